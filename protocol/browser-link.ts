@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { replySchema } from './result.ts'
+import { policySchema } from './settings.ts'
+
+/** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
+export const conversationInfoSchema = z.object({
+  id: z.string(),
+  /** Given with --conversation. A named conversation outlives its clients. */
+  name: z.string().optional(),
+  /** What the user sees on the tab group. */
+  label: z.string(),
+  project: z.string().optional(),
+})
+export type ConversationInfo = z.infer<typeof conversationInfoSchema>
+
+const uploadFileSchema = z.object({ name: z.string(), type: z.string(), size: z.number(), lastModified: z.number() })
+export type UploadFile = z.infer<typeof uploadFileSchema>
+
+export const runSchema = z.object({
+  runId: z.number(),
+  conversation: conversationInfoSchema,
+  tool: z.string(),
+  args: z.unknown(),
+  /** When the host will answer by itself, in epoch milliseconds. The extension stops just before. */
+  deadline: z.number(),
+  /** For `upload`: the files that the host has checked, whose bytes `readUpload` gives. */
+  files: z.array(uploadFileSchema).optional(),
+  /** For `screenshot`: the format that `saveAs` asks for. PNG if absent. */
+  imageType: z.enum(['image/png', 'image/jpeg', 'image/webp']).optional(),
+  /** For the compatible preset: an action without `observe` returns `page`, with selectors, and never `changes`. */
+  alwaysPage: z.boolean().optional(),
+})
+export type Run = z.infer<typeof runSchema>
+
+/** How far a run has got, so that the host can tell the truth even if the extension never answers. */
+export const progressSchema = z.object({
+  dispatched: z.boolean().optional(),
+  completed: z.number().optional(),
+  requested: z.number().optional(),
+})
+export type Progress = z.infer<typeof progressSchema>
+
+/** What the extension does for the host. */
+export const EXTENSION_METHODS = {
+  /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
+  run: { params: runSchema, result: replySchema },
+  end: { params: z.object({ conversationId: z.string() }), result: z.null() },
+  /** Sent whenever the settings change. */
+  policy: { params: policySchema },
+}
+
+/** What the host does for the extension. */
+export const HOST_METHODS = {
+  /** The extension's first message. The host takes clients only after it. */
+  hello: {
+    params: z.object({
+      linkVersion: z.number(),
+      version: z.string(),
+      /** Random, and stable for one browser profile. */
+      profileId: z.string(),
+      /** Such as "Chromium" or "Microsoft Edge". */
+      browser: z.string(),
+      conversations: z.array(conversationInfoSchema),
+    }),
+    result: z.object({ linkVersion: z.number(), version: z.string(), policy: policySchema }),
+  },
+  progress: { params: progressSchema.extend({ runId: z.number() }) },
+  /** The next piece of a running upload's file, in base64, small enough for one native message. */
+  readUpload: { params: z.object({ runId: z.number(), file: z.number(), offset: z.number() }), result: z.string() },
+}
+
+/** Chrome closes the port on a message over 1 MiB to the extension, so a longer one travels as pieces of its JSON. */
+export const pieceSchema = z.object({ piece: z.string(), last: z.boolean() })

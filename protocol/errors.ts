@@ -1,0 +1,33 @@
+import type { ErrorCode, Result } from './result.ts'
+import { quote } from './text.ts'
+
+type ErrorDetails = Omit<NonNullable<Result['error']>, 'code' | 'message'>
+
+/** An expected failure. Its message gives the cause and the next step, with a page's words passed through `quote`. */
+export class ToolError extends Error {
+  readonly code: ErrorCode
+  readonly details: ErrorDetails
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message)
+    this.code = code
+    this.details = details
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The one place where anything thrown becomes a result's `error`. */
+export function describeError(error: unknown): NonNullable<Result['error']> {
+  if (error instanceof ToolError) return { code: error.code, message: error.message, ...error.details }
+  return {
+    code: 'INTERNAL',
+    message: `Something unexpected failed: ${quote(messageOf(error), 300)}. Look at the page before retrying.`,
+  }
+}
+
+export function failure(error: unknown): Result {
+  return { ok: false, error: describeError(error) }
+}

@@ -1,0 +1,159 @@
+import { z } from 'zod'
+
+export const ERROR_CODES = [
+  'INVALID_ARGUMENT', 'UNKNOWN_KEY', 'TOO_LARGE', 'BUSY',
+  'NOT_CONNECTED', 'AMBIGUOUS_BROWSER', 'LAUNCH_FAILED', 'CONNECTION_LOST', 'INVALID_CONFIG',
+  'UNKNOWN_TAB', 'TAB_CLOSED', 'TAB_CRASHED', 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'DEBUGGER_UNAVAILABLE', 'DIALOG_OPEN',
+  'NOT_FOUND', 'AMBIGUOUS_SELECTOR', 'STALE_REF', 'NOT_VISIBLE', 'DISABLED', 'COVERED', 'TARGET_CHANGED',
+  'NOT_EDITABLE', 'VALUE_REJECTED', 'NO_SUCH_OPTION',
+  'URL_REFUSED', 'PATH_REFUSED', 'BLOCKED_BY_POLICY', 'APPROVAL_PENDING', 'NAVIGATION_FAILED', 'UNSAVED_CHANGES',
+  'NO_VISION', 'CAPTURE_FAILED', 'STALE_SCREENSHOT', 'PAGE_CHANGED',
+  'TIMEOUT', 'CANCELLED', 'PAUSED', 'NO_USER', 'INTERNAL',
+] as const
+export type ErrorCode = (typeof ERROR_CODES)[number]
+
+export const controlSchema = z.object({
+  ref: z.string(),
+  role: z.string(),
+  name: z.string(),
+  value: z.string().optional(),
+  href: z.string().optional(),
+  frameId: z.string().optional(),
+  selector: z.string().optional(),
+  checked: z.boolean().optional(),
+  selected: z.boolean().optional(),
+  expanded: z.boolean().optional(),
+  disabled: z.boolean().optional(),
+  invalid: z.boolean().optional(),
+})
+export type Control = z.infer<typeof controlSchema>
+
+export const errorSchema = z.object({
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+  candidates: z.array(controlSchema).optional(),
+  options: z.array(z.string()).optional(),
+})
+
+export const viewportSchema = z.object({ width: z.number(), height: z.number(), scrollX: z.number(), scrollY: z.number() })
+
+const pageSchema = z.object({
+  text: z.string(),
+  controls: z.array(controlSchema),
+  nextOffset: z.number().optional(),
+  viewport: viewportSchema,
+  focus: z.string().optional(),
+  frames: z.array(z.object({ frameId: z.string(), url: z.string(), inspected: z.boolean() })),
+  loading: z.literal(true).optional(),
+})
+export type Page = z.infer<typeof pageSchema>
+
+export const observedSchema = z.object({
+  matched: z.boolean(),
+  count: z.number(),
+  text: z.string().optional(),
+  value: z.string().optional(),
+  checked: z.boolean().optional(),
+  visible: z.boolean().optional(),
+  selector: z.string().optional(),
+  /** Set when the element is an iframe: the document inside it. */
+  frameId: z.string().optional(),
+})
+export type Observed = z.infer<typeof observedSchema>
+
+const eventSchema = z.object({
+  kind: z.enum(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered']),
+  /** Our words, with a page's words passed through `quote`. */
+  text: z.string(),
+  url: z.string().optional(),
+  tabId: z.string().optional(),
+  path: z.string().optional(),
+  completed: z.number().optional(),
+})
+export type ResultEvent = z.infer<typeof eventSchema>
+
+export const tabKindSchema = z.enum(['web', 'file', 'server'])
+export type TabKind = z.infer<typeof tabKindSchema>
+
+export const tabInfoSchema = z.object({
+  tabId: z.string(),
+  title: z.string(),
+  url: z.string(),
+  selected: z.boolean(),
+  kind: tabKindSchema,
+  thisPage: z.literal(true).optional(),
+  discarded: z.literal(true).optional(),
+  verified: z.boolean().optional(),
+})
+export type TabInfo = z.infer<typeof tabInfoSchema>
+
+const frameInfoSchema = z.object({
+  frameId: z.string(),
+  parentId: z.string().optional(),
+  url: z.string(),
+  state: z.enum(['ready', 'loading', 'failed']),
+})
+export type FrameInfo = z.infer<typeof frameInfoSchema>
+
+const logEntrySchema = z.object({
+  text: z.string(),
+  level: z.string().optional(),
+  url: z.string().optional(),
+  status: z.number().optional(),
+})
+export type LogEntry = z.infer<typeof logEntrySchema>
+
+export const scrolledSchema = z.object({ x: z.number(), y: z.number(), atEnd: z.boolean() })
+const fieldValueSchema = z.union([z.string(), z.array(z.string())])
+
+const stepResultSchema = z.object({
+  ok: z.boolean(),
+  error: errorSchema.optional(),
+  tabId: z.string().optional(),
+  url: z.string().optional(),
+  title: z.string().optional(),
+  status: z.number().optional(),
+  contentType: z.string().optional(),
+  tabs: z.array(tabInfoSchema).optional(),
+  frames: z.array(frameInfoSchema).optional(),
+  page: pageSchema.optional(),
+  changes: z.string().optional(),
+  observed: observedSchema.optional(),
+  text: z.string().optional(),
+  nextOffset: z.number().optional(),
+  entries: z.array(logEntrySchema).optional(),
+  diagnostics: z.array(z.object({ level: z.string(), text: z.string() })).optional(),
+  events: z.array(eventSchema).optional(),
+  /** Remarks of our own on this result, with a page's words passed through `quote`. */
+  notes: z.array(z.string()).optional(),
+  /** The element that an action worked on. */
+  target: z.object({ role: z.string(), name: z.string() }).optional(),
+  completed: z.number().optional(),
+  requested: z.number().optional(),
+  dispatched: z.boolean().optional(),
+  settled: z.literal(false).optional(),
+  expected: fieldValueSchema.optional(),
+  actual: fieldValueSchema.optional(),
+  matches: z.boolean().optional(),
+  scrolled: scrolledSchema.optional(),
+  assetCache: z.enum(['disabled', 'enabled']).optional(),
+  outdated: z.literal(true).optional(),
+  image: z
+    .object({
+      token: z.string().optional(),
+      width: z.number(),
+      height: z.number(),
+      mimeType: z.string(),
+      possiblyBlank: z.boolean(),
+      path: z.string().optional(),
+    })
+    .optional(),
+  answer: z.enum(['done', 'declined', 'waiting']).optional(),
+})
+
+export const resultSchema = stepResultSchema.extend({ steps: z.array(stepResultSchema).optional() })
+export type Result = z.infer<typeof resultSchema>
+
+/** A result, and beside it a screenshot's bytes in base64, so that they can never end up in text or JSON. */
+export const replySchema = z.object({ result: resultSchema, imageData: z.string().optional() })
+export type Reply = z.infer<typeof replySchema>

@@ -1,0 +1,29 @@
+import { ToolError } from './errors.ts'
+import { clip } from './text.ts'
+
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i
+
+export function isLoopbackHost(hostname: string): boolean {
+  return /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(hostname)
+}
+
+export function isWebUrl(url: string): boolean {
+  return /^https?:\/\//i.test(url)
+}
+
+/** The HTTP(S) address that someone means by `example.com`, `localhost:3000` or a full URL. */
+export function parseWebUrl(typed: string): URL {
+  const text = typed.trim()
+  const hasScheme = HAS_SCHEME.test(text)
+  const candidate = hasScheme ? text : `http://${text.replace(/^\/\//, '')}`
+  const refuse = (why: string): ToolError => new ToolError('URL_REFUSED', `${why} Give an http or https URL.`)
+  if (!URL.canParse(candidate) || /^(\.|\/(?!\/)|\\)/.test(text)) throw refuse(`"${clip(text, 80)}" is not a web address.`)
+  const url = new URL(candidate)
+  if (!isWebUrl(url.href)) throw refuse(`${url.protocol} addresses cannot be opened.`)
+  if (url.username || url.password) {
+    throw new ToolError('URL_REFUSED', 'A URL may not carry a user name or password. Leave them out and sign in on the page.')
+  }
+  // Without a scheme, local servers and bare IP addresses rarely have a certificate; everything else has one.
+  const isLocal = isLoopbackHost(url.hostname) || /^[\d.]+$|^\[|^[^.]+$/.test(url.hostname)
+  return hasScheme || isLocal ? url : new URL(candidate.replace(/^http/, 'https'))
+}
