@@ -1,0 +1,62 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { ROOT } from './root.ts'
+
+const BROWSER_COMMANDS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
+const BROWSER_FILES = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+]
+
+function onPath(command: string): string | undefined {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, command))
+    .find(existsSync)
+}
+
+function installedBrowser(): string | undefined {
+  return BROWSER_COMMANDS.map(onPath).find(Boolean) ?? BROWSER_FILES.find(existsSync)
+}
+
+function canUseApt(): boolean {
+  return process.getuid?.() === 0 && existsSync('/etc/debian_version')
+}
+
+function aptInstall(...packages: string[]): void {
+  console.log(`Installing ${packages.join(' and ')} with apt-get`)
+  const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } } as const
+  execFileSync('apt-get', ['update', '-qq'], options)
+  execFileSync('apt-get', ['install', '-qq', '--no-install-recommends', ...packages], options)
+}
+
+async function chromeForTesting(): Promise<string> {
+  const { Browser, getInstalledBrowsers, install, detectBrowserPlatform, resolveBuildId } = await import(
+    '@puppeteer/browsers'
+  )
+  const cacheDir = join(ROOT, '.cache/browsers')
+  const [cached] = await getInstalledBrowsers({ cacheDir })
+  if (cached) return cached.executablePath
+  const platform = detectBrowserPlatform()
+  if (!platform) throw new Error('No browser found. Install Chrome or Chromium, and set TABREINS_BROWSER to it.')
+  console.log(`Downloading Chrome for Testing to ${cacheDir}`)
+  const buildId = await resolveBuildId(Browser.CHROME, platform, 'stable')
+  return (await install({ browser: Browser.CHROME, buildId, cacheDir })).executablePath
+}
+
+/** The executable for the demo and the tests, installed first if the machine has none. */
+export async function provideBrowser(): Promise<string> {
+  const found = process.env.TABREINS_BROWSER || installedBrowser()
+  if (found) return found
+  if (canUseApt()) aptInstall('chromium', 'fonts-liberation')
+  return installedBrowser() ?? chromeForTesting()
+}
+
+/** Installs Xvfb where that is possible. Without it, headed tests use the machine's own display. */
+export function provideXvfb(): string | undefined {
+  if (process.platform !== 'linux') return undefined
+  if (!onPath('Xvfb') && canUseApt()) aptInstall('xvfb')
+  return onPath('Xvfb')
+}

@@ -1,0 +1,135 @@
+import { Client } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import type { Result } from '../../protocol/result.ts'
+import type { Home } from './home.ts'
+import { until } from './until.ts'
+
+export type AgentOptions = {
+  /** More arguments for `tabreins mcp`, such as `['--conversation', 'work']`. */
+  args?: string[]
+  /** Leaves out `--json`, so that results are what a model reads. Use `text` on such an agent. */
+  text?: boolean
+  /** The name that the client gives in the MCP handshake. */
+  name?: string
+  cwd?: string
+}
+type CallOptions = { signal?: AbortSignal; onprogress?(progress: { progress: number; message?: string }): void }
+
+/** A real MCP client with its own `tabreins mcp` process: one conversation. */
+export class Agent {
+  readonly client: Client
+  /** Whether anything could spill into another test: a call that is unanswered or cancelled, or a dead process. */
+  #loose = 0
+  readonly #transport: StdioClientTransport
+  readonly #closed: Promise<void>
+
+  constructor(home: Home, { args = [], text = false, name = 'test-agent', cwd = home.project }: AgentOptions) {
+    this.client = new Client({ name, version: '1.0.0' })
+    this.#transport = new StdioClientTransport({
+      command: process.execPath,
+      args: [home.cli, 'mcp', ...(text ? [] : ['--json']), ...args],
+      env: home.env,
+      cwd,
+    })
+    this.#closed = new Promise((resolve) => {
+      this.client.onclose = () => {
+        this.#loose++
+        resolve()
+      }
+    })
+  }
+
+  static async start(home: Home, options: AgentOptions = {}) {
+    const agent = new Agent(home, options)
+    await agent.client.connect(agent.#transport)
+    return agent
+  }
+
+  get isReusable() {
+    return this.#loose === 0
+  }
+
+  /** The MCP result as it came, with `content` and `isError`. Rejects if `signal` aborts. */
+  async reply(tool: string, args: object = {}, options: CallOptions = {}) {
+    this.#loose++
+    const reply = await this.client.callTool({ name: tool, arguments: args }, { timeout: 120_000, ...options })
+    this.#loose--
+    return reply
+  }
+
+  async text(tool: string, args: object = {}, options: CallOptions = {}): Promise<string> {
+    return (await this.reply(tool, args, options)).content.find((block) => block.type === 'text').text
+  }
+
+  /** The JSON result, failed or not. */
+  async call(tool: string, args: object = {}, options: CallOptions = {}): Promise<Result> {
+    return JSON.parse(await this.text(tool, args, options))
+  }
+
+  /** Like `call`, but a failed result fails the test. */
+  async ok(tool: string, args: object = {}, options: CallOptions = {}): Promise<Result> {
+    const result = await this.call(tool, args, options)
+    if (!result.ok) throw new Error(`${tool} failed: ${JSON.stringify(result)}`)
+    return result
+  }
+
+  async open(url: string, args: object = {}) {
+    return new Tab(this, await this.ok('open', { url, ...args }))
+  }
+
+  async tabs() {
+    return (await this.ok('list_tabs')).tabs
+  }
+
+  /** Waits until a call gets through to the browser, at the start or after a fault. */
+  async connected() {
+    let answer = ''
+    const getsThrough = async () => {
+      const reply = await this.reply('list_tabs')
+      answer = JSON.stringify(reply.content)
+      return !reply.isError
+    }
+    await until('a connection', getsThrough, 40_000).catch(() => Promise.reject(new Error(`Not connected: ${answer}`)))
+  }
+
+  /** Exits as a client does, by closing the server's input. */
+  async close() {
+    await this.client.close()
+    await this.#closed
+  }
+
+  /** Ends `tabreins mcp` with no chance to clean up. */
+  async kill() {
+    process.kill(this.#transport.pid, 'SIGKILL')
+    await this.#closed
+  }
+}
+
+/** An agent's calls with `tabId` filled in. */
+export class Tab {
+  readonly id: string
+  /** The address that it opened at, by which `user` knows it. */
+  readonly url: string
+  readonly agent: Agent
+  /** The result of `open`. */
+  readonly opened: Result
+
+  constructor(agent: Agent, opened: Result) {
+    this.id = opened.tabId
+    this.url = opened.url
+    this.agent = agent
+    this.opened = opened
+  }
+
+  call(tool: string, args: object = {}, options: CallOptions = {}) {
+    return this.agent.call(tool, { tabId: this.id, ...args }, options)
+  }
+
+  ok(tool: string, args: object = {}, options: CallOptions = {}) {
+    return this.agent.ok(tool, { tabId: this.id, ...args }, options)
+  }
+
+  reply(tool: string, args: object = {}, options: CallOptions = {}) {
+    return this.agent.reply(tool, { tabId: this.id, ...args }, options)
+  }
+}

@@ -1,0 +1,187 @@
+import { execFile } from 'node:child_process'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import puppeteer, { type Browser, type CDPSession } from 'puppeteer-core'
+import { inject } from 'vitest'
+import { EXTENSION_ID } from '../../protocol/identity.ts'
+import { openDisplay } from './display.ts'
+import type { Home } from './home.ts'
+import { until } from './until.ts'
+
+export type ChromiumOptions = { headed?: boolean; extensions?: string[]; flags?: string[] }
+
+/** Puppeteer's defaults switch off throttling and popup blocking, which hides what users get. These only keep it quiet. */
+const FLAGS = [
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-sync',
+  '--disable-quic',
+  '--disable-breakpad',
+  '--disable-dev-shm-usage',
+  '--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1, EXCLUDE ::1',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  '--mute-audio',
+  '--window-size=1280,860',
+  '--enable-unsafe-extension-debugging',
+  // The pipe loads extensions, and ends the browser if the test process dies. The port is for `user.page`.
+  '--remote-debugging-pipe',
+  '--remote-debugging-port=0',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+]
+
+export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`
+
+/** A real browser on a scratch profile, with the extension and the host installed by the real `tabreins setup`. */
+export class Chromium {
+  readonly profile: string
+  readonly downloads: string
+  /** A session on the browser itself. Nothing is attached to any page. */
+  cdp: CDPSession
+  readonly #home: Home
+  readonly #options: ChromiumOptions
+  #browser: Browser
+  #display: Awaited<ReturnType<typeof openDisplay>>
+
+  constructor(home: Home, options: ChromiumOptions) {
+    this.#home = home
+    this.#options = options
+    this.profile = join(home.folder, 'profile')
+    this.downloads = join(home.folder, 'downloads')
+  }
+
+  async install() {
+    const setup = await this.#home.run('setup', '--user-data-dir', this.profile)
+    if (setup.code !== 0) throw new Error(`tabreins setup failed: ${setup.stderr}`)
+    await mkdir(this.downloads)
+    await mkdir(join(this.profile, 'Default'), { recursive: true })
+  }
+
+  /** Written before every start, because Chrome forgets an extension that was loaded over the pipe. */
+  async #writePreferences() {
+    const preferences = {
+      // An unpacked extension gets file-URL access by default. One from the store does not.
+      extensions: { settings: { [EXTENSION_ID]: { newAllowFileAccess: false } }, ui: { developer_mode: true } },
+      download: { default_directory: this.downloads },
+    }
+    await writeFile(join(this.profile, 'Default/Preferences'), JSON.stringify(preferences))
+  }
+
+  async start() {
+    const { headed, extensions = [], flags = [] } = this.#options
+    await this.#writePreferences()
+    this.#display = headed ? await openDisplay() : undefined
+    this.#browser = await puppeteer.launch({
+      executablePath: inject('run').browser,
+      ignoreDefaultArgs: true,
+      args: [...FLAGS, ...(headed ? [] : ['--headless']), ...flags, `--user-data-dir=${this.profile}`, 'about:blank'],
+      // No TABREINS_HOME: a user's browser has none, so the launcher must carry it.
+      env: { ...process.env, TABREINS_HOME: undefined, ...this.#display?.env },
+      targetFilter: (target) => target.type() === 'browser',
+      waitForInitialPage: false,
+    })
+    this.cdp = await this.#browser.target().createCDPSession()
+    for (const path of [...extensions, join(this.#home.path, 'extension')]) await this.#browser.installExtension(path)
+    await this.#workerTarget()
+  }
+
+  async quit() {
+    await this.#browser?.close()
+    await this.#display?.close()
+    await until('the host to exit with its browser', async () => (await this.hostPids()).length === 0)
+  }
+
+  async restart() {
+    await this.quit()
+    await this.start()
+  }
+
+  async targets() {
+    return (await this.cdp.send('Target.getTargets')).targetInfos
+  }
+
+  /** Runs `work` on a session that is attached to one target for only that long. */
+  async attached<T>(targetId: string, work: (session: CDPSession) => Promise<T>): Promise<T> {
+    const { targetInfo } = await this.cdp.send('Target.getTargetInfo', { targetId })
+    const session = await this.cdp.connection().createSession(targetInfo)
+    try {
+      return await work(session)
+    } finally {
+      await session.detach().catch(() => {})
+    }
+  }
+
+  /** Runs a function in the extension's service worker, where `chrome.*` is. Arguments and result travel as JSON. */
+  async inWorker<T>(work: (...args: never[]) => T, ...args: unknown[]): Promise<Awaited<T>> {
+    const { targetId } = await this.#workerTarget()
+    const { result, exceptionDetails } = await this.attached(targetId, (session) =>
+      session.send('Runtime.evaluate', {
+        expression: `(${work})(...${JSON.stringify(args)})`,
+        awaitPromise: true,
+        returnByValue: true,
+      }),
+    )
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text)
+    return result.value
+  }
+
+  /** Stops the service worker, as Chrome may at any time. The next event that it listens for starts it again. */
+  async stopWorker() {
+    const hosts = await this.hostPids()
+    const { targetId } = await this.#workerTarget()
+    await this.cdp.send('Target.closeTarget', { targetId })
+    await this.#untilGone(hosts)
+  }
+
+  /** The native hosts that this browser started, known by this scratch home in their command line. */
+  async hostPids() {
+    const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=,args='])
+    const script = join(this.#home.path, 'host/native-host.js')
+    return stdout
+      .split('\n')
+      .filter((line) => line.includes(script))
+      .map((line) => Number.parseInt(line, 10))
+  }
+
+  async killHost() {
+    const hosts = await this.hostPids()
+    if (hosts.length === 0) throw new Error('No host is running.')
+    for (const pid of hosts) process.kill(pid, 'SIGKILL')
+    await this.#untilGone(hosts)
+  }
+
+  /** A Puppeteer connection that attaches to the one page given. The caller disconnects it. */
+  async connectTo(targetId: string) {
+    const [port, path] = (await readFile(join(this.profile, 'DevToolsActivePort'), 'utf8')).split('\n')
+    const browser = await puppeteer.connect({
+      browserWSEndpoint: `ws://127.0.0.1:${port}${path}`,
+      defaultViewport: null,
+      targetFilter: (target) => target.type() !== 'page' || target._targetId === targetId,
+    })
+    const target = await browser.waitForTarget((candidate) => candidate._targetId === targetId)
+    return { browser, page: await target.asPage() }
+  }
+
+  /** The worker's target appears before its script has run, and before it has `chrome`. */
+  #workerTarget() {
+    return until("the extension's worker", async () => {
+      const target = (await this.targets()).find(
+        ({ type, url }) => type === 'service_worker' && url.startsWith(EXTENSION_ORIGIN),
+      )
+      if (!target) return undefined
+      const { result } = await this.attached(target.targetId, (session) =>
+        session.send('Runtime.evaluate', { expression: "self.chrome && serviceWorker.state === 'activated'" }),
+      )
+      return result.value ? target : undefined
+    })
+  }
+
+  #untilGone(pids: number[]) {
+    return until('the host to exit', async () => !(await this.hostPids()).some((pid) => pids.includes(pid)))
+  }
+}

@@ -1,0 +1,39 @@
+import { execFile } from 'node:child_process'
+import { mkdirSync, mkdtempSync } from 'node:fs'
+import { rename, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { inject } from 'vitest'
+
+/** A scratch TABREINS_HOME with a project folder beside it, and the built `tabreins` command pointed at both. */
+export class Home {
+  readonly folder = mkdtempSync(join(inject('run').scratch, 'f'))
+  readonly path = join(this.folder, 'home')
+  readonly project = join(this.folder, 'project')
+  readonly cli = join(inject('run').dist, 'host/cli.js')
+  readonly env = { ...process.env, TABREINS_HOME: this.path, TABREINS_BROWSER: inject('run').browser }
+
+  constructor() {
+    mkdirSync(this.path)
+    mkdirSync(this.project)
+  }
+
+  /** Runs `tabreins ...args` in the project folder. */
+  run(...args: string[]): Promise<{ code: number; stdout: string; stderr: string }> {
+    return new Promise((resolve) => {
+      execFile(process.execPath, [this.cli, ...args], { env: this.env, cwd: this.project }, (error, stdout, stderr) =>
+        resolve({ code: error ? Number(error.code ?? 1) : 0, stdout, stderr }),
+      )
+    })
+  }
+
+  /** Replaces config.json with an object, or with text exactly as given. */
+  async writeConfig(config: object | string) {
+    const file = join(this.path, 'config.json')
+    await writeFile(`${file}.new`, typeof config === 'string' ? config : JSON.stringify(config))
+    await rename(`${file}.new`, file)
+  }
+
+  remove() {
+    return rm(this.folder, { recursive: true, force: true, maxRetries: 3 })
+  }
+}

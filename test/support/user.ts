@@ -1,0 +1,124 @@
+import type { Browser, Page } from 'puppeteer-core'
+import { EXTENSION_ID } from '../../protocol/identity.ts'
+import { type Chromium, EXTENSION_ORIGIN } from './chromium.ts'
+import { until } from './until.ts'
+
+/** The person at the browser. They know a tab by its address, never by an agent's tab ID. */
+export class User {
+  readonly #chromium: Chromium
+  readonly #connections: Browser[] = []
+
+  constructor(chromium: Chromium) {
+    this.#chromium = chromium
+  }
+
+  /** Runs a function with `chrome.*`, for whatever has no method here. */
+  evaluate<T>(work: (...args: never[]) => T, ...args: unknown[]) {
+    return this.#chromium.inWorker(work, ...args)
+  }
+
+  tabs(): Promise<chrome.tabs.Tab[]> {
+    return this.evaluate(() => chrome.tabs.query({}))
+  }
+
+  async urls() {
+    return (await this.tabs()).map((tab) => tab.url)
+  }
+
+  groups(): Promise<chrome.tabGroups.TabGroup[]> {
+    return this.evaluate(() => chrome.tabGroups.query({}))
+  }
+
+  /** Chrome's record of the tab at `url`, once there is one. */
+  tab(url: string) {
+    return until(`a tab at ${url}`, async () => (await this.tabs()).find((tab) => tab.url === url))
+  }
+
+  async selectedUrl() {
+    return (await this.tabs()).find((tab) => tab.active)?.url
+  }
+
+  /** Opens a tab of the user's own, in front, and waits for it to load. */
+  async open(url: string) {
+    const { id } = await this.evaluate((url) => chrome.tabs.create({ url }), url)
+    return until(`${url} to load`, async () =>
+      (await this.tabs()).find((tab) => tab.id === id && tab.status === 'complete'),
+    )
+  }
+
+  async select(url: string) {
+    await this.evaluate((id) => chrome.tabs.update(id, { active: true }), (await this.tab(url)).id)
+  }
+
+  async close(url: string) {
+    await this.evaluate((id) => chrome.tabs.remove(id), (await this.tab(url)).id)
+  }
+
+  async discard(url: string) {
+    await this.evaluate((id) => chrome.tabs.discard(id), (await this.tab(url)).id)
+  }
+
+  /** Drags the tab at `url` into the group that holds the tab at `besideUrl`. */
+  async dragIntoGroup(url: string, besideUrl: string) {
+    const [{ id }, { groupId }] = [await this.tab(url), await this.tab(besideUrl)]
+    await this.evaluate((tabIds, groupId) => chrome.tabs.group({ tabIds, groupId }), id, groupId)
+  }
+
+  async dragOutOfGroup(url: string) {
+    await this.evaluate((id) => chrome.tabs.ungroup(id), (await this.tab(url)).id)
+  }
+
+  /** Whether any debugger is attached to the tab. `page` attaches one too. */
+  async isDebugged(url: string) {
+    return (await this.#target(url)).attached
+  }
+
+  /** The tab as a Puppeteer page, for real input. Only this attaches Puppeteer to a tab. `select` it before clicking. */
+  async page(url: string): Promise<Page> {
+    return this.#connect((await this.#target(url)).id)
+  }
+
+  /** Clicks the toolbar button, and gives the real side panel as a Puppeteer page. */
+  async openPanel(): Promise<Page> {
+    const { cdp } = this.#chromium
+    const url = await this.selectedUrl()
+    const { targetInfos } = await cdp.send('Target.getTargets', { filter: [{ type: 'tab' }] })
+    const { targetId } = targetInfos.find((target) => target.url === url)
+    await until('the toolbar button to be set up', () =>
+      this.evaluate(async () => (await chrome.sidePanel.getPanelBehavior()).openPanelOnActionClick),
+    )
+    await cdp.send('Extensions.triggerAction', { id: EXTENSION_ID, targetId })
+    const panel = await until('the side panel', async () =>
+      (await this.#chromium.targets()).find((target) => target.url.startsWith(`${EXTENSION_ORIGIN}/sidepanel/`)),
+    )
+    return this.#connect(panel.targetId)
+  }
+
+  /** Leaves the browser with one new blank tab. Closing by target asks no page, so hung ones close too. */
+  async tidyUp() {
+    for (const connection of this.#connections.splice(0)) await connection.disconnect()
+    const { cdp } = this.#chromium
+    const pages = async () => (await this.#chromium.targets()).filter(({ type }) => type === 'page')
+    const { targetId: blank } = await cdp.send('Target.createTarget', { url: 'about:blank' })
+    await until('every tab to close', async () => {
+      const left = (await pages()).filter(({ targetId }) => targetId !== blank)
+      await Promise.allSettled(left.map(({ targetId }) => cdp.send('Target.closeTarget', { targetId })))
+      return left.length === 0
+    })
+    // A discarded tab has no target.
+    await this.evaluate(async () =>
+      chrome.tabs.remove((await chrome.tabs.query({ active: false })).map((tab) => tab.id)),
+    )
+  }
+
+  async #target(url: string): Promise<chrome.debugger.TargetInfo> {
+    const { id } = await this.tab(url)
+    return this.evaluate(async (id) => (await chrome.debugger.getTargets()).find((target) => target.tabId === id), id)
+  }
+
+  async #connect(targetId: string) {
+    const { browser, page } = await this.#chromium.connectTo(targetId)
+    this.#connections.push(browser)
+    return page
+  }
+}

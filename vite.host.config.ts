@@ -1,0 +1,38 @@
+import { defineConfig, type Plugin } from 'vite'
+import pkg from './package.json' with { type: 'json' }
+
+/** `tabreins setup` copies the folder away from this package, and Node must still load it as ES modules. */
+function ownPackageJson(): Plugin {
+  return {
+    name: 'own-package-json',
+    generateBundle(): void {
+      const source = `${JSON.stringify({ private: true, version: pkg.version, type: 'module' }, null, 2)}\n`
+      this.emitFile({ type: 'asset', fileName: 'package.json', source })
+    },
+  }
+}
+
+export default defineConfig({
+  root: import.meta.dirname,
+  publicDir: false,
+  plugins: [ownPackageJson()],
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    ssrEmitAssets: true,
+    outDir: 'dist/host',
+    emptyOutDir: true,
+    target: 'node20.19',
+    rolldownOptions: {
+      input: { cli: 'host/cli.ts', 'native-host': 'host/native-host.ts', sdk: 'host/sdk.ts' },
+      // Native add-ons that ws tries to load and does without.
+      external: ['bufferutil', 'utf-8-validate'],
+      output: {
+        entryFileNames: '[name].js',
+        // Beside the entries, so that import.meta.dirname means the same folder in every module.
+        chunkFileNames: '[name]-[hash].js',
+        postBanner: ({ isEntry, name }): string => (isEntry && name !== 'sdk' ? '#!/usr/bin/env node' : ''),
+      },
+    },
+  },
+})
