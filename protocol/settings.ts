@@ -1,7 +1,74 @@
 import { z } from 'zod'
+import { normalizeSiteEntry } from './site-list.ts'
+import { clip, MASK } from './text.ts'
 
+const siteEntry = z.string().transform((typed, context) => {
+  const normalized = normalizeSiteEntry(typed)
+  if ('entry' in normalized) return normalized.entry
+  context.addIssue({ code: 'custom', message: `"${clip(typed, 80)}" ${normalized.problem}` })
+  return z.NEVER
+})
+const siteLists = { allow: z.array(siteEntry).default([]), deny: z.array(siteEntry).default([]) }
 const blockOrAllow = z.enum(['block', 'allow']).default('block')
 
+// Objects are strict, because a misspelt "deny" that was ignored would loosen the policy.
+const sites = z.strictObject({ mode: z.enum(['any', 'ask', 'allowlist']).default('ask'), ...siteLists }).prefault({})
+
+const isolated = z
+  .strictObject({ headless: z.boolean().default(true), ...siteLists, privateNetwork: z.boolean().default(false) })
+  .prefault({})
+
+const vision = z.boolean().optional()
+const agent = z.union(
+  [
+    z.strictObject({
+      command: z.string().min(1),
+      args: z.array(z.string()).optional(),
+      env: z.record(z.string(), z.string()).optional(),
+      vision,
+    }),
+    z.strictObject({
+      baseUrl: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }),
+      model: z.string().min(1),
+      apiKey: z.string().optional(),
+      vision,
+    }),
+  ],
+  { error: 'must be { "command", "args"?, "env"?, "vision"? } or { "baseUrl", "model", "apiKey"?, "vision"? }' },
+)
+
+/** All of config.json. */
+export const settingsSchema = z.strictObject({
+  version: z.literal(1, { error: 'must be 1; a higher version needs a newer tabreins' }).default(1),
+  sites,
+  isolated,
+  popups: blockOrAllow,
+  downloads: blockOrAllow,
+  agents: z.record(z.string(), agent).default({}),
+})
+export type Settings = z.infer<typeof settingsSchema>
+
 /** The part of the settings that the extension enforces. It holds no keys. */
-export const policySchema = z.object({ popups: blockOrAllow, downloads: blockOrAllow })
+export const policySchema = z.object({ sites, popups: blockOrAllow, downloads: blockOrAllow })
 export type Policy = z.infer<typeof policySchema>
+
+/** In force when the settings file has been broken from the start, so that nothing is known of the user's wishes. */
+export const CLOSED_POLICY: Policy = {
+  sites: { mode: 'allowlist', allow: [], deny: [] },
+  popups: 'block',
+  downloads: 'block',
+}
+
+export function policyOf({ sites, popups, downloads }: Settings): Policy {
+  return { sites, popups, downloads }
+}
+
+/** The settings as they may be shown. */
+export function maskSecrets(settings: Settings): Settings {
+  const masked = settingsSchema.parse(settings)
+  for (const entry of Object.values(masked.agents)) {
+    if ('apiKey' in entry) entry.apiKey = MASK
+    if ('env' in entry) entry.env = Object.fromEntries(Object.keys(entry.env ?? {}).map((name) => [name, MASK]))
+  }
+  return masked
+}

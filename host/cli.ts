@@ -1,0 +1,54 @@
+// Each command imports its own code when it runs, so that none pays for the libraries of another.
+import { Command, CommanderError } from 'commander'
+import { messageOf, ToolError } from '../protocol/errors.ts'
+import { addConfigCommands } from './cli/config-commands.ts'
+import { type ConversationFlags, clientOptions, withConversationOptions } from './cli/conversation-options.ts'
+import { addToolCommands } from './cli/tool-commands.ts'
+import { systemCode } from './system-error.ts'
+import { VERSION } from './version.ts'
+
+const EXIT_FAILED = 1
+const EXIT_USAGE = 2
+
+const program = new Command('tabreins')
+  .description('Let AI agents work in your real Chrome tabs.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride()
+
+program
+  .command('setup')
+  .description('Install the host and the extension, and register the host with your browsers.')
+  .option('--user-data-dir <dir>', 'register only in this user data folder')
+  .action(async (flags: { userDataDir?: string }) => (await import('./cli/setup.ts')).setup(flags))
+
+program
+  .command('launch')
+  .description('Start a browser on a lasting profile of its own, ready for agents.')
+  .option('--headless', 'show no window')
+  .action(async (flags: { headless?: boolean }) => (await import('./cli/launch.ts')).launch(flags))
+
+withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.')).action(
+  async (flags: ConversationFlags) =>
+    (await import('./mcp/server.ts')).serveMcp({ ...clientOptions(flags), json: flags.json }),
+)
+
+withConversationOptions(program.command('end').description("End a named conversation, or this project's.")).action(
+  async (flags: ConversationFlags) => (await import('./cli/run-tool.ts')).endConversation(flags),
+)
+
+addConfigCommands(program)
+addToolCommands(program)
+
+// A reader such as `head` may stop early.
+process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : EXIT_FAILED))
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE
+    return
+  }
+  console.error(error instanceof ToolError ? `${error.code}: ${error.message}` : `tabreins: ${messageOf(error)}`)
+  process.exitCode = EXIT_FAILED
+})

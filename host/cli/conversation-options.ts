@@ -1,0 +1,29 @@
+import type { Command } from 'commander'
+import type { ClientOptions } from '../client/client.ts'
+import { findHome } from '../home.ts'
+
+export type ConversationFlags = {
+  conversation?: string
+  project?: string
+  browser?: string
+  images?: boolean
+  json?: boolean
+}
+
+export function withConversationOptions(command: Command): Command {
+  return command
+    .option('--conversation <name>', 'start or resume a named conversation, which outlives this process')
+    .option('--project <dir>', 'root for uploads and saved files (default: the working directory)')
+    .option('--browser <name>', 'which connected profile, when there are several')
+    .option('--no-images', 'the model cannot see images')
+    .option('--json', 'give results as JSON')
+}
+
+export function clientOptions({
+  conversation,
+  project,
+  browser,
+  images,
+}: ConversationFlags): Omit<ClientOptions, 'clientName'> {
+  return { home: findHome(), conversation, project, browser, noImages: images === false }
+}

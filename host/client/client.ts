@@ -1,0 +1,140 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { CallOptions, CallReply } from '../../protocol/client-link.ts'
+import { failure, ToolError } from '../../protocol/errors.ts'
+import type { Reply } from '../../protocol/result.ts'
+import type { Call } from '../../protocol/tools/index.ts'
+import { parseCall } from '../../protocol/tools/parse-call.ts'
+import { HeldEvents, unanswered } from '../conversations/outcomes.ts'
+import type { Home } from '../home.ts'
+import type { CallControls, Connection } from './connection.ts'
+import { findHost } from './find-host.ts'
+import { describeMembership, type MembershipOptions } from './membership.ts'
+
+export type ClientOptions = MembershipOptions & CallOptions & { home: Home; browser?: string }
+
+/** For this long after a host has gone, a call waits for the next one instead of failing. */
+const RESTART_MS = 3_000
+const RESTART_POLL_MS = 50
+/** Well within the time for which a new host keeps an unclaimed conversation. */
+const RECLAIM_POLL_MS = 1_000
+
+/** One conversation, as MCP, the SDK and the command line use it. It connects when needed, and again after a loss. */
+export class Client {
+  readonly #options: ClientOptions
+  readonly #held = new HeldEvents()
+  #connection: Connection | undefined
+  #connecting: Promise<Connection> | undefined
+  #reclaiming: Promise<unknown> | undefined
+  #joined: { id: string; profileId: string; isNamed: boolean } | undefined
+  #lostAt = 0
+  #openCalls = 0
+  #isClosed = false
+
+  constructor(options: ClientOptions) {
+    this.#options = options
+  }
+
+  /** Every failure is a result. Calls reach the host in the order in which they were made. */
+  async call(tool: string, args: unknown, controls: CallControls = {}): Promise<Reply> {
+    let call: Call
+    try {
+      call = parseCall(tool, args)
+    } catch (error) {
+      return { result: failure(error) }
+    }
+    this.#openCalls++
+    const { cancellationNoted, ...reply } = await this.#send(call, controls)
+    this.#openCalls--
+    this.#connection?.keepProcessAlive(this.#openCalls > 0 || this.#isClosed)
+    if (!controls.signal?.aborted) return { ...reply, result: this.#held.deliverWith(reply.result) }
+    if (!cancellationNoted) this.#held.holdCancelled(call, reply.result)
+    return reply
+  }
+
+  /** Ends the named conversation. Returns whether there was one. */
+  async endNamed(): Promise<boolean> {
+    const { home, browser } = this.#options
+    const join = await describeMembership(this.#options)
+    if (join.name === undefined) return false
+    const connection = await findHost(home, { browser, conversation: join.name }, false)
+    try {
+      if (!(await connection.peer.request('has', { name: join.name }))) return false
+      await connection.peer.request('join', join)
+      await connection.peer.request('end', null)
+      return true
+    } finally {
+      connection.close()
+    }
+  }
+
+  /** Ends an unnamed conversation, and leaves a named one. */
+  async close(): Promise<void> {
+    this.#isClosed = true
+    await Promise.allSettled([this.#connecting, this.#reclaiming])
+    const connection = this.#connection
+    connection?.keepProcessAlive(true)
+    // If the host has gone, its successor ends the conversation.
+    if (!this.#joined?.isNamed) await connection?.peer.request('end', null).catch(() => {})
+    connection?.close()
+  }
+
+  async #send(call: Call, controls: CallControls): Promise<CallReply> {
+    try {
+      const connection = await this.#connected()
+      if (controls.signal?.aborted) throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
+      connection.keepProcessAlive(true)
+      return await connection.call(call, { noImages: this.#options.noImages }, controls)
+    } catch (error) {
+      return { result: unanswered(call, error) }
+    }
+  }
+
+  #connected(): Promise<Connection> {
+    if (this.#isClosed) throw new ToolError('NOT_CONNECTED', 'This client has been closed. Connect again.')
+    if (!this.#connecting && this.#connection?.isOpen) return Promise.resolve(this.#connection)
+    this.#connecting ??= this.#connect().finally(() => {
+      this.#connecting = undefined
+    })
+    return this.#connecting
+  }
+
+  async #connect(): Promise<Connection> {
+    await this.#connection?.closed
+    await this.#reclaiming
+    while (!this.#connection?.isOpen && !this.#isClosed && Date.now() - this.#lostAt < RESTART_MS) {
+      await this.#join(true).catch(() => delay(RESTART_POLL_MS))
+    }
+    return this.#connection?.isOpen ? this.#connection : this.#join(false)
+  }
+
+  async #join(onlyFamiliar: boolean): Promise<Connection> {
+    const { home, browser } = this.#options
+    const join = await describeMembership(this.#options)
+    const wanted = { browser, conversation: join.name, profileId: this.#joined?.profileId }
+    const connection = await findHost(home, wanted, onlyFamiliar)
+    try {
+      const { id } = await connection.peer.request('join', { ...join, reclaim: this.#joined?.id })
+      this.#joined = { id, profileId: connection.advert.profileId, isNamed: join.name !== undefined }
+    } catch (error) {
+      connection.close()
+      throw error
+    }
+    this.#connection = connection
+    connection.keepProcessAlive(this.#openCalls > 0)
+    void connection.closed.then(() => this.#reclaimLater())
+    return connection
+  }
+
+  /** An idle client must come back by itself, or the next host would end its conversation. */
+  async #reclaimLater(): Promise<void> {
+    this.#lostAt = Date.now()
+    this.#connection = undefined
+    while (!this.#joined?.isNamed) {
+      await delay(RECLAIM_POLL_MS, undefined, { ref: false })
+      if (this.#connection || this.#isClosed) return
+      if (!this.#connecting) this.#reclaiming ??= this.#join(true).catch(() => {})
+      await this.#reclaiming
+      this.#reclaiming = undefined
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events'
+import { connect, type Socket } from 'node:net'
+import { WebSocket } from 'ws'
+import type { Progress } from '../../protocol/browser-link.ts'
+import {
+  type Advert,
+  type CallOptions,
+  type CallReply,
+  CLIENT_METHODS,
+  SERVICE_METHODS,
+} from '../../protocol/client-link.ts'
+import { failure, ToolError } from '../../protocol/errors.ts'
+import { Peer } from '../../protocol/rpc.ts'
+import type { Call } from '../../protocol/tools/index.ts'
+import { lostInFlight } from '../conversations/outcomes.ts'
+import { parseJson } from '../json.ts'
+
+const HANDSHAKE_MS = 3_000
+
+export type CallControls = { signal?: AbortSignal; onProgress?(progress: Progress): void }
+
+/** A client's connection to one host. */
+export class Connection {
+  readonly advert: Advert
+  readonly peer: Peer<typeof CLIENT_METHODS, typeof SERVICE_METHODS>
+  readonly closed: Promise<void>
+  readonly #stream: Socket
+  readonly #socket: WebSocket
+  readonly #progressListeners = new Map<number, (progress: Progress) => void>()
+  #lastCallId = 0
+
+  static async open(advert: Advert): Promise<Connection> {
+    const connection = new Connection(advert)
+    await once(connection.#socket, 'open')
+    return connection
+  }
+
+  private constructor(advert: Advert) {
+    this.advert = advert
+    // Our own stream, because a ws+unix: URL cannot hold every path.
+    this.#stream = connect(advert.socket).setTimeout(HANDSHAKE_MS)
+    this.#socket = new WebSocket('ws://localhost/', {
+      createConnection: () => this.#stream,
+      headers: { authorization: `Bearer ${advert.token}` },
+      handshakeTimeout: HANDSHAKE_MS,
+      perMessageDeflate: false,
+    })
+    this.peer = new Peer({
+      local: CLIENT_METHODS,
+      remote: SERVICE_METHODS,
+      send: (message) => this.#socket.send(JSON.stringify(message)),
+      handlers: { progress: ({ callId, ...progress }) => this.#progressListeners.get(callId)?.(progress) },
+    })
+    this.#socket.on('message', (data) => this.peer.receive(parseJson(data.toString())))
+    // An error is always followed by close.
+    this.#socket.on('error', () => {})
+    this.closed = new Promise((resolve) => {
+      this.#socket.on('close', () => {
+        this.peer.close(new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'))
+        resolve()
+      })
+    })
+  }
+
+  get isOpen(): boolean {
+    return this.#socket.readyState === WebSocket.OPEN
+  }
+
+  async call(call: Call, options: CallOptions, { signal, onProgress }: CallControls): Promise<CallReply> {
+    const callId = ++this.#lastCallId
+    let progress: Progress = {}
+    this.#progressListeners.set(callId, (latest) => {
+      progress = latest
+      onProgress?.(latest)
+    })
+    try {
+      return await this.peer.request('call', { callId, ...call, ...options }, signal)
+    } catch (error) {
+      return { result: this.isOpen ? failure(error) : lostInFlight(call, progress) }
+    } finally {
+      this.#progressListeners.delete(callId)
+    }
+  }
+
+  /** An idle connection does not keep its process alive. */
+  keepProcessAlive(isWanted: boolean): void {
+    if (isWanted) this.#stream.ref()
+    else this.#stream.unref()
+  }
+
+  close(): void {
+    this.#socket.terminate()
+  }
+}

@@ -1,0 +1,34 @@
+import { basename } from 'node:path'
+import { conversationNameSchema, type Join } from '../../protocol/client-link.ts'
+import { ToolError } from '../../protocol/errors.ts'
+import { clip, foldSpace } from '../../protocol/text.ts'
+import { findProject } from '../files/project.ts'
+
+const LABEL_PART_CHARS = 40
+
+export type MembershipOptions = {
+  conversation?: string
+  project?: string
+  /** Who is calling, for the tab group's title. Asked at the first call, since an MCP client says so only then. */
+  clientName(): string
+  /** The conversation to use when none is named. Without it, the client has one of its own. */
+  defaultConversation?(project: string | undefined): string
+}
+
+function checkName(name: string): string {
+  const checked = conversationNameSchema.safeParse(name).data
+  if (checked !== undefined) return checked
+  throw new ToolError('INVALID_ARGUMENT', "A conversation's name is one line of 1 to 100 characters.")
+}
+
+/** What a client asks of the host when it joins. */
+export async function describeMembership(options: MembershipOptions): Promise<Join> {
+  const project = await findProject(options.project)
+  const given = options.conversation === undefined ? undefined : checkName(options.conversation)
+  const label = (given ? [given] : [options.clientName(), basename(project ?? '')])
+    .map((part) => clip(foldSpace(part), LABEL_PART_CHARS))
+    .filter(Boolean)
+    .join(' · ')
+  const name = given ?? options.defaultConversation?.(project)
+  return { name, label, project, projectIsChosen: options.project !== undefined }
+}

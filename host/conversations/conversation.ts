@@ -1,0 +1,69 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { ConversationInfo } from '../../protocol/browser-link.ts'
+import type { CallReply } from '../../protocol/client-link.ts'
+import { ToolError } from '../../protocol/errors.ts'
+import type { Reply } from '../../protocol/result.ts'
+import type { ExtensionLink } from './extension-link.ts'
+import { type CallRequest, operate } from './operation.ts'
+import { HeldEvents, unanswered } from './outcomes.ts'
+import { Queue } from './queue.ts'
+
+const END_WAIT_MS = 5_000
+
+/** Throws when no call may run, because the settings are broken. */
+export type SettingsGate = { check(): void }
+
+/** One agent's calls, in order. Its tabs are the extension's business. */
+export class Conversation {
+  readonly info: ConversationInfo
+  readonly #link: ExtensionLink
+  readonly #settings: SettingsGate
+  readonly #queue = new Queue()
+  readonly #held = new HeldEvents()
+  readonly #openCalls = new Set<AbortController>()
+
+  constructor(info: ConversationInfo, link: ExtensionLink, settings: SettingsGate) {
+    this.info = info
+    this.#link = link
+    this.#settings = settings
+  }
+
+  /** Every failure is a result. */
+  async call(request: CallRequest): Promise<CallReply> {
+    const stop = new AbortController()
+    request.signal.addEventListener('abort', () => stop.abort(new ToolError('CANCELLED', 'The call was cancelled.')))
+    this.#openCalls.add(stop)
+    try {
+      // Concluded inside the queue, so that the very next result can report a cancellation.
+      const task = async (): Promise<CallReply> =>
+        this.#conclude(request, await this.#operate({ ...request, signal: stop.signal }))
+      return await this.#queue.run(task, stop.signal)
+    } catch (error) {
+      return this.#conclude(request, { result: unanswered(request.call, error) })
+    } finally {
+      this.#openCalls.delete(stop)
+    }
+  }
+
+  /** Cancels all work, then has the extension let go of the tabs. */
+  async end(): Promise<void> {
+    for (const call of this.#openCalls) call.abort(new ToolError('CANCELLED', 'The conversation has ended.'))
+    await this.#queue.drained()
+    await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])
+  }
+
+  #operate(request: CallRequest): Promise<Reply> {
+    this.#settings.check()
+    return operate(request, {
+      link: this.#link,
+      conversation: this.info,
+      onLateEvents: (late) => this.#held.hold(late),
+    })
+  }
+
+  #conclude({ call, signal }: CallRequest, reply: Reply): CallReply {
+    if (!signal.aborted) return { ...reply, result: this.#held.deliverWith(reply.result) }
+    this.#held.holdCancelled(call, reply.result)
+    return { ...reply, cancellationNoted: true }
+  }
+}

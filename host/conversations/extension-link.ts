@@ -1,0 +1,71 @@
+import type { z } from 'zod'
+import { EXTENSION_METHODS, HOST_METHODS, type Progress, type Run } from '../../protocol/browser-link.ts'
+import { ToolError } from '../../protocol/errors.ts'
+import type { Reply } from '../../protocol/result.ts'
+import { type Message, Peer } from '../../protocol/rpc.ts'
+import type { Policy } from '../../protocol/settings.ts'
+
+export type Hello = z.infer<typeof HOST_METHODS.hello.params>
+export type Welcome = z.infer<typeof HOST_METHODS.hello.result>
+
+/** What the extension may report or ask while a run lasts. */
+export type RunListener = {
+  onProgress(progress: Progress): void
+  readUpload?(file: number, offset: number): Promise<string>
+}
+
+/** The host's end of the link to one service worker. It knows nothing of the transport. */
+export class ExtensionLink {
+  readonly #peer: Peer<typeof HOST_METHODS, typeof EXTENSION_METHODS>
+  readonly #runs = new Map<number, RunListener>()
+  #lastRunId = 0
+  #isOpen = true
+
+  constructor(send: (message: Message) => void, hello: (hello: Hello) => Promise<Welcome>) {
+    this.#peer = new Peer({
+      local: HOST_METHODS,
+      remote: EXTENSION_METHODS,
+      send,
+      handlers: {
+        hello,
+        progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
+        readUpload: ({ runId, file, offset }) => {
+          const run = this.#runs.get(runId)
+          if (!run?.readUpload) throw new ToolError('CANCELLED', 'The upload is over.')
+          return run.readUpload(file, offset)
+        },
+      },
+    })
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen
+  }
+
+  receive(message: unknown): void {
+    this.#peer.receive(message)
+  }
+
+  async run(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
+    const runId = ++this.#lastRunId
+    this.#runs.set(runId, listener)
+    try {
+      return await this.#peer.request('run', { ...run, runId }, signal)
+    } finally {
+      this.#runs.delete(runId)
+    }
+  }
+
+  async end(conversationId: string): Promise<void> {
+    await this.#peer.request('end', { conversationId })
+  }
+
+  sendPolicy(policy: Policy): void {
+    this.#peer.notify('policy', policy)
+  }
+
+  close(): void {
+    this.#isOpen = false
+    this.#peer.close(new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'))
+  }
+}

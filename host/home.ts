@@ -1,0 +1,32 @@
+import { join, resolve } from 'node:path'
+import envPaths from 'env-paths'
+
+/** Where everything lives under the home folder. */
+export type Home = {
+  root: string
+  config: string
+  /** Adverts and sockets of running hosts. */
+  run: string
+  host: string
+  extension: string
+  /** Lists what `setup` registered. */
+  setupRecord: string
+  launchProfile: string
+}
+
+export function homeAt(folder: string): Home {
+  const root = resolve(folder)
+  return {
+    root,
+    config: join(root, 'config.json'),
+    run: join(root, 'run'),
+    host: join(root, 'host'),
+    extension: join(root, 'extension'),
+    setupRecord: join(root, 'setup.json'),
+    launchProfile: join(root, 'profile'),
+  }
+}
+
+export function findHome(): Home {
+  return homeAt(process.env.TABREINS_HOME || envPaths('tabreins', { suffix: '' }).data)
+}

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto'
+import { messageOf, ToolError } from '../protocol/errors.ts'
+import { LINK_VERSION } from '../protocol/identity.ts'
+import type { Message } from '../protocol/rpc.ts'
+import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
+import { Conversations } from './conversations/registry.ts'
+import type { Home } from './home.ts'
+import { LiveSettings } from './settings/live-settings.ts'
+import { serveClient } from './socket/client-session.ts'
+import { type LocalServer, listenLocally } from './socket/server.ts'
+import { VERSION } from './version.ts'
+
+type Options = {
+  home: Home
+  /** What `--browser` calls this profile. By default, the browser's name and a few characters of the profile's own. */
+  name?: string
+  send(message: Message): void
+}
+
+function profileName({ browser, profileId }: Hello): string {
+  const suffix = createHash('sha256').update(profileId).digest('hex').slice(0, 4)
+  return `${browser.toLowerCase().replace(/[^a-z\d]+/g, '-')}-${suffix}`
+}
+
+/** Serves one browser profile to local clients, over whatever carries messages to its extension. */
+export class ProfileHost {
+  readonly #options: Options
+  readonly #link: ExtensionLink
+  readonly #settings: LiveSettings
+  readonly #conversations: Conversations
+  #server: Promise<LocalServer> | undefined
+
+  constructor(options: Options) {
+    this.#options = options
+    this.#link = new ExtensionLink(options.send, (hello) => this.#welcome(hello))
+    this.#settings = new LiveSettings(options.home.config, (policy) => this.#link.sendPolicy(policy))
+    this.#conversations = new Conversations(this.#link, this.#settings)
+  }
+
+  receive(message: unknown): void {
+    this.#link.receive(message)
+  }
+
+  /** Answers every open call with CONNECTION_LOST. Conversations live on in the extension. */
+  async close(): Promise<void> {
+    this.#settings.close()
+    this.#link.close()
+    const server = await this.#server?.catch(() => undefined)
+    await server?.close()
+  }
+
+  async #welcome(hello: Hello): Promise<Welcome> {
+    this.#server ??= this.#listen(hello)
+    await this.#server
+    return { linkVersion: LINK_VERSION, version: VERSION, policy: this.#settings.policy }
+  }
+
+  async #listen(hello: Hello): Promise<LocalServer> {
+    const { home, name } = this.#options
+    if (hello.linkVersion !== LINK_VERSION) {
+      throw new ToolError(
+        'NOT_CONNECTED',
+        `The extension (${hello.version}) and the host (${VERSION}) do not match. Run \`tabreins setup\`, then reload the extension.`,
+      )
+    }
+    this.#conversations.restore(hello.conversations)
+    try {
+      const profile = { name: name || profileName(hello), profileId: hello.profileId }
+      return await listenLocally(home, profile, (socket) => serveClient(socket, this.#conversations))
+    } catch (error) {
+      throw new ToolError('NOT_CONNECTED', `The host cannot listen in ${home.run}: ${messageOf(error)}`)
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { failure, ToolError } from '../protocol/errors.ts'
+import type { ErrorCode, Result as WireResult } from '../protocol/result.ts'
+import { type Arguments, TOOL_NAMES, type ToolName } from '../protocol/tools/index.ts'
+import { Client } from './client/client.ts'
+import { type CamelCase, methodName } from './client/tool-names.ts'
+import { findHome } from './home.ts'
+
+export type { ErrorCode }
+
+export type ConnectOptions = {
+  /** Start or resume a named conversation, which outlives this process. */
+  conversation?: string
+  /** The root for uploads and saved files. By default, the working directory. */
+  project?: string
+  /** Which connected profile, when there are several. */
+  browser?: string
+  /** Refuse screenshots that are not saved to a file. */
+  noImages?: boolean
+}
+
+/** A screenshot's bytes are in `image.data`. */
+export type Result = Omit<WireResult, 'image'> & { image?: NonNullable<WireResult['image']> & { data?: Uint8Array } }
+
+type CallOptions = { signal?: AbortSignal }
+type Method<Name extends ToolName> = Name extends 'list_tabs'
+  ? (args?: Record<string, never>, options?: CallOptions) => Promise<Result>
+  : (args: Arguments<Name>, options?: CallOptions) => Promise<Result>
+
+export type Browser = { [Name in ToolName as CamelCase<Name>]: Method<Name> } & {
+  /** Ends an unnamed conversation, and leaves a named one. */
+  close(): Promise<void>
+}
+
+/** A call that failed. `result` says how far it got. */
+export class TabreinsError extends Error {
+  override readonly name = 'TabreinsError'
+  readonly code: ErrorCode
+  readonly result: Result
+
+  constructor(result: Result) {
+    super(result.error?.message)
+    this.code = result.error?.code ?? 'INTERNAL'
+    this.result = result
+  }
+}
+
+const optionsSchema = z.strictObject({
+  conversation: z.string().optional(),
+  project: z.string().optional(),
+  browser: z.string().optional(),
+  noImages: z.boolean().optional(),
+  // Results are always objects here.
+  json: z.boolean().optional(),
+})
+
+/** Gives one method for each tool. The browser is looked for at the first call, and again whenever it was lost. */
+export async function connect(options: ConnectOptions = {}): Promise<Browser> {
+  const { data, error } = optionsSchema.safeParse(options)
+  if (error) throw new TabreinsError(failure(new ToolError('INVALID_ARGUMENT', `connect: ${z.prettifyError(error)}`)))
+  const client = new Client({ ...data, home: findHome(), clientName: () => 'Script' })
+
+  async function call(tool: ToolName, args?: unknown, { signal }: CallOptions = {}): Promise<Result> {
+    const { result, imageData } = await client.call(tool, args, { signal })
+    if (!result.ok) throw new TabreinsError(result)
+    if (!result.image || imageData === undefined) return result
+    return { ...result, image: { ...result.image, data: Buffer.from(imageData, 'base64') } }
+  }
+
+  const methods = Object.fromEntries(TOOL_NAMES.map((tool) => [methodName(tool), call.bind(undefined, tool)]))
+  // The names are computed, which the compiler cannot follow.
+  return { ...methods, close: () => client.close() } as Browser
+}

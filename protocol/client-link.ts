@@ -1,0 +1,61 @@
+import { z } from 'zod'
+import { progressSchema } from './browser-link.ts'
+import { LIMITS } from './limits.ts'
+import { replySchema } from './result.ts'
+
+/** The largest call, and room for its envelope. */
+export const CLIENT_MESSAGE_BYTES: number = LIMITS.callBytes + 65_536
+
+/** How a running host is found. The file holds the token, so only its owner may read it. */
+export const advertSchema = z.object({
+  version: z.literal(1),
+  linkVersion: z.number(),
+  /** What `--browser` takes. */
+  name: z.string(),
+  profileId: z.string(),
+  pid: z.number(),
+  socket: z.string(),
+  token: z.string(),
+})
+export type Advert = z.infer<typeof advertSchema>
+
+export const conversationNameSchema = z
+  .string()
+  .trim()
+  .normalize()
+  .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u)
+
+const joinSchema = z.object({
+  name: conversationNameSchema.optional(),
+  /** The ID that an earlier `join` gave. It is all that lets a client back into its unnamed conversation. */
+  reclaim: z.string().optional(),
+  label: z.string().max(LIMITS.nameChars),
+  /** A real path. */
+  project: z.string().optional(),
+  /** The project was asked for, not taken from the working directory, so a different one is a conflict. */
+  projectIsChosen: z.boolean(),
+})
+export type Join = z.infer<typeof joinSchema>
+
+const callOptionsSchema = z.object({ noImages: z.boolean().optional() })
+export type CallOptions = z.infer<typeof callOptionsSchema>
+
+const callReplySchema = replySchema.extend({
+  /** The host saw the cancellation, and will report it with the conversation's next result. */
+  cancellationNoted: z.boolean().optional(),
+})
+export type CallReply = z.infer<typeof callReplySchema>
+
+/** What the host does for a client. A connection joins one conversation, and no call can name another. */
+export const SERVICE_METHODS = {
+  has: { params: z.object({ name: conversationNameSchema }), result: z.boolean() },
+  join: { params: joinSchema, result: z.object({ id: z.string() }) },
+  call: {
+    params: callOptionsSchema.extend({ callId: z.number(), tool: z.string(), args: z.unknown() }),
+    result: callReplySchema,
+  },
+  end: { params: z.null(), result: z.null() },
+}
+
+/** What the host tells a client. */
+export const CLIENT_METHODS = { progress: { params: progressSchema.extend({ callId: z.number() }) } }

@@ -1,0 +1,57 @@
+/** A list entry taken apart. A `host` of `*` stands for every site. */
+type Entry = { host: string; subdomainsOnly: boolean; port?: string }
+
+const HOST_NAME = /^[a-z\d_-]+(\.[a-z\d_-]+)*$/
+const IP_ADDRESS = /^(\[.*\]|[\d.]+)$/
+const MAPPED_IPV4 = /^\[::ffff:([\da-f]{1,4}):([\da-f]{1,4})\]$/
+
+/** One spelling for each host: no final dot, and an IPv4 address as such even when it is wrapped in IPv6. */
+function canonicalHost(url: URL): string {
+  const [, high, low] = MAPPED_IPV4.exec(url.hostname) ?? []
+  if (high && low) return new URL(`http://0x${high}${low.padStart(4, '0')}`).hostname
+  return url.hostname.replace(/\.+$/, '')
+}
+
+function parseEntry(typed: string): Entry | { problem: string } {
+  const text = typed
+    .trim()
+    .replace(/^(https?|wss?):\/\//i, '')
+    .replace(/\/$/, '')
+  if (text === '*') return { host: '*', subdomainsOnly: false }
+  if (/[/\\?#]/.test(text)) return { problem: 'has a path or a scheme other than http(s); give the site alone' }
+  const subdomainsOnly = text.startsWith('*.')
+  const bare = subdomainsOnly ? text.slice(2) : text
+  const authority = /^[^[]*:.*:/.test(bare) ? `[${bare}]` : bare
+  const notASite = { problem: 'is not a site; write example.com, *.example.com, example.com:8443, an IP address or *' }
+  if (/[@\s]/.test(authority) || !URL.canParse(`http://${authority}`)) return notASite
+  const host = canonicalHost(new URL(`http://${authority}`))
+  if (IP_ADDRESS.test(host) ? subdomainsOnly : !HOST_NAME.test(host)) return notASite
+  // Read from the text, because URL drops a default port.
+  return { host, subdomainsOnly, port: /:0*(\d+)$/.exec(authority)?.[1] }
+}
+
+/** The one spelling of an allow or deny entry, or why it is not one. */
+export function normalizeSiteEntry(typed: string): { entry: string } | { problem: string } {
+  const parsed = parseEntry(typed)
+  if ('problem' in parsed) return parsed
+  return { entry: `${parsed.subdomainsOnly ? '*.' : ''}${parsed.host}${parsed.port ? `:${parsed.port}` : ''}` }
+}
+
+function covers({ host, subdomainsOnly, port }: Entry, url: URL): boolean {
+  if (host === '*') return true
+  if (port && port !== (url.port || (/^(https|wss):$/.test(url.protocol) ? '443' : '80'))) return false
+  const actual = canonicalHost(url)
+  return actual.endsWith(`.${host}`) || (actual === host && !subdomainsOnly)
+}
+
+/** What a pair of lists says of an absolute URL. Deny beats allow. */
+export function siteVerdict(
+  lists: { allow: string[]; deny: string[] },
+  url: string,
+): 'denied' | 'allowed' | 'unlisted' {
+  const address = new URL(url)
+  const isIn = (list: string[]): boolean =>
+    list.map(parseEntry).some((entry) => 'host' in entry && covers(entry, address))
+  if (isIn(lists.deny)) return 'denied'
+  return isIn(lists.allow) ? 'allowed' : 'unlisted'
+}
