@@ -1,14 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { findBrowser } from '../../host/browser/find-browser.ts'
 import { ROOT } from './root.ts'
-
-const BROWSER_COMMANDS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
-const BROWSER_FILES = [
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  '/Applications/Chromium.app/Contents/MacOS/Chromium',
-  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
-]
 
 function onPath(command: string): string | undefined {
   return (process.env.PATH ?? '')
@@ -18,7 +12,13 @@ function onPath(command: string): string | undefined {
 }
 
 function installedBrowser(): string | undefined {
-  return BROWSER_COMMANDS.map(onPath).find(Boolean) ?? BROWSER_FILES.find(existsSync)
+  try {
+    return findBrowser()
+  } catch (error) {
+    // Another browser must not stand in for the one that was asked for.
+    if (process.env.TABREINS_BROWSER) throw error
+    return undefined
+  }
 }
 
 function canUseApt(): boolean {
@@ -48,7 +48,7 @@ async function chromeForTesting(): Promise<string> {
 
 /** The executable for the demo and the tests, installed first if the machine has none. */
 export async function provideBrowser(): Promise<string> {
-  const found = process.env.TABREINS_BROWSER || installedBrowser()
+  const found = installedBrowser()
   if (found) return found
   if (canUseApt()) aptInstall('chromium', 'fonts-liberation')
   return installedBrowser() ?? chromeForTesting()

@@ -5,35 +5,12 @@ import { promisify } from 'node:util'
 import puppeteer, { type Browser, type CDPSession } from 'puppeteer-core'
 import { inject } from 'vitest'
 import { EXTENSION_ID } from '../../protocol/identity.ts'
+import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../../scripts/lib/scratch-browser.ts'
 import { openDisplay } from './display.ts'
 import type { Home } from './home.ts'
 import { until } from './until.ts'
 
 export type ChromiumOptions = { headed?: boolean; extensions?: string[]; flags?: string[] }
-
-/** Puppeteer's defaults switch off throttling and popup blocking, which hides what users get. These only keep it quiet. */
-const FLAGS = [
-  '--no-first-run',
-  '--no-default-browser-check',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-component-extensions-with-background-pages',
-  '--disable-sync',
-  '--disable-quic',
-  '--disable-breakpad',
-  '--disable-dev-shm-usage',
-  '--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1, EXCLUDE ::1',
-  '--password-store=basic',
-  '--use-mock-keychain',
-  '--mute-audio',
-  '--window-size=1280,860',
-  '--enable-unsafe-extension-debugging',
-  // The pipe loads extensions, and ends the browser if the test process dies. The port is for `user.page`.
-  '--remote-debugging-pipe',
-  '--remote-debugging-port=0',
-  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-]
 
 export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`
 
@@ -76,14 +53,14 @@ export class Chromium {
     const { headed, extensions = [], flags = [] } = this.#options
     await this.#writePreferences()
     this.#display = headed ? await openDisplay() : undefined
-    this.#browser = await puppeteer.launch({
-      executablePath: inject('run').browser,
-      ignoreDefaultArgs: true,
-      args: [...FLAGS, ...(headed ? [] : ['--headless']), ...flags, `--user-data-dir=${this.profile}`, 'about:blank'],
+    this.#browser = await startScratchBrowser({
+      executable: inject('run').browser,
+      profile: this.profile,
+      headless: !headed,
+      // The port is for `connectTo`.
+      flags: [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0', ...flags],
       // No TABREINS_HOME: a user's browser has none, so the launcher must carry it.
       env: { ...process.env, TABREINS_HOME: undefined, ...this.#display?.env },
-      targetFilter: (target) => target.type() === 'browser',
-      waitForInitialPage: false,
     })
     this.cdp = await this.#browser.target().createCDPSession()
     for (const path of [...extensions, join(this.#home.path, 'extension')]) await this.#browser.installExtension(path)
@@ -136,6 +113,24 @@ export class Chromium {
     const { targetId } = await this.#workerTarget()
     await this.cdp.send('Target.closeTarget', { targetId })
     await this.#untilGone(hosts)
+  }
+
+  async restartWorker() {
+    await this.stopWorker()
+    const { targetId } = await this.cdp.send('Target.createTarget', { url: 'about:blank', background: true })
+    await this.#workerTarget()
+    await this.cdp.send('Target.closeTarget', { targetId })
+  }
+
+  /** Holds the service worker's script still while `work` runs, so that it answers nothing. */
+  async withWorkerFrozen<T>(work: () => Promise<T>) {
+    return this.attached((await this.#workerTarget()).targetId, async (session) => {
+      await session.send('Debugger.enable')
+      const paused = new Promise((resolve) => session.once('Debugger.paused', resolve))
+      session.send('Runtime.evaluate', { expression: 'debugger' }).catch(() => {})
+      await paused
+      return work()
+    })
   }
 
   /** The native hosts that this browser started, known by this scratch home in their command line. */

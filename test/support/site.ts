@@ -84,6 +84,13 @@ export class Site {
     return { url, release, reached: () => until(`a request for ${path}`, () => this.requestsTo(path).length) }
   }
 
+  /** `script` is a statement that hangs the page's main thread until `release`, without using the processor. */
+  hang() {
+    const path = `/hang-${this.#routes.size + 1}`
+    const script = `{ const request = new XMLHttpRequest(); request.open('GET', '${path}', false); request.send() }`
+    return { ...this.gate(path), script }
+  }
+
   /** Bundles a module that imports packages (React's JSX and CSS too). Returns a URL for `<script src>`. */
   async script(source: string) {
     const { bundleScript } = await import('./library.ts')

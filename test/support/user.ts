@@ -68,6 +68,13 @@ export class User {
     await this.evaluate((id) => chrome.tabs.ungroup(id), (await this.tab(url)).id)
   }
 
+  async crash(url: string) {
+    await this.#chromium.attached((await this.#target(url)).id, (session) => {
+      session.send('Page.crash').catch(() => {})
+      return new Promise((resolve) => session.once('Inspector.targetCrashed', resolve))
+    })
+  }
+
   /** Whether any debugger is attached to the tab. `page` attaches one too. */
   async isDebugged(url: string) {
     return (await this.#target(url)).attached

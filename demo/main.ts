@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { messageOf } from '../protocol/errors.ts'
+import { bundle } from '../scripts/lib/bundle.ts'
+import { provideBrowser } from '../scripts/lib/provision.ts'
+import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../scripts/lib/scratch-browser.ts'
+import { Agent } from './agent.ts'
+import { bookRepair } from './book-repair.ts'
+
+async function runDemo(scratch: string, url: string | undefined): Promise<void> {
+  const home = join(scratch, 'home')
+  const profile = join(scratch, 'profile')
+  const cli = join(scratch, 'dist/host/cli.js')
+  const executable = await provideBrowser()
+  await bundle(join(scratch, 'dist'))
+  execFileSync(process.execPath, [cli, 'setup', '--user-data-dir', profile], {
+    env: { ...process.env, TABREINS_HOME: home },
+  })
+
+  const headless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY
+  console.log(`Starting ${executable}${headless ? ', headless,' : ''} on a scratch profile`)
+  const browser = await startScratchBrowser({ executable, profile, headless, flags: url ? [] : [LOOPBACK_NAMES_ONLY] })
+  const agent = new Agent()
+  try {
+    await browser.installExtension(join(home, 'extension'))
+    await agent.connect(cli, home)
+    if (url) await agent.call('inspect', { tabId: await agent.open(url) })
+    else await bookRepair(agent)
+  } finally {
+    await agent.close()
+    await browser.close()
+  }
+}
+
+const scratch = await mkdtemp(join(tmpdir(), 'tabreins-demo-'))
+try {
+  await runDemo(scratch, process.argv[2])
+} catch (error) {
+  console.error(`\nThe demo failed: ${messageOf(error)}`)
+  process.exitCode = 1
+} finally {
+  await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+}

@@ -1,0 +1,40 @@
+import puppeteer, { type Browser } from 'puppeteer-core'
+
+/** Puppeteer's own flags switch off throttling and popup blocking, which hides what users get. These only keep it quiet. */
+const FLAGS = [
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-sync',
+  '--disable-quic',
+  '--disable-breakpad',
+  '--disable-dev-shm-usage',
+  '--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  '--mute-audio',
+  '--window-size=1280,860',
+  // Extensions are loaded over the pipe. It also ends the browser if this process dies.
+  '--enable-unsafe-extension-debugging',
+  '--remote-debugging-pipe',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+]
+
+export const LOOPBACK_NAMES_ONLY: string =
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1, EXCLUDE ::1'
+
+type Options = { executable: string; profile: string; headless: boolean; flags: string[]; env?: NodeJS.ProcessEnv }
+
+/** A browser for the demo and the tests. Puppeteer attaches to none of its pages. */
+export function startScratchBrowser({ executable, profile, headless, flags, env }: Options): Promise<Browser> {
+  return puppeteer.launch({
+    executablePath: executable,
+    ignoreDefaultArgs: true,
+    args: [...FLAGS, ...(headless ? ['--headless'] : []), ...flags, `--user-data-dir=${profile}`, 'about:blank'],
+    env,
+    targetFilter: (target): boolean => target.type() === 'browser',
+    waitForInitialPage: false,
+  })
+}

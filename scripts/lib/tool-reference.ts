@@ -1,0 +1,76 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { Effect } from '../../protocol/tools/declaration.ts'
+import { declarationOf, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
+import { ROOT } from './root.ts'
+
+type Schema = z.core.JSONSchema.JSONSchema
+
+export const TOOL_REFERENCE_FILE: string = join(ROOT, 'docs/tools.md')
+
+const EFFECTS: Record<Effect, string> = {
+  reads: 'Only reads',
+  navigates: 'Changes what a tab shows',
+  acts: 'Sends input to the page',
+  closes: 'Closes a tab',
+}
+
+const INTRODUCTION = `# Tools
+
+<!-- Written by \`npm run docs\` from protocol/tools/. -->
+
+Each description is the one that the model gets. These arguments mean the same in every tool:
+
+| Argument | Meaning |
+|---|---|
+| \`tabId\` | A tab of this conversation, from \`open\` or \`list_tabs\`. |
+| \`selector\` | A ref from a result (\`e12\`), a CSS selector (\`>>>\` steps into a shadow root), or \`text=Save\`. |
+| \`frameId\` | The document to search. Absent or \`main\`: the top one. A ref carries its own frame. |
+| \`observe\` | A selector. The action returns that element in place of the page's changes. |
+| \`dialog\`, \`promptText\` | How to answer a dialog that the call meets. The default is to dismiss it. |
+
+Result fields, error codes and the values of string arguments may grow in later versions. Expect ones that you do not know.`
+
+function code(text: unknown): string {
+  return `\`${text}\``
+}
+
+function range({ minimum, maximum }: Schema): string {
+  const format = (bound: number): string => bound.toLocaleString('en-US')
+  if (minimum === undefined) return ''
+  const isBounded = maximum !== undefined && maximum < Number.MAX_SAFE_INTEGER
+  return isBounded ? `, ${format(minimum)} to ${format(maximum)}` : `, from ${format(minimum)}`
+}
+
+function typeOf(schema: Schema): string {
+  if (schema.enum) return schema.enum.map(code).join(', ')
+  if (schema.type === 'array') {
+    return `list of ${schema.maxItems ? `up to ${schema.maxItems}: ` : ''}${typeOf(schema.items as Schema)}`
+  }
+  if (schema.type !== 'object') return `${schema.type}${range(schema)}`
+  const fields = Object.entries(schema.properties ?? {}).map(
+    ([name, field]) => `${code(name)} (${typeOf(field as Schema)})`,
+  )
+  return `object with ${fields.join(', ')}`
+}
+
+function section(name: ToolName): string {
+  const { description, shape } = declarationOf(name)
+  const { properties = {}, required = [] } = z.toJSONSchema(z.object(shape))
+  const rows = Object.entries(properties).map(
+    ([argument, schema]) =>
+      `| ${code(argument)} | ${typeOf(schema as Schema)} | ${required.includes(argument) ? 'yes' : ''} |`,
+  )
+  const table =
+    rows.length > 0 ? ['| Argument | Type | Required |', '|---|---|---|', ...rows].join('\n') : 'No arguments.'
+  return `## ${name}\n\n${description}\n\n${table}`
+}
+
+/** The text of docs/tools.md. */
+export function toolReference(): string {
+  const index = Object.entries(EFFECTS).map(([effect, meaning]) => {
+    const names = TOOL_NAMES.filter((name) => declarationOf(name).effect === effect)
+    return `| ${meaning} | ${names.map((name) => `[${name}](#${name})`).join(', ')} |`
+  })
+  return `${[INTRODUCTION, ['| Effect | Tools |', '|---|---|', ...index].join('\n'), ...TOOL_NAMES.map(section)].join('\n\n')}\n`
+}
