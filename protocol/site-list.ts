@@ -24,7 +24,9 @@ function parseEntry(typed: string): Entry | { problem: string } {
   const authority = /^[^[]*:.*:/.test(bare) ? `[${bare}]` : bare
   const notASite = { problem: 'is not a site; write example.com, *.example.com, example.com:8443, an IP address or *' }
   if (/[@\s]/.test(authority) || !URL.canParse(`http://${authority}`)) return notASite
-  const host = canonicalHost(new URL(`http://${authority}`))
+  const url = new URL(`http://${authority}`)
+  const host = canonicalHost(url)
+  if (url.hostname.includes('..')) return notASite
   if (IP_ADDRESS.test(host) ? subdomainsOnly : !HOST_NAME.test(host)) return notASite
   // Read from the text, because URL drops a default port.
   return { host, subdomainsOnly, port: /:0*(\d+)$/.exec(authority)?.[1] }

@@ -52,6 +52,15 @@ function describeIssue(tree: Node, issue: z.core.$ZodIssue): Problem {
 export function parseSyntax(text: string): Node | Problem {
   if (text.length > MOST_CHARS) return { offset: 0, cause: 'the file is larger than 1 MB' }
   if (text.includes('\0')) return { offset: 0, cause: 'the file is not UTF-8 text; save it as UTF-8' }
+  try {
+    return parseStrictly(text)
+  } catch (error) {
+    if (error instanceof RangeError) return { offset: 0, cause: 'the values are nested too deeply' }
+    throw error
+  }
+}
+
+function parseStrictly(text: string): Node | Problem {
   const errors: ParseError[] = []
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   if (errors[0]) {

@@ -1,0 +1,129 @@
+import { lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { getSetting, setSetting } from '../../host/settings/edit-settings.ts'
+import { LiveSettings } from '../../host/settings/live-settings.ts'
+import { readSettings } from '../../host/settings/settings-file.ts'
+import { scratchFolder } from './support/scratch.ts'
+
+function configWith(text) {
+  const file = join(scratchFolder(), 'config.json')
+  if (text !== undefined) writeFileSync(file, text)
+  return file
+}
+
+test('without a file the defaults hold', () => {
+  expect(readSettings(configWith())).toEqual({
+    version: 1,
+    sites: { mode: 'ask', allow: [], deny: [] },
+    isolated: { headless: true, allow: [], deny: [], privateNetwork: false },
+    popups: 'block',
+    downloads: 'block',
+    agents: {},
+  })
+})
+
+test('a byte order mark, CRLF, comments and trailing commas are fine', () => {
+  const file = configWith('\ufeff{\r\n// mine\r\n"sites": { "deny": ["https://Bank.example/",], /* ! */ },\r\n}')
+  expect(readSettings(file).sites.deny).toEqual(['bank.example'])
+})
+
+test.each([
+  ['{\n"popups": "allow"\n"downloads": "allow"}', /line 3: .*comma expected/],
+  ['{\r\n"sites": {\r\n"denny": []}}', /line 3: sites.denny is not a setting/],
+  ['{"sites": {"deny": [\n"a.example",\n"b.example/admin"]}}', /line 3: .*has a path/],
+  ['{"sites": {"deny": ["a.example"]},\n"sites": {}}', /line 2: "sites" is given twice/],
+  ['{\n"popups": true}', /line 2: popups: .*"block"/],
+  ['{"version": 2}', /newer tabreins/],
+  ['{"agents": {"a": {"model": "m"}}}', /agents.a: must be/],
+  ['[]', /expected object/],
+  ['', /empty/],
+  ['['.repeat(100_000), /nested/],
+  [Buffer.from('\ufeff{}', 'utf16le'), /UTF-8/],
+])('broken file %# is INVALID_CONFIG with file, line and cause', (text, cause) => {
+  const file = configWith(text)
+  expect(() => readSettings(file)).toThrow(cause)
+  expect(() => readSettings(file)).toThrow(
+    expect.objectContaining({ code: 'INVALID_CONFIG', message: expect.stringContaining(file) }),
+  )
+})
+
+test('set keeps comments, line ends and a link to the file', async () => {
+  const real = configWith('{\r\n  // why\r\n  "popups": "block", // because\r\n}\r\n')
+  const file = configWith()
+  symlinkSync(real, file)
+  await setSetting(file, 'popups', ['allow'])
+  expect(readFileSync(real, 'utf8')).toBe('{\r\n  // why\r\n  "popups": "allow", // because\r\n}\r\n')
+  await setSetting(file, 'sites.mode', ['any'])
+  expect(readFileSync(real, 'utf8')).toMatch(/\/\/ why[\s\S]*\/\/ because/)
+  expect(lstatSync(file).isSymbolicLink()).toBe(true)
+})
+
+test.each([
+  ['sites.allow', ['a.example', 'B.example'], ['a.example', 'b.example']],
+  ['sites.allow', ['a.example, b.example'], ['a.example', 'b.example']],
+  ['sites.allow', ['["*"]'], ['*']],
+  ['sites.allow', [''], []],
+  ['isolated.headless', ['false'], false],
+])('set %s %j in a new, private file', async (key, words, value) => {
+  const file = join(scratchFolder(), 'new', 'config.json')
+  await setSetting(file, key, words)
+  expect(getSetting(file, key)).toEqual(value)
+  expect(statSync(file).mode & 0o777).toBe(0o600)
+})
+
+test.each([
+  ['{}', 'popups', 'maybe', 'INVALID_ARGUMENT'],
+  ['{}', 'popup', 'allow', 'INVALID_ARGUMENT'],
+  ['{}', '__proto__.popups', 'allow', 'INVALID_ARGUMENT'],
+  ['{"popups": "block"}', 'popups.a', 'allow', 'INVALID_ARGUMENT'],
+  ['{"popups": ', 'popups', 'allow', 'INVALID_CONFIG'],
+  ['{"downloads": 1}', 'popups', 'allow', 'INVALID_CONFIG'],
+])('in %s, set %s %s is refused and writes nothing', async (text, key, word, code) => {
+  const file = configWith(text)
+  await expect(setSetting(file, key, [word])).rejects.toMatchObject({ code })
+  expect(readFileSync(file, 'utf8')).toBe(text)
+})
+
+test('set can mend a wrong value', async () => {
+  const file = configWith('{"popups": "alow"}')
+  await setSetting(file, 'popups', ['allow'])
+  expect(getSetting(file, 'popups')).toBe('allow')
+})
+
+test('get masks keys and environment values at every depth', async () => {
+  const agents = { a: { baseUrl: 'http://localhost:1/v1', model: 'm' }, b: { command: 'b', env: { KEY: '98765' } } }
+  const file = configWith(JSON.stringify({ agents }))
+  await setSetting(file, 'agents.a.apiKey', ['98765'])
+  expect(readSettings(file).agents.a.apiKey).toBe('98765')
+  for (const key of [undefined, 'agents.a', 'agents.a.apiKey', 'agents.b.env.KEY']) {
+    expect(JSON.stringify(getSetting(file, key))).toMatch(/^(?!.*98765).*••••/)
+  }
+})
+
+test('changes are noticed within a second, and a broken file loosens nothing', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => vi.useRealTimers())
+  const file = join(scratchFolder(), 'later', 'config.json')
+  const denied = []
+  const settings = new LiveSettings(file, (policy) => denied.push(policy.sites.deny))
+  const write = (text) => {
+    rmSync(dirname(file), { recursive: true, force: true })
+    mkdirSync(dirname(file))
+    writeFileSync(file, text)
+    vi.advanceTimersByTime(999)
+  }
+  write('{"sites": {"deny": ["a.example"]}}')
+  write('{"sites": ')
+  expect(() => settings.check()).toThrow(/line 1/)
+  expect(settings.policy.sites.deny).toEqual(['a.example'])
+  write('{"sites": {"deny": ["bb.example"]}}')
+  settings.check()
+  expect(denied).toEqual([['a.example'], ['bb.example']])
+})
+
+test('a file that is broken from the start allows no site', () => {
+  const settings = new LiveSettings(configWith('{'), () => {})
+  settings.close()
+  expect(settings.policy.sites).toEqual({ mode: 'allowlist', allow: [], deny: [] })
+})

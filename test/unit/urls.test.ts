@@ -1,0 +1,47 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { parseWebUrl } from '../../protocol/urls.ts'
+import { check } from './support/property.ts'
+
+test.each([
+  ['example.com', 'https://example.com/'],
+  [' Example.com:8443/a?b#c ', 'https://example.com:8443/a?b#c'],
+  ['//example.com/a', 'https://example.com/a'],
+  ['localhost:3000', 'http://localhost:3000/'],
+  ['app.localhost:3000/a', 'http://app.localhost:3000/a'],
+  ['[::1]:8080', 'http://[::1]:8080/'],
+  ['HTTP://example.com', 'http://example.com/'],
+])('%s means %s', (typed, meant) => {
+  expect(parseWebUrl(typed).href).toBe(meant)
+})
+
+test.each([
+  'javascript:alert(1)',
+  'java\nscript:alert(1)',
+  'file:///a.html',
+  'chrome://settings',
+  'data:text/html,a',
+  'view-source:https://example.com',
+  'https://ada:secret@example.com',
+  'ada@example.com',
+  './index.html',
+  '/index.html',
+  'two words',
+])('%j is refused', (typed) => {
+  expect(() => parseWebUrl(typed)).toThrow(expect.objectContaining({ code: 'URL_REFUSED' }))
+})
+
+test('whatever is typed, the outcome is a web URL without credentials or URL_REFUSED', () => {
+  const unit = fc.constantFrom('http', 'https', 'file', ':', '//', '/', '@', 'a', '.', '80', '\\', '\t', ' ', '[', '#')
+  check(
+    fc.property(fc.string({ unit }), (typed) => {
+      try {
+        const { protocol, username, password } = parseWebUrl(typed)
+        return /^https?:$/.test(protocol) && !username && !password
+      } catch (error) {
+        return error.code === 'URL_REFUSED'
+      }
+    }),
+    3_000,
+  )
+})
