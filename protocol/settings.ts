@@ -9,10 +9,16 @@ const siteEntry = z.string().transform((typed, context) => {
   return z.NEVER
 })
 const siteLists = { allow: z.array(siteEntry).default([]), deny: z.array(siteEntry).default([]) }
-const blockOrAllow = z.enum(['block', 'allow']).default('block')
+
+/** `"Allow "` can only mean `"allow"`. */
+function tidyWord(value: unknown): unknown {
+  return typeof value === 'string' ? value.trim().toLowerCase() : value
+}
+const blockOrAllow = z.preprocess(tidyWord, z.enum(['block', 'allow'])).default('block')
+const mode = z.preprocess(tidyWord, z.enum(['any', 'ask', 'allowlist'])).default('ask')
 
 // Objects are strict, because a misspelt "deny" that was ignored would loosen the policy.
-const sites = z.strictObject({ mode: z.enum(['any', 'ask', 'allowlist']).default('ask'), ...siteLists }).prefault({})
+const sites = z.strictObject({ mode, ...siteLists }).prefault({})
 
 const isolated = z
   .strictObject({ headless: z.boolean().default(true), ...siteLists, privateNetwork: z.boolean().default(false) })
@@ -39,7 +45,7 @@ const agent = z.union(
 
 /** All of config.json. */
 export const settingsSchema = z.strictObject({
-  version: z.literal(1, { error: 'must be 1; a higher version needs a newer tabreins' }).default(1),
+  version: z.literal(1, { error: 'must be the number 1; a higher version needs a newer tabreins' }).default(1),
   sites,
   isolated,
   popups: blockOrAllow,

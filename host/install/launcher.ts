@@ -1,5 +1,8 @@
 export type LauncherParts = { node: string; script: string; home: string }
 
+/** The host makes only short-lived garbage, for which V8 would otherwise take some 40 MB more. */
+const NODE_FLAGS = '--optimize-for-size'
+
 export function quoteForShell(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
@@ -22,7 +25,7 @@ export function launcherFor(
       `set ${quoteForBatch(`TABREINS_HOME=${home}`)}`,
       `set ${quoteForBatch(`TABREINS_NODE=${node}`)}`,
       'if not exist "%TABREINS_NODE%" set "TABREINS_NODE=node"',
-      `"%TABREINS_NODE%" ${quoteForBatch(script)}`,
+      `"%TABREINS_NODE%" ${NODE_FLAGS} ${quoteForBatch(script)}`,
     ]
     return { name: 'launcher.cmd', text: `${lines.join('\r\n')}\r\n` }
   }
@@ -31,7 +34,7 @@ export function launcherFor(
     `export TABREINS_HOME=${quoteForShell(home)}`,
     `node=${quoteForShell(node)}`,
     '[ -x "$node" ] || node=node',
-    `exec "$node" ${quoteForShell(script)}`,
+    `exec "$node" ${NODE_FLAGS} ${quoteForShell(script)}`,
   ]
   return { name: 'launcher.sh', text: `${lines.join('\n')}\n` }
 }

@@ -65,6 +65,7 @@ test.each([
   ['sites.allow', ['["*"]'], ['*']],
   ['sites.allow', [''], []],
   ['isolated.headless', ['false'], false],
+  ['popups', ['Allow '], 'allow'],
 ])('set %s %j in a new, private file', async (key, words, value) => {
   const file = join(scratchFolder(), 'new', 'config.json')
   await setSetting(file, key, words)
