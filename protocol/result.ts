@@ -25,6 +25,8 @@ export const controlSchema = z.object({
   expanded: z.boolean().optional(),
   disabled: z.boolean().optional(),
   invalid: z.boolean().optional(),
+  /** On a candidate: the text of its row, to tell like controls apart. */
+  row: z.string().optional(),
 })
 export type Control = z.infer<typeof controlSchema>
 

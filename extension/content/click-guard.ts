@@ -1,0 +1,103 @@
+import { ToolError } from '../../protocol/errors.ts'
+import type { PageAnswer, Point } from '../../protocol/page-api.ts'
+import { aimed } from './aim.ts'
+import { roleOf } from './clickables.ts'
+import { mention } from './controls.ts'
+import { closest, drawnParent, tagOf } from './dom.ts'
+import { isAgentInput } from './driver.ts'
+import { held, lastHeld } from './held.ts'
+import { coveredError, elementAt, reaches } from './hit.ts'
+import { declaredName } from './names.ts'
+import { forgetMemos } from './memo.ts'
+
+// The page may change between our hit check and the press. So the press is checked again as it arrives, and swallowed
+// if it would land on something else.
+
+type Guard = { target: Element; name: string; home: Element | null; presses: number; refusal?: ToolError; note?: string }
+
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']
+
+let guard: Guard | undefined
+let pointer: Point | undefined
+
+function sameWords(one: string, other: string): boolean {
+  return one.replace(/\d/g, '') === other.replace(/\d/g, '')
+}
+
+function checkPress(current: Guard, point: Point): void {
+  const hit = elementAt(point)
+  const target = held(aimed?.slot)
+  if (!reaches(hit, target)) {
+    const isGone = !target.checkVisibility({ visibilityProperty: true })
+    throw isGone ? new ToolError('TARGET_CHANGED', 'The element hid as the pointer reached it. Nothing was clicked.') : coveredError(target, hit)
+  }
+  current.name = declaredName(target)
+}
+
+function checkRelease(current: Guard, point: Point): void {
+  const { target } = current
+  const hit = elementAt(point)
+  if (target.isConnected && reaches(hit, target)) return
+  const other = hit && closest(hit, (element) => roleOf(element) !== undefined)
+  const isGone = !target.isConnected || !target.checkVisibility()
+  const tookItsPlace = other && isGone && drawnParent(other) === current.home && tagOf(other) === tagOf(target)
+  if (tookItsPlace && !(sameWords(declaredName(other), current.name) && roleOf(other) === 'option')) {
+    throw new ToolError('TARGET_CHANGED', `While the button was down the page replaced the element with ${mention(other)}. That one was not clicked.`)
+  }
+  // Menus and pickers act on the press itself, and then cover or remove what was pressed.
+  current.note = `The page ${isGone ? 'removed' : 'covered or moved'} the element as it was pressed, so it got the press but no click.`
+}
+
+function onPress(event: Event): void {
+  if (!guard || !event.isTrusted || !isAgentInput() || !(event instanceof MouseEvent)) return
+  const point = { x: event.clientX, y: event.clientY }
+  try {
+    if (event.type === 'pointerdown' || event.type === 'pointerup') forgetMemos()
+    if (event.type === 'pointerdown' && guard.presses++ === 0) checkPress(guard, point)
+    else if (event.type === 'pointerup' && !guard.refusal && guard.presses === 1) checkRelease(guard, point)
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error
+    guard.refusal = error
+  }
+  if (guard.refusal) {
+    event.preventDefault()
+    event.stopImmediatePropagation()
+  } else if (event.type === 'mousedown' && guard.target instanceof HTMLSelectElement && guard.target.size <= 1 && !guard.target.multiple) {
+    // Its list is a window of the operating system, which would open in front of the user and which we cannot see.
+    event.preventDefault()
+    guard.target.focus()
+    guard.note = 'This is a native select: choose with the select tool.'
+  }
+}
+
+function onMove(event: PointerEvent): void {
+  pointer = { x: event.clientX, y: event.clientY }
+}
+
+export function installClickGuard(): void {
+  for (const type of PRESS_EVENTS) addEventListener(type, onPress, true)
+  addEventListener('pointermove', onMove, { capture: true, passive: true })
+}
+
+export function guardClick(): void {
+  const target = lastHeld(aimed?.slot)
+  guard = { target, name: '', home: drawnParent(target), presses: 0 }
+}
+
+export function dropClickGuard(): void {
+  guard = undefined
+}
+
+export function pointerIsAt({ x, y }: Point): boolean {
+  return pointer !== undefined && Math.hypot(pointer.x - x, pointer.y - y) <= 3
+}
+
+export function clickVerdict(): PageAnswer<'clickVerdict'> {
+  const ended = guard
+  guard = undefined
+  if (ended?.refusal) throw ended.refusal
+  if (ended?.presses === 0) {
+    throw new ToolError('TARGET_CHANGED', 'The click was sent, but this document did not see it arrive. Look before retrying.')
+  }
+  return { note: ended?.note }
+}

@@ -1,0 +1,94 @@
+import type { Interception, PageNotice } from '../../protocol/page-api.ts'
+import { rawValue } from './controls.ts'
+import { activeElement, descendants } from './dom.ts'
+import { nameOf } from './names.ts'
+import { isEditor } from './roles.ts'
+import { isSecret } from './secrets.ts'
+
+// The agent's input is as real as the user's, so the two are told apart by when they arrive.
+
+let agentInputUntil = 0
+let keysSeen = 0
+/** Set from the agent's input until the user's next: what the page does in that time is the agent's doing. */
+let interception: Interception | undefined
+let toldOfUser = false
+const userTyped = new Map<Element, string>()
+
+export function notify(notice: PageNotice): void {
+  // This fails only when the extension has been reloaded, and then nobody is listening.
+  if (chrome.runtime?.id) chrome.runtime.sendMessage(notice).catch(() => {})
+}
+
+export function isAgentInput(): boolean {
+  return Date.now() < agentInputUntil
+}
+
+export function agentInterception(): Interception | undefined {
+  return interception
+}
+
+export function beginInput(blocks: Interception, until: number): void {
+  agentInputUntil = until
+  interception = blocks
+  toldOfUser = false
+  keysSeen = 0
+}
+
+export function endInput(): { keysSeen: number } {
+  agentInputUntil = 0
+  return { keysSeen }
+}
+
+export function handBack(): void {
+  agentInputUntil = 0
+  interception = undefined
+}
+
+function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+  if (element instanceof HTMLInputElement) return !/^(checkbox|radio|range|color|file|hidden|button|submit|reset|image)$/.test(element.type)
+  return element instanceof HTMLTextAreaElement
+}
+
+function onInput(event: Event): void {
+  if (!event.isTrusted) return
+  if (isAgentInput()) {
+    if (event.type === 'keydown') keysSeen++
+    return
+  }
+  interception = undefined
+  if (!toldOfUser) notify({ kind: 'userInput' })
+  toldOfUser = true
+}
+
+function onEdit(event: Event): void {
+  const field = activeElement()
+  if (!field || !(isTextField(field) || isEditor(field))) return
+  isSecret(field)
+  if (isAgentInput() || !event.isTrusted || interception) return
+  // Masks and editors rewrite the value in their own listeners, after this one.
+  const note = (): void => void userTyped.set(field, rawValue(field) ?? '')
+  note()
+  setTimeout(note)
+}
+
+/** A page that the user had before we did: edited fields are taken to be theirs. */
+function adoptEarlierEdits(): void {
+  if (!navigator.userActivation.hasBeenActive) return
+  for (const field of descendants(document, 'input, textarea, [contenteditable]')) {
+    const isEdited = isTextField(field) && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'))
+    if (isEdited || (field === activeElement() && (isTextField(field) || isEditor(field)))) userTyped.set(field, rawValue(field) ?? '')
+  }
+}
+
+export function watchInput(loadedUnwatched: boolean): void {
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, onInput, true)
+  // Rich editors cancel beforeinput and make the edit themselves, so that no input event follows.
+  for (const type of ['beforeinput', 'input', 'paste']) addEventListener(type, onEdit, true)
+  if (loadedUnwatched) adoptEarlierEdits()
+}
+
+/** The names of the fields that still hold what the user typed. */
+export function userEdits(): string[] {
+  const holds = ([field, typed]: [Element, string]): boolean => field.isConnected && typed.trim() !== '' && Boolean(rawValue(field)?.includes(typed))
+  return [...userTyped].filter(holds).map(([field]) => nameOf(field))
+}

@@ -1,0 +1,103 @@
+import { describeError, ToolError } from '../../protocol/errors.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { PageAnswer, PageMethod, PageParams, PageReply, PageRequest } from '../../protocol/page-api.ts'
+import { clip } from '../../protocol/text.ts'
+import { beginAction, nextFrame, nextMutation, settle, startObserving, stopObserving } from './activity.ts'
+import { aim, centre, reveal } from './aim.ts'
+import { changes } from './changes.ts'
+import { chooseNative, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './choices.ts'
+import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsAt } from './click-guard.ts'
+import { beginInput, endInput, handBack, userEdits, watchInput } from './driver.ts'
+import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
+import { focus, focused } from './focus.ts'
+import { announceToParent, frameIsVisible, keyOfChild, liftPoint, listenForChildren } from './frames.ts'
+import { locate } from './held.ts'
+import { installInterception, removeForeignFrames } from './intercept.ts'
+import { markdown } from './markdown.ts'
+import { forgetMemos } from './memo.ts'
+import { isShown, observe } from './observe.ts'
+import { connectProbe } from './probe-link.ts'
+import { refCounter } from './refs.ts'
+import { scroll } from './scroll.ts'
+import { addFilePiece, giveFiles, holdChooser, planUpload } from './upload.ts'
+import { view, viewport } from './view.ts'
+
+type Returned<Name extends PageMethod> = PageAnswer<Name> extends null ? unknown : PageAnswer<Name> | Promise<PageAnswer<Name>>
+type Methods = { [Name in PageMethod]: (params: PageParams<Name>, request: PageRequest) => Returned<Name> }
+
+const token = crypto.getRandomValues(new Uint32Array(2)).join('-')
+let channel = ''
+let listeningIn: Element | null | undefined
+
+function hello(params: PageParams<'hello'>): PageAnswer<'hello'> {
+  if (channel !== params.channel) listeningIn = undefined
+  channel = params.channel
+  listen(params.loadedUnwatched)
+  return { token }
+}
+
+/** document.open() removes every listener on the window, ours too, and leaves a new root element. */
+function listen(loadedUnwatched: boolean): void {
+  if (listeningIn === document.documentElement) return
+  listeningIn = document.documentElement
+  connectProbe(channel)
+  installClickGuard()
+  watchInput(loadedUnwatched)
+  installInterception()
+  listenForChildren()
+}
+
+const METHODS: Methods = {
+  hello,
+  about: () => ({
+    url: location.href,
+    title: clip(document.title, LIMITS.titleChars),
+    contentType: document.contentType,
+    viewport: viewport(),
+    pixelRatio: devicePixelRatio,
+  }),
+  beginInput: (interception, { notAfter }) => {
+    beginAction()
+    beginInput(interception, notAfter)
+  },
+  endInput: () => {
+    dropClickGuard()
+    return endInput()
+  },
+  release: () => {
+    handBack()
+    stopObserving()
+  },
+  view, changes, observe, markdown, isShown, nextMutation, nextFrame, settle, userEdits, removeForeignFrames,
+  locate, aim, guardClick, pointerIsAt, clickVerdict, centre, reveal, scroll, focus, focused,
+  planFill, fillField, pasteIntoEditor, readValue,
+  planChoice, chooseNative, findOption, searchOptions, scrollOptions, readChoice,
+  addFilePiece, planUpload, giveFiles,
+  announceToParent, keyOfChild, frameIsVisible, liftPoint,
+}
+
+async function answer(request: PageRequest): Promise<PageReply> {
+  try {
+    if (request.method !== 'hello' && request.token !== token) throw new ToolError('STALE_FRAME', 'The document was replaced.')
+    if (Date.now() > request.notAfter) throw new ToolError('TIMEOUT', 'The page was busy until after the deadline.')
+    refCounter.next = Math.max(refCounter.next, request.nextRef)
+    forgetMemos()
+    if (request.method !== 'hello') {
+      listen(false)
+      startObserving()
+    }
+    const method = METHODS[request.method] as (params: unknown, request: PageRequest) => unknown
+    return { value: (await method(JSON.parse(request.params), request)) ?? null, nextRef: refCounter.next }
+  } catch (error) {
+    return { error: describeError(error), nextRef: refCounter.next }
+  } finally {
+    forgetMemos()
+  }
+}
+
+// This global lives in the extension's own world, out of the page's sight. A second injection keeps the first.
+// Replies travel as JSON, which is several times quicker than Chrome's own copying of objects.
+if (!Object.hasOwn(globalThis, 'tabreinsPage')) {
+  const call = async (request: PageRequest): Promise<string> => JSON.stringify(await answer(request))
+  Object.defineProperty(globalThis, 'tabreinsPage', { value: { call, holdChooser } })
+}

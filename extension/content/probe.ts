@@ -1,0 +1,130 @@
+// Runs in the page's own world, where listeners can be seen and window.open can be replaced. The debugger wraps it in
+// a function that supplies the two names below. It talks to the content script through events of a random name, and
+// leans on as few built-ins as it can, because the page may have replaced them.
+
+declare const CHANNEL: string
+declare const getEventListeners: (target: EventTarget) => Record<string, { listener: () => void }[] | undefined>
+
+type JQuery = { _data?(target: EventTarget, key: 'events'): Record<string, { selector?: string }[]> | undefined }
+type Listening = { own: boolean; selectors: string; inherited: string }
+
+const PRESS_EVENTS = ['click', 'mousedown', 'pointerdown', 'mouseup', 'pointerup', 'dblclick']
+/** A framework's root listens for everything, which says nothing about what is clickable. */
+const FRAMEWORK_ROOT_EVENTS = 25
+const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype
+const { matches } = Element.prototype
+const Message = CustomEvent
+const { apply, ownKeys } = Reflect
+const sourceOf = Function.prototype.toString
+let known = new WeakMap<EventTarget, Listening>()
+
+function tell(topic: string, detail: string): boolean {
+  return apply(dispatch, window, [new Message(`${CHANNEL}:${topic}`, { detail, cancelable: true })])
+}
+
+function join(list: string, selector: string): string {
+  try {
+    apply(matches, document.documentElement, [selector])
+  } catch {
+    return list
+  }
+  return list ? `${list},${selector}` : selector
+}
+
+/** A delegating listener usually names its items: `event.target.closest('.item')`. */
+function selectorsIn(listener: () => void): string {
+  const pattern = /\.(closest|matches|classList\.contains)\(\s*(["'`])(.{1,100}?)\2\s*\)/g
+  const source: string = typeof listener === 'function' ? apply(sourceOf, listener, []) : ''
+  let list = ''
+  for (let found = pattern.exec(source); found; found = pattern.exec(source)) {
+    list = join(list, `${found[1] === 'classList.contains' ? '.' : ''}${found[3]}`)
+  }
+  return list
+}
+
+function examine(target: Node, inherited: string): Listening {
+  const listeners = getEventListeners(target)
+  const result = { own: false, selectors: '', inherited }
+  const isFrameworkRoot = ownKeys(listeners).length > FRAMEWORK_ROOT_EVENTS
+  for (let type = 0; type < PRESS_EVENTS.length && !isFrameworkRoot; type++) {
+    const name = PRESS_EVENTS[type] ?? ''
+    const entries = listeners[name]
+    if (!entries) continue
+    const bound = (window as { jQuery?: JQuery }).jQuery?._data?.(target, 'events')?.[name]
+    for (let index = 0; index < (bound ?? entries).length; index++) {
+      const listener = entries[index]?.listener
+      const named = bound ? bound[index]?.selector : listener && selectorsIn(listener)
+      if (named) result.selectors = join(result.selectors, named)
+      const namesItems = named && (bound || (target instanceof Element && target.querySelector(named)))
+      if (!namesItems) result.own = true
+    }
+  }
+  return result
+}
+
+function listening(path: EventTarget[]): Listening | undefined {
+  let first = 0
+  while (first < path.length && !known.has(path[first] as EventTarget)) first++
+  let above = known.get(path[first] as EventTarget)
+  for (let index = first - 1; index >= 0; index--) {
+    const target = path[index]
+    if (!(target instanceof Node)) continue
+    const inherited = above?.selectors ? join(above.inherited, above.selectors) : (above?.inherited ?? '')
+    above = examine(target, inherited)
+    known.set(target, above)
+  }
+  return above
+}
+
+function answerListeners(event: Event): void {
+  try {
+    const path = event.composedPath()
+    const found = listening(path)
+    if (found?.own) tell('answer', 'own')
+    else if (found?.inherited && apply(matches, path[0], [found.inherited])) tell('answer', 'delegated')
+  } catch {
+    // A page that broke its built-ins gets no help from listeners, and no error of ours in its console.
+  }
+}
+
+function replace<Owner extends object>(
+  owner: Owner | undefined,
+  name: keyof Owner,
+  refusal: (args: unknown[]) => { instead: unknown } | undefined,
+): void {
+  const original = owner?.[name]
+  if (!owner || typeof original !== 'function') return
+  owner[name] = new Proxy(original, {
+    apply: (target, self, args): unknown => {
+      const refused = refusal(args)
+      return refused ? refused.instead : apply(target, self, args)
+    },
+  })
+}
+
+function install(): void {
+  const on = (topic: string, listener: (event: Event) => void): void =>
+    apply(listen, window, [`${CHANNEL}:${topic}`, listener, true])
+  on('listeners', answerListeners)
+  on('forget', (event) => {
+    known = new WeakMap()
+    event.preventDefault()
+  })
+  replace(window, 'open', (args) => (tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null }))
+  replace(Document.prototype, 'execCommand', (args) =>
+    /^(copy|cut|paste)$/i.test(`${args[0]}`) && !tell('clipboard', '') ? { instead: false } : undefined,
+  )
+  const clipboardCalls = ['write', 'writeText', 'read', 'readText'] as const
+  for (let index = 0; index < clipboardCalls.length; index++) {
+    replace(window.Clipboard?.prototype, clipboardCalls[index] ?? 'write', (args) =>
+      tell('clipboard', typeof args[0] === 'string' ? args[0] : '')
+        ? undefined
+        : { instead: Promise.reject(new DOMException('The clipboard is not available.', 'NotAllowedError')) },
+    )
+  }
+}
+
+// The debugger runs this again each time it attaches. An earlier copy answers by cancelling the event.
+if (tell('forget', '')) install()
+
+export {}

@@ -1,0 +1,31 @@
+import { attribute, styleOf } from './dom.ts'
+
+const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
+const REMEMBERED_VALUES = 20
+
+const secretFields = new WeakSet<Element>()
+/** "Show password" may swap the field for a plain one, which then gives itself away by its name or its value. */
+const secretNames = new Set<string>()
+const secretValues = new Map<Element, string>()
+
+export function markSecret(field: Element): void {
+  secretFields.add(field)
+}
+
+function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
+  if (field.type === 'password' || SECRET_AUTOCOMPLETE.test(attribute(field, 'autocomplete') ?? '')) return true
+  if (field.type === 'checkbox' || field.type === 'radio') return false
+  if (styleOf(field).getPropertyValue('-webkit-text-security') === 'disc') return true
+  if (secretNames.has(field.name || field.id)) return true
+  return [...secretValues].some(([other, value]) => value === field.value && (!other.isConnected || !other.checkVisibility()))
+}
+
+/** Whether a field holds a password, card number or one-time code, or ever did. */
+export function isSecret(field: Element): boolean {
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false
+  if (!secretFields.has(field) && !looksSecret(field)) return false
+  secretFields.add(field)
+  if (field.name || field.id) secretNames.add(field.name || field.id)
+  if (field.value && (secretValues.has(field) || secretValues.size < REMEMBERED_VALUES)) secretValues.set(field, field.value)
+  return true
+}

@@ -1,0 +1,190 @@
+import type { PageAnswer, ViewRequest } from '../../protocol/page-api.ts'
+import type { Page } from '../../protocol/result.ts'
+import { wholePageLines, remember } from './changes.ts'
+import { roleOf } from './clickables.ts'
+import { activeElement, closest, descendants, isFrame, pageRoot, styleOf } from './dom.ts'
+import { costOf, publish, type Style } from './format.ts'
+import { findOne } from './locate.ts'
+import { controlsIn, type Line, outline } from './outline.ts'
+import { forgetListeners } from './probe-link.ts'
+import { matchingLines } from './query.ts'
+import { refOf } from './refs.ts'
+import { Window } from './viewport-window.ts'
+import { isDrawn, isVisible } from './visibility.ts'
+
+type Selection = { lines: Line[]; nextOffset?: number; remark?: string }
+
+const OVERLAYS = 'dialog[open], :popover-open, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=alert]'
+/** Offsets of a view that began part-way down, where the number of controls above is unknown. */
+const MIDPAGE_OFFSET = 1_000_000
+
+/** Where each offset that we handed out resumes. This keeps paging exact and cheap, even while the page changes. */
+const bookmarks = new Map<string, WeakRef<Node>>()
+
+/** Takes lines until the tokens or the controls run out. */
+class Budget {
+  /** The first node that did not fit. */
+  stoppedAt: Node | undefined
+  controls = 0
+  readonly #request: ViewRequest
+  readonly #style: Style
+  readonly #taken = new Set<Node>()
+  #tokens = 0
+
+  constructor(request: ViewRequest, style: Style) {
+    this.#request = request
+    this.#style = style
+  }
+
+  take(lines: Iterable<Line>, share: number = 1): Line[] {
+    const taken: Line[] = []
+    this.stoppedAt = undefined
+    for (const whole of lines) {
+      if (this.#taken.has(whole.start)) continue
+      const line = this.#fit(whole, this.#request.tokens * share)
+      if (line) {
+        taken.push(line)
+        this.#taken.add(line.start)
+        this.controls += controlsIn(line).length
+      }
+      if (this.stoppedAt) break
+    }
+    return taken
+  }
+
+  #fit(line: Line, tokens: number): Line | undefined {
+    const controls = controlsIn(line)
+    let count = Math.min(controls.length, (this.#request.limit ?? Infinity) - this.controls)
+    for (;;) {
+      const excess = controls[count]
+      const part = excess ? { ...line, parts: line.parts.slice(0, line.parts.indexOf(excess)) } : line
+      const cost = costOf(part, this.#style)
+      const isFirst = this.#taken.size === 0
+      if ((excess && count === 0) || (!isFirst && this.#tokens + cost > tokens)) {
+        this.stoppedAt = line.start
+        return undefined
+      }
+      if (cost <= tokens || count <= 1) {
+        this.stoppedAt = excess?.at
+        this.#tokens += cost
+        return part
+      }
+      count >>= 1
+    }
+  }
+}
+
+function* afterControls(lines: Iterable<Line>, count: number): Generator<Line, void> {
+  let left = count
+  for (const line of lines) {
+    const controls = left > 0 ? controlsIn(line) : []
+    const first = controls[left]
+    if (left <= 0) yield line
+    else if (first) yield { ...line, start: first.at, parts: line.parts.slice(line.parts.indexOf(first)) }
+    left -= controls.length
+  }
+}
+
+function bookmark(request: ViewRequest, offset: number, node: Node): number {
+  bookmarks.set(`${offset} ${request.selector}`, new WeakRef(node))
+  return offset
+}
+
+function fromOffset(root: Element, request: ViewRequest, budget: Budget): Selection {
+  const { offset = 0 } = request
+  const from = offset > 0 ? bookmarks.get(`${offset} ${request.selector}`)?.deref() : undefined
+  const resumes = from?.isConnected && closest(from, (element) => element === root)
+  const lines = budget.take(resumes ? outline(root, { from }) : afterControls(outline(root), offset))
+  const { stoppedAt } = budget
+  return { lines, nextOffset: stoppedAt && bookmark(request, offset + Math.max(1, budget.controls), stoppedAt) }
+}
+
+function fromQuery(root: Element, query: string, { offset = 0 }: ViewRequest, budget: Budget): Selection {
+  // Here an offset counts matching lines and their controls alike, since a match may have no control.
+  const weight = (line: Line): number => Math.max(1, controlsIn(line).length)
+  function* rest(): Generator<Line, void> {
+    let left = offset
+    for (const line of matchingLines(root, query)) {
+      if (left < weight(line)) yield* afterControls([line], left)
+      left = Math.max(0, left - weight(line))
+    }
+  }
+  const lines = budget.take(rest())
+  const nextOffset = budget.stoppedAt && lines.reduce((sum, line) => sum + weight(line), offset)
+  return { lines, nextOffset, remark: lines.length === 0 ? '(nothing matches)' : undefined }
+}
+
+/** Dialogs, menus and whatever else floats over the page, wherever it is in the document. */
+function overlays(): Element[] {
+  const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed'
+  const onTop = [0.5, 0.97].flatMap((height) => document.elementFromPoint(innerWidth / 2, innerHeight * height) ?? [])
+  const floating = [activeElement(), ...onTop].flatMap((element) => (element && closest(element, (at) => at.matches?.(OVERLAYS))) ?? [])
+  const bars = onTop.flatMap((element) => closest(element, isFixed) ?? []).filter((bar) => bar.clientHeight < innerHeight * 0.8)
+  const declared = descendants(document, OVERLAYS).filter((element) => element.checkVisibility()).slice(0, 20)
+  return [...new Set([...floating, ...declared, ...bars])].filter(isVisible)
+}
+
+/** For a page that does not fit: overlays, then the screen, then onwards from there. */
+function fromViewport(request: ViewRequest, budget: Budget): Selection {
+  const root = pageRoot()
+  const floating = overlays().flatMap((overlay) => budget.take(outline(overlay), 0.6))
+  const window = new Window()
+  const [before, after]: [Line[], Line[]] = [[], []]
+  const pastFold = new Set<Node>()
+  function* onScreen(): Generator<Line, void> {
+    for (const line of outline(root, { window })) {
+      if (window.fold && window.fold.compareDocumentPosition(line.start) & Node.DOCUMENT_POSITION_FOLLOWING) pastFold.add(line.start)
+      yield line
+    }
+  }
+  for (const line of budget.take(onScreen())) (pastFold.has(line.start) ? after : before).push(line)
+  const from = window.continuation
+  const onwards = from && !budget.stoppedAt ? budget.take(outline(root, { from })) : []
+  const { stoppedAt } = budget
+  const offset = (window.skippedAbove ? MIDPAGE_OFFSET : 0) + Math.max(1, budget.controls)
+  const leftOut = [window.skippedAbove && 'above', stoppedAt && 'below'].filter(Boolean).join(' and ') || 'off screen'
+  return {
+    lines: [...floating, ...before, ...onwards, ...after],
+    nextOffset: stoppedAt && bookmark(request, offset, stoppedAt),
+    remark: stoppedAt || window.skippedAny ? `(more ${leftOut}: use query, or page from offset 0)` : undefined,
+  }
+}
+
+function select(request: ViewRequest, style: Style, whole: Line[] | undefined): Selection {
+  const root = request.selector ? findOne(request.selector) : pageRoot()
+  const budget = (): Budget => new Budget(request, style)
+  if (!isDrawn(root)) return { lines: [] }
+  if (request.query) return fromQuery(root, request.query, request, budget())
+  if (request.selector || request.offset !== undefined) {
+    const remark = isFrame(root) ? "(an iframe's own text is not its document: that is the frame named above)" : undefined
+    return { ...fromOffset(root, request, budget()), remark }
+  }
+  const trial = budget()
+  const lines = trial.take(whole ?? [])
+  return whole && !trial.stoppedAt ? { lines } : fromViewport(request, budget())
+}
+
+/** Documents that Chrome draws itself, whose DOM says nothing. */
+export function foreignDocument(): string | undefined {
+  const type = document.contentType
+  if (type === 'application/pdf') return '(This is a PDF. Its text cannot be read here; a screenshot shows the visible part.)'
+  if (/^(image\/(?!svg)|video\/|audio\/)/.test(type)) return `(This is ${type.startsWith('v') ? 'a' : 'an'} ${type.split('/')[0]} file, ${type}. Only a screenshot can show it.)`
+  return undefined
+}
+
+export function viewport(): Page['viewport'] {
+  return { width: innerWidth, height: innerHeight, scrollX: Math.round(scrollX), scrollY: Math.round(scrollY) }
+}
+
+export function view(request: ViewRequest): PageAnswer<'view'> {
+  forgetListeners()
+  const style = { selectors: request.selectors, hrefs: Boolean(request.query || request.selector) }
+  const whole = wholePageLines()
+  const { lines, nextOffset, remark } = select(request, style, whole)
+  remember(whole, lines)
+  const note = foreignDocument() ?? remark ?? (lines.length === 0 ? '(nothing visible)' : undefined)
+  const shown = publish([...lines.map((line) => ({ line })), ...(note ? [note] : [])], style)
+  const focused = activeElement()
+  const focus = focused && roleOf(focused) ? refOf(focused) : undefined
+  return { ...shown, nextOffset, focus, viewport: viewport(), loading: document.readyState !== 'complete' }
+}

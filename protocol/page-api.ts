@@ -1,0 +1,143 @@
+import { z } from 'zod'
+import { controlSchema, errorSchema, observedSchema, scrolledSchema, viewportSchema } from './result.ts'
+
+// What the service worker may ask of the script in a page. That script imports only the types, so zod stays out of it.
+
+const pointSchema = z.object({ x: z.number(), y: z.number() })
+export type Point = z.infer<typeof pointSchema>
+const boxSchema = pointSchema.extend({ width: z.number(), height: z.number() })
+export type Box = z.infer<typeof boxSchema>
+
+/** Text with its controls. An iframe's place in `text` is marked by `frameMark(key)`, for the worker to fill in. */
+const outlineSchema = z.object({
+  text: z.string(),
+  controls: z.array(controlSchema),
+  frameKeys: z.array(z.number()),
+  tokens: z.number(),
+})
+export type Outline = z.infer<typeof outlineSchema>
+
+export type ViewRequest = {
+  selector?: string
+  query?: string
+  offset?: number
+  limit?: number
+  selectors?: boolean
+  tokens: number
+}
+
+/** An action holds its element under one of these names between calls. */
+export type Slot = 'target' | 'other'
+export type Interception = { popups: boolean; downloads: boolean }
+
+const none = z.null()
+const method = <Params>() => <Answer extends z.ZodType>(answer: Answer): { answer: Answer; params?: Params } => ({ answer })
+const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
+
+export const PAGE_METHODS = {
+  hello: method<{ channel: string; loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
+  about: method<null>()(
+    z.object({ url: z.string(), title: z.string(), contentType: z.string(), viewport: viewportSchema, pixelRatio: z.number() }),
+  ),
+  view: method<ViewRequest>()(
+    outlineSchema.extend({
+      nextOffset: z.number().optional(),
+      viewport: viewportSchema,
+      focus: z.string().optional(),
+      loading: z.boolean(),
+    }),
+  ),
+  changes: method<{ tokens: number }>()(outlineSchema),
+  observe: method<{ selector: string }>()(observedSchema.extend({ frameKey: z.number().optional() })),
+  markdown: method<{ selector?: string; offset: number; maxChars: number }>()(
+    z.object({ text: z.string(), nextOffset: z.number().optional(), frameKeys: z.array(z.number()) }),
+  ),
+  isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
+  nextMutation: method<null>()(none),
+  nextFrame: method<null>()(none),
+  /** Resolves once the page has stopped reacting, with false if `withinMs` ran out first. */
+  settle: method<{ withinMs: number; afterLoad: boolean }>()(z.boolean()),
+
+  /** Input from now until `endInput` is the agent's. */
+  beginInput: method<Interception>()(none),
+  endInput: method<null>()(z.object({ keysSeen: z.number() })),
+  release: method<null>()(none),
+  userEdits: method<null>()(z.array(z.string())),
+  removeForeignFrames: method<null>()(z.number()),
+
+  locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(
+    z.object({ role: z.string(), name: z.string(), secret: z.boolean() }),
+  ),
+  aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
+  guardClick: method<null>()(none),
+  pointerIsAt: method<Point>()(z.boolean()),
+  clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
+  /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */
+  centre: method<{ slot: Slot }>()(pointSchema),
+  reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean() })),
+  scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(scrolledSchema),
+  focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
+  focused: method<null>()(
+    z.object({ secret: z.boolean(), editable: z.boolean(), box: boxSchema.optional(), frameKey: z.number().optional() }),
+  ),
+
+  planFill: method<{ value: string }>()(
+    z.object({ kind: z.enum(['field', 'editor', 'toggle', 'done']), before: z.string(), expected: z.string() }),
+  ),
+  fillField: method<{ value: string }>()(none),
+  pasteIntoEditor: method<{ value: string }>()(none),
+  readValue: method<null>()(readback),
+
+  planChoice: method<null>()(
+    z.object({ native: z.boolean(), multiple: z.boolean(), searchable: z.boolean(), before: z.array(z.string()) }),
+  ),
+  chooseNative: method<{ values: string[] }>()(z.object({ values: z.array(z.string()), labels: z.array(z.string()) })),
+  /** Looks through the open list. A match is held as `other`. */
+  findOption: method<{ value: string }>()(
+    z.object({
+      open: z.boolean(),
+      options: z.array(z.string()),
+      match: z.object({ label: z.string(), value: z.string().optional(), selected: z.boolean() }).optional(),
+    }),
+  ),
+  searchOptions: method<{ text: string }>()(none),
+  scrollOptions: method<{ fromTop: boolean }>()(z.boolean()),
+  readChoice: method<{ labels: string[] }>()(readback),
+
+  addFilePiece: method<{ file: number; base64: string }>()(none),
+  planUpload: method<null>()(z.enum(['input', 'chooser', 'drop'])),
+  giveFiles: method<{ to: 'input' | 'drop'; files: { name: string; type: string; lastModified: number }[] }>()(none),
+
+  /** In a child frame: its index among its parent's frames, or -1 after posting `nonce` to the parent instead. */
+  announceToParent: method<{ nonce: string }>()(z.number()),
+  keyOfChild: method<{ index: number; nonce: string }>()(z.number().nullable()),
+  frameIsVisible: method<{ key: number }>()(z.boolean()),
+  /** A point of a child frame in this document's viewport. With `check` it is scrolled into view and hit-tested. */
+  liftPoint: method<{ key: number; point: Point; check: boolean }>()(pointSchema),
+}
+
+export type PageMethod = keyof typeof PAGE_METHODS
+export type PageParams<Name extends PageMethod> = Exclude<(typeof PAGE_METHODS)[Name]['params'], undefined>
+export type PageAnswer<Name extends PageMethod> = z.infer<(typeof PAGE_METHODS)[Name]['answer']>
+
+export type PageRequest = {
+  method: PageMethod
+  /** As JSON, since Chrome drops nulls and mangles lone surrogates in arguments. */
+  params: string
+  /** Chrome may run a script in the document that replaced the one it was meant for; the token tells them apart. */
+  token?: string
+  nextRef: number
+  /** A request that a busy page gets to only after this time does nothing. */
+  notAfter: number
+}
+
+export const pageReplySchema = z.object({ value: z.unknown().optional(), error: errorSchema.optional(), nextRef: z.number() })
+export type PageReply = z.infer<typeof pageReplySchema>
+
+/** What the script in a page tells the worker unasked. */
+export const pageNoticeSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('userInput') }),
+  z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'download', 'clipboard']), url: z.string() }),
+  z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download']) }),
+])
+export type PageNotice = z.infer<typeof pageNoticeSchema>

@@ -1,0 +1,41 @@
+import { browserTest, expect } from '../support/index.ts'
+import { namesIn } from '../support/reading.ts'
+
+const test = browserTest()
+const ICON = 'style="display:inline-block;width:16px;height:16px;cursor:pointer"'
+
+test.for([
+  ['aria-labelledby', '<b id="a">Ship</b><b id="b">to</b><input aria-labelledby="a b" aria-label="No">', 'Ship to'],
+  ['a label around it', '<label>Size <select><option>Small</select></label>', 'Size'],
+  ['its image', '<a href="/"><img alt="Home" width="9" height="9"></a>', 'Home'],
+  ['text for screen readers', '<button><i aria-hidden="true">×</i><b style="position:absolute;left:-9999px">Close</b></button>', 'Close'],
+  ['the title of its SVG', '<button><svg width="9" height="9"><title>Print</title></svg></button>', 'Print'],
+  ['its type', '<input type="submit">', 'Submit'],
+  ['a label that is not tied to it', '<div><label>Postcode:</label><div><input></div></div>', 'Postcode'],
+  ['the cell before it', '<table><tr><td>Surname</td><td><input></td></tr></table>', 'Surname'],
+  ['its column', '<table><tr><th>Item<th>Amount<tr><td>Tea<td><input></table>', 'Amount'],
+  ['the text after a checkbox', '<p>Options</p><input type="checkbox"> Keep me posted', 'Keep me posted'],
+  ['its placeholder', '<h1>Shop</h1><input placeholder="Search">', 'Search'],
+  ['its title', '<button title="Refresh"></button>', 'Refresh'],
+  ['its symbol and title', '<button title="Close">×</button>', '× Close'],
+  ['an icon class', `<i class="fa fa-solid fa-trash-can" ${ICON}></i>`, 'trash can'],
+  ['an icon sprite', '<button><svg width="9" height="9"><use href="#pencil"/></svg></button>', 'pencil'],
+  ['an image file', '<button><img src="/img/arrow-left.png?v=2" width="9" height="9"></button>', 'arrow left'],
+  ['text drawn by CSS', '<style>button::after { content: "Next" }</style><button></button>', 'Next'],
+  ['its name attribute', '<input name="billingCity">', 'billing city'],
+  ['its class', '<button class="destroy"></button>', 'destroy'],
+])('a control is named by %s', async ([, html, name], { open }) => {
+  expect(namesIn((await open(html)).opened)).toEqual([name])
+})
+
+test("a field does not take its neighbour's label", async ({ open }) => {
+  const { opened } = await open('<label for="a">First</label><input id="a"><input name="second">')
+  expect(namesIn(opened)).toEqual(['First', 'second'])
+})
+
+test('a long name is cut between characters', async ({ open }) => {
+  const [name] = namesIn((await open(`<button aria-label="${'😀'.repeat(300)}">x</button>`)).opened)
+  expect(name).toMatch(/^(😀){10,50}…?/u)
+  expect(name.length).toBeLessThanOrEqual(100)
+  expect(name).not.toContain('\ufffd')
+})
