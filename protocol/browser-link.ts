@@ -65,6 +65,8 @@ export const HOST_METHODS = {
     result: z.object({ linkVersion: z.number(), version: z.string(), policy: policySchema }),
   },
   progress: { params: progressSchema.extend({ runId: z.number() }) },
+  /** Ends the calls that wait for this tab. */
+  tabClosed: { params: z.object({ conversationId: z.string(), tabId: z.string() }) },
   /** The next piece of a running upload's file, in base64, small enough for one native message. */
   readUpload: { params: z.object({ runId: z.number(), file: z.number(), offset: z.number() }), result: z.string() },
 }

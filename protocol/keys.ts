@@ -6,10 +6,25 @@ import type { Modifier } from './tools/fields.ts'
 export type Keystroke = { key: string; code: string; keyCode: number; text?: string; modifiers: Modifier[] }
 
 const NAMED_KEY_CODES: Record<string, number> = {
-  Enter: 13, Tab: 9, Escape: 27, Backspace: 8, Delete: 46, Space: 32,
-  ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40,
-  Home: 36, End: 35, PageUp: 33, PageDown: 34, Insert: 45,
-  Shift: 16, Control: 17, Alt: 18, Meta: 91,
+  Enter: 13,
+  Tab: 9,
+  Escape: 27,
+  Backspace: 8,
+  Delete: 46,
+  Space: 32,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Home: 36,
+  End: 35,
+  PageUp: 33,
+  PageDown: 34,
+  Insert: 45,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Meta: 91,
   ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
 }
 const NAMES = new Map(Object.keys(NAMED_KEY_CODES).map((name) => [name.toLowerCase(), name]))
@@ -17,10 +32,22 @@ const MODIFIER_KEYS: Record<string, Modifier> = { Shift: 'shift', Control: 'ctrl
 
 /** Unshifted and shifted character, code, key code. */
 const SYMBOL_KEYS: [string, string, number][] = [
-  [';:', 'Semicolon', 186], ['=+', 'Equal', 187], [',<', 'Comma', 188], ['-_', 'Minus', 189], ['.>', 'Period', 190],
-  ['/?', 'Slash', 191], ['`~', 'Backquote', 192], ['[{', 'BracketLeft', 219], ['\\|', 'Backslash', 220],
-  [']}', 'BracketRight', 221], ['\'"', 'Quote', 222],
-  ...[...')!@#$%^&*('].map((shifted, digit): [string, string, number] => [`${digit}${shifted}`, `Digit${digit}`, 48 + digit]),
+  [';:', 'Semicolon', 186],
+  ['=+', 'Equal', 187],
+  [',<', 'Comma', 188],
+  ['-_', 'Minus', 189],
+  ['.>', 'Period', 190],
+  ['/?', 'Slash', 191],
+  ['`~', 'Backquote', 192],
+  ['[{', 'BracketLeft', 219],
+  ['\\|', 'Backslash', 220],
+  [']}', 'BracketRight', 221],
+  ['\'"', 'Quote', 222],
+  ...[...')!@#$%^&*('].map((shifted, digit): [string, string, number] => [
+    `${digit}${shifted}`,
+    `Digit${digit}`,
+    48 + digit,
+  ]),
 ]
 
 function namedKey(name: string, modifiers: Modifier[]): Keystroke {

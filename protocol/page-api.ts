@@ -31,13 +31,20 @@ export type Slot = 'target' | 'other'
 export type Interception = { popups: boolean; downloads: boolean }
 
 const none = z.null()
-const method = <Params>() => <Answer extends z.ZodType>(answer: Answer): { answer: Answer; params?: Params } => ({ answer })
+const method =
+  <Params>() =>
+  <Answer extends z.ZodType>(answer: Answer): { answer: Answer; params?: Params } => ({ answer })
 const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
 
 export const PAGE_METHODS = {
   hello: method<{ channel: string; loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
   about: method<null>()(
-    z.object({ url: z.string(), title: z.string(), contentType: z.string(), viewport: viewportSchema, pixelRatio: z.number() }),
+    z.object({
+      url: z.string(),
+
+      viewport: viewportSchema,
+      pixelRatio: z.number(),
+    }),
   ),
   view: method<ViewRequest>()(
     outlineSchema.extend({
@@ -45,6 +52,7 @@ export const PAGE_METHODS = {
       viewport: viewportSchema,
       focus: z.string().optional(),
       loading: z.boolean(),
+      isEmpty: z.boolean(),
     }),
   ),
   changes: method<{ tokens: number }>()(outlineSchema),
@@ -60,7 +68,7 @@ export const PAGE_METHODS = {
 
   /** Input from now until `endInput` is the agent's. */
   beginInput: method<Interception>()(none),
-  endInput: method<null>()(z.object({ keysSeen: z.number() })),
+  endInput: method<null>()(none),
   release: method<null>()(none),
   userEdits: method<null>()(z.array(z.string())),
   removeForeignFrames: method<null>()(z.number()),
@@ -77,8 +85,16 @@ export const PAGE_METHODS = {
   reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean() })),
   scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(scrolledSchema),
   focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
+  focusWindow: method<null>()(none),
+  /** `isBox`: a field for one or two characters, as in a row of code boxes. */
   focused: method<null>()(
-    z.object({ secret: z.boolean(), editable: z.boolean(), box: boxSchema.optional(), frameKey: z.number().optional() }),
+    z.object({
+      secret: z.boolean(),
+      editable: z.boolean(),
+      isBox: z.boolean().optional(),
+      box: boxSchema.optional(),
+      frameKey: z.number().optional(),
+    }),
   ),
 
   planFill: method<{ value: string }>()(
@@ -91,7 +107,9 @@ export const PAGE_METHODS = {
   planChoice: method<null>()(
     z.object({ native: z.boolean(), multiple: z.boolean(), searchable: z.boolean(), before: z.array(z.string()) }),
   ),
-  chooseNative: method<{ values: string[] }>()(z.object({ values: z.array(z.string()), labels: z.array(z.string()) })),
+  chooseNative: method<{ values: string[] }>()(none),
+  /** The options of a native select that these values mean. It changes nothing. */
+  matchNative: method<{ values: string[] }>()(z.object({ values: z.array(z.string()), labels: z.array(z.string()) })),
   /** Looks through the open list. A match is held as `other`. */
   findOption: method<{ value: string }>()(
     z.object({
@@ -131,7 +149,13 @@ export type PageRequest = {
   notAfter: number
 }
 
-export const pageReplySchema = z.object({ value: z.unknown().optional(), error: errorSchema.optional(), nextRef: z.number() })
+export const pageReplySchema = z.object({
+  value: z.unknown().optional(),
+  error: errorSchema.optional(),
+  nextRef: z.number(),
+  url: z.string(),
+  title: z.string(),
+})
 export type PageReply = z.infer<typeof pageReplySchema>
 
 /** What the script in a page tells the worker unasked. */

@@ -1,14 +1,47 @@
 import { z } from 'zod'
 
 export const ERROR_CODES = [
-  'INVALID_ARGUMENT', 'UNKNOWN_KEY', 'TOO_LARGE', 'BUSY',
-  'NOT_CONNECTED', 'AMBIGUOUS_BROWSER', 'LAUNCH_FAILED', 'CONNECTION_LOST', 'INVALID_CONFIG',
-  'UNKNOWN_TAB', 'TAB_CLOSED', 'TAB_CRASHED', 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'DEBUGGER_UNAVAILABLE', 'DIALOG_OPEN',
-  'NOT_FOUND', 'AMBIGUOUS_SELECTOR', 'STALE_REF', 'NOT_VISIBLE', 'DISABLED', 'COVERED', 'TARGET_CHANGED',
-  'NOT_EDITABLE', 'VALUE_REJECTED', 'NO_SUCH_OPTION',
-  'URL_REFUSED', 'PATH_REFUSED', 'BLOCKED_BY_POLICY', 'APPROVAL_PENDING', 'NAVIGATION_FAILED', 'UNSAVED_CHANGES',
-  'NO_VISION', 'CAPTURE_FAILED', 'STALE_SCREENSHOT', 'PAGE_CHANGED',
-  'TIMEOUT', 'CANCELLED', 'PAUSED', 'NO_USER', 'INTERNAL',
+  'INVALID_ARGUMENT',
+  'UNKNOWN_KEY',
+  'TOO_LARGE',
+  'BUSY',
+  'NOT_CONNECTED',
+  'AMBIGUOUS_BROWSER',
+  'LAUNCH_FAILED',
+  'CONNECTION_LOST',
+  'INVALID_CONFIG',
+  'UNKNOWN_TAB',
+  'TAB_CLOSED',
+  'TAB_CRASHED',
+  'STALE_FRAME',
+  'FRAME_UNAVAILABLE',
+  'DEBUGGER_UNAVAILABLE',
+  'DIALOG_OPEN',
+  'NOT_FOUND',
+  'AMBIGUOUS_SELECTOR',
+  'STALE_REF',
+  'NOT_VISIBLE',
+  'DISABLED',
+  'COVERED',
+  'TARGET_CHANGED',
+  'NOT_EDITABLE',
+  'VALUE_REJECTED',
+  'NO_SUCH_OPTION',
+  'URL_REFUSED',
+  'PATH_REFUSED',
+  'BLOCKED_BY_POLICY',
+  'APPROVAL_PENDING',
+  'NAVIGATION_FAILED',
+  'UNSAVED_CHANGES',
+  'NO_VISION',
+  'CAPTURE_FAILED',
+  'STALE_SCREENSHOT',
+  'PAGE_CHANGED',
+  'TIMEOUT',
+  'CANCELLED',
+  'PAUSED',
+  'NO_USER',
+  'INTERNAL',
 ] as const
 export type ErrorCode = (typeof ERROR_CODES)[number]
 
@@ -37,7 +70,12 @@ export const errorSchema = z.object({
   options: z.array(z.string()).optional(),
 })
 
-export const viewportSchema = z.object({ width: z.number(), height: z.number(), scrollX: z.number(), scrollY: z.number() })
+export const viewportSchema = z.object({
+  width: z.number(),
+  height: z.number(),
+  scrollX: z.number(),
+  scrollY: z.number(),
+})
 
 const pageSchema = z.object({
   text: z.string(),

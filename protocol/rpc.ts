@@ -126,7 +126,10 @@ export class Peer<Local extends Methods, Remote extends Methods> {
     const declared = Object.hasOwn(this.#local, method) ? this.#local[method] : undefined
     const parsed = Boolean(declared?.result) === Boolean(signal) ? declared?.params.safeParse(params) : undefined
     if (!parsed?.success) {
-      throw new ToolError('INVALID_ARGUMENT', 'The other side did not understand a message. Run `tabreins setup` again.')
+      throw new ToolError(
+        'INVALID_ARGUMENT',
+        'The other side did not understand a message. Run `tabreins setup` again.',
+      )
     }
     const handler = this.#handlers[method] as (params: unknown, signal?: AbortSignal) => unknown
     return handler(parsed.data, signal)

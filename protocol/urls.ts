@@ -17,11 +17,15 @@ export function parseWebUrl(typed: string): URL {
   const hasScheme = HAS_SCHEME.test(text)
   const candidate = hasScheme ? text : `http://${text.replace(/^\/\//, '')}`
   const refuse = (why: string): ToolError => new ToolError('URL_REFUSED', `${why} Give an http or https URL.`)
-  if (!URL.canParse(candidate) || /^(\.|\/(?!\/)|\\)/.test(text)) throw refuse(`"${clip(text, 80)}" is not a web address.`)
+  if (!URL.canParse(candidate) || /^(\.|\/(?!\/)|\\)/.test(text))
+    throw refuse(`"${clip(text, 80)}" is not a web address.`)
   const url = new URL(candidate)
   if (!isWebUrl(url.href)) throw refuse(`${url.protocol} addresses cannot be opened.`)
   if (url.username || url.password) {
-    throw new ToolError('URL_REFUSED', 'A URL may not carry a user name or password. Leave them out and sign in on the page.')
+    throw new ToolError(
+      'URL_REFUSED',
+      'A URL may not carry a user name or password. Leave them out and sign in on the page.',
+    )
   }
   // Without a scheme, local servers and bare IP addresses rarely have a certificate; everything else has one.
   const isLocal = isLoopbackHost(url.hostname) || /^[\d.]+$|^\[|^[^.]+$/.test(url.hostname)

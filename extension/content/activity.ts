@@ -54,7 +54,8 @@ function onMutations(mutations: MutationRecord[]): void {
   for (const mutation of mutations) {
     const { target, attributeName, oldValue } = mutation
     if (attributeName === 'style') movedAt = performance.now()
-    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password' && target instanceof Element) markSecret(target)
+    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password' && target instanceof Element)
+      markSecret(target)
     noteMovement(target)
     if (recorded) record(recorded, mutation)
   }
@@ -69,7 +70,13 @@ function onScroll({ target }: Event): void {
 function observe(root: Node): void {
   if (!observer || observed.has(root)) return
   observed.add(root)
-  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true })
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true,
+  })
 }
 
 /** Starts with the first real call, so that a page loads at full speed. */

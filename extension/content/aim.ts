@@ -9,7 +9,17 @@ import { held } from './held.ts'
 import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
 import { isVisible } from './visibility.ts'
 
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.15], [0.94, 0.85], [0.94, 0.15], [0.06, 0.85]] as const
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.15],
+  [0.94, 0.85],
+  [0.94, 0.15],
+  [0.06, 0.85],
+] as const
 const ALIGNMENTS = ['center', 'end', 'start'] as const
 const MOVED_PX = 2
 
@@ -40,7 +50,11 @@ function clearPoint(target: Element): Point | undefined {
 }
 
 function scrollTo(element: Element, block: ScrollLogicalPosition): void {
-  Element.prototype.scrollIntoView.call(element, { block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' })
+  Element.prototype.scrollIntoView.call(element, {
+    block,
+    inline: block === 'center' ? 'nearest' : 'center',
+    behavior: 'instant',
+  })
 }
 
 /** Tries the middle of the screen, then either edge, to get clear of sticky bars. */
@@ -59,14 +73,17 @@ function scrollClear(target: Element): void {
 function hasMoved(before: DOMRect, now: DOMRect, tolerance: number): boolean {
   const shifted = (...sides: ('left' | 'right' | 'top' | 'bottom')[]): boolean =>
     sides.every((side) => Math.abs(before[side] - now[side]) > tolerance) &&
-    sides.every((side) => Math.sign(now[side] - before[side]) === Math.sign(now[sides[0] ?? side] - before[sides[0] ?? side]))
+    sides.every(
+      (side) => Math.sign(now[side] - before[side]) === Math.sign(now[sides[0] ?? side] - before[sides[0] ?? side]),
+    )
   return shifted('left', 'right') || shifted('top', 'bottom')
 }
 
 /** Where to click the held element: in view, at rest and uncovered. The worker retries a refusal for a while. */
 export async function aim({ slot, repeat, middleButton }: PageParams<'aim'>): Promise<Point> {
   const target = held(slot)
-  if (!isVisible(surfaceOf(target))) throw new ToolError('NOT_VISIBLE', `The ${mention(target)} is hidden. Reveal it first.`)
+  if (!isVisible(surfaceOf(target)))
+    throw new ToolError('NOT_VISIBLE', `The ${mention(target)} is hidden. Reveal it first.`)
   if (middleButton && isEditable(target)) {
     throw new ToolError('INVALID_ARGUMENT', "A middle click in a field pastes the user's clipboard. Use read and fill.")
   }

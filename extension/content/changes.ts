@@ -1,7 +1,17 @@
 import type { Outline } from '../../protocol/page-api.ts'
 import { clip, estimateTokens, foldSpace } from '../../protocol/text.ts'
 import { recordMutations, takeMutations } from './activity.ts'
-import { closest, drawnParent, hasMoreElementsThan, isWithin, lineage, pageRoot, printable, rawText, tagOf } from './dom.ts'
+import {
+  closest,
+  drawnParent,
+  hasMoreElementsThan,
+  isWithin,
+  lineage,
+  pageRoot,
+  printable,
+  rawText,
+  tagOf,
+} from './dom.ts'
 import { costOf, draft, publish } from './format.ts'
 import { rowOf } from './meaning.ts'
 import { memo } from './memo.ts'
@@ -36,7 +46,10 @@ function see(line: Line): Seen {
   const controls = controlsIn(line).map(({ control }) => control)
   // A button alone on its line looks the same after its card has been reused for another record.
   const row = controls[0] && rowOf(controls[0])
-  const record = row && !line.parts.some((part) => typeof part === 'string' && part.trim()) ? foldSpace(rawText(row)).slice(0, 30) : ''
+  const record =
+    row && !line.parts.some((part) => typeof part === 'string' && part.trim())
+      ? foldSpace(rawText(row)).slice(0, 30)
+      : ''
   return { text, key: `${text}${controls.map(serialOf).join()}${record}`, block: line.block, anchor: controls[0] }
 }
 
@@ -48,7 +61,9 @@ export function wholePageLines(): Line[] | undefined {
   return allowance.elements < 0 ? undefined : lines
 }
 
-const isSmall = memo((element: Element): boolean => element !== pageRoot() && !hasMoreElementsThan(element, SECTION_ELEMENTS))
+const isSmall = memo(
+  (element: Element): boolean => element !== pageRoot() && !hasMoreElementsThan(element, SECTION_ELEMENTS),
+)
 
 function sectionOf(node: Node): Element | undefined {
   let section: Element | undefined
@@ -93,7 +108,8 @@ function compare(before: Seen[], lines: Line[], now: Seen[]): Change[] {
   const rebuilt = new Set(fresh.filter(({ seen }) => claim(byText.get(seen.text))))
   // If some lines only moved to other nodes, the nodes were reused, and sharing one does not make two lines the same.
   const changes = fresh.flatMap((entry): Change[] => {
-    const isRewritten = rebuilt.has(entry) || (rebuilt.size === 0 && claim(byPlace.get(entry.seen.anchor ?? entry.seen.block)))
+    const isRewritten =
+      rebuilt.has(entry) || (rebuilt.size === 0 && claim(byPlace.get(entry.seen.anchor ?? entry.seen.block)))
     return entry.line ? [{ sign: isRewritten ? '~' : '+', line: entry.line }] : []
   })
   const removed = before.filter((seen) => gone.has(seen)).map(({ text }): Change => ({ sign: '-', text }))
@@ -114,7 +130,8 @@ function moved(before: Seen[], lines: Line[], now: Seen[]): Change[] {
 }
 
 function goneText(node: Node): Change[] {
-  const isText = node instanceof Text || (node instanceof Element && !/^(script|style|textarea|link|meta)$/.test(tagOf(node)))
+  const isText =
+    node instanceof Text || (node instanceof Element && !/^(script|style|textarea|link|meta)$/.test(tagOf(node)))
   const text = isText ? foldSpace(printable(rawText(node).slice(0, 2_000))) : ''
   return text ? [{ sign: '-', text }] : []
 }
@@ -126,11 +143,13 @@ function unwatchedChanges(): { changes: Change[]; incomplete: boolean } {
   const reported = new Set<Node>()
   const report = (node: Node, sign: '+' | '~'): void => {
     const element = node instanceof Element ? node : drawnParent(node)
-    if (!element?.isConnected || isWatched(node) || !isWithin(element, pageRoot()) || reported.size > WATCHED_SECTIONS) return
+    if (!element?.isConnected || isWatched(node) || !isWithin(element, pageRoot()) || reported.size > WATCHED_SECTIONS)
+      return
     if (sign === '~' && !isSmall(element)) return
     const parent = drawnParent(element)
     if (sign === '~' && !isDrawn(element) && parent && isDrawn(parent)) changes.push(...goneText(element))
-    const shows = (line: Line): boolean => isWithin(line.start, element) || (isSmall(line.block) && isWithin(element, line.block))
+    const shows = (line: Line): boolean =>
+      isWithin(line.start, element) || (isSmall(line.block) && isWithin(element, line.block))
     for (const line of linesOf(sectionOf(element) ?? element).filter(shows)) {
       if (!reported.has(line.start)) changes.push({ sign: node instanceof Text ? '~' : sign, line })
       reported.add(line.start)
@@ -153,7 +172,10 @@ function collect(): { changes: Change[]; incomplete: boolean } {
     const lines = wholePageLines()
     const shown = lines ?? linesOf(pageRoot())
     remember(lines, shown)
-    return { changes: compare(before, shown, whole ?? shown.map(see)).filter(({ sign }) => lines || sign !== '-'), incomplete: !lines }
+    return {
+      changes: compare(before, shown, whole ?? shown.map(see)).filter(({ sign }) => lines || sign !== '-'),
+      incomplete: !lines,
+    }
   }
   const watched = [...sections]
   const elsewhere = unwatchedChanges()
@@ -175,7 +197,9 @@ export function changes({ tokens }: { tokens: number }): Outline {
   const { changes: all, incomplete } = collect()
   const entries: Parameters<typeof publish>[0] = []
   const gone = all.filter((change) => change.sign === '-')
-  const goneLines = gone.slice(0, GONE_LINES).map(({ text }) => `- ${clip(text.replace(/\p{Cc}\d+\p{Cc}/u, '[frame]'), 100)}`)
+  const goneLines = gone
+    .slice(0, GONE_LINES)
+    .map(({ text }) => `- ${clip(text.replace(/\p{Cc}\d+\p{Cc}/u, '[frame]'), 100)}`)
   if (gone.length > GONE_LINES) goneLines.push(`- (and ${gone.length - GONE_LINES} more lines)`)
   let left = tokens - estimateTokens(goneLines.join('\n'))
   let omitted = 0
@@ -186,6 +210,7 @@ export function changes({ tokens }: { tokens: number }): Outline {
     else omitted++
   }
   entries.push(...goneLines)
-  if (omitted > 0 || incomplete) entries.push(`(${omitted > 0 && !incomplete ? `${omitted} more lines` : 'more'} changed: inspect to see them)`)
+  if (omitted > 0 || incomplete)
+    entries.push(`(${omitted > 0 && !incomplete ? `${omitted} more lines` : 'more'} changed: inspect to see them)`)
   return publish(entries)
 }

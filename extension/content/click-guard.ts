@@ -7,15 +7,31 @@ import { closest, drawnParent, tagOf } from './dom.ts'
 import { isAgentInput } from './driver.ts'
 import { held, lastHeld } from './held.ts'
 import { coveredError, elementAt, reaches } from './hit.ts'
-import { declaredName } from './names.ts'
 import { forgetMemos } from './memo.ts'
+import { declaredName } from './names.ts'
 
 // The page may change between our hit check and the press. So the press is checked again as it arrives, and swallowed
 // if it would land on something else.
 
-type Guard = { target: Element; name: string; home: Element | null; presses: number; refusal?: ToolError; note?: string }
+type Guard = {
+  target: Element
+  name: string
+  home: Element | null
+  presses: number
+  refusal?: ToolError
+  note?: string
+}
 
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+]
 
 let guard: Guard | undefined
 let pointer: Point | undefined
@@ -29,7 +45,9 @@ function checkPress(current: Guard, point: Point): void {
   const target = held(aimed?.slot)
   if (!reaches(hit, target)) {
     const isGone = !target.checkVisibility({ visibilityProperty: true })
-    throw isGone ? new ToolError('TARGET_CHANGED', 'The element hid as the pointer reached it. Nothing was clicked.') : coveredError(target, hit)
+    throw isGone
+      ? new ToolError('TARGET_CHANGED', 'The element hid as the pointer reached it. Nothing was clicked.')
+      : coveredError(target, hit)
   }
   current.name = declaredName(target)
 }
@@ -42,7 +60,10 @@ function checkRelease(current: Guard, point: Point): void {
   const isGone = !target.isConnected || !target.checkVisibility()
   const tookItsPlace = other && isGone && drawnParent(other) === current.home && tagOf(other) === tagOf(target)
   if (tookItsPlace && !(sameWords(declaredName(other), current.name) && roleOf(other) === 'option')) {
-    throw new ToolError('TARGET_CHANGED', `While the button was down the page replaced the element with ${mention(other)}. That one was not clicked.`)
+    throw new ToolError(
+      'TARGET_CHANGED',
+      `While the button was down the page replaced the element with ${mention(other)}. That one was not clicked.`,
+    )
   }
   // Menus and pickers act on the press itself, and then cover or remove what was pressed.
   current.note = `The page ${isGone ? 'removed' : 'covered or moved'} the element as it was pressed, so it got the press but no click.`
@@ -62,7 +83,12 @@ function onPress(event: Event): void {
   if (guard.refusal) {
     event.preventDefault()
     event.stopImmediatePropagation()
-  } else if (event.type === 'mousedown' && guard.target instanceof HTMLSelectElement && guard.target.size <= 1 && !guard.target.multiple) {
+  } else if (
+    event.type === 'mousedown' &&
+    guard.target instanceof HTMLSelectElement &&
+    guard.target.size <= 1 &&
+    !guard.target.multiple
+  ) {
     // Its list is a window of the operating system, which would open in front of the user and which we cannot see.
     event.preventDefault()
     guard.target.focus()
@@ -97,7 +123,10 @@ export function clickVerdict(): PageAnswer<'clickVerdict'> {
   guard = undefined
   if (ended?.refusal) throw ended.refusal
   if (ended?.presses === 0) {
-    throw new ToolError('TARGET_CHANGED', 'The click was sent, but this document did not see it arrive. Look before retrying.')
+    throw new ToolError(
+      'TARGET_CHANGED',
+      'The click was sent, but this document did not see it arrive. Look before retrying.',
+    )
   }
   return { note: ended?.note }
 }

@@ -1,5 +1,15 @@
 import {
-  attribute, attributeNames, boxOf, childElements, closest, drawnNodes, drawnParent, isFrame, rawText, styleOf, tagOf,
+  attribute,
+  attributeNames,
+  boxOf,
+  childElements,
+  closest,
+  drawnNodes,
+  drawnParent,
+  isFrame,
+  rawText,
+  styleOf,
+  tagOf,
 } from './dom.ts'
 import { memo } from './memo.ts'
 import { listenerOn } from './probe-link.ts'
@@ -27,7 +37,9 @@ function fillsThePage(element: Element): boolean {
 }
 
 function kindOf(element: Element): string {
-  const mark = attribute(element, 'class')?.trim().split(/\s/)[0] || attributeNames(element).find((name) => name.startsWith('data-'))
+  const mark =
+    attribute(element, 'class')?.trim().split(/\s/)[0] ||
+    attributeNames(element).find((name) => name.startsWith('data-'))
   return `${tagOf(element)} ${mark ?? ''}`
 }
 
@@ -57,7 +69,8 @@ function isDelegatedItem(element: Element): boolean {
   if (!container || !holdsLikeItems(container)) return false
   const isList = /^(ul|ol|tbody|tr)$/.test(tagOf(container))
   for (let depth = 0; container && container !== document.body && depth < DELEGATION_DEPTH; depth++) {
-    if (declaredRole(container) || (depth > 0 && holdsLikeItems(container) && tagOf(container) !== 'tbody')) return false
+    if (declaredRole(container) || (depth > 0 && holdsLikeItems(container) && tagOf(container) !== 'tbody'))
+      return false
     if (listenerOn(container) === 'own' || ownCursor(container) === 'pointer') {
       return depth === 0 || (isList && (tagOf(container) === 'table' || !fillsThePage(container)))
     }
@@ -89,11 +102,18 @@ function scriptRole(element: Element): string | undefined {
   if (!isStrong && listener === 'none' && !isFocusable && !isDelegatedItem(element)) return undefined
 
   if (CONTAINER_ROLES.test(ariaRole(element)) || !hasArea(element)) return undefined
-  if (closest(element, (ancestor) => ancestor instanceof HTMLLabelElement && ancestor.control !== null) && listener !== 'own') {
+  if (
+    closest(element, (ancestor) => ancestor instanceof HTMLLabelElement && ancestor.control !== null) &&
+    listener !== 'own'
+  ) {
     return undefined
   }
   const parent = drawnParent(element)
-  if (listener !== 'own' && parent && closest(parent, (ancestor) => /^(button|link|option|tab)$/.test(declaredRole(ancestor) ?? ''))) {
+  if (
+    listener !== 'own' &&
+    parent &&
+    closest(parent, (ancestor) => /^(button|link|option|tab)$/.test(declaredRole(ancestor) ?? ''))
+  ) {
     return undefined
   }
   if (isDraggable) return 'draggable'

@@ -34,18 +34,27 @@ export function isChecked(element: Element): boolean | undefined {
 }
 
 export function isDisabled(element: Element): boolean {
-  return closest(element, (at) => attribute(at, 'aria-disabled') === 'true' || (tagOf(at) !== 'fieldset' && matches(at, ':disabled'))) !== undefined
+  return (
+    closest(
+      element,
+      (at) => attribute(at, 'aria-disabled') === 'true' || (tagOf(at) !== 'fieldset' && matches(at, ':disabled')),
+    ) !== undefined
+  )
 }
 
 /** The value as it is, unmasked and uncut. */
 export function rawValue(element: Element): string | undefined {
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(', ')
-  if (element instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return undefined
+  if (element instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(element.type))
+    return undefined
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.value).join(', ')
   if (isFormField(element)) return element.value
   if (isEditor(element)) return editorText(element)
   const stated = attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow')
-  return stated ?? (/^(combobox|textbox|searchbox)$/.test(ariaRole(element)) ? shortText(element, SHOWN_VALUE_CHARS) : undefined)
+  return (
+    stated ??
+    (/^(combobox|textbox|searchbox)$/.test(ariaRole(element)) ? shortText(element, SHOWN_VALUE_CHARS) : undefined)
+  )
 }
 
 export function safeValue(element: Element, most: number): string | undefined {
@@ -64,12 +73,16 @@ export function standInFor(element: Element): HTMLLabelElement | undefined {
 
 function isExpanded(element: Element): boolean | undefined {
   const parent = drawnParent(element)
-  return tagOf(element) === 'summary' && parent instanceof HTMLDetailsElement ? parent.open : flag(element, 'aria-expanded')
+  return tagOf(element) === 'summary' && parent instanceof HTMLDetailsElement
+    ? parent.open
+    : flag(element, 'aria-expanded')
 }
 
 function isInvalid(element: Element): boolean {
   if (flag(element, 'aria-invalid')) return true
-  return isFormField(element) && (element.matches(':user-invalid') || (element.value !== '' && element.matches(':invalid')))
+  return (
+    isFormField(element) && (element.matches(':user-invalid') || (element.value !== '' && element.matches(':invalid')))
+  )
 }
 
 export const factsOf = memo((element: Element): Facts => {

@@ -33,7 +33,9 @@ export function matches(element: Element, css: string): boolean {
 }
 
 export function descendants(scope: Element | Document | ShadowRoot, css: string): Element[] {
-  return [...(scope instanceof Element ? Element.prototype.querySelectorAll.call(scope, css) : scope.querySelectorAll(css))]
+  return [
+    ...(scope instanceof Element ? Element.prototype.querySelectorAll.call(scope, css) : scope.querySelectorAll(css)),
+  ]
 }
 
 export function rawText(node: Node): string {

@@ -8,7 +8,6 @@ import { isSecret } from './secrets.ts'
 // The agent's input is as real as the user's, so the two are told apart by when they arrive.
 
 let agentInputUntil = 0
-let keysSeen = 0
 /** Set from the agent's input until the user's next: what the page does in that time is the agent's doing. */
 let interception: Interception | undefined
 let toldOfUser = false
@@ -31,12 +30,10 @@ export function beginInput(blocks: Interception, until: number): void {
   agentInputUntil = until
   interception = blocks
   toldOfUser = false
-  keysSeen = 0
 }
 
-export function endInput(): { keysSeen: number } {
+export function endInput(): void {
   agentInputUntil = 0
-  return { keysSeen }
 }
 
 export function handBack(): void {
@@ -45,16 +42,13 @@ export function handBack(): void {
 }
 
 function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  if (element instanceof HTMLInputElement) return !/^(checkbox|radio|range|color|file|hidden|button|submit|reset|image)$/.test(element.type)
+  if (element instanceof HTMLInputElement)
+    return !/^(checkbox|radio|range|color|file|hidden|button|submit|reset|image)$/.test(element.type)
   return element instanceof HTMLTextAreaElement
 }
 
 function onInput(event: Event): void {
-  if (!event.isTrusted) return
-  if (isAgentInput()) {
-    if (event.type === 'keydown') keysSeen++
-    return
-  }
+  if (!event.isTrusted || isAgentInput()) return
   interception = undefined
   if (!toldOfUser) notify({ kind: 'userInput' })
   toldOfUser = true
@@ -75,8 +69,10 @@ function onEdit(event: Event): void {
 function adoptEarlierEdits(): void {
   if (!navigator.userActivation.hasBeenActive) return
   for (const field of descendants(document, 'input, textarea, [contenteditable]')) {
-    const isEdited = isTextField(field) && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'))
-    if (isEdited || (field === activeElement() && (isTextField(field) || isEditor(field)))) userTyped.set(field, rawValue(field) ?? '')
+    const isEdited =
+      isTextField(field) && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'))
+    if (isEdited || (field === activeElement() && (isTextField(field) || isEditor(field))))
+      userTyped.set(field, rawValue(field) ?? '')
   }
 }
 
@@ -89,6 +85,7 @@ export function watchInput(loadedUnwatched: boolean): void {
 
 /** The names of the fields that still hold what the user typed. */
 export function userEdits(): string[] {
-  const holds = ([field, typed]: [Element, string]): boolean => field.isConnected && typed.trim() !== '' && Boolean(rawValue(field)?.includes(typed))
+  const holds = ([field, typed]: [Element, string]): boolean =>
+    field.isConnected && typed.trim() !== '' && Boolean(rawValue(field)?.includes(typed))
   return [...userTyped].filter(holds).map(([field]) => nameOf(field))
 }

@@ -12,8 +12,14 @@ import { isVisible } from './visibility.ts'
 /** Chrome's own editing takes seconds over a long text. */
 const TYPED_CHARS = 2_000
 const FORMATS: Record<string, string> = {
-  date: '2026-03-31', time: '14:30', month: '2026-03', week: '2026-W14', 'datetime-local': '2026-03-31T14:30',
-  number: '12.5', range: '12', color: '#3366cc',
+  date: '2026-03-31',
+  time: '14:30',
+  month: '2026-03',
+  week: '2026-W14',
+  'datetime-local': '2026-03-31T14:30',
+  number: '12.5',
+  range: '12',
+  color: '#3366cc',
 }
 
 /** Code editors such as Ace and Monaco take input through a tiny textarea and draw the text elsewhere. */
@@ -26,7 +32,11 @@ function editorBehind(field: Element): Element | undefined {
 
 function isFillable(element: Element): boolean {
   const isField = isFormField(element) || isEditor(element) || isChecked(element) !== undefined
-  return isField && declaredRole(element) !== 'button' && (isVisible(element) || Boolean(standInFor(element) ?? editorBehind(element)))
+  return (
+    isField &&
+    declaredRole(element) !== 'button' &&
+    (isVisible(element) || Boolean(standInFor(element) ?? editorBehind(element)))
+  )
 }
 
 function currentValue(field: Element): string {
@@ -44,10 +54,17 @@ function sanitise(input: HTMLInputElement, given: string): string {
   trial.value = value
   const inRange = Number(value) >= Number(input.min || 0) && Number(value) <= Number(input.max || 100)
   const isGood =
-    input.type === 'color' ? /^#[\da-f]{6}$/i.test(value) : input.type === 'range' ? value !== '' && inRange : trial.value !== '' || value === ''
+    input.type === 'color'
+      ? /^#[\da-f]{6}$/i.test(value)
+      : input.type === 'range'
+        ? value !== '' && inRange
+        : trial.value !== '' || value === ''
   if (isGood) return input.type === 'range' ? value : trial.value
   const range = input.type === 'range' ? `, from ${Number(input.min || 0)} to ${Number(input.max || 100)}` : ''
-  throw new ToolError('VALUE_REJECTED', `The ${mention(input)} takes a value like ${format}${range}. It keeps its old value.`)
+  throw new ToolError(
+    'VALUE_REJECTED',
+    `The ${mention(input)} takes a value like ${format}${range}. It keeps its old value.`,
+  )
 }
 
 function planToggle(toggle: Element, value: string): PageAnswer<'planFill'> {
@@ -71,11 +88,18 @@ export function planFill({ value }: { value: string }): PageAnswer<'planFill'> {
   const text = value.replace(/\r\n?/g, '\n')
   if (isEditor(field) || editorBehind(field)) return { kind: 'editor', before, expected: text }
   if (field instanceof HTMLTextAreaElement) return { kind: 'field', before, expected: text }
-  if (field instanceof HTMLInputElement && (isTextInput(field) || FORMATS[field.type])) {
+  if (field instanceof HTMLInputElement && (FORMATS[field.type] || isTextInput(field))) {
     return { kind: 'field', before, expected: sanitise(field, text) }
   }
   const role = declaredRole(field)
-  const advice = role === 'combobox' || role === 'listbox' ? 'Use select.' : role === 'file' ? 'Use upload.' : role === 'slider' ? 'Use drag or press_key.' : 'Inspect the page for the field itself.'
+  const advice =
+    role === 'combobox' || role === 'listbox'
+      ? 'Use select.'
+      : role === 'file'
+        ? 'Use upload.'
+        : role === 'slider'
+          ? 'Use drag or press_key.'
+          : 'Inspect the page for the field itself.'
   throw new ToolError('NOT_EDITABLE', `The ${mention(field)} does not take text. ${advice}`)
 }
 
@@ -97,10 +121,17 @@ function swallowRepeatedChange(field: HTMLInputElement | HTMLTextAreaElement): v
 /** Replaces a text field's content as an edit of the browser's own, which frameworks and masks accept. */
 export function replaceText(field: HTMLInputElement | HTMLTextAreaElement, value: string): void {
   field.focus()
-  const canType = isTextInput(field) && activeElement() === field && value.length <= TYPED_CHARS && !value.includes('\n')
+  const canType =
+    isTextInput(field) && activeElement() === field && value.length <= TYPED_CHARS && !value.includes('\n')
   if (canType) field.select()
   const inputType = value ? 'insertText' : 'deleteContentBackward'
-  const intent = new InputEvent('beforeinput', { inputType, data: value, bubbles: true, cancelable: true, composed: true })
+  const intent = new InputEvent('beforeinput', {
+    inputType,
+    data: value,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  })
   if (canType && !field.dispatchEvent(intent)) return
   if (canType && (value || field.value) && document.execCommand(value ? 'insertText' : 'delete', false, value)) return
   field.value = field instanceof HTMLInputElement ? value.replaceAll('\n', ' ') : value
@@ -129,7 +160,9 @@ export function pasteIntoEditor({ value }: { value: string }): void {
   // This is an event with data of its own: the user's clipboard is not involved.
   const clipboardData = new DataTransfer()
   clipboardData.setData('text/plain', value)
-  const isUnhandled = editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))
+  const isUnhandled = editor.dispatchEvent(
+    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  )
   if (isUnhandled && !editorBehind(editor)) document.execCommand('insertText', false, value)
   else if (isUnhandled && editor instanceof HTMLTextAreaElement) replaceText(editor, value)
   fire(editor, 'change')

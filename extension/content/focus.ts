@@ -38,7 +38,9 @@ function caretToEnd(field: Element): void {
 /** Gives the held element the focus, so that keys go to it and nowhere else. */
 export function focus({ repeat, forTyping }: PageParams<'focus'>): void {
   const named = held()
-  const takesKeys = (element: Element): boolean => (isFormField(element) || isEditor(element) || element.matches?.('button, a[href], [tabindex]')) && isVisible(element)
+  const takesKeys = (element: Element): boolean =>
+    (isFormField(element) || isEditor(element) || element.matches?.('button, a[href], [tabindex]')) &&
+    isVisible(element)
   const target = closest(named, isEditor) ?? (named === pageRoot() ? named : innerField(named, takesKeys))
   requireEnabled(target)
   if (forTyping) requireWritable(target)
@@ -53,7 +55,10 @@ export function focus({ repeat, forTyping }: PageParams<'focus'>): void {
   const now = activeElement()
   // A page may pass the focus on, as a row of code boxes does.
   if (!now || (now === before && !isWithin(now, target))) {
-    throw new ToolError('NOT_EDITABLE', `The ${mention(target)} cannot take the focus. Click it, then send keys without a selector.`)
+    throw new ToolError(
+      'NOT_EDITABLE',
+      `The ${mention(target)} cannot take the focus. Click it, then send keys without a selector.`,
+    )
   }
   if (now === target && now !== before && (forTyping || isTextInput(now))) caretToEnd(now)
 }
@@ -61,6 +66,7 @@ export function focus({ repeat, forTyping }: PageParams<'focus'>): void {
 export function focused(): PageAnswer<'focused'> {
   const element = activeElement()
   if (!element) return { secret: false, editable: false }
+  const isBox = element instanceof HTMLInputElement && (element.maxLength === 1 || element.clientWidth < 80)
   const frameKey = isFrame(element) ? keyOfFrame(element) : undefined
-  return { secret: isSecret(element), editable: isEditable(element), box: plainBox(element), frameKey }
+  return { secret: isSecret(element), editable: isEditable(element), isBox, box: plainBox(element), frameKey }
 }

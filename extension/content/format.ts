@@ -39,7 +39,9 @@ function describe({ control: element, open }: ControlPart, facts: Facts, style: 
   return [
     facts.role,
     facts.name && !contentSaysIt && JSON.stringify(facts.name),
-    element instanceof HTMLSelectElement ? describeSelect(element) : facts.value && !open && `= ${JSON.stringify(facts.value)}`,
+    element instanceof HTMLSelectElement
+      ? describeSelect(element)
+      : facts.value && !open && `= ${JSON.stringify(facts.value)}`,
     showsHref && shortHref(facts.href ?? ''),
     facts.checked && 'checked',
     facts.selected && 'selected',
@@ -84,9 +86,13 @@ export function publish(entries: (string | { prefix?: string; line: Line })[], s
   const frameKeys: number[] = []
   const lines = entries.map((entry) => {
     if (typeof entry === 'string') return entry
-    for (const part of entry.line.parts) if (typeof part !== 'string' && 'frame' in part) frameKeys.push(keyOfFrame(part.frame))
+    for (const part of entry.line.parts)
+      if (typeof part !== 'string' && 'frame' in part) frameKeys.push(keyOfFrame(part.frame))
     const text = write(entry.line, (part) => {
-      const control = { ...controlOf(part.control), selector: style.selectors ? offeredSelector(part.control) : undefined }
+      const control = {
+        ...controlOf(part.control),
+        selector: style.selectors ? offeredSelector(part.control) : undefined,
+      }
       controls.push(control)
       return `${control.ref} ${describe(part, control, style)}`
     })

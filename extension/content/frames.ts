@@ -48,7 +48,9 @@ export async function keyOfChild({ index, nonce }: PageParams<'keyOfChild'>): Pr
   if (index < 0 && !announced.has(message)) await nextMutation()
   const child = index < 0 ? announced.get(message) : window[index]
   for (const tree of treesBelow(document)) {
-    const owner = [...tree.querySelectorAll('iframe, frame')].find((element) => isFrame(element) && element.contentWindow === child)
+    const owner = [...tree.querySelectorAll('iframe, frame')].find(
+      (element) => isFrame(element) && element.contentWindow === child,
+    )
     if (owner) return keyOfFrame(owner)
   }
   return null
@@ -102,7 +104,8 @@ export async function liftPoint({ key, point, check }: PageParams<'liftPoint'>):
   const frame = frameElement(key)
   const isClear = (): boolean => elementAt(mapPoint(frame, point)) === frame
   if (!check) return mapPoint(frame, point)
-  if (!isVisible(frame)) throw new ToolError('NOT_VISIBLE', 'The frame that holds the element is hidden. Reveal it first.')
+  if (!isVisible(frame))
+    throw new ToolError('NOT_VISIBLE', 'The frame that holds the element is hidden. Reveal it first.')
   const mustScroll = !isClear()
   if (mustScroll) scrollToMiddle(frame, point)
   if (mustScroll || mayBeMoving()) await nextFrame()

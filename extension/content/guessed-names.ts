@@ -8,15 +8,19 @@ import { hidesItself } from './visibility.ts'
 
 const LABEL_CHARS = 60
 const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox]'
-const ICON_CLASS = /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$|^([a-z][\w-]*?)[-_]?icon$/i
-const ICON_STYLE = /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
+const ICON_CLASS =
+  /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$|^([a-z][\w-]*?)[-_]?icon$/i
+const ICON_STYLE =
+  /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
 
 function words(identifier: string): string {
   return foldSpace(identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_[\].]+/g, ' ')).toLowerCase()
 }
 
 function fileStem(url: string | null): string {
-  return url && !url.startsWith('data:') ? (/([\w-]+?)(\.\w+)*$/.exec(url.slice(-200).replace(/\?.*/, ''))?.[1] ?? '') : ''
+  return url && !url.startsWith('data:')
+    ? (/([\w-]+?)(\.\w+)*$/.exec(url.slice(-200).replace(/\?.*/, ''))?.[1] ?? '')
+    : ''
 }
 
 function iconName(element: Element): string {
@@ -48,7 +52,8 @@ function textBeside(element: Element, side: 'previousSibling' | 'nextSibling'): 
       if (node instanceof Element && (declaredRole(node) || node.querySelector?.(CONTROLS))) return ''
       if (node instanceof HTMLLabelElement && node.control) return ''
       if (node instanceof HTMLHeadingElement && level > 0) return ''
-      const text = node instanceof Element ? shortText(node, LABEL_CHARS) : node instanceof Text ? foldSpace(node.data) : ''
+      const text =
+        node instanceof Element ? shortText(node, LABEL_CHARS) : node instanceof Text ? foldSpace(node.data) : ''
       // A picker draws its current choice or placeholder beside its input.
       if (node instanceof Element && /value|placeholder/i.test(attribute(node, 'class') ?? '')) continue
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= LABEL_CHARS ? text.replace(/\s*:$/, '') : ''
@@ -65,13 +70,19 @@ function columnHeader(element: Element): string {
 }
 
 function drawnByCss(element: Element): string {
-  const content = ['::before', '::after'].map((pseudo) => /^"(.+)"$/.exec(getComputedStyle(element, pseudo).content)?.[1])
+  const content = ['::before', '::after'].map(
+    (pseudo) => /^"(.+)"$/.exec(getComputedStyle(element, pseudo).content)?.[1],
+  )
   return content.find((text) => text && /[\p{L}\p{N}]/u.test(text)) ?? ''
 }
 
 function identifier(element: Element): string {
-  const id = ['name', 'data-action', 'data-testid', 'id'].map((name) => attribute(element, name)).find((text) => text && !/\d{3}|:/.test(text))
-  const classes = (attribute(element, 'class') ?? '').split(/\s+/).filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token))
+  const id = ['name', 'data-action', 'data-testid', 'id']
+    .map((name) => attribute(element, name))
+    .find((text) => text && !/\d{3}|:/.test(text))
+  const classes = (attribute(element, 'class') ?? '')
+    .split(/\s+/)
+    .filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token))
   const image = /url\("?([^")]+)/.exec(styleOf(element).backgroundImage)?.[1] ?? null
   return words(id || (classes.length <= 3 && classes.at(-1)) || fileStem(image))
 }
@@ -80,14 +91,27 @@ function identifier(element: Element): string {
 export function guessName(element: Element, hint: string): string {
   const role = declaredRole(element) ?? ''
   if (TOGGLE_ROLES.has(role)) {
-    return hint || textBeside(element, 'nextSibling') || textBeside(element, 'previousSibling') || columnHeader(element) || identifier(element)
+    return (
+      hint ||
+      textBeside(element, 'nextSibling') ||
+      textBeside(element, 'previousSibling') ||
+      columnHeader(element) ||
+      identifier(element)
+    )
   }
   if (FIELD_ROLES.has(role) || (isFormField(element) && role !== 'button')) {
     const beside = columnHeader(element) || textBeside(element, 'previousSibling')
-    const isPlainLabel = beside && beside.length <= 30 && !(element.previousElementSibling instanceof HTMLHeadingElement)
+    const isPlainLabel =
+      beside && beside.length <= 30 && !(element.previousElementSibling instanceof HTMLHeadingElement)
     if (isPlainLabel && hint && hint !== beside) return `${beside} (${hint})`
     return hint || beside || identifier(element)
   }
   if (role === 'canvas') return hint || identifier(element)
-  return hint || foldSpace(rawText(element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') || iconName(element) || drawnByCss(element) || identifier(element)
+  return (
+    hint ||
+    foldSpace(rawText(element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') ||
+    iconName(element) ||
+    drawnByCss(element) ||
+    identifier(element)
+  )
 }

@@ -32,10 +32,12 @@ export function held(slot: Slot = 'target'): Element {
 }
 
 export function requireEnabled(element: Element): void {
-  if (isDisabled(element)) throw new ToolError('DISABLED', `The ${mention(element)} is disabled. Do what enables it first.`)
+  if (isDisabled(element))
+    throw new ToolError('DISABLED', `The ${mention(element)} is disabled. Do what enables it first.`)
   const blocker = blockerOf(element)
   if (!blocker) return
-  const what = blocker instanceof HTMLDialogElement ? `the modal dialog ${mention(blocker)}` : 'an overlay that made it inert'
+  const what =
+    blocker instanceof HTMLDialogElement ? `the modal dialog ${mention(blocker)}` : 'an overlay that made it inert'
   throw new ToolError('COVERED', `The ${mention(element)} is behind ${what}. Deal with that first.`)
 }
 

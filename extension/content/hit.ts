@@ -38,9 +38,13 @@ export function reaches(hit: Element | undefined, target: Element): boolean {
 }
 
 export function coveredError(target: Element, hit: Element | undefined): ToolError {
-  if (!hit) return new ToolError('NOT_VISIBLE', `The ${mention(target)} is outside the area that can be scrolled into view.`)
+  if (!hit)
+    return new ToolError('NOT_VISIBLE', `The ${mention(target)} is outside the area that can be scrolled into view.`)
   if (isWithin(target, hit)) {
-    return new ToolError('COVERED', `The ${mention(target)} takes no pointer input there: a click would land on ${mention(hit)}.`)
+    return new ToolError(
+      'COVERED',
+      `The ${mention(target)} takes no pointer input there: a click would land on ${mention(hit)}.`,
+    )
   }
   const layers = [...lineage(hit)].filter((element) => !isWithin(target, element))
   const floating = layers.findLast((element) => /fixed|sticky|absolute/.test(styleOf(element).position))

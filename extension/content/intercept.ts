@@ -65,8 +65,10 @@ function onSubmit(event: SubmitEvent): void {
   const form = event.target
   if (!(form instanceof HTMLFormElement) || !agentInterception()) return
   lastly(event, () => {
-    const setting = (name: string): string | null => (event.submitter && attribute(event.submitter, `form${name}`)) ?? attribute(form, name)
-    if (opensWindow(setting('target') ?? baseTarget()) && !mayProceed('popup', absolute(setting('action') ?? ''))) event.preventDefault()
+    const setting = (name: string): string | null =>
+      (event.submitter && attribute(event.submitter, `form${name}`)) ?? attribute(form, name)
+    if (opensWindow(setting('target') ?? baseTarget()) && !mayProceed('popup', absolute(setting('action') ?? '')))
+      event.preventDefault()
   })
 }
 
@@ -100,7 +102,8 @@ export function removeForeignFrames(): number {
   const frames = [...treesBelow(document)].flatMap((tree) => [...tree.querySelectorAll('iframe')])
   // Some set the address from script, which leaves a frame with no src that we still cannot look into.
   const isForeign = (frame: HTMLIFrameElement): boolean =>
-    frame.src.startsWith('chrome-extension:') || (!frame.src && !frame.srcdoc && !frame.hasAttribute('sandbox') && !frame.name && frame.contentDocument === null)
+    frame.src.startsWith('chrome-extension:') ||
+    (!frame.src && !frame.srcdoc && !frame.hasAttribute('sandbox') && !frame.name && frame.contentDocument === null)
   const foreign = frames.filter(isForeign)
   for (const frame of foreign) frame.remove()
   return foreign.length

@@ -3,7 +3,17 @@ import { refIn } from '../../protocol/selectors.ts'
 import { clip, foldSpace } from '../../protocol/text.ts'
 import { roleOf } from './clickables.ts'
 import { isFileInput, standInFor } from './controls.ts'
-import { closest, descendants, drawnNodes, hasMoreElementsThan, isWithin, pageRoot, rawText, shadowOf, treesBelow } from './dom.ts'
+import {
+  closest,
+  descendants,
+  drawnNodes,
+  hasMoreElementsThan,
+  isWithin,
+  pageRoot,
+  rawText,
+  shadowOf,
+  treesBelow,
+} from './dom.ts'
 import { rowOf } from './meaning.ts'
 import { nameOf } from './names.ts'
 import { controlOf, elementOf } from './refs.ts'
@@ -35,30 +45,40 @@ function byCss(selector: string): Element[] {
     }
     return found
   } catch {
-    throw new ToolError('INVALID_ARGUMENT', `${shown(selector)} is not valid CSS. A selector is a ref (e12), CSS, or text=Save.`)
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      `${shown(selector)} is not valid CSS. A selector is a ref (e12), CSS, or text=Save.`,
+    )
   }
 }
 
 function byText(wanted: string): Element[] {
   const controls = new Set<Element>()
   const plain = new Set<Element>()
-  const says = (element: Element): boolean => !hasMoreElementsThan(element, 30) && shortText(element, wanted.length + 20) === wanted
+  const says = (element: Element): boolean =>
+    !hasMoreElementsThan(element, 30) && shortText(element, wanted.length + 20) === wanted
   for (const region of regionsMentioning(pageRoot(), wanted)) {
     for (const node of [region, ...drawnNodes(region, (element) => !hidesItself(element))]) {
       if (node instanceof Element && roleOf(node) && nameOf(node) === wanted) controls.add(node)
       const piece = node instanceof Text ? foldSpace(node.data.slice(0, wanted.length * 2 + 1_000)) : ''
       if (!piece || !wanted.includes(piece)) continue
-      const holder = closest(node, (element) => rawText(element).length >= wanted.length && says(element)) ?? closest(node, () => true)
+      const holder =
+        closest(node, (element) => rawText(element).length >= wanted.length && says(element)) ??
+        closest(node, () => true)
       if (!holder || !says(holder)) continue
       const control = closest(holder, (element) => roleOf(element) !== undefined)
       const labelled = closest(holder, (element) => element instanceof HTMLLabelElement)
-      if (labelled instanceof HTMLLabelElement && labelled.control && nameOf(labelled.control) === wanted) controls.add(labelled.control)
+      if (labelled instanceof HTMLLabelElement && labelled.control && nameOf(labelled.control) === wanted)
+        controls.add(labelled.control)
       else if (control && says(control)) controls.add(control)
       else plain.add(holder)
     }
   }
   const usable = [...controls].filter(isUsable)
-  const innermost = usable.length > 50 ? usable : usable.filter((outer) => !usable.some((inner) => inner !== outer && isWithin(inner, outer)))
+  const innermost =
+    usable.length > 50
+      ? usable
+      : usable.filter((outer) => !usable.some((inner) => inner !== outer && isWithin(inner, outer)))
   return innermost.length > 0 ? innermost : plain.size > 0 ? [...plain] : [...controls]
 }
 
@@ -76,7 +96,10 @@ export function findAll(selector: string): Element[] {
 
 function notFound(selector: string): ToolError {
   const isCss = !/^\s*text\s*=/i.test(selector) && !selector.includes('>>>')
-  const inShadow = isCss && !hasMoreElementsThan(pageRoot(), 5_000) && [...treesBelow(document)].some((tree) => tree.querySelector(selector))
+  const inShadow =
+    isCss &&
+    !hasMoreElementsThan(pageRoot(), 5_000) &&
+    [...treesBelow(document)].some((tree) => tree.querySelector(selector))
   const advice = inShadow
     ? 'It matches inside a shadow root: use "host >>> inner", or a ref from inspect.'
     : `Inspect the page for a ref${window.length > 0 ? ', or pass frameId if it is in a frame' : ''}.`
@@ -93,7 +116,10 @@ export function findOne(selector: string): Element {
   const reachable = usable.filter((element) => !blockerOf(element))
   const [only, second] = reachable.length === 1 && usable.length <= CANDIDATES ? reachable : usable
   if (!only) {
-    throw new ToolError('NOT_VISIBLE', `${shown(selector)} matches only what is hidden. Open or hover whatever reveals it first.`)
+    throw new ToolError(
+      'NOT_VISIBLE',
+      `${shown(selector)} matches only what is hidden. Open or hover whatever reveals it first.`,
+    )
   }
   if (!second) return only
   const candidates = usable.slice(0, CANDIDATES).map((element) => {
@@ -102,5 +128,9 @@ export function findOne(selector: string): Element {
     return row ? { ...control, row: clip(shortText(row, 80), 80) } : control
   })
   const count = usable.length > CANDIDATES ? `more than ${CANDIDATES}` : usable.length
-  throw new ToolError('AMBIGUOUS_SELECTOR', `${shown(selector)} matches ${count} elements. Use the ref of the one you mean.`, { candidates })
+  throw new ToolError(
+    'AMBIGUOUS_SELECTOR',
+    `${shown(selector)} matches ${count} elements. Use the ref of the one you mean.`,
+    { candidates },
+  )
 }

@@ -5,7 +5,15 @@ import { clip } from '../../protocol/text.ts'
 import { beginAction, nextFrame, nextMutation, settle, startObserving, stopObserving } from './activity.ts'
 import { aim, centre, reveal } from './aim.ts'
 import { changes } from './changes.ts'
-import { chooseNative, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './choices.ts'
+import {
+  chooseNative,
+  findOption,
+  matchNative,
+  planChoice,
+  readChoice,
+  scrollOptions,
+  searchOptions,
+} from './choices.ts'
 import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsAt } from './click-guard.ts'
 import { beginInput, endInput, handBack, userEdits, watchInput } from './driver.ts'
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
@@ -22,7 +30,8 @@ import { scroll } from './scroll.ts'
 import { addFilePiece, giveFiles, holdChooser, planUpload } from './upload.ts'
 import { view, viewport } from './view.ts'
 
-type Returned<Name extends PageMethod> = PageAnswer<Name> extends null ? unknown : PageAnswer<Name> | Promise<PageAnswer<Name>>
+type Returned<Name extends PageMethod> =
+  PageAnswer<Name> extends null ? unknown : PageAnswer<Name> | Promise<PageAnswer<Name>>
 type Methods = { [Name in PageMethod]: (params: PageParams<Name>, request: PageRequest) => Returned<Name> }
 
 const token = crypto.getRandomValues(new Uint32Array(2)).join('-')
@@ -51,8 +60,6 @@ const METHODS: Methods = {
   hello,
   about: () => ({
     url: location.href,
-    title: clip(document.title, LIMITS.titleChars),
-    contentType: document.contentType,
     viewport: viewport(),
     pixelRatio: devicePixelRatio,
   }),
@@ -62,23 +69,57 @@ const METHODS: Methods = {
   },
   endInput: () => {
     dropClickGuard()
-    return endInput()
+    endInput()
   },
   release: () => {
     handBack()
     stopObserving()
   },
-  view, changes, observe, markdown, isShown, nextMutation, nextFrame, settle, userEdits, removeForeignFrames,
-  locate, aim, guardClick, pointerIsAt, clickVerdict, centre, reveal, scroll, focus, focused,
-  planFill, fillField, pasteIntoEditor, readValue,
-  planChoice, chooseNative, findOption, searchOptions, scrollOptions, readChoice,
-  addFilePiece, planUpload, giveFiles,
-  announceToParent, keyOfChild, frameIsVisible, liftPoint,
+  view,
+  changes,
+  observe,
+  markdown,
+  isShown,
+  nextMutation,
+  nextFrame,
+  settle,
+  userEdits,
+  removeForeignFrames,
+  locate,
+  aim,
+  guardClick,
+  pointerIsAt,
+  clickVerdict,
+  centre,
+  reveal,
+  scroll,
+  focus,
+  focused,
+  focusWindow: () => window.focus(),
+  matchNative,
+  planFill,
+  fillField,
+  pasteIntoEditor,
+  readValue,
+  planChoice,
+  chooseNative,
+  findOption,
+  searchOptions,
+  scrollOptions,
+  readChoice,
+  addFilePiece,
+  planUpload,
+  giveFiles,
+  announceToParent,
+  keyOfChild,
+  frameIsVisible,
+  liftPoint,
 }
 
-async function answer(request: PageRequest): Promise<PageReply> {
+async function answer(request: PageRequest): Promise<Pick<PageReply, 'value' | 'error'>> {
   try {
-    if (request.method !== 'hello' && request.token !== token) throw new ToolError('STALE_FRAME', 'The document was replaced.')
+    if (request.method !== 'hello' && request.token !== token)
+      throw new ToolError('STALE_FRAME', 'The document was replaced.')
     if (Date.now() > request.notAfter) throw new ToolError('TIMEOUT', 'The page was busy until after the deadline.')
     refCounter.next = Math.max(refCounter.next, request.nextRef)
     forgetMemos()
@@ -87,17 +128,22 @@ async function answer(request: PageRequest): Promise<PageReply> {
       startObserving()
     }
     const method = METHODS[request.method] as (params: unknown, request: PageRequest) => unknown
-    return { value: (await method(JSON.parse(request.params), request)) ?? null, nextRef: refCounter.next }
+    return { value: (await method(JSON.parse(request.params), request)) ?? null }
   } catch (error) {
-    return { error: describeError(error), nextRef: refCounter.next }
+    return { error: describeError(error) }
   } finally {
     forgetMemos()
   }
 }
 
+async function call(request: PageRequest): Promise<string> {
+  const outcome = await answer(request)
+  const whereabouts = { url: clip(location.href, LIMITS.urlChars), title: clip(document.title, LIMITS.titleChars) }
+  return JSON.stringify({ ...outcome, ...whereabouts, nextRef: refCounter.next } satisfies PageReply)
+}
+
 // This global lives in the extension's own world, out of the page's sight. A second injection keeps the first.
 // Replies travel as JSON, which is several times quicker than Chrome's own copying of objects.
 if (!Object.hasOwn(globalThis, 'tabreinsPage')) {
-  const call = async (request: PageRequest): Promise<string> => JSON.stringify(await answer(request))
   Object.defineProperty(globalThis, 'tabreinsPage', { value: { call, holdChooser } })
 }

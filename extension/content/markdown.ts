@@ -63,7 +63,13 @@ function marksOf(element: Element, context: Context): Marks {
   const emphasis = EMPHASIS[tag]
   if (emphasis) return { open: emphasis, close: emphasis }
   const target = element instanceof HTMLAnchorElement && linkTarget(element)
-  if (target) return { open: '[', close: `](${target})`, gap: isBlock(element) && !context.inLine ? 1 : undefined, context: { inLine: true } }
+  if (target)
+    return {
+      open: '[',
+      close: `](${target})`,
+      gap: isBlock(element) && !context.inLine ? 1 : undefined,
+      context: { inLine: true },
+    }
   if (context.inLine) return { gap: isBlock(element) || tag === 'button' ? 0 : undefined }
   if (/^h[1-6]$/.test(tag)) return { open: `${'#'.repeat(Number(tag[1]))} `, gap: 2, context: { inLine: true } }
   if (tag === 'pre') return { open: '```\n', close: '\n```', gap: 2, context: { inCode: true } }
@@ -154,6 +160,11 @@ export function markdown({ selector, offset, maxChars }: PageParams<'markdown'>)
   const rest = all.slice(offset)
   // With room for only half a character, the whole one is given, or paging would never move on.
   let text = cut(rest, maxChars) || rest.slice(0, 2)
-  if (text.split('\u0001').length % 2 === 0 && text.lastIndexOf('\u0001') > 0) text = text.slice(0, text.lastIndexOf('\u0001'))
-  return { text: text.toWellFormed(), nextOffset: text.length < rest.length ? offset + text.length : undefined, frameKeys }
+  if (text.split('\u0001').length % 2 === 0 && text.lastIndexOf('\u0001') > 0)
+    text = text.slice(0, text.lastIndexOf('\u0001'))
+  return {
+    text: text.toWellFormed(),
+    nextOffset: text.length < rest.length ? offset + text.length : undefined,
+    frameKeys,
+  }
 }

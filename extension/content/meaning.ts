@@ -1,6 +1,14 @@
 import { foldSpace } from '../../protocol/text.ts'
 import {
-  attribute, descendants, drawnNodes, hasMoreElementsThan, lineage, nextElement, previousElement, rawText, tagOf,
+  attribute,
+  descendants,
+  drawnNodes,
+  hasMoreElementsThan,
+  lineage,
+  nextElement,
+  previousElement,
+  rawText,
+  tagOf,
 } from './dom.ts'
 import { memo } from './memo.ts'
 import { declaredName } from './names.ts'
@@ -57,7 +65,8 @@ function keyOf(row: Element): string {
 /** The row's own words. Buttons and fields are left out: their labels and values change without the record changing. */
 const cellsOf = memo((row: Element): string[] => {
   const cells: string[] = []
-  const isOwn = (element: Element): boolean => (declaredRole(element) ?? 'link') === 'link' && !/^(script|style)$/.test(tagOf(element))
+  const isOwn = (element: Element): boolean =>
+    (declaredRole(element) ?? 'link') === 'link' && !/^(script|style)$/.test(tagOf(element))
   for (const node of drawnNodes(row, isOwn)) {
     const text = node instanceof Text ? foldSpace(node.data.slice(0, 200)) : ''
     if (text && cells.push(text.replace(TIME, '◷')) >= ROW_CELLS) break
@@ -101,7 +110,8 @@ export function meaningOf(element: Element): Meaning {
 export function rowHolds(element: Element, { row: before }: Meaning): boolean {
   if (!before) return true
   const isSame = (row: Element): boolean =>
-    keyOf(row) === before.key && (isSubsequence(before.cells, cellsOf(row)) || onlyCountersChanged(row, before.cells, cellsOf(row)))
+    keyOf(row) === before.key &&
+    (isSubsequence(before.cells, cellsOf(row)) || onlyCountersChanged(row, before.cells, cellsOf(row)))
   const row = rowOf(element)
   if (row && isSame(row)) return true
   // A block stops looking like a row when its last neighbour goes.
@@ -115,8 +125,17 @@ function nameHolds(element: Element, { name: before }: Meaning): boolean {
   const stem = (name: string): string => withoutNumbers(name).replace(/[\s(]*0\)?|s\b/g, '')
   if (stem(old) !== stem(now)) return false
   // "Clicked 3 times" is still the same button; "Item 3" among other items is not.
-  const peers = [...neighboursOf(element), ...[...lineage(element)].slice(1, 3).flatMap((parent) => [...neighboursOf(parent)])]
-  return !peers.some((peer) => !hasMoreElementsThan(peer, 30) && [peer, ...descendants(peer, CSS.escape(tagOf(element)))].some((other) => tagOf(other) === tagOf(element) && stem(declaredName(other)) === stem(now)))
+  const peers = [
+    ...neighboursOf(element),
+    ...[...lineage(element)].slice(1, 3).flatMap((parent) => [...neighboursOf(parent)]),
+  ]
+  return !peers.some(
+    (peer) =>
+      !hasMoreElementsThan(peer, 30) &&
+      [peer, ...descendants(peer, CSS.escape(tagOf(element)))].some(
+        (other) => tagOf(other) === tagOf(element) && stem(declaredName(other)) === stem(now),
+      ),
+  )
 }
 
 export function meaningHolds(element: Element, meaning: Meaning): boolean {

@@ -1,7 +1,16 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { clip, foldSpace } from '../../protocol/text.ts'
 import {
-  attribute, descendants, drawnChildren, drawnParent, hasMoreElementsThan, printable, rawText, rootOf, styleOf, tagOf,
+  attribute,
+  descendants,
+  drawnChildren,
+  drawnParent,
+  hasMoreElementsThan,
+  printable,
+  rawText,
+  rootOf,
+  styleOf,
+  tagOf,
 } from './dom.ts'
 import { guessName } from './guessed-names.ts'
 import { memo } from './memo.ts'
@@ -74,7 +83,8 @@ function takesNameFromContent(element: Element): boolean {
 export const declaredName = memo((element: Element): string => {
   const fromLabels = (labels: Element[]): string =>
     labels.map((label) => ownLabel(label) || contentName(label, (inner) => inner === element)).join(' ')
-  const isNested = (inner: Element): boolean => declaredRole(inner) !== undefined || /^(group|menu)$/.test(attribute(inner, 'role') ?? '')
+  const isNested = (inner: Element): boolean =>
+    declaredRole(inner) !== undefined || /^(group|menu)$/.test(attribute(inner, 'role') ?? '')
   return (
     tidy(fromLabels(referenced(element, 'aria-labelledby'))) ||
     tidy(ownLabel(element)) ||
@@ -106,7 +116,10 @@ function tooltip(element: Element): string {
 export const nameOf = memo((element: Element): string => {
   const declared = declaredName(element)
   if (isWordy(declared)) return declared
-  const placeholder = attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? attribute(element, 'data-placeholder')
+  const placeholder =
+    attribute(element, 'placeholder') ??
+    attribute(element, 'aria-placeholder') ??
+    attribute(element, 'data-placeholder')
   const hint = tooltip(element) || hostHint(element)
   if (declared) return hint ? `${declared} ${hint}` : declared
   return tidy(guessName(element, tidy(placeholder) || hint))

@@ -55,5 +55,7 @@ function presentMatches(selector: string): Element[] {
 
 export function isShown({ selector, text }: { selector?: string; text?: string }): boolean {
   if (!selector) return showsText(pageRoot(), text ?? '')
-  return presentMatches(selector).some((element) => (isVisible(element) || standInFor(element)) && (!text || showsText(element, text)))
+  return presentMatches(selector).some(
+    (element) => (isVisible(element) || standInFor(element)) && (!text || showsText(element, text)),
+  )
 }

@@ -25,7 +25,14 @@ export type WalkOptions = {
   allowance?: { elements: number }
 }
 
-type Level = { element: Element; children: Iterator<Node, void>; block: Element; row?: Element; oneLine: boolean; mute: boolean }
+type Level = {
+  element: Element
+  children: Iterator<Node, void>
+  block: Element
+  row?: Element
+  oneLine: boolean
+  mute: boolean
+}
 
 const LINE_CHARS = 500
 const TEXT_NODE_CHARS = 1_000
@@ -53,7 +60,8 @@ function isCell(element: Element): boolean {
 function isOneLine(element: Element): boolean {
   const { display } = styleOf(element)
   const isRow = display === 'table-row' || ariaRole(element) === 'row'
-  if (!isRow && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element))) return false
+  if (!isRow && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element)))
+    return false
   if (!isRow && (styleOf(element).flexDirection === 'column' || element.querySelector?.('li'))) return false
   return boxOf(element).height <= ONE_LINE_HEIGHT * (isRow ? 3 : 1)
 }
@@ -76,7 +84,8 @@ function pictureOf(element: Element): string {
   const isPicture = tagOf(element) === 'img' || ariaRole(element) === 'img'
   const description = isPicture ? (attribute(element, 'aria-label') ?? attribute(element, 'alt')) : null
   if (description?.trim()) return ` (image: ${cut(foldSpace(printable(description)), LIMITS.nameChars)}) `
-  if (element instanceof HTMLProgressElement) return element.position < 0 ? ' (busy) ' : ` (${Math.round(element.position * 100)}%) `
+  if (element instanceof HTMLProgressElement)
+    return element.position < 0 ? ' (busy) ' : ` (${Math.round(element.position * 100)}%) `
   return ''
 }
 
@@ -103,7 +112,8 @@ class LineBuilder {
   }
 
   separate(gap: string): void {
-    if (gap.length > this.#gap.length || (gap === ' | ' && this.#gap.length < 30)) this.#gap = gap === ' | ' ? this.#gap.trimEnd() + gap : gap
+    if (gap.length > this.#gap.length || (gap === ' | ' && this.#gap.length < 30))
+      this.#gap = gap === ' | ' ? this.#gap.trimEnd() + gap : gap
   }
 
   prefix(text: string): void {
@@ -183,9 +193,11 @@ class Walk {
 
   #text(node: Text, level: Level): void {
     if (level.mute || (node.data.trim() && !drawsItsText(level.element))) return
-    const isLong = node.data.length > TEXT_NODE_CHARS && foldSpace(node.data.slice(0, TEXT_NODE_CHARS * 10)).length > TEXT_NODE_CHARS
+    const isLong =
+      node.data.length > TEXT_NODE_CHARS && foldSpace(node.data.slice(0, TEXT_NODE_CHARS * 10)).length > TEXT_NODE_CHARS
     const data = printable(node.data.slice(0, TEXT_NODE_CHARS * 10))
-    const pieces = data.includes('\n') && keepsLineBreaks(level.element) ? data.replace(/\n\s*\n/g, '\n') : data.replace(/\s+/g, ' ')
+    const pieces =
+      data.includes('\n') && keepsLineBreaks(level.element) ? data.replace(/\n\s*\n/g, '\n') : data.replace(/\s+/g, ' ')
     const text = isLong ? `${cut(pieces, TEXT_NODE_CHARS)}… (cut; use read)` : pieces
     this.#lines.add(text.replace(/\[(?=e\d|frame )/g, '('), node, level)
   }
@@ -193,7 +205,8 @@ class Walk {
   #element(element: Element, level: Level): void {
     if (hidesItself(element)) {
       // Pages hide the file input and open it from a button; it is the surest target for an upload.
-      if (isFileInput(element) && !standInFor(element)) this.#lines.add({ control: element, at: element }, element, level)
+      if (isFileInput(element) && !standInFor(element))
+        this.#lines.add({ control: element, at: element }, element, level)
       return
     }
     const { window } = this.#options
@@ -214,7 +227,12 @@ class Walk {
 
   /** Adds the element's own part, if it has one. True if that stands for its content too. */
   #showsAsAWhole(element: Element, level: Level): boolean {
-    const add = (part: Part): void => this.#lines.add(part, element, { ...level, block: isBlock(element) && !level.oneLine ? element : level.block, row: isSemanticRow(element) ? element : level.row })
+    const add = (part: Part): void =>
+      this.#lines.add(part, element, {
+        ...level,
+        block: isBlock(element) && !level.oneLine ? element : level.block,
+        row: isSemanticRow(element) ? element : level.row,
+      })
     if (isFrame(element)) {
       if (boxOf(element).width <= 2 || boxOf(element).height <= 2) return true
       this.#lines.end()
@@ -228,7 +246,8 @@ class Walk {
       add(pictureOf(element))
       return false
     }
-    if (standInFor(element) || !(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
+    if (standInFor(element) || !(hasArea(element) || isVisible(element) || isFileInput(element)))
+      return isFormField(element)
     add({ control: element, at: element, open: !isPlain(element) })
     return isPlain(element)
   }

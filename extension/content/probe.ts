@@ -110,7 +110,9 @@ function install(): void {
     known = new WeakMap()
     event.preventDefault()
   })
-  replace(window, 'open', (args) => (tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null }))
+  replace(window, 'open', (args) =>
+    tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null },
+  )
   replace(Document.prototype, 'execCommand', (args) =>
     /^(copy|cut|paste)$/i.test(`${args[0]}`) && !tell('clipboard', '') ? { instead: false } : undefined,
   )

@@ -35,7 +35,10 @@ export function elementOf(ref: string): Element {
     throw new ToolError('STALE_REF', `${ref} is gone, or is not from this page. Inspect again for a fresh ref.`)
   }
   if (!meaningHolds(element, entry.meaning)) {
-    throw new ToolError('STALE_REF', `${ref} or its row now shows something else than you saw. Inspect again for a fresh ref.`)
+    throw new ToolError(
+      'STALE_REF',
+      `${ref} or its row now shows something else than you saw. Inspect again for a fresh ref.`,
+    )
   }
   return element
 }

@@ -2,20 +2,61 @@ import { attribute, isFrame, parentElement, tagOf } from './dom.ts'
 import { memo } from './memo.ts'
 
 const INPUT_ROLES: Record<string, string> = {
-  button: 'button', submit: 'button', reset: 'button', image: 'button',
-  checkbox: 'checkbox', radio: 'radio', range: 'slider', number: 'spinbutton', search: 'searchbox',
-  file: 'file', color: 'color', date: 'date', time: 'time', month: 'month', week: 'week', 'datetime-local': 'datetime',
+  button: 'button',
+  submit: 'button',
+  reset: 'button',
+  image: 'button',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+  file: 'file',
+  color: 'color',
+  date: 'date',
+  time: 'time',
+  month: 'month',
+  week: 'week',
+  'datetime-local': 'datetime',
 }
 
 const WIDGET_ROLES = new Set([
-  'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
-  'treeitem', 'combobox', 'listbox', 'textbox', 'searchbox', 'slider', 'spinbutton',
+  'button',
+  'link',
+  'checkbox',
+  'radio',
+  'switch',
+  'tab',
+  'menuitem',
+  'menuitemcheckbox',
+  'menuitemradio',
+  'option',
+  'treeitem',
+  'combobox',
+  'listbox',
+  'textbox',
+  'searchbox',
+  'slider',
+  'spinbutton',
 ])
 
-export const TOGGLE_ROLES: ReadonlySet<string> = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio'])
+export const TOGGLE_ROLES: ReadonlySet<string> = new Set([
+  'checkbox',
+  'radio',
+  'switch',
+  'menuitemcheckbox',
+  'menuitemradio',
+])
 
 /** Controls whose content is their value, and so cannot be their name. */
-export const FIELD_ROLES: ReadonlySet<string> = new Set(['combobox', 'listbox', 'textbox', 'searchbox', 'slider', 'spinbutton'])
+export const FIELD_ROLES: ReadonlySet<string> = new Set([
+  'combobox',
+  'listbox',
+  'textbox',
+  'searchbox',
+  'slider',
+  'spinbutton',
+])
 
 export function ariaRole(element: Element): string {
   return attribute(element, 'role')?.trim().toLowerCase().split(' ')[0] ?? ''
@@ -27,7 +68,11 @@ export function isEditor(element: Element): element is HTMLElement {
 }
 
 export function isFormField(element: Element): element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  )
 }
 
 /** The role that markup gives a control. Undefined for everything else, script-only clickables included. */

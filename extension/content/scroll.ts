@@ -12,7 +12,9 @@ function pageScroller(): Element {
 
 function isInnerScroller(element: Element, axis: Axis): boolean {
   // The body's overflow belongs to the viewport, unless the root element has one of its own.
-  const isViewport = element === document.documentElement || (element === document.body && styleOf(document.documentElement).overflow === 'visible')
+  const isViewport =
+    element === document.documentElement ||
+    (element === document.body && styleOf(document.documentElement).overflow === 'visible')
   return !isViewport && scrollsOn(element, axis)
 }
 
@@ -23,15 +25,22 @@ function room(element: Element, axis: Axis): number {
 /** The page, or in an app of fixed height the largest pane that scrolls. */
 function mainScroller(axis: Axis): Element {
   const page = pageScroller()
-  const spots = [0.5, 0.25, 0.75, 0.1].flatMap((x) => [0.5, 0.25, 0.75].map((y) => ({ x: x * innerWidth, y: y * innerHeight })))
-  const isLocked = [document.documentElement, document.body].some((root) => root && /hidden|clip/.test(styleOf(root)[axis === 'y' ? 'overflowY' : 'overflowX']))
+  const spots = [0.5, 0.25, 0.75, 0.1].flatMap((x) =>
+    [0.5, 0.25, 0.75].map((y) => ({ x: x * innerWidth, y: y * innerHeight })),
+  )
+  const isLocked = [document.documentElement, document.body].some(
+    (root) => root && /hidden|clip/.test(styleOf(root)[axis === 'y' ? 'overflowY' : 'overflowX']),
+  )
   if (!isLocked && room(page, axis) > 50) return page
   const panes = spots.flatMap((spot) => {
     const hit = elementAt(spot)
     return (hit && closest(hit, (element) => isInnerScroller(element, axis))) ?? []
   })
   const area = (element: Element): number => boxOf(element).width * boxOf(element).height
-  return panes.sort((one, other) => area(other) - area(one))[0] ?? (room(page, axis) > 0 ? page : (scrollerInside(document.documentElement, axis) ?? page))
+  return (
+    panes.sort((one, other) => area(other) - area(one))[0] ??
+    (room(page, axis) > 0 ? page : (scrollerInside(document.documentElement, axis) ?? page))
+  )
 }
 
 function scrollerInside(element: Element, axis: Axis): Element | undefined {
@@ -46,15 +55,25 @@ function scrollerInside(element: Element, axis: Axis): Element | undefined {
 function scrollerOf(element: Element, axis: Axis): Element {
   if (isInnerScroller(element, axis)) return element
   if (element === document.body || element === document.documentElement) return mainScroller(axis)
-  return scrollerInside(element, axis) ?? closest(element, (ancestor) => isInnerScroller(ancestor, axis)) ?? pageScroller()
+  return (
+    scrollerInside(element, axis) ?? closest(element, (ancestor) => isInnerScroller(ancestor, axis)) ?? pageScroller()
+  )
 }
 
 function bringIntoView(element: Element): PageAnswer<'scroll'> {
   const before = boxOf(element)
-  element.scrollIntoView({ block: before.height > innerHeight ? 'start' : 'center', inline: 'nearest', behavior: 'instant' })
+  element.scrollIntoView({
+    block: before.height > innerHeight ? 'start' : 'center',
+    inline: 'nearest',
+    behavior: 'instant',
+  })
   const after = boxOf(element)
   const scroller = [...lineage(element)].slice(1).find((ancestor) => isInnerScroller(ancestor, 'y')) ?? pageScroller()
-  return { x: Math.round(before.x - after.x), y: Math.round(before.y - after.y), atEnd: scroller.scrollTop >= room(scroller, 'y') - 1 }
+  return {
+    x: Math.round(before.x - after.x),
+    y: Math.round(before.y - after.y),
+    atEnd: scroller.scrollTop >= room(scroller, 'y') - 1,
+  }
 }
 
 export function scroll({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): PageAnswer<'scroll'> {

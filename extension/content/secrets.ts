@@ -17,7 +17,9 @@ function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
   if (field.type === 'checkbox' || field.type === 'radio') return false
   if (styleOf(field).getPropertyValue('-webkit-text-security') === 'disc') return true
   if (secretNames.has(field.name || field.id)) return true
-  return [...secretValues].some(([other, value]) => value === field.value && (!other.isConnected || !other.checkVisibility()))
+  return [...secretValues].some(
+    ([other, value]) => value === field.value && (!other.isConnected || !other.checkVisibility()),
+  )
 }
 
 /** Whether a field holds a password, card number or one-time code, or ever did. */
@@ -26,6 +28,7 @@ export function isSecret(field: Element): boolean {
   if (!secretFields.has(field) && !looksSecret(field)) return false
   secretFields.add(field)
   if (field.name || field.id) secretNames.add(field.name || field.id)
-  if (field.value && (secretValues.has(field) || secretValues.size < REMEMBERED_VALUES)) secretValues.set(field, field.value)
+  if (field.value && (secretValues.has(field) || secretValues.size < REMEMBERED_VALUES))
+    secretValues.set(field, field.value)
   return true
 }

@@ -80,10 +80,15 @@ export function editorText(editor: Element): string {
   }
   visit(editor)
   close()
-  return lines.join('\n').replace(/[\u200b\ufeff]/g, '').replaceAll('\u00a0', ' ')
+  return lines
+    .join('\n')
+    .replace(/[\u200b\ufeff]/g, '')
+    .replaceAll('\u00a0', ' ')
 }
 
 /** Placeholders and gutters: in the editor, but not of its content. */
 function isDecoration(element: Element): boolean {
-  return element.matches('[aria-hidden=true][contenteditable=false], [class*=placeholder i][contenteditable=false], [data-slate-placeholder]')
+  return element.matches(
+    '[aria-hidden=true][contenteditable=false], [class*=placeholder i][contenteditable=false], [data-slate-placeholder]',
+  )
 }

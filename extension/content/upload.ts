@@ -22,7 +22,9 @@ export function addFilePiece({ file, base64 }: PageParams<'addFilePiece'>): void
 function drag(target: Element, type: string, dataTransfer: DataTransfer): boolean {
   const box = boxOf(target)
   const position = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }
-  return !target.dispatchEvent(new DragEvent(type, { ...position, dataTransfer, bubbles: true, cancelable: true, composed: true }))
+  return !target.dispatchEvent(
+    new DragEvent(type, { ...position, dataTransfer, bubbles: true, cancelable: true, composed: true }),
+  )
 }
 
 export function planUpload(): PageAnswer<'planUpload'> {
@@ -48,22 +50,33 @@ export function holdChooser(input: Element): void {
 }
 
 function accepts(input: HTMLInputElement, { name, type }: File): boolean {
-  const patterns = input.accept.toLowerCase().split(/\s*,\s*/).filter(Boolean)
+  const patterns = input.accept
+    .toLowerCase()
+    .split(/\s*,\s*/)
+    .filter(Boolean)
   const fits = (pattern: string): boolean =>
-    pattern.startsWith('.') ? name.toLowerCase().endsWith(pattern) : pattern === '*/*' || pattern === '*' || type.startsWith(pattern.replace(/\*$/, ''))
+    pattern.startsWith('.')
+      ? name.toLowerCase().endsWith(pattern)
+      : pattern === '*/*' || pattern === '*' || type.startsWith(pattern.replace(/\*$/, ''))
   return patterns.length === 0 || patterns.some(fits)
 }
 
 export function giveFiles({ to, files }: PageParams<'giveFiles'>): void {
   const transfer = new DataTransfer()
-  for (const [index, { name, ...options }] of files.entries()) transfer.items.add(new File(pieces[index] ?? [], name, options))
+  for (const [index, { name, ...options }] of files.entries())
+    transfer.items.add(new File(pieces[index] ?? [], name, options))
   const target = chooser ?? held()
   pieces = []
   chooser = undefined
   if (to === 'input' && isFileInput(target)) {
-    if (files.length > 1 && !target.multiple) throw new ToolError('INVALID_ARGUMENT', `The ${mention(target)} takes one file. Give one path.`)
+    if (files.length > 1 && !target.multiple)
+      throw new ToolError('INVALID_ARGUMENT', `The ${mention(target)} takes one file. Give one path.`)
     const unwanted = [...transfer.files].find((file) => !accepts(target, file))
-    if (unwanted) throw new ToolError('VALUE_REJECTED', `The field takes only ${quote(target.accept)}, and not ${quote(unwanted.name)}.`)
+    if (unwanted)
+      throw new ToolError(
+        'VALUE_REJECTED',
+        `The field takes only ${quote(target.accept)}, and not ${quote(unwanted.name)}.`,
+      )
     target.files = transfer.files
     fire(target, 'input')
     fire(target, 'change')
@@ -72,6 +85,9 @@ export function giveFiles({ to, files }: PageParams<'giveFiles'>): void {
   drag(target, 'dragenter', transfer)
   drag(target, 'dragover', transfer)
   if (!drag(target, 'drop', transfer)) {
-    throw new ToolError('NOT_EDITABLE', `The ${mention(target)} opened no file chooser and took no drop. Inspect the page for a file input.`)
+    throw new ToolError(
+      'NOT_EDITABLE',
+      `The ${mention(target)} opened no file chooser and took no drop. Inspect the page for a file input.`,
+    )
   }
 }

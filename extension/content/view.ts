@@ -1,6 +1,6 @@
 import type { PageAnswer, ViewRequest } from '../../protocol/page-api.ts'
 import type { Page } from '../../protocol/result.ts'
-import { wholePageLines, remember } from './changes.ts'
+import { remember, wholePageLines } from './changes.ts'
 import { roleOf } from './clickables.ts'
 import { activeElement, closest, descendants, isFrame, pageRoot, styleOf } from './dom.ts'
 import { costOf, publish, type Style } from './format.ts'
@@ -14,7 +14,8 @@ import { isDrawn, isVisible } from './visibility.ts'
 
 type Selection = { lines: Line[]; nextOffset?: number; remark?: string }
 
-const OVERLAYS = 'dialog[open], :popover-open, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=alert]'
+const OVERLAYS =
+  'dialog[open], :popover-open, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=alert]'
 /** Offsets of a view that began part-way down, where the number of controls above is unknown. */
 const MIDPAGE_OFFSET = 1_000_000
 
@@ -118,9 +119,15 @@ function fromQuery(root: Element, query: string, { offset = 0 }: ViewRequest, bu
 function overlays(): Element[] {
   const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed'
   const onTop = [0.5, 0.97].flatMap((height) => document.elementFromPoint(innerWidth / 2, innerHeight * height) ?? [])
-  const floating = [activeElement(), ...onTop].flatMap((element) => (element && closest(element, (at) => at.matches?.(OVERLAYS))) ?? [])
-  const bars = onTop.flatMap((element) => closest(element, isFixed) ?? []).filter((bar) => bar.clientHeight < innerHeight * 0.8)
-  const declared = descendants(document, OVERLAYS).filter((element) => element.checkVisibility()).slice(0, 20)
+  const floating = [activeElement(), ...onTop].flatMap(
+    (element) => (element && closest(element, (at) => at.matches?.(OVERLAYS))) ?? [],
+  )
+  const bars = onTop
+    .flatMap((element) => closest(element, isFixed) ?? [])
+    .filter((bar) => bar.clientHeight < innerHeight * 0.8)
+  const declared = descendants(document, OVERLAYS)
+    .filter((element) => element.checkVisibility())
+    .slice(0, 20)
   return [...new Set([...floating, ...declared, ...bars])].filter(isVisible)
 }
 
@@ -133,7 +140,8 @@ function fromViewport(request: ViewRequest, budget: Budget): Selection {
   const pastFold = new Set<Node>()
   function* onScreen(): Generator<Line, void> {
     for (const line of outline(root, { window })) {
-      if (window.fold && window.fold.compareDocumentPosition(line.start) & Node.DOCUMENT_POSITION_FOLLOWING) pastFold.add(line.start)
+      if (window.fold && window.fold.compareDocumentPosition(line.start) & Node.DOCUMENT_POSITION_FOLLOWING)
+        pastFold.add(line.start)
       yield line
     }
   }
@@ -156,7 +164,9 @@ function select(request: ViewRequest, style: Style, whole: Line[] | undefined): 
   if (!isDrawn(root)) return { lines: [] }
   if (request.query) return fromQuery(root, request.query, request, budget())
   if (request.selector || request.offset !== undefined) {
-    const remark = isFrame(root) ? "(an iframe's own text is not its document: that is the frame named above)" : undefined
+    const remark = isFrame(root)
+      ? "(an iframe's own text is not its document: that is the frame named above)"
+      : undefined
     return { ...fromOffset(root, request, budget()), remark }
   }
   const trial = budget()
@@ -167,8 +177,10 @@ function select(request: ViewRequest, style: Style, whole: Line[] | undefined): 
 /** Documents that Chrome draws itself, whose DOM says nothing. */
 export function foreignDocument(): string | undefined {
   const type = document.contentType
-  if (type === 'application/pdf') return '(This is a PDF. Its text cannot be read here; a screenshot shows the visible part.)'
-  if (/^(image\/(?!svg)|video\/|audio\/)/.test(type)) return `(This is ${type.startsWith('v') ? 'a' : 'an'} ${type.split('/')[0]} file, ${type}. Only a screenshot can show it.)`
+  if (type === 'application/pdf')
+    return '(This is a PDF. Its text cannot be read here; a screenshot shows the visible part.)'
+  if (/^(image\/(?!svg)|video\/|audio\/)/.test(type))
+    return `(This is ${type.startsWith('v') ? 'a' : 'an'} ${type.split('/')[0]} file, ${type}. Only a screenshot can show it.)`
   return undefined
 }
 
@@ -186,5 +198,12 @@ export function view(request: ViewRequest): PageAnswer<'view'> {
   const shown = publish([...lines.map((line) => ({ line })), ...(note ? [note] : [])], style)
   const focused = activeElement()
   const focus = focused && roleOf(focused) ? refOf(focused) : undefined
-  return { ...shown, nextOffset, focus, viewport: viewport(), loading: document.readyState !== 'complete' }
+  return {
+    ...shown,
+    isEmpty: lines.length === 0,
+    nextOffset,
+    focus,
+    viewport: viewport(),
+    loading: document.readyState !== 'complete',
+  }
 }

@@ -26,7 +26,10 @@ export class Window {
     const band = (!isFree && parent && this.#bands.get(parent)) || { top: 0, bottom: innerHeight }
     const box = boxOf(element)
     const clips = style.overflowY !== 'visible' && element !== document.body
-    this.#bands.set(element, clips ? { top: Math.max(band.top, box.top), bottom: Math.min(band.bottom, box.bottom) } : band)
+    this.#bands.set(
+      element,
+      clips ? { top: Math.max(band.top, box.top), bottom: Math.min(band.bottom, box.bottom) } : band,
+    )
     if (box.height === 0 || element === document.body) return true
     if (box.top >= band.bottom) {
       const column = boxOf(parent ?? element)
@@ -52,7 +55,11 @@ export class Window {
     const count = children.length
     const first = firstIndex(children, count, (box) => box.bottom > band.top)
     const last = firstIndex(children, count, (box) => box.top >= band.bottom)
-    const spans = [[0, ENDS], [first - 1, last + 2], [count - ENDS, count]] as const
+    const spans = [
+      [0, ENDS],
+      [first - 1, last + 2],
+      [count - ENDS, count],
+    ] as const
     let next = 0
     for (const [start, end] of spans) {
       const from = Math.max(start, next)

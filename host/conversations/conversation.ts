@@ -21,6 +21,8 @@ export class Conversation {
   readonly #queue = new Queue()
   readonly #held = new HeldEvents()
   readonly #openCalls = new Set<AbortController>()
+  /** The tab of each call that has not started yet. */
+  readonly #waiting = new Map<AbortController, string | undefined>()
 
   constructor(info: ConversationInfo, link: ExtensionLink, settings: SettingsGate) {
     this.info = info
@@ -33,16 +35,28 @@ export class Conversation {
     const stop = new AbortController()
     request.signal.addEventListener('abort', () => stop.abort(new ToolError('CANCELLED', 'The call was cancelled.')))
     this.#openCalls.add(stop)
+    this.#waiting.set(stop, 'tabId' in request.call.args ? request.call.args.tabId : undefined)
     try {
       // Concluded inside the queue, so that the very next result can report a cancellation.
-      const task = async (): Promise<CallReply> =>
-        this.#conclude(request, await this.#operate({ ...request, signal: stop.signal }))
+      const task = async (): Promise<CallReply> => {
+        this.#waiting.delete(stop)
+        return this.#conclude(request, await this.#operate({ ...request, signal: stop.signal }))
+      }
       return await this.#queue.run(task, stop.signal)
     } catch (error) {
       return this.#conclude(request, { result: unanswered(request.call, error) })
     } finally {
       this.#openCalls.delete(stop)
+      this.#waiting.delete(stop)
     }
+  }
+
+  dropCallsOn(closedTabId: string): void {
+    const closed = new ToolError(
+      'TAB_CLOSED',
+      `Tab ${closedTabId} was closed before this call began. Use open for a new one.`,
+    )
+    for (const [call, tabId] of this.#waiting) if (tabId === closedTabId) call.abort(closed)
   }
 
   /** Cancels all work, then has the extension let go of the tabs. */

@@ -18,6 +18,7 @@ export type RunListener = {
 export class ExtensionLink {
   readonly #peer: Peer<typeof HOST_METHODS, typeof EXTENSION_METHODS>
   readonly #runs = new Map<number, RunListener>()
+  onTabClosed: (conversationId: string, tabId: string) => void = () => {}
   #lastRunId = 0
   #isOpen = true
 
@@ -28,6 +29,7 @@ export class ExtensionLink {
       send,
       handlers: {
         hello,
+        tabClosed: ({ conversationId, tabId }) => this.onTabClosed(conversationId, tabId),
         progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
         readUpload: ({ runId, file, offset }) => {
           const run = this.#runs.get(runId)

@@ -18,6 +18,7 @@ export class Conversations {
   constructor(link: ExtensionLink, settings: SettingsGate) {
     this.#link = link
     this.#settings = settings
+    link.onTabClosed = (id, tabId) => [...this.#live].find(({ info }) => info.id === id)?.dropCallsOn(tabId)
   }
 
   /** Takes over what the extension kept from an earlier host. */

@@ -24,7 +24,11 @@ export const ACTION_TOOLS = {
     },
     extraMs: ({ count = 1 }) => (count - 1) * REPEAT_MS,
   }),
-  hover: declare({ description: 'Move the pointer onto an element.', effect: 'acts', shape: { ...onElement, ...common } }),
+  hover: declare({
+    description: 'Move the pointer onto an element.',
+    effect: 'acts',
+    shape: { ...onElement, ...common },
+  }),
   press_key: declare({
     description: 'Press one character or named key (Enter, ArrowDown), in selector or where the focus is.',
     effect: 'acts',

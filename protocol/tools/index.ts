@@ -6,7 +6,17 @@ import { asAction, inTab } from './fields.ts'
 import { READING_TOOLS } from './reading-tools.ts'
 import { TAB_TOOLS } from './tab-tools.ts'
 
-export const STEP_TOOLS = ['click', 'hover', 'press_key', 'fill', 'type', 'select', 'scroll', 'wait_for', 'observe'] as const
+export const STEP_TOOLS = [
+  'click',
+  'hover',
+  'press_key',
+  'fill',
+  'type',
+  'select',
+  'scroll',
+  'wait_for',
+  'observe',
+] as const
 export type StepTool = (typeof STEP_TOOLS)[number]
 
 const batch = declare({
@@ -16,7 +26,10 @@ const batch = declare({
   shape: {
     ...inTab,
     // Each step is checked against its own tool's declaration by parseCall.
-    steps: z.array(z.looseObject({ tool: z.enum(STEP_TOOLS) })).min(1).max(LIMITS.batchSteps),
+    steps: z
+      .array(z.looseObject({ tool: z.enum(STEP_TOOLS) }))
+      .min(1)
+      .max(LIMITS.batchSteps),
     ...asAction,
   },
 })

@@ -12,7 +12,11 @@ export const TAB_TOOLS = {
     effect: 'navigates',
     shape: { url: locator, tabId: locator.optional(), ...asAction },
   }),
-  reload: declare({ description: 'Reload, bypassing the cache.', effect: 'navigates', shape: { ...inTab, ...asAction } }),
+  reload: declare({
+    description: 'Reload, bypassing the cache.',
+    effect: 'navigates',
+    shape: { ...inTab, ...asAction },
+  }),
   go: declare({
     description: 'Go back or forward.',
     effect: 'navigates',

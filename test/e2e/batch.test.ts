@@ -21,7 +21,11 @@ test('a batch runs every kind of step in order, and reports each', async ({ open
   ]
   const result = await tab.ok('batch', { steps })
   expect(result).toMatchObject({ completed: 9, requested: 9, changes: expect.stringContaining('Thanks') })
-  expect(result.steps).toMatchObject([{ matches: true }, ...Array(7).fill({ ok: true }), { observed: { text: 'Thanks' } }])
+  expect(result.steps).toMatchObject([
+    { matches: true },
+    ...Array(7).fill({ ok: true }),
+    { observed: { text: 'Thanks' } },
+  ])
   expect(await site.seen()).toEqual(['edited', ['Ada L', 'm']])
 })
 
@@ -50,8 +54,11 @@ test('a batch stops at the first failure, and counts the good steps', async ({ o
 })
 
 test("a step sees the page's answer to the one before", async ({ open, site }) => {
-  site.route('/cities', (_request, response) => setTimeout(() => response.end('<option>Lyon</option><option>Nice</option>'), 300))
-  const tab = await open(`<select id="country" onchange="fetch('/cities').then((reply) => reply.text()).then((html) => city.innerHTML = html)">
+  site.route('/cities', (_request, response) =>
+    setTimeout(() => response.end('<option>Lyon</option><option>Nice</option>'), 300),
+  )
+  const tab =
+    await open(`<select id="country" onchange="fetch('/cities').then((reply) => reply.text()).then((html) => city.innerHTML = html)">
     <option></option><option>France</option></select><select id="city" onchange="saw(this.value)"></select>`)
   const choose = (selector, value) => ({ tool: 'select', selector, value })
   await tab.ok('batch', { steps: [choose('#country', 'France'), choose('#city', 'Nice')] })

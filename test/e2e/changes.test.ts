@@ -10,13 +10,17 @@ const clickGo = async (tab) => withoutRefs((await tab.ok('click', { selector: '#
 for (const [size, filler] of Object.entries({ small: '', large: repeat(6_000, (n) => `<p>Filler ${n}</p>`) })) {
   test(`on a ${size} page, new, changed and gone lines are reported once`, async ({ open }) => {
     const script = `if (!window.old) return; total.textContent = 'Total 2'; old.remove(); list.innerHTML = '<a href="/x">Undo</a>'`
-    const tab = await open(`${go(script)}${filler}<p id="total">Total 1</p><p>Same</p><p id="old">Old news</p><div id="list"></div>`)
+    const tab = await open(
+      `${go(script)}${filler}<p id="total">Total 1</p><p>Same</p><p id="old">Old news</p><div id="list"></div>`,
+    )
     expect((await clickGo(tab)).split('\n').sort()).toEqual(['+ [link "Undo"]', '- Old news', '~ Total 2'])
     expect(await clickGo(tab)).toBe('')
   })
 
   test(`on a ${size} page, what a class shows or hides is reported`, async ({ open }) => {
-    const tab = await open(`<style>.off { display: none }</style>${go('note.classList.toggle("off")')}${filler}<p id="note" class="off">Saved</p>`)
+    const tab = await open(
+      `<style>.off { display: none }</style>${go('note.classList.toggle("off")')}${filler}<p id="note" class="off">Saved</p>`,
+    )
     expect(await clickGo(tab)).toMatch(/^[+~] Saved$/)
     expect(await clickGo(tab)).toBe('- Saved')
   })
@@ -35,7 +39,9 @@ for (const [size, filler] of Object.entries({ small: '', large: repeat(6_000, (n
   })
 
   test(`on a ${size} page, a flood of changes is bounded and says so`, async ({ open }) => {
-    const tab = await open(`${go(`out.innerHTML = '${repeat(1_500, (n) => `<p>Result ${n}</p>`)}'`)}<div id="out"></div>${filler}`)
+    const tab = await open(
+      `${go(`out.innerHTML = '${repeat(1_500, (n) => `<p>Result ${n}</p>`)}'`)}<div id="out"></div>${filler}`,
+    )
     const changes = await clickGo(tab)
     expect(changes).toMatch(/^\+ Result 1\n[\s\S]*more.*inspect/)
     expect(tokensIn(changes)).toBeLessThanOrEqual(2_500)

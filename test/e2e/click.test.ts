@@ -20,7 +20,12 @@ test('right and middle clicks and modifiers arrive as such', async ({ open, site
   await tab.ok('click', { selector: 'button', button: 'middle' })
   await tab.ok('click', { selector: 'button', modifiers: ['shift', 'alt'] })
   await tab.ok('click', { selector: 'button', button: 'right' })
-  expect(await site.seen()).toEqual([[1, false, false, false], [0, false, true, true], 'menu', [2, false, false, false]])
+  expect(await site.seen()).toEqual([
+    [1, false, false, false],
+    [0, false, true, true],
+    'menu',
+    [2, false, false, false],
+  ])
 })
 
 test('repeats are single clicks, and double is a double click', async ({ open, site }) => {
@@ -31,7 +36,9 @@ test('repeats are single clicks, and double is a double click', async ({ open, s
 })
 
 test('25 repeats are allowed, also on a label that grows, and 26 are not', async ({ open, site }) => {
-  const tab = await open(`<button onclick="saw(1); this.textContent = 'Clicked ' + ++n">Clicked 0</button><script>n = 0</script>`)
+  const tab = await open(
+    `<button onclick="saw(1); this.textContent = 'Clicked ' + ++n">Clicked 0</button><script>n = 0</script>`,
+  )
   expect((await tab.call('click', { selector: 'button', count: 26 })).error.code).toBe('INVALID_ARGUMENT')
   await tab.ok('click', { selector: 'button', count: 25 })
   expect(await site.seen()).toHaveLength(25)
@@ -82,15 +89,22 @@ test.for([
 })
 
 test('a link far down a page that scrolls smoothly gets one click', async ({ open, site }) => {
-  const tab = await open(`<style>html { scroll-behavior: smooth }</style>${TALL}<a id="far" href="#x">Far</a>${WATCH_CLICKS}`)
+  const tab = await open(
+    `<style>html { scroll-behavior: smooth }</style>${TALL}<a id="far" href="#x">Far</a>${WATCH_CLICKS}`,
+  )
   await tab.ok('click', { selector: '#far' })
   expect(await site.seen()).toEqual(['far'])
 })
 
 test('a link that wraps over two lines navigates', async ({ open, site }) => {
   const next = site.page('<h1>Terms</h1>')
-  const tab = await open(`<p style="width: 30ch; font: 16px/3 monospace">Before you go on, read <a href="${next}">our own terms</a> today</p>`)
-  expect(await tab.ok('click', { selector: 'a' })).toMatchObject({ url: next, page: { text: expect.stringContaining('Terms') } })
+  const tab = await open(
+    `<p style="width: 30ch; font: 16px/3 monospace">Before you go on, read <a href="${next}">our own terms</a> today</p>`,
+  )
+  expect(await tab.ok('click', { selector: 'a' })).toMatchObject({
+    url: next,
+    page: { text: expect.stringContaining('Terms') },
+  })
 })
 
 test.for([
@@ -98,7 +112,9 @@ test.for([
   ['checkbox', 'position: absolute; opacity: 0; width: 0; height: 0'],
   ['radio', 'position: absolute; clip: rect(0, 0, 0, 0); width: 1px; height: 1px'],
 ])('a %s hidden by "%s" in a styled label is listed and toggles once', async ([type, style], { open, site }) => {
-  const tab = await open(`<label><input type="${type}" style="${style}" onchange="saw(this.checked)"><span>Gift wrap</span></label>`)
+  const tab = await open(
+    `<label><input type="${type}" style="${style}" onchange="saw(this.checked)"><span>Gift wrap</span></label>`,
+  )
   expect(tab.opened.page.controls).toMatchObject([{ role: type, name: 'Gift wrap', checked: false }])
   await tab.ok('click', { selector: 'input' })
   expect(await site.seen()).toEqual([true])
@@ -112,7 +128,8 @@ test("a link inside a checkbox's label is not what gets clicked", async ({ open,
 })
 
 test('things with only a listener and a pointer cursor are listed by name and clickable', async ({ open, site }) => {
-  const tab = await open(`<style>.c { cursor: pointer }</style><div class="c" id="a">Open</div><p><span class="c" id="b">More</span></p>
+  const tab =
+    await open(`<style>.c { cursor: pointer }</style><div class="c" id="a">Open</div><p><span class="c" id="b">More</span></p>
     <svg class="c" id="c" width="20" height="20"><title>Close</title><rect width="20" height="20"/></svg>
     <script>for (const one of document.querySelectorAll('.c')) one.addEventListener('click', () => saw(one.id))</script>`)
   const { controls } = tab.opened.page
@@ -123,7 +140,8 @@ test('things with only a listener and a pointer cursor are listed by name and cl
 
 test('a button that is sliding in is clicked where it ends up', async ({ open, site }) => {
   const start = site.gate('/start')
-  const tab = await open(`<button style="position: absolute; left: 400px" onclick="saw(this.getBoundingClientRect().x)">Go</button>
+  const tab =
+    await open(`<button style="position: absolute; left: 400px" onclick="saw(this.getBoundingClientRect().x)">Go</button>
     <script>onload = () => fetch('/start').then(() => {
       document.querySelector('button').animate({ translate: ['-380px', '0px'] }, 300)
       saw('sliding')
@@ -148,13 +166,16 @@ test.for(['onmouseover', 'onmousedown'])('a button swapped in %s is never clicke
   expect(await site.seen()).toEqual([])
 })
 
-test.for(['onmouseover', 'onmousedown'])('a button laid over it %s is never clicked', async (handler, { open, site }) => {
-  const tab = await open(`<style>button { position: absolute; width: 99px }</style>
+test.for(['onmouseover', 'onmousedown'])(
+  'a button laid over it %s is never clicked',
+  async (handler, { open, site }) => {
+    const tab = await open(`<style>button { position: absolute; width: 99px }</style>
     <button id="keep" ${handler}="erase.hidden = false">Keep</button>
     <button id="erase" hidden onclick="saw('click')" onmouseup="saw('up')">Erase</button>`)
-  expect((await tab.call('click', { selector: '#keep' })).ok).toBe(false)
-  expect(await site.seen()).toEqual([])
-})
+    expect((await tab.call('click', { selector: '#keep' })).ok).toBe(false)
+    expect(await site.seen()).toEqual([])
+  },
+)
 
 test('a menu that opens on the press and covers its button is a click that worked', async ({ open, site }) => {
   const tab = await open(`<button onmousedown="saw('open'); menu.hidden = false">Sort</button>
@@ -171,12 +192,15 @@ test('hover opens a CSS menu, whose items can then be clicked', async ({ open, s
   expect(await site.seen()).toEqual(['out'])
 })
 
-test.for(['disabled', 'aria-disabled="true"'])('a button with %s is refused, but can be hovered', async (state, { open, site }) => {
-  const tab = await open(`<button ${state} onclick="saw('click')" onpointerover="saw('over')">Pay</button>`)
-  expect((await tab.call('click', { selector: 'button' })).error.code).toBe('DISABLED')
-  await tab.ok('hover', { selector: 'button' })
-  expect(await site.seen()).toEqual(['over'])
-})
+test.for(['disabled', 'aria-disabled="true"'])(
+  'a button with %s is refused, but can be hovered',
+  async (state, { open, site }) => {
+    const tab = await open(`<button ${state} onclick="saw('click')" onpointerover="saw('over')">Pay</button>`)
+    expect((await tab.call('click', { selector: 'button' })).error.code).toBe('DISABLED')
+    await tab.ok('hover', { selector: 'button' })
+    expect(await site.seen()).toEqual(['over'])
+  },
+)
 
 test('a button that is enabled a moment later is waited for', async ({ open, site }) => {
   const tab = await open(`<input onfocus="setTimeout(() => pay.disabled = false, 500)">
@@ -217,7 +241,10 @@ test('a middle click in a field, which would paste, is refused', async ({ open, 
   expect(await site.seen()).toEqual([])
 })
 
-test('arguments work as models send them, and an unknown one is refused with the valid names', async ({ open, site }) => {
+test('arguments work as models send them, and an unknown one is refused with the valid names', async ({
+  open,
+  site,
+}) => {
   const tab = await open(`<button onclick="saw(event.detail)">Add</button>`)
   await tab.ok('click', { selector: 'button', count: '2', double: 'false', button: null, observe: '', frameId: '' })
   const { error } = await tab.call('click', { selector: 'button', times: 2 })

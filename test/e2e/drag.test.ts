@@ -18,7 +18,10 @@ test.for([
 ])('a drag with %j moves in steps from the centre', async ([args, end], { open, site }) => {
   const tab = await open(TRACKED)
   await tab.ok('drag', { selector: '#from', ...args })
-  expect(await site.seen()).toEqual([[50, 20], [...end, true]])
+  expect(await site.seen()).toEqual([
+    [50, 20],
+    [...end, true],
+  ])
 })
 
 test.for([false, true])('a SortableJS list is reordered (forceFallback: %s)', async (forceFallback, { open, site }) => {
@@ -26,7 +29,9 @@ test.for([false, true])('a SortableJS list is reordered (forceFallback: %s)', as
     import Sortable from 'sortablejs'
     const list = document.querySelector('ul')
     Sortable.create(list, { animation: 150, forceFallback: ${forceFallback}, onEnd: () => saw([...list.children].map((item) => item.id).join('')) })`)
-  const tab = await open(`<ul>${[...'abcd'].map((id) => `<li id="${id}" style="height: 40px">Task ${id}</li>`).join('')}</ul><script src="${app}"></script>`)
+  const tab = await open(
+    `<ul>${[...'abcd'].map((id) => `<li id="${id}" style="height: 40px">Task ${id}</li>`).join('')}</ul><script src="${app}"></script>`,
+  )
   await tab.ok('drag', { selector: '#a', to: '#c' })
   await tab.ok('drag', { selector: '#d', to: '#b' })
   expect(await site.seen()).toEqual(['bcad', 'dbca'])
@@ -34,12 +39,15 @@ test.for([false, true])('a SortableJS list is reordered (forceFallback: %s)', as
 
 const CARD = `<p draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card 7')" ondragend="saw('end')">Card</p>`
 
-test.for([0, 3000])('native drag and drop carries its data to a zone %i px further down', async (gap, { open, site }) => {
-  const tab = await open(`${CARD}<div style="margin-top: ${gap}px; height: 99px" ondragover="return false"
+test.for([0, 3000])(
+  'native drag and drop carries its data to a zone %i px further down',
+  async (gap, { open, site }) => {
+    const tab = await open(`${CARD}<div style="margin-top: ${gap}px; height: 99px" ondragover="return false"
     ondrop="saw(event.dataTransfer.getData('text/plain')); return false">Done</div>`)
-  await tab.ok('drag', { selector: 'p', to: 'div' })
-  expect(await site.seen()).toEqual(['card 7', 'end'])
-})
+    await tab.ok('drag', { selector: 'p', to: 'div' })
+    expect(await site.seen()).toEqual(['card 7', 'end'])
+  },
+)
 
 test("a range input's handle is moved", async ({ open, site }) => {
   const tab = await open('<input type="range" style="width: 200px" onchange="saw(this.value)">')

@@ -32,7 +32,9 @@ const CODEMIRROR = `
   window.model = () => view.state.doc.toString()`
 
 async function openEditor({ open, site }, source) {
-  const tab = await open(`<button onclick="saw(model())">Show</button><div id="editor"></div><script src="${await site.script(source)}"></script>`)
+  const tab = await open(
+    `<button onclick="saw(model())">Show</button><div id="editor"></div><script src="${await site.script(source)}"></script>`,
+  )
   const fill = async (value) => {
     const result = await tab.ok('fill', { selector: '[contenteditable=true]', value })
     await tab.ok('click', { selector: 'text=Show' })

@@ -13,9 +13,16 @@ async function valueIn(tab, site) {
 test('fill replaces the value, fires input and change once each, and never submits', async ({ open, site }) => {
   const tab = await open(`<form onsubmit="saw('submit'); return false">
     <input value="old" oninput="saw(['input', this.value])" onchange="saw(['change', this.value])"></form><button>Away</button>`)
-  expect(await tab.ok('fill', { selector: 'input', value: 'new' })).toMatchObject({ expected: 'new', actual: 'new', matches: true })
+  expect(await tab.ok('fill', { selector: 'input', value: 'new' })).toMatchObject({
+    expected: 'new',
+    actual: 'new',
+    matches: true,
+  })
   await tab.ok('click', { selector: 'button' })
-  expect(await site.seen()).toEqual([['input', 'new'], ['change', 'new']])
+  expect(await site.seen()).toEqual([
+    ['input', 'new'],
+    ['change', 'new'],
+  ])
   await tab.ok('fill', { selector: 'input', value: 'two\nlines\n' })
   expect(await site.seen()).not.toContain('submit')
 })
@@ -87,8 +94,12 @@ test('what is no field is refused', async ({ open }) => {
   expect((await tab.call('fill', { selector: 'select', value: 'a' })).error.message).toContain('select')
 })
 
-test('checkboxes, radios and switches are set from true or false, and only when they differ', async ({ open, site }) => {
-  const tab = await open(`<input type="checkbox" id="box" onchange="saw(this.checked)"><input type="radio" id="dot" onchange="saw('radio')">
+test('checkboxes, radios and switches are set from true or false, and only when they differ', async ({
+  open,
+  site,
+}) => {
+  const tab =
+    await open(`<input type="checkbox" id="box" onchange="saw(this.checked)"><input type="radio" id="dot" onchange="saw('radio')">
     <button role="switch" aria-checked="false" onclick="this.ariaChecked = this.ariaChecked === 'false'; saw('switch')">Dark</button>`)
   for (const value of ['true', 'true', 'false']) await tab.ok('fill', { selector: '#box', value })
   await tab.ok('fill', { selector: '#dot', value: true })
@@ -99,11 +110,18 @@ test('checkboxes, radios and switches are set from true or false, and only when 
 
 test('a checkbox that the page will not let change is rejected', async ({ open }) => {
   const tab = await open('<input type="checkbox" onclick="return false">')
-  expect(await tab.call('fill', { selector: 'input', value: 'true' })).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: 'false' })
+  expect(await tab.call('fill', { selector: 'input', value: 'true' })).toMatchObject({
+    error: { code: 'VALUE_REJECTED' },
+    actual: 'false',
+  })
 })
 
 test('a phone mask is ok and no match, with every digit there, also the second time', async ({ open, site }) => {
-  const tab = await open(form(`<input id="f" oninput="this.value = this.value.replace(/\\D/g, '').replace(/(...)(...)(.*)/, '($1) $2-$3')">`))
+  const tab = await open(
+    form(
+      `<input id="f" oninput="this.value = this.value.replace(/\\D/g, '').replace(/(...)(...)(.*)/, '($1) $2-$3')">`,
+    ),
+  )
   for (let time = 0; time < 2; time++) {
     const result = await tab.ok('fill', { selector: '#f', value: '5551234567' })
     expect(result).toMatchObject({ expected: '5551234567', actual: '(555) 123-4567', matches: false })

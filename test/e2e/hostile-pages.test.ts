@@ -27,16 +27,23 @@ test('tools work on a page that has replaced the built-ins', async ({ open }) =>
 })
 
 test('tools work under a strict content security policy', async ({ agent, site }) => {
-  const headers = { 'content-security-policy': "default-src 'none'; script-src 'nonce-a'; require-trusted-types-for 'script'" }
+  const headers = {
+    'content-security-policy': "default-src 'none'; script-src 'nonce-a'; require-trusted-types-for 'script'",
+  }
   await expectToolsToWork(await agent.open(site.page(`${FORM}<script nonce="a">${WIRING}</script>`, { headers })))
 })
 
 test("tools work when fields are named after a form's or the document's properties", async ({ open }) => {
-  const names = `children childNodes firstChild parentNode parentElement localName id matches closest querySelector contains
-    getAttribute shadowRoot textContent isConnected previousSibling nextSibling nextElementSibling scrollHeight inert body`.split(/\s+/)
+  const names =
+    `children childNodes firstChild parentNode parentElement localName id matches closest querySelector contains
+    getAttribute shadowRoot textContent isConnected previousSibling nextSibling nextElementSibling scrollHeight inert body`.split(
+      /\s+/,
+    )
   const fields = names.map((name) => `<input type="hidden" name="${name}">`).join('')
   const images = ['body', 'activeElement', 'title', 'querySelectorAll'].map((name) => `<img name="${name}">`).join('')
-  const tab = await open(`<div style="display:flex"><form style="display:flex">${fields}<input name="first">${FORM}</form></div>${images}<script>${WIRING}</script>`)
+  const tab = await open(
+    `<div style="display:flex"><form style="display:flex">${fields}<input name="first">${FORM}</form></div>${images}<script>${WIRING}</script>`,
+  )
   await expectToolsToWork(tab)
 })
 
@@ -77,7 +84,8 @@ test('a page can neither fetch the extension nor find it among its globals', asy
   await expect.poll(() => site.seen()).toEqual([{ fetched: false, globals: [], messaging: false }])
 })
 
-const PDF = '%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>'
+const PDF =
+  '%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>'
 const GIF = Buffer.from('R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=', 'base64')
 
 test.for([
@@ -87,7 +95,9 @@ test.for([
   ['application/json', /"total": ?5/, '{"total":5}'],
   ['image/svg+xml', /Drawn words/, '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">Drawn words</text></svg>'],
 ])('a document of type %s is never an empty page', async ([type, expected, body], { agent, site }) => {
-  const tab = await agent.open(site.route('/file', (_request, response) => response.writeHead(200, { 'content-type': type }).end(body)))
+  const tab = await agent.open(
+    site.route('/file', (_request, response) => response.writeHead(200, { 'content-type': type }).end(body)),
+  )
   expect(tab.opened.contentType).toBe(type)
   expect((await tab.ok('inspect')).page.text).toMatch(expected)
   expect((await tab.ok('read')).text).toMatch(expected)

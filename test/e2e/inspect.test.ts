@@ -39,7 +39,13 @@ test('a control has its role, name, value and state', async ({ open, site }) => 
 })
 
 test('what a person cannot see is left out', async ({ open }) => {
-  const styles = ['display:none', 'visibility:hidden', 'opacity:0', 'height:0;overflow:hidden', 'position:absolute;left:-9999px']
+  const styles = [
+    'display:none',
+    'visibility:hidden',
+    'opacity:0',
+    'height:0;overflow:hidden',
+    'position:absolute;left:-9999px',
+  ]
   const hidden = styles.map((style) => `<div style="${style}">Unseen <button>Unseen</button></div>`).join('')
   const { opened } = await open(`${hidden}<input type="hidden" value="Unseen"><template>Unseen</template>
     <div style="visibility:hidden">Unseen <span style="visibility:visible">Seen</span></div>
@@ -57,7 +63,8 @@ test('the view states the viewport, the scroll position and the focus', async ({
 })
 
 test('elements that only a script makes clickable are listed, and work', async ({ open, site }) => {
-  const tab = await open(`<div id="a" style="cursor:pointer">Pointer</div><p><span id="b">Listener</span> or plain text</p>
+  const tab =
+    await open(`<div id="a" style="cursor:pointer">Pointer</div><p><span id="b">Listener</span> or plain text</p>
     <div onclick="saw('Attribute')">Attribute</div>
     <script>for (const one of [a, b]) one.addEventListener('click', () => saw(one.textContent))</script>`)
   expect(namesIn(tab.opened)).toEqual(['Pointer', 'Listener', 'Attribute'])
@@ -76,7 +83,8 @@ test('items are listed when their listener is on an ancestor', async ({ open, si
 })
 
 test('an element with its own listener is listed inside a clickable parent', async ({ open, site }) => {
-  const tab = await open(`<div id="card" style="cursor:pointer">Invoice <b>due</b> <span id="star" title="Star">☆</span></div>
+  const tab =
+    await open(`<div id="card" style="cursor:pointer">Invoice <b>due</b> <span id="star" title="Star">☆</span></div>
     <script>card.addEventListener('click', () => saw('card'))
     star.addEventListener('click', (event) => { event.stopPropagation(); saw('star') })</script>`)
   expect(tab.opened.page.controls).toHaveLength(2)
@@ -92,13 +100,16 @@ test('a listener for the whole page, or a wrapper around a real control, makes n
 })
 
 test('a hidden checkbox in a styled label is listed once, with its state', async ({ open }) => {
-  const { opened } = await open(`<label style="cursor:pointer"><input type="checkbox" hidden checked><span>Dark mode</span></label>
+  const { opened } =
+    await open(`<label style="cursor:pointer"><input type="checkbox" hidden checked><span>Dark mode</span></label>
     <input type="radio" id="r" style="position:absolute;opacity:0;width:0"><label for="r">Weekly</label>`)
   expect(withoutRefs(opened.page.text)).toBe('[checkbox "Dark mode" checked] [radio "Weekly"]')
 })
 
 test('a control behind a modal dialog is not offered as usable', async ({ open }) => {
-  const { opened } = await open(`<button>Behind</button><dialog id="d"><button>Inside</button></dialog><script>d.showModal()</script>`)
+  const { opened } = await open(
+    `<button>Behind</button><dialog id="d"><button>Inside</button></dialog><script>d.showModal()</script>`,
+  )
   expect(opened.page.controls.filter(({ disabled }) => !disabled)).toMatchObject([{ name: 'Inside' }])
   expect(opened.page.text).toContain('(dialog)')
 })
@@ -117,13 +128,15 @@ test('a selector narrows the view to one element', async ({ open }) => {
 test('each offered selector leads to its own control, also with repeated or odd IDs', async ({ open, site }) => {
   const ids = ['same', 'same', '1 a.b', 'a>>>b', "it's", '']
   const tab = await open(repeat(ids.length, (n) => `<p><button id="${ids[n - 1]}" onclick="saw(${n})">Go</button></p>`))
-  for (const { selector } of (await tab.ok('inspect', { selectors: true })).page.controls) await tab.ok('click', { selector })
+  for (const { selector } of (await tab.ok('inspect', { selectors: true })).page.controls)
+    await tab.ok('click', { selector })
   expect(await site.seen()).toEqual([1, 2, 3, 4, 5, 6])
 })
 
 test('a small form costs a model under 150 tokens', async ({ newAgent, site }) => {
   const agent = await newAgent({ text: true })
-  const url = site.page(`<title>Sign up</title><h1>Sign up</h1><form><label>Name <input></label><label>Email <input></label>
+  const url =
+    site.page(`<title>Sign up</title><h1>Sign up</h1><form><label>Name <input></label><label>Email <input></label>
     <label>City <input></label><label>Plan <select><option>Free<option>Team</select></label>
     <label><input type="checkbox"> Send news</label><button>Create account</button></form>`)
   const text = await agent.text('open', { url })

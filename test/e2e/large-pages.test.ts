@@ -16,7 +16,9 @@ test('a table of 20,000 rows gives a bounded view, and query finds its last row'
 })
 
 test.for(['p', 'pre'])('a megabyte of text in one <%s> is bounded, and query finds its end', async (tag, { open }) => {
-  const tab = await open(`<${tag}>${'Lorem ipsum dolor sit amet.\n'.repeat(38_000)}The needle.</${tag}><button>After</button>`)
+  const tab = await open(
+    `<${tag}>${'Lorem ipsum dolor sit amet.\n'.repeat(38_000)}The needle.</${tag}><button>After</button>`,
+  )
   expect(tokensIn(tab.opened.page.text)).toBeLessThanOrEqual(2_500)
   const { page } = await tab.ok('inspect', { query: 'needle' })
   expect(page.text).toContain('The needle.')

@@ -9,7 +9,12 @@ test('a view carries warnings, errors, exceptions and failed loads from the firs
   const tab = await open(`<script>console.log('chatter'); console.warn('careful'); console.error('broken', 7)</script>
     <script>throw new Error('thrown')</script><script src="/missing.js"></script>Text`)
   const texts = textsOf((await tab.ok('inspect')).diagnostics)
-  expect(texts).toEqual(['careful', 'broken 7', expect.stringContaining('thrown'), expect.stringMatching(/missing\.js/)])
+  expect(texts).toEqual([
+    'careful',
+    'broken 7',
+    expect.stringContaining('thrown'),
+    expect.stringMatching(/missing\.js/),
+  ])
 })
 
 test('a view has the latest 12, an action the new ones, and a navigation resets them', async ({ open, site }) => {
@@ -23,7 +28,9 @@ test('a view has the latest 12, an action the new ones, and a navigation resets 
 
 test('logs has console lines and requests, by kind, query and limit', async ({ open, site }) => {
   const api = site.route('/api', (_request, response) => response.writeHead(201).end())
-  const tab = await open(`<button onclick="console.log('Apple', { n: 1 }); console.info('%s pear', 'ripe'); fetch('/api')">Go</button>`)
+  const tab = await open(
+    `<button onclick="console.log('Apple', { n: 1 }); console.info('%s pear', 'ripe'); fetch('/api')">Go</button>`,
+  )
   await tab.ok('click', { selector: 'button' })
   const logs = async (args) => (await tab.ok('logs', args)).entries
   expect(textsOf(await logs({ kind: 'console' }))).toEqual([expect.stringMatching(/^Apple.*n: 1/), 'ripe pear'])
@@ -39,7 +46,9 @@ test('logs holds the last 500 lines', async ({ open }) => {
 
 test('cookies and authorization headers are not logged', async ({ open, site }) => {
   site.route('/api', (_request, response) => response.writeHead(200, { 'set-cookie': 'id=hidden-answer' }).end())
-  const tab = await open(`<button onclick="document.cookie = 'a=hidden-cookie'; fetch('/api', { headers: { authorization: 'hidden-token' } })">Go</button>`)
+  const tab = await open(
+    `<button onclick="document.cookie = 'a=hidden-cookie'; fetch('/api', { headers: { authorization: 'hidden-token' } })">Go</button>`,
+  )
   await tab.ok('click', { selector: 'button' })
   expect(site.requestsTo('/api')[0].headers.authorization).toBe('hidden-token')
   const logged = JSON.stringify(await tab.ok('logs'))

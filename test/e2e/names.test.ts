@@ -8,7 +8,11 @@ test.for([
   ['aria-labelledby', '<b id="a">Ship</b><b id="b">to</b><input aria-labelledby="a b" aria-label="No">', 'Ship to'],
   ['a label around it', '<label>Size <select><option>Small</select></label>', 'Size'],
   ['its image', '<a href="/"><img alt="Home" width="9" height="9"></a>', 'Home'],
-  ['text for screen readers', '<button><i aria-hidden="true">×</i><b style="position:absolute;left:-9999px">Close</b></button>', 'Close'],
+  [
+    'text for screen readers',
+    '<button><i aria-hidden="true">×</i><b style="position:absolute;left:-9999px">Close</b></button>',
+    'Close',
+  ],
   ['the title of its SVG', '<button><svg width="9" height="9"><title>Print</title></svg></button>', 'Print'],
   ['its type', '<input type="submit">', 'Submit'],
   ['a label that is not tied to it', '<div><label>Postcode:</label><div><input></div></div>', 'Postcode'],

@@ -3,10 +3,17 @@ import { browserTest, expect } from '../support/index.ts'
 const test = browserTest()
 
 test('one element is read with its text, value and state', async ({ open }) => {
-  const tab = await open(`<div id="sum">Total <b>5</b><i hidden>Unseen</i><p>paid</p></div><input id="city" value="Oslo">
+  const tab =
+    await open(`<div id="sum">Total <b>5</b><i hidden>Unseen</i><p>paid</p></div><input id="city" value="Oslo">
     <input id="gift" type="checkbox" checked><select><option value="l">Large</select><p id="gone" hidden>Gone</p>`)
   const observed = async (selector) => (await tab.ok('observe', { selector })).observed
-  expect(await observed('#sum')).toEqual({ matched: true, count: 1, text: 'Total 5\npaid', visible: true, selector: '#sum' })
+  expect(await observed('#sum')).toEqual({
+    matched: true,
+    count: 1,
+    text: 'Total 5\npaid',
+    visible: true,
+    selector: '#sum',
+  })
   expect(await observed('#city')).toMatchObject({ value: 'Oslo' })
   expect(await observed('#gift')).toMatchObject({ checked: true })
   expect(await observed('select')).toMatchObject({ text: 'Large', value: 'l' })
@@ -26,6 +33,8 @@ test('text and value go to 4,000 characters', async ({ open }) => {
 })
 
 test("an action's observe shows the element after the page has reacted", async ({ open }) => {
-  const tab = await open('<button onclick="requestAnimationFrame(() => { out.textContent++ })">Add</button><p id="out">1</p>')
+  const tab = await open(
+    '<button onclick="requestAnimationFrame(() => { out.textContent++ })">Add</button><p id="out">1</p>',
+  )
   expect((await tab.ok('click', { selector: 'button', observe: '#out' })).observed.text).toBe('2')
 })

@@ -4,7 +4,16 @@ import { allViews, namesIn, repeat, tokensIn } from '../support/reading.ts'
 
 const test = browserTest()
 
-const WORDS = ['plain words here', '価格は税込みです。', 'مرحبا بالعالم', '😀👩‍👩‍👧', '9f86d081884c7d659a2feaa0c55ad015', 'xQzKvJwPqZ', '12,345.67', '{"a":[1]}']
+const WORDS = [
+  'plain words here',
+  '価格は税込みです。',
+  'مرحبا بالعالم',
+  '😀👩‍👩‍👧',
+  '9f86d081884c7d659a2feaa0c55ad015',
+  'xQzKvJwPqZ',
+  '12,345.67',
+  '{"a":[1]}',
+]
 const CONTROLS = [
   (name) => `<button>${name}</button>`,
   (name) => `<a id="same" href="#">${name}</a>`,
@@ -30,17 +39,23 @@ const { block } = fc.letrec((tie) => ({
   node: fc.oneof(
     { maxDepth: 3 },
     fc.constantFrom(...CONTROLS).map((make) => make('NAME')),
-    fc.tuple(fc.constantFrom(...WORDS), fc.integer({ min: 1, max: 60 })).map(([word, times]) => `${word} `.repeat(times)),
+    fc
+      .tuple(fc.constantFrom(...WORDS), fc.integer({ min: 1, max: 60 }))
+      .map(([word, times]) => `${word} `.repeat(times)),
     tie('block'),
   ),
-  block: fc.tuple(fc.constantFrom(...CONTAINERS), fc.array(tie('node'), { minLength: 1, maxLength: 7 })).map(([wrap, parts]) => wrap(parts)),
+  block: fc
+    .tuple(fc.constantFrom(...CONTAINERS), fc.array(tie('node'), { minLength: 1, maxLength: 7 }))
+    .map(([wrap, parts]) => wrap(parts)),
 }))
 const pages = fc.record({
   blocks: fc.array(block, { minLength: 5, maxLength: 40, size: 'max' }),
   limit: fc.option(fc.integer({ min: 3, max: 30 }), { nil: undefined, freq: 2 }),
 })
 
-test('on generated pages, paging reaches each control once, selectors are unique and views are bounded', async ({ open }) => {
+test('on generated pages, paging reaches each control once, selectors are unique and views are bounded', async ({
+  open,
+}) => {
   const property = fc.asyncProperty(pages, async ({ blocks, limit }) => {
     const names = []
     const tab = await open(blocks.join('').replaceAll('NAME', () => `c${names.push(`c${names.length + 1}`)}`))
@@ -62,7 +77,9 @@ test('paging goes through long text that has no control', async ({ open }) => {
   const tab = await open(`${repeat(600, (n) => `<p>Paragraph number ${n} of the story.</p>`)}<button>End</button>`)
   const views = await allViews(tab)
   expect(views.length).toBeGreaterThan(2)
-  expect(views.flatMap(({ text }) => text.match(/(?<=number )\d+/g) ?? []).join(' ')).toBe(repeat(600, (n) => `${n} `).trim())
+  expect(views.flatMap(({ text }) => text.match(/(?<=number )\d+/g) ?? []).join(' ')).toBe(
+    repeat(600, (n) => `${n} `).trim(),
+  )
   expect(views.at(-1).controls).toMatchObject([{ name: 'End' }])
 })
 
@@ -74,7 +91,9 @@ test('an offset that was never handed out counts controls', async ({ open }) => 
 })
 
 test('paging keeps its place when rows are added above', async ({ open }) => {
-  const tab = await open(`<button onclick="after(cloneNode(true))">Add</button>${repeat(4, (n) => `<p><button>B${n}</button>`)}`)
+  const tab = await open(
+    `<button onclick="after(cloneNode(true))">Add</button>${repeat(4, (n) => `<p><button>B${n}</button>`)}`,
+  )
   const { page } = await tab.ok('inspect', { offset: 0, limit: 3 })
   await tab.ok('click', { selector: 'text=Add' })
   expect(namesIn(await tab.ok('inspect', { offset: page.nextOffset }))).toEqual(['B3', 'B4'])

@@ -14,16 +14,20 @@ const LISTS = {
 
 // A large page is searched in another way than a small one.
 for (const [size, filler] of Object.entries({ small: '', large: repeat(6_000, () => '<p>Filler</p>') })) {
-  test.for(Object.keys(LISTS))(`on a ${size} page a match in any letter case brings its %s`, async (kind, { open, site }) => {
-    const tab = await open(filler + LISTS[kind])
-    const result = await tab.ok('inspect', { query: 'éMILE' })
-    expect(result.page.text).not.toMatch(/Ada|Bo|Filler/)
-    await tab.ok('click', { selector: refTo(result, 'Edit') })
-    expect(await site.seen()).toEqual(['Émile'])
-  })
+  test.for(Object.keys(LISTS))(
+    `on a ${size} page a match in any letter case brings its %s`,
+    async (kind, { open, site }) => {
+      const tab = await open(filler + LISTS[kind])
+      const result = await tab.ok('inspect', { query: 'éMILE' })
+      expect(result.page.text).not.toMatch(/Ada|Bo|Filler/)
+      await tab.ok('click', { selector: refTo(result, 'Edit') })
+      expect(await site.seen()).toEqual(['Émile'])
+    },
+  )
 
   test(`on a ${size} page names, values and text across tags match, and hidden text does not`, async ({ open }) => {
-    const tab = await open(`${filler}<p><button aria-label="Print page">P</button><p><input aria-label="City" value="Tromsø">
+    const tab =
+      await open(`${filler}<p><button aria-label="Print page">P</button><p><input aria-label="City" value="Tromsø">
       <p>Total <b>4</b>2 (net)<p hidden>Unseen<p><button><i class="fa fa-trash"></i></button>${orderTable(3)}`)
     const found = async (query) => withoutRefs((await tab.ok('inspect', { query })).page.text)
     expect(await found('print')).toBe('[button "Print page"]')

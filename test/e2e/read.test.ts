@@ -29,7 +29,8 @@ test('a selector reads one part', async ({ open }) => {
 test('20,000 characters come by default, and offsets continue without a gap', async ({ open }) => {
   const tab = await open(repeat(3_000, (n) => `<p>Paragraph ${n}</p>`))
   const pieces = []
-  for (let offset = 0; offset !== undefined; offset = pieces.at(-1).nextOffset) pieces.push(await tab.ok('read', { offset }))
+  for (let offset = 0; offset !== undefined; offset = pieces.at(-1).nextOffset)
+    pieces.push(await tab.ok('read', { offset }))
   expect(pieces[0].text).toHaveLength(20_000)
   expect(pieces.map(({ text }) => text).join('')).toBe(repeat(3_000, (n) => `Paragraph ${n}\n\n`).trim())
 })

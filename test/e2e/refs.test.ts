@@ -43,9 +43,18 @@ test('a ref is stale once a look-alike has replaced its row', async ({ open, sit
 
 for (const [kind, rows] of Object.entries(ROWS)) {
   test.for([
-    [['Ada', 'Bo'], ['Bo', 'Cy']],
-    [['Order 1', 'Order 2'], ['Order 3', 'Order 4']],
-    [['09:00', '09:30'], ['10:00', '10:30']],
+    [
+      ['Ada', 'Bo'],
+      ['Bo', 'Cy'],
+    ],
+    [
+      ['Order 1', 'Order 2'],
+      ['Order 3', 'Order 4'],
+    ],
+    [
+      ['09:00', '09:30'],
+      ['10:00', '10:30'],
+    ],
   ])(`a ref is stale when ${kind} showing %s are reused for %s`, async ([before, after], { open, site }) => {
     const reuse = `document.querySelectorAll('span, input').forEach((one, index) => {
       one[one.localName === 'input' ? 'value' : 'textContent'] = ${JSON.stringify(after)}[index] })`
@@ -98,7 +107,9 @@ test('a ref keeps working on a button that counts its clicks', async ({ open, si
 })
 
 test('a ref keeps working when rows around it come and go', async ({ open, site }) => {
-  const tab = await open(ROWS['plain cards'](['Ada', 'Bo']).replaceAll('BUTTON', DELETE) + changer('document.querySelector("div").remove()'))
+  const tab = await open(
+    ROWS['plain cards'](['Ada', 'Bo']).replaceAll('BUTTON', DELETE) + changer('document.querySelector("div").remove()'),
+  )
   await changeUnseen(tab)
   await tab.ok('click', { selector: refTo(tab.opened, 'Delete', 1) })
   expect(await site.seen()).toEqual(['deleted'])

@@ -5,27 +5,42 @@ const test = browserTest()
 const SECRET = '4929173655'
 
 async function everyReading(tab) {
-  const calls = [['inspect', { selectors: true }], ['inspect', { query: '4929' }], ['observe', { selector: 'input' }], ['observe', { selector: 'body' }], ['read'], ['logs']]
+  const calls = [
+    ['inspect', { selectors: true }],
+    ['inspect', { query: '4929' }],
+    ['observe', { selector: 'input' }],
+    ['observe', { selector: 'body' }],
+    ['read'],
+    ['logs'],
+  ]
   return JSON.stringify(await Promise.all(calls.map(([tool, args]) => tab.ok(tool, args))))
 }
 
-test.for(['type="password"', 'autocomplete="cc-number"', 'autocomplete="billing cc-csc"', 'autocomplete="one-time-code"', 'autocomplete="new-password"'])(
-  'what is put into a field with %s reaches the page and no result',
-  async (attribute, { open, site }) => {
-    const tab = await open(`<input aria-label="Secret" ${attribute} oninput="saw(value)">`)
-    const filled = await tab.ok('fill', { selector: 'input', value: SECRET })
-    expect(await site.seen()).toEqual([SECRET])
-    expect(filled).toMatchObject({ matches: true, expected: '••••', actual: '••••' })
-    expect(JSON.stringify(filled) + (await everyReading(tab))).not.toContain(SECRET)
-  },
-)
+test.for([
+  'type="password"',
+  'autocomplete="cc-number"',
+  'autocomplete="billing cc-csc"',
+  'autocomplete="one-time-code"',
+  'autocomplete="new-password"',
+])('what is put into a field with %s reaches the page and no result', async (attribute, { open, site }) => {
+  const tab = await open(`<input aria-label="Secret" ${attribute} oninput="saw(value)">`)
+  const filled = await tab.ok('fill', { selector: 'input', value: SECRET })
+  expect(await site.seen()).toEqual([SECRET])
+  expect(filled).toMatchObject({ matches: true, expected: '••••', actual: '••••' })
+  expect(JSON.stringify(filled) + (await everyReading(tab))).not.toContain(SECRET)
+})
 
 test.for([
   ['changes its type', 'field.type = "text"'],
-  ['swaps it for a plain one', 'field.replaceWith(Object.assign(document.createElement("input"), { value: field.value }))'],
+  [
+    'swaps it for a plain one',
+    'field.replaceWith(Object.assign(document.createElement("input"), { value: field.value }))',
+  ],
   ['prints it beside the field', 'field.after(field.value)'],
 ])('a password stays masked when "show" %s', async ([, script], { open }) => {
-  const tab = await open(`<input id="field" type="password" value="${SECRET}"><button onclick='${script}'>Show</button>`)
+  const tab = await open(
+    `<input id="field" type="password" value="${SECRET}"><button onclick='${script}'>Show</button>`,
+  )
   const shown = await tab.ok('click', { selector: 'button' })
   const results = JSON.stringify([tab.opened, shown]) + (await everyReading(tab))
   expect(results).toContain('••••')

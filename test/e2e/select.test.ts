@@ -7,14 +7,20 @@ const SIZES = `<option value="">Choose</option><option value="s">Small</option><
 
 test('an option is chosen by value or by label', async ({ open, site }) => {
   const tab = await open(`<select oninput="saw('input')" onchange="saw(this.value)">${SIZES}</select>`)
-  expect(await tab.ok('select', { selector: 'select', value: 's' })).toMatchObject({ expected: 's', actual: 's', matches: true })
+  expect(await tab.ok('select', { selector: 'select', value: 's' })).toMatchObject({
+    expected: 's',
+    actual: 's',
+    matches: true,
+  })
   await tab.ok('select', { selector: 'select', value: 'Medium' })
   await tab.ok('select', { selector: 'select', value: '' })
   expect(await site.seen()).toEqual(['input', 's', 'input', 'm', 'input', ''])
 })
 
 test("a value wins over another option's label, and the result says which was chosen", async ({ open, site }) => {
-  const tab = await open(`<select onchange="saw(this.selectedIndex)"><option>none</option><option value="1">2</option><option value="2">Three</option></select>`)
+  const tab = await open(
+    `<select onchange="saw(this.selectedIndex)"><option>none</option><option value="1">2</option><option value="2">Three</option></select>`,
+  )
   expect(JSON.stringify(await tab.ok('select', { selector: 'select', value: '2' }))).toContain('Three')
   expect(await site.seen()).toEqual([2])
 })
@@ -31,7 +37,10 @@ test('a missing, inexact or disabled option is refused with the options', async 
 test('values replaces a multiple choice, and is refused for a single one', async ({ open, site }) => {
   const tab = await open(`<select id="one" onchange="saw('one')">${SIZES}</select>
     <select id="many" multiple onchange="saw([...this.selectedOptions].map((one) => one.value))"><option selected>x</option>${SIZES}</select>`)
-  expect(await tab.ok('select', { selector: '#many', values: ['Medium', 's'] })).toMatchObject({ actual: ['s', 'm'], matches: true })
+  expect(await tab.ok('select', { selector: '#many', values: ['Medium', 's'] })).toMatchObject({
+    actual: ['s', 'm'],
+    matches: true,
+  })
   await tab.ok('select', { selector: '#many', values: [] })
   expect((await tab.call('select', { selector: '#one', values: ['s', 'm'] })).error.code).toBe('INVALID_ARGUMENT')
   expect(await site.seen()).toEqual([['s', 'm'], []])
@@ -39,7 +48,10 @@ test('values replaces a multiple choice, and is refused for a single one', async
 
 test('a choice that the page resets a tick later is rejected', async ({ open }) => {
   const tab = await open(`<select onchange="setTimeout(() => this.value = '')">${SIZES}</select>`)
-  expect(await tab.call('select', { selector: 'select', value: 'm' })).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: '' })
+  expect(await tab.call('select', { selector: 'select', value: 'm' })).toMatchObject({
+    error: { code: 'VALUE_REJECTED' },
+    actual: '',
+  })
 })
 
 async function openReactSelect({ open, site }, props) {
@@ -52,18 +64,27 @@ async function openReactSelect({ open, site }, props) {
   return open(`<div id="app"></div><script src="${app}"></script>`)
 }
 
-test.for(['', 'isSearchable={false}', 'menuPortalTarget={document.body}'])('react-select %s is opened, chosen from and read back', async (props, { open, site }) => {
-  const tab = await openReactSelect({ open, site }, props)
-  expect(await tab.ok('select', { selector: 'text=Fruit', value: 'Cherry' })).toMatchObject({ actual: 'Cherry', matches: true })
-  await tab.ok('select', { selector: '#app', value: 'Apple' })
-  const { error } = await tab.call('select', { selector: 'text=Fruit', value: 'Durian' })
-  expect(error).toMatchObject({ code: 'NO_SUCH_OPTION', options: ['Apple', 'Apple pie', 'Banana', 'Cherry'] })
-  expect(await site.seen()).toEqual([['cherry'], ['apple']])
-})
+test.for(['', 'isSearchable={false}', 'menuPortalTarget={document.body}'])(
+  'react-select %s is opened, chosen from and read back',
+  async (props, { open, site }) => {
+    const tab = await openReactSelect({ open, site }, props)
+    expect(await tab.ok('select', { selector: 'text=Fruit', value: 'Cherry' })).toMatchObject({
+      actual: 'Cherry',
+      matches: true,
+    })
+    await tab.ok('select', { selector: '#app', value: 'Apple' })
+    const { error } = await tab.call('select', { selector: 'text=Fruit', value: 'Durian' })
+    expect(error).toMatchObject({ code: 'NO_SUCH_OPTION', options: ['Apple', 'Apple pie', 'Banana', 'Cherry'] })
+    expect(await site.seen()).toEqual([['cherry'], ['apple']])
+  },
+)
 
 test('a react-select that keeps its old choice is rejected', async ({ open, site }) => {
   const tab = await openReactSelect({ open, site }, 'value={options[1]}')
-  expect(await tab.call('select', { selector: '#app', value: 'Apple' })).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: 'Apple pie' })
+  expect(await tab.call('select', { selector: '#app', value: 'Apple' })).toMatchObject({
+    error: { code: 'VALUE_REJECTED' },
+    actual: 'Apple pie',
+  })
 })
 
 test('a multiple react-select takes several values', async ({ open, site }) => {
@@ -77,5 +98,8 @@ test('a listbox that is always open has its choices replaced', async ({ open, si
     onclick="const one = event.target; one.ariaSelected = one.ariaSelected !== 'true'; saw([one.textContent, one.ariaSelected])">
     <li role="option" aria-selected="true">Red</li><li role="option" aria-selected="true">Green</li><li role="option">Blue</li></ul>`)
   expect((await tab.ok('select', { selector: 'ul', values: ['Green', 'Blue'] })).matches).toBe(true)
-  expect((await site.seen()).sort()).toEqual([['Blue', 'true'], ['Red', 'false']])
+  expect((await site.seen()).sort()).toEqual([
+    ['Blue', 'true'],
+    ['Red', 'false'],
+  ])
 })

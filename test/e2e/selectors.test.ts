@@ -15,11 +15,16 @@ test("text= with a label's words means its field, and plain text can be named to
   const tab = await open('<label for="a">City</label><input id="a" oninput="saw(value)"><p>Total: <b>5</b> kr</p>')
   await tab.ok('fill', { selector: 'text=City', value: 'Oslo' })
   expect(await site.seen()).toEqual(['Oslo'])
-  expect((await tab.ok('observe', { selector: 'text=Total: 5 kr' })).observed).toMatchObject({ count: 1, selector: 'body > p' })
+  expect((await tab.ok('observe', { selector: 'text=Total: 5 kr' })).observed).toMatchObject({
+    count: 1,
+    selector: 'body > p',
+  })
 })
 
 test('hidden matches do not count', async ({ open, site }) => {
-  const tab = await open(`<button hidden>Go</button><button onclick="saw('shown')">Go</button><a hidden href="/">Away</a>`)
+  const tab = await open(
+    `<button hidden>Go</button><button onclick="saw('shown')">Go</button><a hidden href="/">Away</a>`,
+  )
   for (const selector of ['button', 'text=Go']) await tab.ok('click', { selector })
   expect(await site.seen()).toEqual(['shown', 'shown'])
   expect((await tab.call('click', { selector: 'a' })).error.code).toBe('NOT_VISIBLE')
@@ -37,7 +42,8 @@ test('several matches are refused, with candidates that their rows tell apart', 
 test('a ref works as models copy it', async ({ open, site }) => {
   const tab = await open('<button onclick="saw(1)">Go</button>')
   const ref = refTo(tab.opened, 'Go')
-  for (const selector of [`[${ref}]`, `ref=${ref}`, `@${ref}`, `[${ref} button "Go"]`]) await tab.ok('click', { selector })
+  for (const selector of [`[${ref}]`, `ref=${ref}`, `@${ref}`, `[${ref} button "Go"]`])
+    await tab.ok('click', { selector })
   expect(await site.seen()).toHaveLength(4)
 })
 

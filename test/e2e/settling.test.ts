@@ -2,14 +2,18 @@ import { browserTest, expect } from '../support/index.ts'
 
 const test = browserTest()
 
-const slowly = (body) => (_request, response) => setTimeout(() => response.setHeader('content-type', 'text/html').end(body), 300)
+const slowly = (body) => (_request, response) =>
+  setTimeout(() => response.setHeader('content-type', 'text/html').end(body), 300)
 const page = (handler) => `<button onclick="${handler}">Load</button><p id="out">Empty</p>
   <script>const get = (path) => fetch(path).then((reply) => reply.text()), show = (text) => { out.textContent = text }</script>`
 
 test.for([
   ['a fetch', `get('/data').then(show)`],
   ['one fetch after another', `get('/data').then(() => get('/data')).then(show)`],
-  ['an XMLHttpRequest', `const request = new XMLHttpRequest(); request.onload = () => show(request.response); request.open('GET', '/data'); request.send()`],
+  [
+    'an XMLHttpRequest',
+    `const request = new XMLHttpRequest(); request.onload = () => show(request.response); request.open('GET', '/data'); request.send()`,
+  ],
   ['a fetch that is drawn in the next frame', `get('/data').then((text) => requestAnimationFrame(() => show(text)))`],
   ['a short transition', `out.animate({ translate: ['0px', '50px'] }, 300).onfinish = () => show('Three orders')`],
 ])('the one result shows the outcome of %s', async ([, handler], { open, site }) => {
@@ -29,15 +33,24 @@ test('a click that navigates returns the new page, loaded', async ({ open, site 
 
 test('with observe an action returns that element alone', async ({ open, site }) => {
   site.route('/data', slowly('Three orders'))
-  const result = await (await open(page(`get('/data').then(show)`))).ok('click', { selector: 'button', observe: '#out' })
+  const result = await (await open(page(`get('/data').then(show)`))).ok('click', {
+    selector: 'button',
+    observe: '#out',
+  })
   expect(result.observed).toMatchObject({ matched: true, text: 'Three orders' })
   expect([result.page, result.changes]).toEqual([undefined, undefined])
 })
 
-test('a request that does not end gives what is there, as not settled, and holds up no later action', async ({ open, site }) => {
+test('a request that does not end gives what is there, as not settled, and holds up no later action', async ({
+  open,
+  site,
+}) => {
   site.gate('/never')
   const tab = await open(page(`show('Loading'); get('/never')`))
-  expect(await tab.ok('click', { selector: 'button' })).toMatchObject({ settled: false, changes: expect.stringContaining('Loading') })
+  expect(await tab.ok('click', { selector: 'button' })).toMatchObject({
+    settled: false,
+    changes: expect.stringContaining('Loading'),
+  })
   expect((await tab.ok('hover', { selector: 'p' })).settled).toBeUndefined()
 })
 
@@ -56,9 +69,18 @@ test.for([
 })
 
 test.for([
-  ['a spinner', '<style>@keyframes spin { to { rotate: 1turn } }</style><div style="width: 9px; animation: spin 0.5s infinite">|</div>'],
-  ['a script that moves something', `<div id="dot">.</div><script>(function move(time) { dot.style.marginLeft = time % 99 + 'px'; requestAnimationFrame(move) })()</script>`],
-  ['a ticker that makes new nodes', `<div id="tick"></div><script>(function draw(time) { tick.innerHTML = '<b></b>'; tick.firstChild.append(time); requestAnimationFrame(draw) })()</script>`],
+  [
+    'a spinner',
+    '<style>@keyframes spin { to { rotate: 1turn } }</style><div style="width: 9px; animation: spin 0.5s infinite">|</div>',
+  ],
+  [
+    'a script that moves something',
+    `<div id="dot">.</div><script>(function move(time) { dot.style.marginLeft = time % 99 + 'px'; requestAnimationFrame(move) })()</script>`,
+  ],
+  [
+    'a ticker that makes new nodes',
+    `<div id="tick"></div><script>(function draw(time) { tick.innerHTML = '<b></b>'; tick.firstChild.append(time); requestAnimationFrame(draw) })()</script>`,
+  ],
   ['steady polling', `<script>setInterval(() => get('/data'), 100)</script>`],
 ])('%s without end keeps no action waiting', async ([, noise], { open, site }) => {
   site.route('/data', slowly(''))

@@ -21,12 +21,18 @@ test.for([
   ['a file input', '<input id="it" type="file" multiple onchange="report(this.files)">'],
   ['a hidden file input', '<input id="it" type="file" multiple hidden onchange="report(this.files)">'],
   ['a label', '<label id="it">Attach<input type="file" multiple hidden onchange="report(this.files)"></label>'],
-  ['a button that opens a chooser', `<button id="it" onclick="f.click()">Attach</button><input id="f" type="file" multiple hidden onchange="report(this.files)">`],
+  [
+    'a button that opens a chooser',
+    `<button id="it" onclick="f.click()">Attach</button><input id="f" type="file" multiple hidden onchange="report(this.files)">`,
+  ],
   [
     'a button whose input is not in the page',
     `<button id="it" onclick="Object.assign(document.createElement('input'), { type: 'file', multiple: true, onchange() { report(this.files) } }).click()">Attach</button>`,
   ],
-  ['a drop zone', '<div id="it" ondragover="return false" ondrop="report(event.dataTransfer.files); return false">Drop here</div>'],
+  [
+    'a drop zone',
+    '<div id="it" ondragover="return false" ondrop="report(event.dataTransfer.files); return false">Drop here</div>',
+  ],
 ])('%s gets the files', async ([, html], { open, site }) => {
   const tab = await open(html + REPORT)
   await tab.ok('upload', { selector: '#it', paths: [NOTES[0], TABLE[0]] })
@@ -45,7 +51,9 @@ test('a file of several megabytes arrives byte for byte', async ({ home, open, s
 
 test('files outside the project, dotfiles and files over 100 MB are refused', async ({ home, open, site }) => {
   const outside = join(home.project, '../outside.txt')
-  await Promise.all([outside, join(home.project, '.env'), join(home.project, 'huge.bin')].map((path) => writeFile(path, 'x')))
+  await Promise.all(
+    [outside, join(home.project, '.env'), join(home.project, 'huge.bin')].map((path) => writeFile(path, 'x')),
+  )
   await symlink(outside, join(home.project, 'link.txt'))
   await truncate(join(home.project, 'huge.bin'), 104_857_601)
   const tab = await open(`<input type="file" onchange="saw('change')">`)
@@ -57,13 +65,17 @@ test('files outside the project, dotfiles and files over 100 MB are refused', as
 
 test('an input is given neither more files nor other kinds than it takes', async ({ open, site }) => {
   const tab = await open(`<input type="file" accept=".csv" onchange="saw('change')">`)
-  expect((await tab.call('upload', { selector: 'input', paths: [TABLE[0], TABLE[0]] })).error.code).toBe('INVALID_ARGUMENT')
+  expect((await tab.call('upload', { selector: 'input', paths: [TABLE[0], TABLE[0]] })).error.code).toBe(
+    'INVALID_ARGUMENT',
+  )
   expect((await tab.call('upload', { selector: 'input', paths: [NOTES[0]] })).error.code).toBe('VALUE_REJECTED')
   expect(await site.seen()).toEqual([])
 })
 
 test('something that takes no files is a failure, even on a page that swallows stray drops', async ({ open }) => {
-  const tab = await open('<p>Words</p><button>Nothing</button><script>ondragover = ondrop = (event) => event.preventDefault()</script>')
+  const tab = await open(
+    '<p>Words</p><button>Nothing</button><script>ondragover = ondrop = (event) => event.preventDefault()</script>',
+  )
   for (const selector of ['p', 'button']) {
     expect((await tab.call('upload', { selector, paths: [TABLE[0]] })).error?.code).toBe('NOT_EDITABLE')
   }

@@ -7,7 +7,9 @@ const holds = async (tab, args) => (await tab.call('wait_for', { timeoutMs: 0, .
 /** A page that runs `script` when the test says so. */
 async function openWaiting({ open, site }, html, script) {
   const gate = site.gate('/signal')
-  const tab = await open(`${html}<script>new EventSource('/signal').onerror = (event) => { event.target.close(); ${script} }</script>`)
+  const tab = await open(
+    `${html}<script>new EventSource('/signal').onerror = (event) => { event.target.close(); ${script} }</script>`,
+  )
   return { tab, release: gate.release }
 }
 
@@ -19,7 +21,11 @@ test.for([
   [{ text: 'Working', state: 'hidden' }, 'out.style.visibility = "hidden"'],
   [{ url: '/orders/7' }, 'history.pushState(null, "", "/orders/7?new")'],
 ])('waiting for %j ends when the page does %s', async ([condition, script], { open, site }) => {
-  const { tab, release } = await openWaiting({ open, site }, '<style></style><p id="out">Working</p><p id="late" hidden>Late</p>', script)
+  const { tab, release } = await openWaiting(
+    { open, site },
+    '<style></style><p id="out">Working</p><p id="late" hidden>Late</p>',
+    script,
+  )
   expect(await holds(tab, condition)).toBe('TIMEOUT')
   const waiting = tab.call('wait_for', condition)
   release()
@@ -37,7 +43,13 @@ test('a wait goes on across a navigation', async ({ open, site }) => {
 test('all conditions must hold, text is case-sensitive, and any visible match will do', async ({ open }) => {
   const tab = await open('<p hidden>Unseen</p><p>First</p><p>Second</p><h1>Title</h1>')
   expect(await holds(tab, { selector: 'p', text: 'Second', url: 'localhost' })).toBe('ok')
-  for (const args of [{ text: 'second' }, { text: 'Unseen' }, { selector: 'p', text: 'Title' }, { text: 'First', url: 'nowhere' }, { selector: 'p', state: 'hidden' }]) {
+  for (const args of [
+    { text: 'second' },
+    { text: 'Unseen' },
+    { selector: 'p', text: 'Title' },
+    { text: 'First', url: 'nowhere' },
+    { selector: 'p', state: 'hidden' },
+  ]) {
     expect(await holds(tab, args), JSON.stringify(args)).toBe('TIMEOUT')
   }
 })
@@ -50,5 +62,6 @@ test("text is looked for in the page's frames too", async ({ open, site }) => {
 
 test('a wait needs a condition, valid CSS and at most 10 seconds', async ({ open }) => {
   const tab = await open('Text')
-  for (const args of [{}, { selector: '((' }, { text: 'Text', timeoutMs: 10_001 }]) expect(await holds(tab, args)).toBe('INVALID_ARGUMENT')
+  for (const args of [{}, { selector: '((' }, { text: 'Text', timeoutMs: 10_001 }])
+    expect(await holds(tab, args)).toBe('INVALID_ARGUMENT')
 })

@@ -1,0 +1,42 @@
+import { type Chooser, interceptChoosers } from '../browser/file-chooser.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import type { Operation } from '../operation.ts'
+import { policy } from '../policy.ts'
+import { fromBystander } from '../reading/frames.ts'
+import type { Tab } from '../tabs/tab.ts'
+import { Reaction } from './reaction.ts'
+
+export type Acting = { reaction: Reaction; choosers: Chooser[] }
+
+/**
+ * Runs `work` as the agent's input to a document, and waits for the page's reaction. Until the user's next input,
+ * windows, downloads and the clipboard are guarded. `others` are documents that the input may reach as well.
+ */
+export async function act(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+  work: (acting: Acting) => Promise<void>,
+  others: PageDocument[] = [],
+): Promise<void> {
+  const blocks = { popups: policy().popups === 'block', downloads: policy().downloads === 'block' }
+  const choosers: Chooser[] = []
+  tab.driver = 'agent'
+  tab.record.stays = true
+  op.onEnd(() => {
+    for (const reached of [document, ...others]) void reached.tell('endInput')
+  })
+  // Not waited for: the debugger delivers it before any input, and holds it back while a navigation awaits its answer.
+  void interceptChoosers(op, tab.debugger, (chooser) => {
+    choosers.push(chooser)
+    tab.changed.beat()
+  })
+  await Promise.all([
+    document.call(op, 'beginInput', blocks),
+    ...others.map((other) => fromBystander(op, other.call(op, 'beginInput', blocks))),
+  ])
+  const reaction = new Reaction(op, tab)
+  await work({ reaction, choosers })
+  await reaction.settle(document)
+  if (choosers.length > 0) op.note('This opens a file chooser, which was kept shut. Use upload on the same element.')
+}

@@ -1,0 +1,68 @@
+import type { Protocol } from 'devtools-protocol'
+import type { Point } from '../../../protocol/page-api.ts'
+import type { Modifier } from '../../../protocol/tools/fields.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import { ignoring, type Operation } from '../operation.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+const STEPS = 8
+/** Far enough for the browser and for libraries to take a press for a drag. */
+const START_PX = 8
+
+function between(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
+}
+
+type Route = {
+  from: Point
+  /** Which way to set off. */
+  towards: Point
+  /** Asked once the drag has begun, since finding the end may scroll the page. */
+  end(): Promise<Point>
+  modifiers?: Modifier[]
+}
+
+/** Presses, moves in steps and lets go. If the page starts a native drag, it goes on as one. */
+export async function dragAlong(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+  { from, towards, end, modifiers }: Route,
+): Promise<void> {
+  const { input, debugger: session } = tab
+  let data: Protocol.Input.DragData | undefined
+  let hasEntered = false
+  let isOver = false
+  const stopListening = session.on('Input.dragIntercepted', (drag) => {
+    data = drag.data
+  })
+  op.onEnd(async () => {
+    stopListening()
+    const cancelled = data && !isOver && session.send('Input.dispatchDragEvent', { type: 'dragCancel', ...from, data })
+    await Promise.all([cancelled, session.send('Input.setInterceptDrags', { enabled: false })])
+  })
+  const moveTo = async (point: Point): Promise<void> => {
+    if (data) await input.dragEvent(op, { type: hasEntered ? 'dragOver' : 'dragEnter', ...point, data })
+    hasEntered = data !== undefined
+    if (!hasEntered) await input.move(op, point, modifiers)
+    await document.call(op, 'nextFrame', null).catch(ignoring(op, 'STALE_FRAME'))
+  }
+
+  await op.do(() => session.send('Input.setInterceptDrags', { enabled: true }))
+  await input.press(op, from, modifiers)
+  const start = between(
+    from,
+    towards,
+    Math.min(1, START_PX / (Math.hypot(towards.x - from.x, towards.y - from.y) || 1)),
+  )
+  await moveTo(between(from, start, 0.6))
+  await moveTo(start)
+  const to = await end()
+  for (let step = 1; step <= STEPS; step++) await moveTo(between(start, to, step / STEPS))
+  // Lists make room with an animation, and ignore the pointer until it is over.
+  await document.call(op, 'settle', { withinMs: 500, afterLoad: false }).catch(ignoring(op, 'STALE_FRAME'))
+  await moveTo(to)
+  isOver = true
+  if (data) await input.dragEvent(op, { type: 'drop', ...to, data })
+  else await input.release(op, modifiers)
+}

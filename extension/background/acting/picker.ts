@@ -1,0 +1,108 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { parseKey } from '../../../protocol/keys.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageAnswer } from '../../../protocol/page-api.ts'
+import { quote } from '../../../protocol/text.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import type { Operation } from '../operation.ts'
+import type { Tab } from '../tabs/tab.ts'
+import { pressKey } from './keyboard.ts'
+import { clickHeld } from './pointer.ts'
+import type { Reaction } from './reaction.ts'
+
+type Found = PageAnswer<'findOption'>
+
+const SCROLLED_SCREENS = 100
+
+/** Works an ARIA combobox or listbox as a person would: opens it, looks, searches or scrolls, and clicks. */
+export class Picker {
+  readonly #op: Operation
+  readonly #tab: Tab
+  readonly #document: PageDocument
+  readonly #reaction: Reaction
+  readonly #plan: PageAnswer<'planChoice'>
+  #wasOpenedByUs = false
+
+  constructor(op: Operation, tab: Tab, document: PageDocument, reaction: Reaction, plan: PageAnswer<'planChoice'>) {
+    this.#op = op
+    this.#tab = tab
+    this.#document = document
+    this.#reaction = reaction
+    this.#plan = plan
+  }
+
+  /** Leaves exactly these values chosen, and gives their labels. */
+  async choose(values: string[], isMultiple: boolean): Promise<string[]> {
+    const labels: string[] = []
+    for (const value of values) {
+      const option = await this.#find(value)
+      labels.push(option.label)
+      if (!(option.selected && (isMultiple || this.#plan.multiple))) await this.#click('other')
+    }
+    for (const label of this.#plan.multiple ? this.#plan.before : []) {
+      if (!labels.includes(label) && (await this.#find(label)).selected) await this.#click('other')
+    }
+    await this.#close()
+    return labels
+  }
+
+  async #click(slot: 'target' | 'other'): Promise<void> {
+    await clickHeld(this.#op, this.#tab, this.#document, slot)
+    await this.#reaction.settle(this.#document)
+  }
+
+  #look(value: string): Promise<Found> {
+    return this.#document.call(this.#op, 'findOption', { value })
+  }
+
+  /** Suggestions often come after a pause in the typing, which no request or animation announces. */
+  async #lookUntil(value: string, isEnough: (found: Found) => boolean): Promise<Found> {
+    const giveUpAt = Date.now() + LIMITS.actionableMs
+    for (;;) {
+      await this.#reaction.settle(this.#document)
+      const found = await this.#look(value)
+      if (isEnough(found) || Date.now() > giveUpAt) return found
+      await this.#document.call(this.#op, 'nextMutation', null)
+    }
+  }
+
+  async #open(value: string): Promise<Found> {
+    const before = await this.#look(value)
+    if (before.open) return before
+    this.#wasOpenedByUs = true
+    await this.#click('target')
+    const clicked = await this.#look(value)
+    if (clicked.open) return clicked
+    await pressKey(this.#op, this.#tab, parseKey('ArrowDown', []))
+    return this.#lookUntil(value, ({ open }) => open || this.#plan.searchable)
+  }
+
+  async #find(value: string): Promise<NonNullable<Found['match']>> {
+    const [op, document] = [this.#op, this.#document]
+    const first = await this.#open(value)
+    let found = first
+    if (!found.match && this.#plan.searchable) {
+      await document.call(op, 'searchOptions', { text: value })
+      found = await this.#lookUntil(value, ({ match }) => match !== undefined)
+      if (!found.match) await document.call(op, 'searchOptions', { text: '' })
+    }
+    for (let screen = 0; !found.match && screen < SCROLLED_SCREENS; screen++) {
+      if (!(await document.call(op, 'scrollOptions', { fromTop: screen === 0 }))) break
+      await this.#reaction.settle(document)
+      found = await this.#look(value)
+    }
+    if (found.match) return found.match
+    await this.#close()
+    const options = first.options.length > 0 ? first.options : found.options
+    const advice = options.length > 0 ? 'Choose one of its options.' : 'It showed no options: click it and look.'
+    throw new ToolError('NO_SUCH_OPTION', `${quote(value)} is not an enabled option of this picker. ${advice}`, {
+      options,
+    })
+  }
+
+  /** Escape with no list open would close the dialog around the picker. */
+  async #close(): Promise<void> {
+    if (!this.#wasOpenedByUs || this.#document.isGone || !(await this.#look('')).open) return
+    await pressKey(this.#op, this.#tab, parseKey('Escape', []))
+  }
+}

@@ -1,0 +1,89 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import type { Requests } from '../browser/requests.ts'
+import { ignoring, type Operation } from '../operation.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+/** Kept back from the deadline, to read the page after waiting for it. */
+const READING_MS = 1_000
+
+/** Follows what a page does from just before an action, and waits for that to end. */
+export class Reaction {
+  readonly #op: Operation
+  readonly #tab: Tab
+  readonly #since = Date.now()
+  readonly #topBefore: PageDocument | undefined
+  readonly #requests: ReturnType<Requests['watch']>
+
+  constructor(op: Operation, tab: Tab) {
+    this.#op = op
+    this.#tab = tab
+    this.#topBefore = tab.documents.top
+    this.#requests = tab.requests.watch()
+    tab.expected.clear()
+    op.onEnd(() => this.#requests.stop())
+  }
+
+  get hasNavigated(): boolean {
+    return this.#tab.documents.top !== this.#topBefore
+  }
+
+  /** Waits until the page has reacted, and reports it if it is still busy. `actedIn` got the input. */
+  async settle(actedIn?: PageDocument): Promise<void> {
+    if (!(await this.#wait(actedIn))) this.#op.report({ settled: false })
+    const { documents, requests } = this.#tab
+    if (this.hasNavigated && requests.lastResponse && !documents.isNavigating && !documents.wasAborted) {
+      const { status, contentType } = requests.lastResponse
+      this.#op.report({ status, contentType })
+    }
+  }
+
+  async #wait(actedIn: PageDocument | undefined): Promise<boolean> {
+    const [op, tab] = [this.#op, this.#tab]
+    const left = (until: number): number => Math.min(until, op.endsAt - READING_MS) - Date.now()
+    const loadedBy = (actedIn ? Date.now() : this.#since) + LIMITS.navigationMs
+    let quietBy = Date.now() + LIMITS.settleMs
+    for (;;) {
+      if (this.#isLoading()) {
+        if (!(await op.until(tab.changed, () => !this.#isLoading(), left(loadedBy)))) return false
+        quietBy = Math.min(Date.now(), loadedBy) + LIMITS.settleMs
+      }
+      const isDrawn = await this.#drawn(actedIn, left(quietBy))
+      this.#requests.endDirectAnswer()
+      if (this.#isLoading() && left(loadedBy) > 0) continue
+      if (isDrawn && !this.#isBusy()) return true
+      if (left(quietBy) <= 0) return false
+      if (!(await op.until(tab.changed, () => this.#isLoading() || !this.#isBusy(), left(quietBy)))) return false
+    }
+  }
+
+  /** False if something was still moving, or the document went away meanwhile. */
+  async #drawn(actedIn: PageDocument | undefined, withinMs: number): Promise<boolean> {
+    const op = this.#op
+    const top = await this.#tab.documents.main(op)
+    const documents = new Set([...(actedIn && !actedIn.isGone ? [actedIn] : []), top])
+    for (const document of documents) {
+      const quiet = document.call(op, 'settle', { withinMs, afterLoad: document !== actedIn })
+      const isQuiet = await quiet.catch(
+        ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
+      )
+      if (isQuiet === false || document.isGone) return false
+    }
+    return true
+  }
+
+  #isLoading(): boolean {
+    const { top, pending } = this.#tab.documents
+    return (
+      (pending.get(0)?.since ?? 0) >= this.#since || (this.hasNavigated && top !== undefined && top.stage !== 'loaded')
+    )
+  }
+
+  #isBusy(): boolean {
+    const { documents, expected } = this.#tab
+    const framesLoad =
+      [...documents.pending.values()].some(({ since }) => since >= this.#since) ||
+      documents.known.some(({ createdAt, stage }) => createdAt >= this.#since && stage === 'committed')
+    return this.#requests.isBusy() || framesLoad || expected.size > 0
+  }
+}

@@ -1,0 +1,186 @@
+import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping'
+import { messageOf } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import probeFile from '../../content/probe.ts?iife'
+import type { TabRecord } from '../tabs/records.ts'
+
+type Commands = ProtocolMapping.Commands
+type Events = ProtocolMapping.Events
+export type CommandParams<Name extends keyof Commands> = Commands[Name]['paramsType'][0]
+export type EventParams<Name extends keyof Events> = Events[Name][0]
+type Listener<Name extends keyof Events> = (params: EventParams<Name>, sessionId: string | undefined) => void
+
+const probeSource: Promise<string> = fetch(chrome.runtime.getURL(probeFile)).then((response) => response.text())
+
+/** Chrome's debugger on one tab, and on the frames in it that have a process of their own. */
+export class DebuggerSession {
+  isAttached = false
+  /** A hidden tab draws nothing and drops input unless it is kept awake. */
+  isAwake = false
+  /** Resolves once the page has answered since we attached. It cannot while it shows an older dialog. */
+  enabled: Promise<unknown> = Promise.resolve()
+  readonly children = new Set<string>()
+  /** The debugger's number for the world of our own script, in each frame. */
+  readonly ownWorlds = new Map<string, number>()
+  readonly #record: TabRecord
+  readonly #listeners = new Map<string, Set<(params: never, sessionId: string | undefined) => void>>()
+  #timers: number[] = []
+
+  constructor(record: TabRecord) {
+    this.#record = record
+    this.on('Target.attachedToTarget', ({ sessionId }) => {
+      this.children.add(sessionId)
+      void this.#enable(sessionId)
+    })
+    this.on('Target.detachedFromTarget', ({ sessionId }) => this.children.delete(sessionId))
+    this.on('Runtime.executionContextCreated', ({ context }) => {
+      if (context.origin === location.origin) this.ownWorlds.set(context.auxData.frameId, context.id)
+    })
+    this.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.ownWorlds.delete(frameId))
+  }
+
+  send<Name extends keyof Commands>(
+    method: Name,
+    params?: CommandParams<Name>,
+    sessionId?: string,
+  ): Promise<Commands[Name]['returnType']> {
+    const sent = chrome.debugger.sendCommand({ tabId: this.#record.chromeId, sessionId }, method, { ...params })
+    return sent as Promise<Commands[Name]['returnType']>
+  }
+
+  /** Sends to the tab and to each frame with a process of its own. Only the tab's answer is waited for. */
+  sendEverywhere<Name extends keyof Commands>(method: Name, params?: CommandParams<Name>): Promise<unknown> {
+    for (const child of this.children) this.send(method, params, child).catch(() => {})
+    return this.send(method, params)
+  }
+
+  /** Returns the function that stops listening. */
+  on<Name extends keyof Events>(event: Name, listener: Listener<Name>): () => void {
+    const listeners = this.#listeners.get(event) ?? new Set()
+    this.#listeners.set(event, listeners.add(listener))
+    return () => listeners.delete(listener)
+  }
+
+  emit(event: string, params: unknown, sessionId?: string): void {
+    for (const listener of this.#listeners.get(event) ?? []) listener(params as never, sessionId)
+  }
+
+  async attach(): Promise<void> {
+    await chrome.debugger.attach({ tabId: this.#record.chromeId }, '1.3').catch(async (error: unknown) => {
+      if (!/already attached/.test(messageOf(error)) || !(await this.#isOurs())) throw error
+    })
+    await this.#begin()
+  }
+
+  /** An attachment outlives the worker that made it. */
+  async adopt(): Promise<void> {
+    if (this.isAttached || !(await this.#isOurs()) || this.isAttached) return
+    // Chrome announces each frame's session once, and that was to the earlier worker.
+    this.send('Target.setAutoAttach', { autoAttach: false, waitForDebuggerOnStart: false, flatten: true }).catch(
+      () => {},
+    )
+    await this.#begin()
+    this.restLater()
+  }
+
+  async detach(): Promise<void> {
+    this.stayAwake()
+    this.onDetached()
+    await chrome.debugger.detach({ tabId: this.#record.chromeId }).catch(() => {})
+  }
+
+  onDetached(): void {
+    this.isAttached = this.isAwake = false
+    this.children.clear()
+    this.emit('Inspector.detached', { reason: '' })
+  }
+
+  /** A screencast whose first frames are never acknowledged makes the tab draw at full rate, and captures nothing more. */
+  async wake(): Promise<void> {
+    this.isAwake = true
+    await Promise.allSettled([
+      this.sendEverywhere('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      this.send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 }),
+    ])
+  }
+
+  stayAwake(): void {
+    for (const timer of this.#timers.splice(0)) clearTimeout(timer)
+  }
+
+  restLater(): void {
+    this.stayAwake()
+    if (!this.isAttached) return
+    this.#timers = [setTimeout(() => this.#sleep(), LIMITS.awakeMs)]
+    // Emulation and a preview's rules last only as long as the attachment.
+    const mustStay = this.#record.emulation || this.#record.kind !== 'web'
+    if (!mustStay) this.#timers.push(setTimeout(() => void this.detach(), LIMITS.attachedMs))
+  }
+
+  emulate(): Promise<unknown> {
+    const { width = 0, height = 0, colorScheme = '' } = this.#record.emulation ?? {}
+    return Promise.all([
+      width || height
+        ? this.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: false })
+        : this.send('Emulation.clearDeviceMetricsOverride'),
+      this.sendEverywhere('Emulation.setEmulatedMedia', {
+        features: [{ name: 'prefers-color-scheme', value: colorScheme }],
+      }),
+    ])
+  }
+
+  #sleep(): void {
+    this.isAwake = false
+    void Promise.allSettled([
+      this.send('Page.stopScreencast'),
+      this.sendEverywhere('Emulation.setFocusEmulationEnabled', { enabled: false }),
+    ])
+  }
+
+  /** The browser answers this itself, whatever state the page is in. */
+  #isOurs(): Promise<boolean> {
+    return this.send('Input.setIgnoreInputEvents', { ignore: false }).then(
+      () => true,
+      () => false,
+    )
+  }
+
+  async #begin(): Promise<void> {
+    this.isAttached = true
+    await probeSource
+    this.enabled = this.#enable()
+    if (this.#record.emulation) this.emulate().catch(() => {})
+  }
+
+  async #enable(sessionId?: string): Promise<void> {
+    const channel = JSON.stringify(this.#record.channel)
+    const source = `((CHANNEL, getEventListeners) => {${await probeSource}\n})(${channel}, getEventListeners)`
+    await Promise.allSettled([
+      !sessionId && this.send('Inspector.enable'),
+      this.send('Page.enable', {}, sessionId),
+      this.send('Runtime.enable', undefined, sessionId),
+      this.send('Log.enable', undefined, sessionId),
+      this.send(
+        'Page.addScriptToEvaluateOnNewDocument',
+        { source, includeCommandLineAPI: true, runImmediately: true },
+        sessionId,
+      ),
+      this.send(
+        'Target.setAutoAttach',
+        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] },
+        sessionId,
+      ),
+      sessionId && this.isAwake && this.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
+      sessionId && this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId),
+    ])
+  }
+}
+
+export function followDebugger(
+  withSession: (chromeId: number | undefined, handle: (session: DebuggerSession) => void) => void,
+): void {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
+    withSession(tabId, (session) => session.emit(method, params, sessionId)),
+  )
+  chrome.debugger.onDetach.addListener(({ tabId }) => withSession(tabId, (session) => session.onDetached()))
+}

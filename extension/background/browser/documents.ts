@@ -1,0 +1,142 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { Operation } from '../operation.ts'
+import { type FrameAddress, PageDocument, type TabContext } from './page-document.ts'
+
+export type FrameEvent = { frameId: number; url: string; documentId?: string; parentDocumentId?: string }
+export type PendingLoad = { url: string; since: number; parentDocumentId?: string }
+
+/** The documents of one tab, and their coming and going. */
+export class Documents {
+  /** Navigations that have begun and not yet committed, by Chrome's frame ID. */
+  readonly pending = new Map<number, PendingLoad>()
+  /** Grows each time a navigation of the top frame ends: in a document, in the same document, or in nothing. */
+  arrivals = 0
+  /** The last navigation of the top frame ended in nothing, as a download or a 204 does. */
+  wasAborted = false
+  readonly #tab: TabContext
+  readonly #byFrame = new Map<number, PageDocument>()
+
+  constructor(tab: TabContext) {
+    this.#tab = tab
+  }
+
+  get top(): PageDocument | undefined {
+    return this.#byFrame.get(0)
+  }
+
+  get isNavigating(): boolean {
+    return this.pending.has(0)
+  }
+
+  /** As far as events have told. Chrome sends none when a frame is removed. */
+  get known(): PageDocument[] {
+    return [...this.#byFrame.values()].filter((document) => !document.isGone)
+  }
+
+  parentOf({ address }: PageDocument): PageDocument | undefined {
+    return this.known.find((document) => document.address.documentId === address.parentDocumentId)
+  }
+
+  async main(op: Operation): Promise<PageDocument> {
+    if (!this.top || this.top.isGone) await this.all(op)
+    if (this.top) return this.top
+    throw new ToolError('FRAME_UNAVAILABLE', 'The tab has no page yet. Use wait_for, or open one in it.')
+  }
+
+  /** Every document that the tab has now, the top one first. */
+  async all(op: Operation): Promise<PageDocument[]> {
+    await op.do(() => this.#refresh())
+    return this.known.sort((one, other) => one.address.frameId - other.address.frameId)
+  }
+
+  async greetAll(): Promise<void> {
+    await this.#refresh()
+    for (const document of this.known) document.greet().catch(() => {})
+  }
+
+  release(): void {
+    for (const document of this.known) void document.tell('release')
+  }
+
+  onStart({ frameId, url, parentDocumentId }: FrameEvent): void {
+    this.pending.set(frameId, { url, since: Date.now(), parentDocumentId })
+    this.#tab.changed.beat()
+  }
+
+  onCommit({ frameId, url, documentId = '', parentDocumentId }: FrameEvent): void {
+    const known = this.#byFrame.get(frameId)
+    const isMet = known?.address.documentId === documentId && !known.isGone
+    const document = isMet ? known : this.#add({ frameId, url, documentId, parentDocumentId }, 'committed')
+    document.stage = 'committed'
+    // Early, so that our listeners come before the page's, and see what the user types from the start.
+    document.greet().catch(() => {})
+    this.#arrive(frameId, false)
+  }
+
+  onSameDocument({ frameId, url }: FrameEvent): void {
+    const document = this.#byFrame.get(frameId)
+    if (document) document.address.url = url
+    if (this.pending.get(frameId)?.url === url || !this.pending.has(frameId)) this.#arrive(frameId, false)
+  }
+
+  onStage({ frameId, documentId }: FrameEvent, stage: 'parsed' | 'loaded'): void {
+    const document = this.#byFrame.get(frameId)
+    if (document && document.address.documentId === documentId && document.stage !== 'loaded') document.stage = stage
+    this.#tab.changed.beat()
+  }
+
+  onError(event: FrameEvent & { error: string; processId?: number }): void {
+    const { frameId, url, documentId = '', parentDocumentId, error } = event
+    // With a process, this is a committed document whose loading stopped, and not a navigation that failed.
+    if (event.processId !== -1) {
+      this.onStage(event, 'loaded')
+      return
+    }
+    const isAborted = error === 'net::ERR_ABORTED'
+    if (!isAborted) this.#add({ frameId, url, documentId, parentDocumentId }, 'loaded').error = error
+    this.#arrive(frameId, isAborted)
+  }
+
+  #arrive(frameId: number, wasAborted: boolean): void {
+    this.pending.delete(frameId)
+    if (frameId === 0) {
+      this.arrivals++
+      this.wasAborted = wasAborted
+    }
+    this.#tab.changed.beat()
+  }
+
+  #add(address: FrameAddress, stage: PageDocument['stage']): PageDocument {
+    this.#remove(address.frameId)
+    const document = new PageDocument(this.#tab, address, stage)
+    this.#byFrame.set(address.frameId, document)
+    return document
+  }
+
+  #remove(frameId: number): void {
+    const document = this.#byFrame.get(frameId)
+    if (!document) return
+    document.isGone = true
+    this.#byFrame.delete(frameId)
+    const isChild = (other: { parentDocumentId?: string }): boolean =>
+      other.parentDocumentId === document.address.documentId
+    for (const [id, load] of this.pending) if (isChild(load)) this.pending.delete(id)
+    for (const { address } of [...this.#byFrame.values()]) if (isChild(address)) this.#remove(address.frameId)
+  }
+
+  async #refresh(): Promise<void> {
+    const listed = (await chrome.webNavigation.getAllFrames({ tabId: this.#tab.chromeId })) ?? []
+    const frames = listed
+      .filter((frame) => frame.documentLifecycle === 'active')
+      .sort((one, other) => one.frameId - other.frameId)
+    for (const frameId of [...this.#byFrame.keys()])
+      if (!frames.some((frame) => frame.frameId === frameId)) this.#remove(frameId)
+    for (const { frameId, documentId, parentDocumentId, url, errorOccurred } of frames) {
+      const known = this.#byFrame.get(frameId)
+      if (known?.address.documentId === documentId && !known.isGone) continue
+      const document = this.#add({ frameId, documentId, parentDocumentId, url }, 'loaded')
+      if (errorOccurred && frameId !== 0) document.error = known?.error ?? 'it did not load'
+    }
+    this.#tab.changed.beat()
+  }
+}

@@ -1,0 +1,80 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { ResultEvent } from '../../../protocol/result.ts'
+import { clip } from '../../../protocol/text.ts'
+import { policy } from '../policy.ts'
+import type { Pulse } from '../pulse.ts'
+import type { DebuggerSession } from './debugger.ts'
+
+type Source = {
+  debugger: DebuggerSession
+  driver: 'agent' | 'user'
+  expected: Set<'popup' | 'download'>
+  changed: Pulse
+  downloadedAt: number
+  conversation: { tell(event: ResultEvent): void }
+}
+
+// A download carries no tab ID. The tab's debugger announces it first, and the address ties the two together.
+const announced: { url: string; source: Source }[] = []
+const running = new Map<number, Source>()
+let watchedTabs = 0
+
+export function blockedDownload(url: string): ResultEvent {
+  const text = 'A download was blocked. The user can allow downloads: tabreins config set downloads allow'
+  return { kind: 'download', text, url: clip(url, LIMITS.urlChars) }
+}
+
+function conclude(source: Source, event: ResultEvent): void {
+  source.conversation.tell(event)
+  if (![...running.values()].includes(source)) source.expected.delete('download')
+  source.changed.beat()
+}
+
+/** Cancelling here leaves no file. Any earlier, and it races with the download. */
+function onNaming(item: chrome.downloads.DownloadItem, proceed: () => void): true | undefined {
+  const index = announced.findIndex(({ url }) => url === item.finalUrl || url === item.url)
+  const source = index < 0 ? undefined : announced.splice(index, 1)[0]?.source
+  if (!source) return undefined
+  if (policy().downloads === 'allow') {
+    running.set(item.id, source)
+    return undefined
+  }
+  void chrome.downloads.cancel(item.id).finally(() => {
+    proceed()
+    void chrome.downloads.erase({ id: item.id })
+    conclude(source, blockedDownload(item.finalUrl))
+  })
+  return true
+}
+
+async function onChanged({ id, state }: chrome.downloads.DownloadDelta): Promise<void> {
+  const source = running.get(id)
+  if (!source || !state || state.current === 'in_progress') return
+  const [item] = await chrome.downloads.search({ id })
+  running.delete(id)
+  const url = clip(item?.finalUrl ?? '', LIMITS.urlChars)
+  if (item?.state === 'complete')
+    conclude(source, { kind: 'download', text: 'A download finished.', url, path: item.filename })
+  else conclude(source, { kind: 'download', text: `A download failed: ${item?.error}.`, url })
+}
+
+/** Returns the function that stops. The listeners exist only while a tab is owned, since they slow every download. */
+export function watchDownloads(source: Source): () => void {
+  source.debugger.on('Page.downloadWillBegin', ({ url }) => {
+    if (source.driver !== 'agent') return
+    announced.push({ url, source })
+    source.expected.add('download')
+    source.downloadedAt = Date.now()
+    source.changed.beat()
+  })
+  if (watchedTabs++ === 0) {
+    chrome.downloads.onDeterminingFilename.addListener(onNaming)
+    chrome.downloads.onChanged.addListener(onChanged)
+  }
+  return () => {
+    if (--watchedTabs > 0) return
+    announced.length = 0
+    chrome.downloads.onDeterminingFilename.removeListener(onNaming)
+    chrome.downloads.onChanged.removeListener(onChanged)
+  }
+}

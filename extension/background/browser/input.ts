@@ -1,0 +1,169 @@
+import type { Protocol } from 'devtools-protocol'
+import { messageOf, ToolError } from '../../../protocol/errors.ts'
+import type { Keystroke } from '../../../protocol/keys.ts'
+import type { Point } from '../../../protocol/page-api.ts'
+import { MODIFIERS, type Modifier } from '../../../protocol/tools/fields.ts'
+import type { Operation } from '../operation.ts'
+import type { HeldInput } from '../tabs/records.ts'
+import type { DebuggerSession } from './debugger.ts'
+
+export type Button = 'left' | 'right' | 'middle'
+export type ClickOptions = { button?: Button; double?: boolean; modifiers?: Modifier[] }
+
+const MODIFIER_BITS: Record<Modifier, number> = { alt: 1, ctrl: 2, meta: 4, shift: 8 }
+const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 }
+const IS_MAC = navigator.userAgent.includes('Macintosh')
+/** On macOS these chords are the menu bar's, which synthetic keys do not reach. */
+const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', z: 'undo', Z: 'redo' }
+
+export const COMMAND_KEY: Modifier = IS_MAC ? 'meta' : 'ctrl'
+
+function bitsOf(modifiers: Modifier[] = []): number {
+  return MODIFIERS.reduce((bits, modifier) => (modifiers.includes(modifier) ? bits | MODIFIER_BITS[modifier] : bits), 0)
+}
+
+/** Real pointer and key input for one tab. It knows what is down, so that nothing stays so. */
+export class Input {
+  readonly #session: DebuggerSession
+  readonly #held: HeldInput
+  readonly #save: () => void
+
+  constructor(session: DebuggerSession, held: HeldInput, save: () => void) {
+    this.#session = session
+    this.#held = held
+    this.#save = save
+  }
+
+  async move(op: Operation, point: Point, modifiers?: Modifier[]): Promise<void> {
+    if (this.#held.button) Object.assign(this.#held.button, point)
+    await this.#dispatch(op, () => [this.#mouse('mouseMoved', point, { modifiers: bitsOf(modifiers) })])
+  }
+
+  /** Sent in one go: Chrome keeps the order, and holds a lone move back until the next frame. */
+  async click(op: Operation, point: Point, { button = 'left', double, modifiers }: ClickOptions = {}): Promise<void> {
+    const shared = { button, modifiers: bitsOf(modifiers) }
+    await this.#dispatch(op, () => [
+      this.#mouse('mouseMoved', point, { modifiers: shared.modifiers }),
+      ...(double ? [1, 2] : [1]).flatMap((clickCount) => [
+        this.#mouse('mousePressed', point, { ...shared, clickCount, buttons: BUTTON_BITS[button], force: 0.5 }),
+        this.#mouse('mouseReleased', point, { ...shared, clickCount, buttons: 0 }).catch((error: unknown) => {
+          this.#held.button = { button, ...point }
+          throw error
+        }),
+      ]),
+    ])
+  }
+
+  async press(op: Operation, point: Point, modifiers?: Modifier[]): Promise<void> {
+    await this.#dispatch(op, () => {
+      this.#held.button = { button: 'left', ...point }
+      this.#save()
+      return [this.#mouse('mousePressed', point, { clickCount: 1, modifiers: bitsOf(modifiers) })]
+    })
+  }
+
+  async wheel(op: Operation, point: Point, deltaX: number, deltaY: number, modifiers?: Modifier[]): Promise<void> {
+    await this.#dispatch(op, () => [
+      this.#mouse('mouseMoved', point),
+      this.#mouse('mouseWheel', point, { deltaX, deltaY, modifiers: bitsOf(modifiers) }),
+    ])
+  }
+
+  /** One step of a drag that the browser has taken over from the mouse. */
+  async dragEvent(op: Operation, params: Protocol.Input.DispatchDragEventRequest): Promise<void> {
+    // The browser has let go of the button by itself when the drag ends.
+    if (params.type === 'drop') this.#held.button = undefined
+    await this.#dispatch(op, () => [this.#session.send('Input.dispatchDragEvent', params)])
+  }
+
+  async key(op: Operation, { key, code, keyCode, text, modifiers }: Keystroke, holdMs: number = 0): Promise<void> {
+    const identity = { key, code, windowsVirtualKeyCode: keyCode }
+    const flags = { modifiers: bitsOf(modifiers) }
+    const command = IS_MAC && modifiers.includes('meta') ? MAC_COMMANDS[key] : undefined
+    // A key event carries at most three UTF-16 units of text.
+    const isLong = text !== undefined && text.length > 3
+    const down = (): Promise<unknown>[] => {
+      this.#held.key = identity
+      const typed =
+        text && !isLong ? ({ type: 'keyDown', text, unmodifiedText: text } as const) : ({ type: 'rawKeyDown' } as const)
+      const pressed = this.#session.send('Input.dispatchKeyEvent', {
+        ...identity,
+        ...flags,
+        ...typed,
+        commands: command ? [command] : [],
+      })
+      return isLong ? [pressed, pressed.then(() => this.#session.send('Input.insertText', { text }))] : [pressed]
+    }
+    if (holdMs === 0 && !isLong) return this.#dispatch(op, () => [...down(), this.#releaseKey(flags)])
+    await this.#dispatch(op, () => {
+      const sent = down()
+      this.#save()
+      return sent
+    })
+    await op.pause(holdMs)
+    await this.#dispatch(op, () => [this.#releaseKey(flags)])
+  }
+
+  async release(op: Operation, modifiers?: Modifier[]): Promise<void> {
+    await this.#dispatch(op, () => [this.#releaseButton({ modifiers: bitsOf(modifiers) })])
+  }
+
+  async releaseAll(): Promise<void> {
+    if (!this.#session.isAttached || !(this.#held.key || this.#held.button)) return
+    await Promise.allSettled([this.#releaseKey(), this.#releaseButton()])
+    this.#save()
+  }
+
+  async #releaseKey(flags: { modifiers?: number } = {}): Promise<void> {
+    const { key } = this.#held
+    if (!key) return
+    this.#held.key = undefined
+    await this.#session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...key, ...flags }).catch((error: unknown) => {
+      if (!wasUnderWay(error)) this.#held.key = key
+      throw error
+    })
+  }
+
+  async #releaseButton(flags: { modifiers?: number } = {}): Promise<void> {
+    const { button } = this.#held
+    if (!button) return
+    this.#held.button = undefined
+    await this.#mouse('mouseReleased', button, { button: button.button, clickCount: 1, ...flags }).catch(
+      (error: unknown) => {
+        this.#held.button = button
+        throw error
+      },
+    )
+  }
+
+  #mouse(
+    type: Protocol.Input.DispatchMouseEventRequest['type'],
+    { x, y }: Point,
+    more: Partial<Protocol.Input.DispatchMouseEventRequest> = {},
+  ): Promise<unknown> {
+    const down = this.#held.button && {
+      button: this.#held.button.button,
+      buttons: BUTTON_BITS[this.#held.button.button],
+      force: 0.5,
+    }
+    return this.#session.send('Input.dispatchMouseEvent', { type, x, y, ...down, ...more })
+  }
+
+  /** Input during which the debugger was taken away has been sent, and is never sent again. */
+  async #dispatch(op: Operation, send: () => Promise<unknown>[]): Promise<void> {
+    op.markDispatched()
+    const outcomes = await op.do(() => Promise.allSettled(send()))
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected')
+    if (!failure || wasUnderWay(failure.reason)) return
+    // If the tab has closed or crashed, that news is just behind.
+    await op.do(() => chrome.runtime.getPlatformInfo())
+    throw new ToolError(
+      'DEBUGGER_UNAVAILABLE',
+      `Chrome refused the input: ${messageOf(failure.reason)} Look at the page before retrying.`,
+    )
+  }
+}
+
+function wasUnderWay(error: unknown): boolean {
+  return /Detached while handling|navigated or closed/.test(messageOf(error))
+}

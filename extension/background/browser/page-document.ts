@@ -1,0 +1,185 @@
+import { messageOf, ToolError } from '../../../protocol/errors.ts'
+import {
+  PAGE_METHODS,
+  type PageAnswer,
+  type PageMethod,
+  type PageParams,
+  type PageReply,
+  type PageRequest,
+  pageReplySchema,
+} from '../../../protocol/page-api.ts'
+import { quote } from '../../../protocol/text.ts'
+import pageFile from '../../content/main.ts?iife'
+import type { Operation } from '../operation.ts'
+import type { Pulse } from '../pulse.ts'
+
+/** A call that went unanswered may have given out refs, so this many are skipped. */
+export const UNANSWERED_REFS: number = 1_000
+const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown']
+
+export type TabContext = { chromeId: number; channel: string; refs: { nextRef: number }; changed: Pulse }
+export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
+
+function callInPage(request: PageRequest): unknown {
+  return (globalThis as { tabreinsPage?: { call(request: PageRequest): unknown } }).tabreinsPage?.call(request)
+}
+
+export function staleFrame(): ToolError {
+  return new ToolError('STALE_FRAME', 'That document has been replaced or removed. Inspect the page again.')
+}
+
+/** One document in one frame, and the way to the script that we run in it. */
+export class PageDocument {
+  readonly address: FrameAddress
+  readonly createdAt: number = Date.now()
+  stage: 'committed' | 'parsed' | 'loaded'
+  /** Chrome's reason, if this is its error page. */
+  error: string | undefined
+  isGone = false
+  /** The address at which the agent last saw this document. Undefined if it never has. */
+  shownAt: string | undefined
+  lastSaid: { op: Operation; url: string; title: string } | undefined
+  /** The key that this document has for each child's frame, by Chrome's frame ID. */
+  readonly childKeys = new Map<number, number>()
+  readonly #tab: TabContext
+  readonly #refRanges: [number, number][] = []
+  readonly #wasUnwatched: boolean
+  #token: Promise<string> | undefined
+
+  /** A document that is `loaded` when we meet it was there before us. */
+  constructor(tab: TabContext, address: FrameAddress, stage: PageDocument['stage']) {
+    this.#tab = tab
+    this.address = address
+    this.stage = stage
+    this.#wasUnwatched = stage === 'loaded'
+  }
+
+  get isTop(): boolean {
+    return this.address.frameId === 0
+  }
+
+  get frameId(): string {
+    return this.isTop ? 'main' : `f${this.address.documentId.slice(0, 6).toLowerCase()}`
+  }
+
+  gaveRef(ref: string): boolean {
+    const number = Number(ref.slice(1))
+    return this.#refRanges.some(([from, to]) => number >= from && number < to)
+  }
+
+  async call<Name extends PageMethod>(
+    op: Operation,
+    method: Name,
+    params: PageParams<Name>,
+  ): Promise<PageAnswer<Name>> {
+    const { refs } = this.#tab
+    const token = await op.do(() => this.#whileHere(this.greet()))
+    const { nextRef } = refs
+    const givesRefs = GIVES_REFS.includes(method)
+    if (givesRefs) refs.nextRef += UNANSWERED_REFS
+    const request = { method, params: JSON.stringify(params), token, nextRef, notAfter: op.endsAt }
+    const reply = await op.do(() => this.#whileHere(this.#send(request)))
+    if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
+    if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])
+    this.lastSaid = { op, url: reply.url, title: reply.title }
+    if (!reply.error) return PAGE_METHODS[method].answer.parse(reply.value) as PageAnswer<Name>
+    const { code, message, candidates, options } = reply.error
+    throw new ToolError(code, message, { options, candidates: candidates?.map((control) => this.place(control)) })
+  }
+
+  /** For clean-up, which goes on when the operation is over. */
+  async tell(method: 'endInput' | 'release'): Promise<void> {
+    if (!this.#token || this.isGone) return
+    try {
+      await this.#send({
+        method,
+        params: 'null',
+        token: await this.#token,
+        nextRef: 0,
+        notAfter: Number.MAX_SAFE_INTEGER,
+      })
+    } catch {
+      // The document has gone, and with it whatever there was to clean up.
+    }
+  }
+
+  place<Control extends { frameId?: string }>(control: Control): Control {
+    return this.isTop ? control : { ...control, frameId: this.frameId }
+  }
+
+  /** Puts our script in the document, once. */
+  greet(): Promise<string> {
+    this.#token ??= this.#inject().catch((error: unknown) => {
+      this.#token = undefined
+      throw error
+    })
+    return this.#token
+  }
+
+  /** Applies a style sheet that the page cannot see or override. Returns the function that removes it. */
+  async addStyle(css: string): Promise<() => Promise<void>> {
+    const injection = { target: this.#target, css, origin: 'USER' } as const
+    await chrome.scripting.insertCSS(injection)
+    return () => chrome.scripting.removeCSS(injection).catch(() => {})
+  }
+
+  get #target(): { tabId: number; frameIds: number[] } {
+    return { tabId: this.#tab.chromeId, frameIds: [this.address.frameId] }
+  }
+
+  async #inject(): Promise<string> {
+    const [injected] = await chrome.scripting
+      .executeScript({ target: this.#target, files: [pageFile], injectImmediately: true })
+      .catch((error: unknown) => Promise.reject(this.#explain(error)))
+    if (injected?.documentId !== this.address.documentId) throw this.#lost()
+    const params = JSON.stringify({ channel: this.#tab.channel, loadedUnwatched: this.#wasUnwatched })
+    const reply = await this.#send({ method: 'hello', params, nextRef: 0, notAfter: Number.MAX_SAFE_INTEGER })
+    return PAGE_METHODS.hello.answer.parse(reply.value).token
+  }
+
+  async #send(request: PageRequest): Promise<PageReply> {
+    const [answer] = await chrome.scripting
+      .executeScript({ target: this.#target, func: callInPage, args: [request], injectImmediately: true })
+      .catch((error: unknown) => Promise.reject(this.#explain(error)))
+    if (typeof answer?.result !== 'string' || answer.documentId !== this.address.documentId) throw this.#lost()
+    return pageReplySchema.parse(JSON.parse(answer.result))
+  }
+
+  /** A document that enters the back-forward cache never answers. */
+  async #whileHere<Value>(work: Promise<Value>): Promise<Value> {
+    const { promise: gone, reject } = Promise.withResolvers<never>()
+    const check = (): void => void (this.isGone && reject(staleFrame()))
+    const stopListening = this.#tab.changed.listen(check)
+    check()
+    try {
+      return await Promise.race([gone, work])
+    } finally {
+      stopListening()
+    }
+  }
+
+  #lost(): ToolError {
+    this.isGone = true
+    return staleFrame()
+  }
+
+  #explain(error: unknown): ToolError {
+    const reason = messageOf(error)
+    if (/error page/.test(reason)) this.error ??= 'the page did not load'
+    if (/No frame|was removed|No tab|was closed/.test(reason)) return this.#lost()
+    if (!this.isTop)
+      return new ToolError(
+        'FRAME_UNAVAILABLE',
+        `Frame ${this.frameId} cannot be entered: ${quote(this.error ?? reason)}.`,
+      )
+    if (this.error)
+      return new ToolError(
+        'NAVIGATION_FAILED',
+        `The tab shows the browser's error page: ${this.error}. Use reload, go or open.`,
+      )
+    return new ToolError(
+      'URL_REFUSED',
+      `Chrome lets no extension into ${quote(this.address.url)}. Open an http or https page in this tab.`,
+    )
+  }
+}

@@ -1,0 +1,37 @@
+import type { Run } from '../../protocol/browser-link.ts'
+import { failure } from '../../protocol/errors.ts'
+import type { Reply, Result } from '../../protocol/result.ts'
+import { declarationOf } from '../../protocol/tools/index.ts'
+import { parseCall } from '../../protocol/tools/parse-call.ts'
+import { type HostServices, Operation } from './operation.ts'
+import { withoutSecrets } from './reading/secrets.ts'
+import { whereabouts } from './tabs/listing.ts'
+import { ownershipSettled } from './tabs/ownership.ts'
+import { conversationFor, save, tabsOf } from './tabs/registry.ts'
+import { handle } from './tools/index.ts'
+
+/** The one way in for every call. Whatever happens, the answer is a result, given after the undoing. */
+export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServices): Promise<Reply> {
+  const op = new Operation(run, cancelled, host)
+  await ownershipSettled()
+  const conversation = conversationFor(run.conversation)
+  let outcome: Result = { ok: true }
+  let isAction = false
+  try {
+    const call = parseCall(run.tool, run.args)
+    isAction = declarationOf(call.tool).effect !== 'reads'
+    await handle(op, conversation, call)
+  } catch (error) {
+    outcome = { ...failure(error), dispatched: isAction ? op.dispatched : undefined }
+  }
+  await op.end()
+  const tab = tabsOf(conversation).find(({ id }) => id === op.facts.tabId)
+  const result = {
+    ...outcome,
+    ...(tab && (await whereabouts(op, tab))),
+    ...op.facts,
+    events: conversation.takeEvents(),
+  }
+  save()
+  return { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData }
+}

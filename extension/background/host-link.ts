@@ -1,0 +1,86 @@
+import { EXTENSION_METHODS, HOST_METHODS, pieceSchema } from '../../protocol/browser-link.ts'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { LINK_VERSION, NATIVE_HOST_NAME } from '../../protocol/identity.ts'
+import type { Connection } from '../../protocol/panel-link.ts'
+import { type Handlers, Peer } from '../../protocol/rpc.ts'
+import { setPolicy } from './policy.ts'
+import { Pulse } from './pulse.ts'
+import { conversations, profile, restored } from './tabs/registry.ts'
+
+export type HostPeer = Peer<typeof EXTENSION_METHODS, typeof HOST_METHODS>
+
+const FIRST_RETRY_MS = 100
+const LONGEST_RETRY_MS = 5_000
+
+function browserName(): string {
+  const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } }
+  return userAgentData?.brands.find(({ brand }) => !/^Chromium$|^Not.A.Brand$/i.test(brand))?.brand ?? 'Chromium'
+}
+
+/** The native port to the host. It comes back by itself, and while it is open Chrome keeps this worker alive. */
+export class HostLink {
+  readonly changed = new Pulse()
+  connection: Connection = { state: 'connecting' }
+  peer: HostPeer | undefined
+  readonly #handlersFor: (peer: () => HostPeer) => Handlers<typeof EXTENSION_METHODS>
+  #retryMs = FIRST_RETRY_MS
+  #retry: number | undefined
+
+  constructor(handlersFor: (peer: () => HostPeer) => Handlers<typeof EXTENSION_METHODS>) {
+    this.#handlersFor = handlersFor
+  }
+
+  connect(): void {
+    if (this.peer) return
+    clearTimeout(this.#retry)
+    const port = chrome.runtime.connectNative(NATIVE_HOST_NAME)
+    const peer: HostPeer = new Peer({
+      local: EXTENSION_METHODS,
+      remote: HOST_METHODS,
+      handlers: this.#handlersFor(() => peer),
+      send: (message) => port.postMessage(message),
+    })
+    this.peer = peer
+    let pieces = ''
+    port.onMessage.addListener((message: object) => {
+      const part = 'piece' in message ? pieceSchema.safeParse(message).data : undefined
+      if (!part) return peer.receive(message)
+      const json = pieces + part.piece
+      pieces = part.last ? '' : json
+      if (part.last) peer.receive(JSON.parse(json))
+    })
+    port.onDisconnect.addListener(() => this.#lose(peer, chrome.runtime.lastError?.message))
+    this.#greet(peer).catch((error: unknown) => {
+      port.disconnect()
+      this.#lose(peer, messageOf(error))
+    })
+  }
+
+  async #greet(peer: HostPeer): Promise<void> {
+    await restored
+    const welcome = await peer.request('hello', {
+      linkVersion: LINK_VERSION,
+      version: chrome.runtime.getManifest().version,
+      profileId: profile.id,
+      browser: browserName(),
+      conversations: [...conversations.values()].map(({ info }) => info),
+    })
+    setPolicy(welcome.policy)
+    this.#retryMs = FIRST_RETRY_MS
+    this.#become({ state: 'connected' })
+  }
+
+  #lose(peer: HostPeer, detail: string | undefined): void {
+    if (this.peer !== peer) return
+    this.peer = undefined
+    peer.close(new ToolError('CONNECTION_LOST', 'The connection to the host broke.'))
+    this.#become({ state: /not found|forbidden/i.test(detail ?? '') ? 'missing' : 'lost', detail })
+    this.#retry = setTimeout(() => this.connect(), this.#retryMs)
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS)
+  }
+
+  #become(connection: Connection): void {
+    this.connection = connection
+    this.changed.beat()
+  }
+}

@@ -1,0 +1,144 @@
+import type { Progress, Run } from '../../protocol/browser-link.ts'
+import { ToolError } from '../../protocol/errors.ts'
+import type { Result } from '../../protocol/result.ts'
+import type { Pulse } from './pulse.ts'
+
+/** What a handler has found out. It is kept when the handler fails later on. */
+export type Facts = Omit<Result, 'ok' | 'error'>
+
+export type HostServices = {
+  progress(progress: Progress): void
+  readUpload(file: number, offset: number): Promise<string>
+}
+
+/** The extension stops this long before the host would, so that the answer with the true counts arrives in time. */
+const HEAD_START_MS = 300
+const UNDO_MS = 150
+
+/** One call: its deadline, its cancellation, what it has found out, and what it must undo. */
+export class Operation {
+  readonly run: Run
+  readonly host: HostServices
+  readonly startedAt: number = Date.now()
+  readonly endsAt: number
+  facts: Facts = {}
+  imageData: string | undefined
+  dispatched = false
+  /** A batch counts its steps, so their own repeats stay out of its progress. */
+  isInStep = false
+  readonly #stop = new AbortController()
+  readonly #undo: (() => unknown)[] = []
+
+  constructor(run: Run, cancelled: AbortSignal, host: HostServices) {
+    this.run = run
+    this.host = host
+    this.endsAt = run.deadline - HEAD_START_MS
+    const timer = setTimeout(() => this.#timeOut(), this.endsAt - Date.now())
+    this.onEnd(() => clearTimeout(timer))
+    cancelled.addEventListener('abort', () => this.abort(cancelled.reason))
+  }
+
+  get isOver(): boolean {
+    if (Date.now() >= this.endsAt) this.#timeOut()
+    return this.#stop.signal.aborted
+  }
+
+  abort(reason: ToolError): void {
+    this.#stop.abort(reason)
+  }
+
+  throwIfOver(): void {
+    if (this.isOver) throw this.#stop.signal.reason
+  }
+
+  /** Starts a browser call unless the operation is over, and stops waiting for it when it is. */
+  async do<Value>(start: () => Promise<Value>): Promise<Value> {
+    this.throwIfOver()
+    const { signal } = this.#stop
+    const { promise: stopped, reject } = Promise.withResolvers<never>()
+    const stop = (): void => reject(signal.reason)
+    signal.addEventListener('abort', stop)
+    try {
+      return await Promise.race([start(), stopped])
+    } finally {
+      signal.removeEventListener('abort', stop)
+    }
+  }
+
+  /** Gives undefined if `work` takes longer than `ms`. */
+  async within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
+    const { promise: late, resolve } = Promise.withResolvers<undefined>()
+    const timer = setTimeout(resolve, ms)
+    work.catch(() => {})
+    try {
+      return await this.do(() => Promise.race([work, late]))
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  async pause(ms: number): Promise<void> {
+    await this.within(ms, new Promise(() => {}))
+  }
+
+  /** Whether `holds` became true within `ms`. It is asked again at every beat of `pulse`. */
+  async until(pulse: Pulse, holds: () => boolean, ms: number): Promise<boolean> {
+    if (holds()) return true
+    const { promise, resolve } = Promise.withResolvers<true>()
+    const stopListening = pulse.listen(() => holds() && resolve(true))
+    try {
+      return (await this.within(ms, promise)) ?? false
+    } finally {
+      stopListening()
+    }
+  }
+
+  report(facts: Facts): void {
+    Object.assign(this.facts, facts)
+  }
+
+  note(text: string): void {
+    if (!this.facts.notes?.includes(text)) this.facts.notes = [...(this.facts.notes ?? []), text]
+  }
+
+  /** To be called just before anything that the page could act on. */
+  markDispatched(): void {
+    this.throwIfOver()
+    if (!this.dispatched) this.host.progress({ dispatched: true })
+    this.dispatched = true
+  }
+
+  count(completed: number, requested: number): void {
+    this.report({ completed, requested })
+    if (!this.isInStep) this.host.progress({ completed, requested })
+  }
+
+  onEnd(undo: () => unknown): void {
+    this.#undo.push(undo)
+  }
+
+  /** Undoes in reverse order. A hung page takes what is sent to it when it wakes, so it is not waited for. */
+  async end(): Promise<void> {
+    this.abort(new ToolError('CANCELLED', 'The call is over.'))
+    const { promise: late, resolve } = Promise.withResolvers<void>()
+    const timer = setTimeout(resolve, UNDO_MS)
+    await Promise.race([Promise.allSettled(this.#undo.toReversed().map(async (undo) => undo())), late])
+    clearTimeout(timer)
+  }
+
+  #timeOut(): void {
+    if (this.#stop.signal.aborted) return
+    const seconds = Math.round((this.run.deadline - this.startedAt) / 1000)
+    const advice = 'Look at the page before retrying; if it hangs, close its tab.'
+    this.abort(new ToolError('TIMEOUT', `The call did not finish within its ${seconds} s. ${advice}`))
+  }
+}
+
+/** For `catch`: turns failures with these codes into undefined, as long as the operation itself goes on. */
+export function ignoring(op: Operation, ...codes: ToolError['code'][]): (error: unknown) => undefined {
+  return (error) => {
+    op.throwIfOver()
+    if (error instanceof ToolError && codes.includes(error.code)) return undefined
+    throw error
+  }
+}

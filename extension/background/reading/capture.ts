@@ -1,0 +1,58 @@
+import { messageOf, ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Box } from '../../../protocol/page-api.ts'
+import { quote } from '../../../protocol/text.ts'
+import type { CommandParams } from '../browser/debugger.ts'
+import type { Operation } from '../operation.ts'
+import { requireDebugger } from '../tabs/entering.ts'
+import type { Tab } from '../tabs/tab.ts'
+import { focusedIn, fromBystander } from './frames.ts'
+
+/** A caret blinks, and would make two captures of a still page differ. Code editors draw their own. */
+const NO_CARET =
+  '* { caret-color: transparent !important } .cm-cursorLayer, .CodeMirror-cursors, .ace_cursor, .monaco-editor .cursor { display: none !important }'
+
+async function hideCaret(op: Operation, tab: Tab): Promise<void> {
+  const focus = await fromBystander(op, focusedIn(op, tab, await tab.documents.main(op))).catch(() => undefined)
+  if (!focus?.editable) return
+  const added = focus.document.addStyle(NO_CARET)
+  op.onEnd(async () => (await added)())
+  await op.do(() => added)
+}
+
+async function failed(tab: Tab, reason: string): Promise<ToolError> {
+  const { state } = await chrome.windows.get((await chrome.tabs.get(tab.chromeId)).windowId)
+  const advice =
+    state === 'minimized' ? 'The window is minimized: ask the user to restore it.' : 'Try again, or use inspect.'
+  return new ToolError('CAPTURE_FAILED', `The browser gave no picture: ${reason}. ${advice}`)
+}
+
+/** The viewport as a PNG in base64, in the screen's own pixels. */
+export async function capture(
+  op: Operation,
+  tab: Tab,
+  params: CommandParams<'Page.captureScreenshot'> = {},
+): Promise<string> {
+  const giveUpAt = Date.now() + LIMITS.captureMs
+  await hideCaret(op, tab)
+  await requireDebugger(op, tab)
+  const captured = tab.debugger.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...params })
+  const answer = await op.within(giveUpAt - Date.now(), captured).catch(async (error: unknown) => {
+    op.throwIfOver()
+    throw await failed(tab, quote(messageOf(error)))
+  })
+  if (!answer?.data) throw await failed(tab, `nothing was drawn in ${LIMITS.captureMs / 1000} s`)
+  return answer.data
+}
+
+/** A part of the top document that is larger than the viewport: `area`, in viewport coordinates, or else all of it. */
+export async function captureBeyondViewport(op: Operation, tab: Tab, area?: Box): Promise<string> {
+  const { cssContentSize, cssVisualViewport } = await op.do(() => tab.debugger.send('Page.getLayoutMetrics'))
+  const { pageX, pageY, zoom = 1 } = cssVisualViewport
+  const box = area ? { ...area, x: area.x + pageX, y: area.y + pageY } : cssContentSize
+  const scale = Math.min(1, LIMITS.imageSide / (Math.max(box.width, box.height) * zoom))
+  if (scale < 0.4)
+    op.note(`The image is shrunk to ${Math.ceil(scale * 100)}%. For detail, scroll and capture the viewport.`)
+  const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale }
+  return capture(op, tab, { clip, captureBeyondViewport: true })
+}

@@ -1,0 +1,146 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageAnswer } from '../../../protocol/page-api.ts'
+import type { FrameInfo } from '../../../protocol/result.ts'
+import { refIn } from '../../../protocol/selectors.ts'
+import { clip } from '../../../protocol/text.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import { ignoring, type Operation } from '../operation.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+export type Place = { frameId?: string; selector?: string }
+
+/** A frame that the call did not name, such as a hung advertisement, gets this long to answer. */
+const BYSTANDER_MS = 1_000
+const REPLACEMENTS = 5
+
+export function stateOf(tab: Tab, document: PageDocument): FrameInfo['state'] {
+  const isPlaceholder =
+    !/^(?!about:blank)./.test(document.address.url) && tab.documents.pending.has(document.address.frameId)
+  if (isPlaceholder || document.stage === 'committed') return 'loading'
+  return document.error ? 'failed' : 'ready'
+}
+
+/** A frame that still awaits its first answer has no document, and is named by the frame alone. */
+function awaitedFrames(tab: Tab, documents: PageDocument[]): FrameInfo[] {
+  return [...tab.documents.pending].flatMap(([frameId, { url, parentDocumentId }]): FrameInfo[] => {
+    const parent = documents.find(({ address }) => address.documentId === parentDocumentId)
+    if (!parent || documents.some(({ address }) => address.frameId === frameId)) return []
+    return [{ frameId: `fw${frameId}`, parentId: parent.frameId, url: clip(url, LIMITS.urlChars), state: 'loading' }]
+  })
+}
+
+export async function listFrames(op: Operation, tab: Tab): Promise<FrameInfo[]> {
+  const documents = await tab.documents.all(op)
+  const present = documents.map((document): FrameInfo => {
+    const state = stateOf(tab, document)
+    const awaited = state === 'loading' ? tab.documents.pending.get(document.address.frameId)?.url : undefined
+    const url = clip(awaited ?? document.address.url, LIMITS.urlChars)
+    return { frameId: document.frameId, parentId: tab.documents.parentOf(document)?.frameId, url, state }
+  })
+  return [...present, ...awaitedFrames(tab, documents)]
+}
+
+function unavailable(frameId: string, error?: string): ToolError {
+  const why = error ? `failed to load (${error})` : 'is still loading. Use list_frames again in a moment'
+  return new ToolError('FRAME_UNAVAILABLE', `Frame ${frameId} ${why}.`)
+}
+
+async function frameNamed(op: Operation, tab: Tab, frameId: string): Promise<PageDocument> {
+  const documents = await tab.documents.all(op)
+  const document = documents.find((candidate) => candidate.frameId === frameId)
+  if (!document && awaitedFrames(tab, documents).some((frame) => frame.frameId === frameId)) throw unavailable(frameId)
+  if (!document) {
+    const name = JSON.stringify(clip(frameId, 40))
+    throw new ToolError(
+      'STALE_FRAME',
+      `This tab has no frame ${name} now: it navigated or was removed. Use list_frames.`,
+    )
+  }
+  await op.until(tab.changed, () => stateOf(tab, document) !== 'loading', LIMITS.actionableMs)
+  if (stateOf(tab, document) !== 'ready') throw unavailable(frameId, document.error)
+  return document
+}
+
+/** The one document that a call names: by its ref, else by its frame ID, else the top one. */
+export async function documentFor(op: Operation, tab: Tab, { frameId, selector }: Place): Promise<PageDocument> {
+  const named = frameId === undefined || frameId === 'main' ? undefined : await frameNamed(op, tab, frameId.trim())
+  const ref = selector && refIn(selector)
+  const holder = ref ? tab.documents.known.find((document) => document.gaveRef(ref)) : undefined
+  return holder ?? (ref ? undefined : named) ?? tab.documents.main(op)
+}
+
+/** Reads the named document. If that is the top one and it is replaced meanwhile, reads its successor. */
+export async function reading<Value>(
+  op: Operation,
+  tab: Tab,
+  place: Place,
+  read: (document: PageDocument) => Promise<Value>,
+): Promise<Value> {
+  for (let replaced = 0; ; replaced++) {
+    const document = await documentFor(op, tab, place)
+    try {
+      return await read(document)
+    } catch (error) {
+      if (!document.isGone || op.isOver || replaced === REPLACEMENTS || (!document.isTop && place.frameId)) throw error
+    }
+  }
+}
+
+/** Gives undefined if a frame that the call did not name is gone, closed to us, or slow. */
+export function fromBystander<Value>(op: Operation, answer: Promise<Value>): Promise<Value | undefined> {
+  return op.within(BYSTANDER_MS, answer).catch(ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
+}
+
+/** The key of the element in `parent` that holds `child`. */
+export async function keyOf(op: Operation, parent: PageDocument, child: PageDocument): Promise<number | undefined> {
+  const { frameId } = child.address
+  if (parent.childKeys.has(frameId)) return parent.childKeys.get(frameId)
+  const nonce = crypto.randomUUID()
+  await parent.greet()
+  const index = await child.call(op, 'announceToParent', { nonce })
+  const key = await parent.call(op, 'keyOfChild', { index, nonce })
+  if (key !== null) parent.childKeys.set(frameId, key)
+  return key ?? undefined
+}
+
+/** The documents in the frame elements with these keys. */
+export async function childrenAt(
+  op: Operation,
+  tab: Tab,
+  parent: PageDocument,
+  keys: number[],
+): Promise<Map<number, PageDocument>> {
+  if (keys.length === 0) return new Map()
+  const children = (await tab.documents.all(op)).filter((document) => tab.documents.parentOf(document) === parent)
+  const paired = (): Map<number, PageDocument> =>
+    new Map(
+      children.flatMap((child) => {
+        const key = parent.childKeys.get(child.address.frameId)
+        return key === undefined ? [] : [[key, child]]
+      }),
+    )
+  if (keys.every((key) => paired().has(key))) return paired()
+  const askable = children.filter((child) => !child.error)
+  await Promise.all(askable.map((child) => fromBystander(op, keyOf(op, parent, child))))
+  return paired()
+}
+
+/** The document that has the focus, from `start` downwards, and what is focused in it. */
+export async function focusedIn(
+  op: Operation,
+  tab: Tab,
+  start: PageDocument,
+): Promise<{ document: PageDocument } & PageAnswer<'focused'>> {
+  const focus = await start.call(op, 'focused', null)
+  const child = focus.frameKey && (await childrenAt(op, tab, start, [focus.frameKey])).get(focus.frameKey)
+  return child ? focusedIn(op, tab, child) : { document: start, ...focus }
+}
+
+/** Whether the frames around a document are all visible. */
+export async function isOnShow(op: Operation, tab: Tab, document: PageDocument): Promise<boolean> {
+  const parent = tab.documents.parentOf(document)
+  if (!parent) return document.isTop
+  const key = await keyOf(op, parent, document)
+  return key !== undefined && (await parent.call(op, 'frameIsVisible', { key })) && isOnShow(op, tab, parent)
+}

@@ -1,0 +1,104 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { Conversation } from './conversation.ts'
+import { addToGroup, createBackgroundTab } from './groups.ts'
+import { conversations, newTabId, ownedTabs, register, restored, save, tabsOf } from './registry.ts'
+import type { Tab } from './tab.ts'
+
+const REMEMBERED_CLOSED_TABS = 200
+
+// Tabs change hands one at a time. No step here waits for a page, so no conversation can hold up another.
+let lastChange: Promise<unknown> = restored.then(() => Promise.all([...ownedTabs.keys()].map(reconcile)))
+
+function inTurn<Value>(change: () => Promise<Value>): Promise<Value> {
+  const done = lastChange.then(change).finally(save)
+  lastChange = done.catch(() => {})
+  return done
+}
+
+/** Resolves once everything that the user has done to tabs so far is in the registry. */
+export function ownershipSettled(): Promise<unknown> {
+  return lastChange
+}
+
+function own(conversation: Conversation, chromeId: number, facts: { stays: boolean; grouped: boolean }): Tab {
+  const conversationId = conversation.info.id
+  const channel = crypto.randomUUID()
+  return register({ id: newTabId(), chromeId, conversationId, kind: 'web', channel, held: {}, ...facts })
+}
+
+function disown(tab: Tab, reason: ToolError): Promise<void> {
+  ownedTabs.delete(tab.chromeId)
+  return tab.letGo(reason)
+}
+
+export function openTab(conversation: Conversation): Promise<Tab> {
+  return inTurn(async () => {
+    const created = await createBackgroundTab(conversation)
+    if (created?.id === undefined) throw new ToolError('INTERNAL', 'The browser opened no tab. Try again.')
+    const tab = own(conversation, created.id, { stays: false, grouped: false })
+    tab.isNew = true
+    tab.record.grouped = await addToGroup(conversation, created)
+    return tab
+  })
+}
+
+/** Gives the conversation a tab that exists, and moves it into the group. */
+export function giveTab(conversation: Conversation, chromeId: number): Promise<Tab> {
+  return inTurn(async () => {
+    const live = await chrome.tabs.get(chromeId)
+    const earlier = ownedTabs.get(chromeId)
+    if (earlier && earlier.conversation !== conversation) await disown(earlier, takenBack(earlier))
+    const tab = ownedTabs.get(chromeId) ?? own(conversation, chromeId, { stays: true, grouped: false })
+    tab.record.grouped = await addToGroup(conversation, live)
+    return tab
+  })
+}
+
+function takenBack(tab: Tab): ToolError {
+  return new ToolError('CANCELLED', `The user took tab ${tab.id} back. It is no longer yours.`)
+}
+
+export function forgetClosed(tab: Tab): void {
+  const { record } = tab.conversation
+  record.closedTabs = [...record.closedTabs, tab.id].slice(-REMEMBERED_CLOSED_TABS)
+  void disown(tab, new ToolError('TAB_CLOSED', `Tab ${tab.id} was closed. Use open for a new one.`))
+  save()
+}
+
+async function reconcile(chromeId: number): Promise<void> {
+  const live = await chrome.tabs.get(chromeId).catch(() => undefined)
+  const tab = ownedTabs.get(chromeId)
+  // Chrome takes a closing tab out of its group first.
+  if (!live) return tab && forgetClosed(tab)
+  const owner = [...conversations.values()].find(({ record }) => record.groupId === live.groupId)
+  if (tab && owner === tab.conversation) tab.record.grouped = true
+  else if (tab && (tab.record.grouped || owner)) await disown(tab, takenBack(tab))
+  if (owner && !ownedTabs.has(chromeId)) void own(owner, chromeId, { stays: true, grouped: true }).resume()
+}
+
+/** A tab has moved into or out of a group. Where it is now decides, since moving a whole group passes through none. */
+export function followGroupChange(chromeId: number): void {
+  void inTurn(() => reconcile(chromeId))
+}
+
+/** Discarding gives a tab a new Chrome ID. Ours stays. */
+export function followReplacement(tab: Tab, chromeId: number): void {
+  void disown(tab, new ToolError('CANCELLED', 'The browser discarded the tab. The next call brings it back.'))
+  register({ ...tab.record, chromeId })
+  save()
+}
+
+export function endConversation(id: string): Promise<void> {
+  return inTurn(async () => {
+    const conversation = conversations.get(id)
+    if (!conversation) return
+    conversations.delete(id)
+    const leaving = tabsOf(conversation).map(async (tab) => {
+      await disown(tab, new ToolError('CANCELLED', 'The conversation has ended.'))
+      if (tab.record.grouped) await chrome.tabs.ungroup(tab.chromeId)
+      // Closing waits for the page, which may hang.
+      if (!tab.record.stays) chrome.tabs.remove(tab.chromeId).catch(() => {})
+    })
+    await Promise.allSettled(leaving)
+  })
+}

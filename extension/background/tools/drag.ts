@@ -1,0 +1,30 @@
+import type { Point } from '../../../protocol/page-api.ts'
+import type { Arguments } from '../../../protocol/tools/index.ts'
+import { act } from '../acting/act.ts'
+import { dragAlong } from '../acting/dragging.ts'
+import { aimAt, liftToTab, moveTo } from '../acting/pointer.ts'
+import { find, findReady } from '../acting/target.ts'
+import type { Operation } from '../operation.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+export async function drag(op: Operation, tab: Tab, args: Arguments<'drag'>): Promise<void> {
+  const { to, frameId, deltaX = 0, deltaY = 0 } = args
+  const [{ document }, aim] = await findReady(op, tab, args, {}, (target) =>
+    aimAt(op, tab, target.document, { slot: 'target' }),
+  )
+  const goal = to
+    ? await find(op, tab, { selector: to, frameId: frameId ?? document.frameId }, { slot: 'other', need: 'visible' })
+    : undefined
+  const shifted = ({ x, y }: Point): Point => ({ x: x + deltaX, y: y + deltaY })
+  const end = async (): Promise<Point> => {
+    if (!goal) return liftToTab(op, tab, document, shifted(aim.local), false)
+    return liftToTab(op, tab, goal.document, shifted(await goal.document.call(op, 'centre', { slot: 'other' })), false)
+  }
+  const towards = goal ? { x: aim.point.x + 100, y: aim.point.y } : await end()
+  const others = goal && goal.document !== document ? [goal.document] : []
+  const work = async (): Promise<void> => {
+    await moveTo(op, tab, aim)
+    await dragAlong(op, tab, document, { from: aim.point, towards, end })
+  }
+  await act(op, tab, document, work, others)
+}

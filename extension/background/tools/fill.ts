@@ -1,0 +1,47 @@
+import { parseKey } from '../../../protocol/keys.ts'
+import type { Arguments } from '../../../protocol/tools/index.ts'
+import { act } from '../acting/act.ts'
+import { pressKey } from '../acting/keyboard.ts'
+import { clickHeld } from '../acting/pointer.ts'
+import { reportReadback } from '../acting/readback.ts'
+import { findReady } from '../acting/target.ts'
+import { COMMAND_KEY } from '../browser/input.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import type { Operation } from '../operation.ts'
+import { ignoring } from '../operation.ts'
+import { keepSecret } from '../reading/secrets.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+/** An editor keeps its own selection, which only its own "select all" is sure to set. */
+async function fillEditor(op: Operation, tab: Tab, document: PageDocument, value: string): Promise<void> {
+  await document.call(op, 'focus', { forTyping: true })
+  await pressKey(op, tab, parseKey('a', [COMMAND_KEY]))
+  await document.call(op, 'nextFrame', null)
+  if (value) await document.call(op, 'pasteIntoEditor', { value })
+  else await pressKey(op, tab, parseKey('Backspace', []))
+}
+
+function essence(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase()
+}
+
+export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>, 'tabId'>): Promise<void> {
+  const [{ document, secret }, { kind, before, expected }] = await findReady(op, tab, args, {}, (target) => {
+    if (target.secret) keepSecret(tab.conversation.secrets, args.value)
+    return target.document.call(op, 'planFill', { value: args.value })
+  })
+  if (kind !== 'done') {
+    await act(op, tab, document, async () => {
+      if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
+      if (kind === 'editor') return fillEditor(op, tab, document, expected)
+      op.markDispatched()
+      await document.call(op, 'fillField', { value: expected }).catch(ignoring(op, 'STALE_FRAME'))
+    })
+  }
+  const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))
+  const actual = now && !now.removed ? now.actual[0] : undefined
+  // Going back to the old value is a mere reformatting if that is the new value in the page's own format.
+  const isSameInEssence = essence(actual ?? '') === essence(expected) && essence(expected) !== ''
+  const isLost = actual === before || (essence(actual ?? '') === '' && essence(expected) !== '')
+  reportReadback(op, { expected, actual, secret, isRejected: isLost && !isSameInEssence })
+}

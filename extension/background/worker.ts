@@ -1,0 +1,29 @@
+import './jitless.ts'
+import { dispatch } from './dispatch.ts'
+import { HostLink } from './host-link.ts'
+import { servePanels } from './panel-link.ts'
+import { setPolicy } from './policy.ts'
+import { routeBrowserEvents } from './tabs/browser-events.ts'
+import { endConversation } from './tabs/ownership.ts'
+
+const host = new HostLink((peer) => ({
+  run: (run, signal) =>
+    dispatch(run, signal, {
+      progress: (progress) => peer().notify('progress', { runId: run.runId, ...progress }),
+      readUpload: (file, offset) => peer().request('readUpload', { runId: run.runId, file, offset }),
+    }),
+  end: async ({ conversationId }) => {
+    await endConversation(conversationId)
+    return null
+  },
+  policy: setPolicy,
+}))
+
+// Only listeners added in the worker's first turn can wake it after Chrome has stopped it.
+routeBrowserEvents((tab) => host.peer?.notify('tabClosed', { conversationId: tab.conversation.info.id, tabId: tab.id }))
+servePanels(host)
+chrome.runtime.onStartup.addListener(() => host.connect())
+chrome.alarms.onAlarm.addListener(() => host.connect())
+void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 })
+void chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true })
+host.connect()
