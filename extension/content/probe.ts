@@ -1,9 +1,8 @@
 // Runs in the page's own world, where listeners can be seen and window.open can be replaced. The debugger wraps it in
-// a function that supplies the two names below. It talks to the content script through events of a random name, and
+// a function that supplies the name below. It talks to the content script through events of a random name, and
 // leans on as few built-ins as it can, because the page may have replaced them.
 
 declare const CHANNEL: string
-declare const getEventListeners: (target: EventTarget) => Record<string, { listener: () => void }[] | undefined>
 
 type JQuery = { _data?(target: EventTarget, key: 'events'): Record<string, { selector?: string }[]> | undefined }
 type Listening = { own: boolean; selectors: string; inherited: string }
@@ -11,12 +10,36 @@ type Listening = { own: boolean; selectors: string; inherited: string }
 const PRESS_EVENTS = ['click', 'mousedown', 'pointerdown', 'mouseup', 'pointerup', 'dblclick']
 /** A framework's root listens for everything, which says nothing about what is clickable. */
 const FRAMEWORK_ROOT_EVENTS = 25
+const NOTED_LISTENERS = 30
+const PRESS_TYPES: Record<string, true | undefined> = {
+  click: true,
+  mousedown: true,
+  pointerdown: true,
+  mouseup: true,
+  pointerup: true,
+  dblclick: true,
+}
+const { create } = Object
 const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype
 const { matches } = Element.prototype
 const Message = CustomEvent
 const { apply, ownKeys } = Reflect
 const sourceOf = Function.prototype.toString
 let known = new WeakMap<EventTarget, Listening>()
+
+/** Chrome gives extensions no quick way to ask for an element's listeners, so they are noted as they are added. */
+const added = new WeakMap<object, Record<string, (() => void)[] | undefined>>()
+
+function noteListener(target: unknown, type: unknown, listener: unknown, isAdded: boolean): undefined {
+  if (typeof target !== 'object' || !target || typeof type !== 'string' || !listener) return
+  const listeners = added.get(target) ?? create(null)
+  const [before, now]: [unknown[], unknown[]] = [listeners[type] ?? [], []]
+  added.set(target, listeners)
+  listeners[type] = now
+  if (!PRESS_TYPES[type]) return
+  for (let index = 0; index < before.length; index++) if (before[index] !== listener) now[now.length] = before[index]
+  if (isAdded && now.length < NOTED_LISTENERS) now[now.length] = listener
+}
 
 function tell(topic: string, detail: string): boolean {
   return apply(dispatch, window, [new Message(`${CHANNEL}:${topic}`, { detail, cancelable: true })])
@@ -43,16 +66,17 @@ function selectorsIn(listener: () => void): string {
 }
 
 function examine(target: Node, inherited: string): Listening {
-  const listeners = getEventListeners(target)
+  const listeners = added.get(target) ?? {}
   const result = { own: false, selectors: '', inherited }
   const isFrameworkRoot = ownKeys(listeners).length > FRAMEWORK_ROOT_EVENTS
   for (let type = 0; type < PRESS_EVENTS.length && !isFrameworkRoot; type++) {
     const name = PRESS_EVENTS[type] ?? ''
-    const entries = listeners[name]
-    if (!entries) continue
+    const handler: unknown = Reflect.get(target, `on${name}`)
+    const entries = typeof handler === 'function' ? [handler as () => void] : listeners[name]
+    if (!entries?.length) continue
     const bound = (window as { jQuery?: JQuery }).jQuery?._data?.(target, 'events')?.[name]
     for (let index = 0; index < (bound ?? entries).length; index++) {
-      const listener = entries[index]?.listener
+      const listener = entries[index]
       const named = bound ? bound[index]?.selector : listener && selectorsIn(listener)
       if (named) result.selectors = join(result.selectors, named)
       const namesItems = named && (bound || (target instanceof Element && target.querySelector(named)))
@@ -90,13 +114,13 @@ function answerListeners(event: Event): void {
 function replace<Owner extends object>(
   owner: Owner | undefined,
   name: keyof Owner,
-  refusal: (args: unknown[]) => { instead: unknown } | undefined,
+  refusal: (args: unknown[], self: unknown) => { instead: unknown } | undefined,
 ): void {
   const original = owner?.[name]
   if (!owner || typeof original !== 'function') return
   owner[name] = new Proxy(original, {
     apply: (target, self, args): unknown => {
-      const refused = refusal(args)
+      const refused = refusal(args, self)
       return refused ? refused.instead : apply(target, self, args)
     },
   })
@@ -110,6 +134,8 @@ function install(): void {
     known = new WeakMap()
     event.preventDefault()
   })
+  replace(EventTarget.prototype, 'addEventListener', (args, self) => noteListener(self, args[0], args[1], true))
+  replace(EventTarget.prototype, 'removeEventListener', (args, self) => noteListener(self, args[0], args[1], false))
   replace(window, 'open', (args) =>
     tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null },
   )

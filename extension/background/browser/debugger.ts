@@ -154,17 +154,13 @@ export class DebuggerSession {
 
   async #enable(sessionId?: string): Promise<void> {
     const channel = JSON.stringify(this.#record.channel)
-    const source = `((CHANNEL, getEventListeners) => {${await probeSource}\n})(${channel}, getEventListeners)`
+    const source = `((CHANNEL) => {${await probeSource}\n})(${channel})`
     await Promise.allSettled([
       !sessionId && this.send('Inspector.enable'),
       this.send('Page.enable', {}, sessionId),
       this.send('Runtime.enable', undefined, sessionId),
       this.send('Log.enable', undefined, sessionId),
-      this.send(
-        'Page.addScriptToEvaluateOnNewDocument',
-        { source, includeCommandLineAPI: true, runImmediately: true },
-        sessionId,
-      ),
+      this.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, sessionId),
       this.send(
         'Target.setAutoAttach',
         { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] },
