@@ -63,11 +63,16 @@ export const PAGE_METHODS = {
   isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
   nextMutation: method<null>()(none),
   nextFrame: method<null>()(none),
-  /** Resolves once the page has stopped reacting, with false if `withinMs` ran out first. */
-  settle: method<{ withinMs: number; afterLoad: boolean }>()(z.boolean()),
+  /**
+   * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
+   * `beacons` are requests that it has sent and does not wait for.
+   */
+  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[] }>()(
+    z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()) }),
+  ),
 
-  /** Input from now until `endInput` is the agent's. */
-  beginInput: method<Interception>()(none),
+  /** Input from now until `endInput` is the agent's. `workerOrigin` is set if a service worker makes its requests. */
+  beginInput: method<Interception>()(z.object({ workerOrigin: z.string().optional() })),
   endInput: method<null>()(none),
   release: method<null>()(none),
   userEdits: method<null>()(z.array(z.string())),

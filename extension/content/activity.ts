@@ -43,11 +43,11 @@ function record(into: Mutations, mutation: MutationRecord): void {
   }
 }
 
-function noteMovement(node: Node): void {
+function noteMovement(node: Node, added: Iterable<Node> = []): void {
   const now = performance.now()
   const isReaction = action && now < action.until && (restless.get(node) ?? -Infinity) < action.startedAt - RESTLESS_MS
   if (action && isReaction) action.reactions++
-  else restless.set(node, now)
+  else for (const moved of [node, ...added]) restless.set(moved, now)
 }
 
 function onMutations(mutations: MutationRecord[]): void {
@@ -56,7 +56,7 @@ function onMutations(mutations: MutationRecord[]): void {
     if (attributeName === 'style') movedAt = performance.now()
     if (attributeName === 'type' && oldValue?.toLowerCase() === 'password' && target instanceof Element)
       markSecret(target)
-    noteMovement(target)
+    noteMovement(target, mutation.addedNodes)
     if (recorded) record(recorded, mutation)
   }
   for (const wake of waiters) wake()
@@ -165,8 +165,8 @@ function hasShortTransition(since: number): boolean {
   })
 }
 
-/** Resolves after the first frame in which nothing that the action set off has moved. */
-export async function settle({ withinMs, afterLoad }: { withinMs: number; afterLoad: boolean }): Promise<boolean> {
+/** Waits for the first frame in which nothing that the action set off has moved. False if `withinMs` ran out first. */
+export async function untilQuiet(withinMs: number, afterLoad: boolean): Promise<boolean> {
   const limit = performance.now() + withinMs
   // What moves on a page that has just loaded is its own animation, and is noted as such.
   const current = afterLoad ? undefined : action
@@ -177,11 +177,11 @@ export async function settle({ withinMs, afterLoad }: { withinMs: number; afterL
   }
   current.until = Infinity
   let isQuiet = false
-  while (!isQuiet && performance.now() < limit) {
+  do {
     const before = current.reactions
     await nextFrame()
     isQuiet = current.reactions === before && !hasShortTransition(current.startedAt)
-  }
+  } while (!isQuiet && performance.now() < limit)
   current.until = 0
   return isQuiet
 }

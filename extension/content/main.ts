@@ -2,7 +2,7 @@ import { describeError, ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { PageAnswer, PageMethod, PageParams, PageReply, PageRequest } from '../../protocol/page-api.ts'
 import { clip } from '../../protocol/text.ts'
-import { beginAction, nextFrame, nextMutation, settle, startObserving, stopObserving } from './activity.ts'
+import { beginAction, nextFrame, nextMutation, startObserving, stopObserving } from './activity.ts'
 import { aim, centre, reveal } from './aim.ts'
 import { changes } from './changes.ts'
 import {
@@ -27,6 +27,7 @@ import { isShown, observe } from './observe.ts'
 import { connectProbe } from './probe-link.ts'
 import { refCounter } from './refs.ts'
 import { scroll } from './scroll.ts'
+import { forgetAnswers, settle, watchAnswers } from './settle.ts'
 import { addFilePiece, giveFiles, holdChooser, planUpload } from './upload.ts'
 import { view, viewport } from './view.ts'
 
@@ -54,6 +55,7 @@ function listen(loadedUnwatched: boolean): void {
   watchInput(loadedUnwatched)
   installInterception()
   listenForChildren()
+  watchAnswers()
 }
 
 const METHODS: Methods = {
@@ -65,7 +67,10 @@ const METHODS: Methods = {
   }),
   beginInput: (interception, { notAfter }) => {
     beginAction()
+    forgetAnswers()
     beginInput(interception, notAfter)
+    // Reading this throws in a sandboxed frame.
+    return { workerOrigin: origin !== 'null' && navigator.serviceWorker?.controller ? origin : undefined }
   },
   endInput: () => {
     dropClickGuard()

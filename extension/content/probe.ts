@@ -136,6 +136,10 @@ function install(): void {
   })
   replace(EventTarget.prototype, 'addEventListener', (args, self) => noteListener(self, args[0], args[1], true))
   replace(EventTarget.prototype, 'removeEventListener', (args, self) => noteListener(self, args[0], args[1], false))
+  replace(window, 'fetch', (args) => {
+    if ((args[1] as RequestInit | undefined)?.keepalive) tell('beacon', `${args[0]}`)
+    return undefined
+  })
   replace(window, 'open', (args) =>
     tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null },
   )

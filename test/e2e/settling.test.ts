@@ -88,3 +88,17 @@ test.for([
   for (let time = 0; time < 2; time++) expect((await tab.ok('click', { selector: 'button' })).settled).toBeUndefined()
   expect(await site.seen()).toEqual(['click', 'click'])
 })
+
+test("a fetch that the site's service worker passes on is waited for", async ({ agent, site }) => {
+  site.route('/data', slowly('Three orders'))
+  site.route('/worker.js', (_request, response) =>
+    response
+      .setHeader('content-type', 'text/javascript')
+      .end('onactivate = () => clients.claim(); onfetch = (event) => event.respondWith(fetch(event.request))'),
+  )
+  const register = `<script>navigator.serviceWorker.oncontrollerchange = () => show('Ready')
+    navigator.serviceWorker.register('/worker.js')</script>`
+  const tab = await agent.open(site.page(page(`get('/data').then(show)`) + register))
+  await tab.ok('wait_for', { text: 'Ready' })
+  expect((await tab.ok('click', { selector: 'button' })).changes).toContain('Three orders')
+})

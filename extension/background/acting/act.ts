@@ -31,12 +31,13 @@ export async function act(
     choosers.push(chooser)
     tab.changed.beat()
   })
-  await Promise.all([
+  const [{ workerOrigin }] = await Promise.all([
     document.call(op, 'beginInput', blocks),
     ...others.map((other) => fromBystander(op, other.call(op, 'beginInput', blocks))),
   ])
-  const reaction = new Reaction(op, tab)
+  const reaction = new Reaction(op, tab, workerOrigin)
   await work({ reaction, choosers })
   await reaction.settle(document)
+  reaction.stop()
   if (choosers.length > 0) op.note('This opens a file chooser, which was kept shut. Use upload on the same element.')
 }

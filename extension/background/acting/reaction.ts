@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageDocument } from '../browser/page-document.ts'
-import type { Requests } from '../browser/requests.ts'
+import type { RequestWatch } from '../browser/request-watch.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -13,15 +13,20 @@ export class Reaction {
   readonly #tab: Tab
   readonly #since = Date.now()
   readonly #topBefore: PageDocument | undefined
-  readonly #requests: ReturnType<Requests['watch']>
+  readonly #requests: RequestWatch
 
-  constructor(op: Operation, tab: Tab) {
+  /** `workerOrigin`: the site whose service worker makes the page's requests. */
+  constructor(op: Operation, tab: Tab, workerOrigin?: string) {
     this.#op = op
     this.#tab = tab
     this.#topBefore = tab.documents.top
-    this.#requests = tab.requests.watch()
+    this.#requests = tab.requests.watch(workerOrigin)
     tab.expected.clear()
-    op.onEnd(() => this.#requests.stop())
+    op.onEnd(() => this.stop())
+  }
+
+  stop(): void {
+    this.#requests.stop()
   }
 
   get hasNavigated(): boolean {
@@ -51,7 +56,7 @@ export class Reaction {
       const isDrawn = await this.#drawn(actedIn, left(quietBy))
       this.#requests.endDirectAnswer()
       if (this.#isLoading() && left(loadedBy) > 0) continue
-      if (isDrawn && !this.#isBusy()) return true
+      if (isDrawn && !this.#isBusy() && !this.#requests.hasEnded) return true
       if (left(quietBy) <= 0) return false
       if (!(await op.until(tab.changed, () => this.#isLoading() || !this.#isBusy(), left(quietBy)))) return false
     }
@@ -62,12 +67,14 @@ export class Reaction {
     const op = this.#op
     const top = await this.#tab.documents.main(op)
     const documents = new Set([...(actedIn && !actedIn.isGone ? [actedIn] : []), top])
+    const ended = this.#requests.takeEnded()
     for (const document of documents) {
-      const quiet = document.call(op, 'settle', { withinMs, afterLoad: document !== actedIn })
-      const isQuiet = await quiet.catch(
+      const quiet = document.call(op, 'settle', { withinMs, afterLoad: document !== actedIn, ended: ended.splice(0) })
+      const answer = await quiet.catch(
         ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
       )
-      if (isQuiet === false || document.isGone) return false
+      this.#requests.ignore(answer?.beacons ?? [])
+      if (answer?.isQuiet === false || document.isGone) return false
     }
     return true
   }
@@ -84,6 +91,6 @@ export class Reaction {
     const framesLoad =
       [...documents.pending.values()].some(({ since }) => since >= this.#since) ||
       documents.known.some(({ createdAt, stage }) => createdAt >= this.#since && stage === 'committed')
-    return this.#requests.isBusy() || framesLoad || expected.size > 0
+    return this.#requests.isBusy || framesLoad || expected.size > 0
   }
 }

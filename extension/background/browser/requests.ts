@@ -1,18 +1,15 @@
 import type { Pulse } from '../pulse.ts'
 import type { LogBook } from './log-book.ts'
+import { type Request, RequestWatch } from './request-watch.ts'
 
-type Request = { kind: string; isRead: boolean; startedAt: number }
-type Details = { requestId: string; url: string; method: string; type: string }
+type Details = { requestId: string; url: string; method: string; type: string; tabId: number; initiator?: string }
 export type DocumentResponse = { url: string; status: number; contentType?: string }
 
 /** What a page waits for before it draws. Images, beacons and media are not among them. */
 const AWAITED_TYPES = ['xmlhttprequest', 'script', 'stylesheet']
+const WEB_URLS = ['http://*/*', 'https://*/*']
 const POLLING_MS = 10_000
 const REMEMBERED_KINDS = 200
-
-function kindOf({ method, url }: Details): string {
-  return `${method} ${url.replace(/[?#].*/, '')}`
-}
 
 function headerIn(headers: chrome.webRequest.HttpHeader[] | undefined, wanted: string): string | undefined {
   return headers?.find(({ name }) => name.toLowerCase() === wanted)?.value
@@ -23,75 +20,94 @@ export class Requests {
   /** The answer to the top frame's latest navigation. */
   lastResponse: DocumentResponse | undefined
   readonly stop: () => void
+  readonly #logs: LogBook
+  readonly #changed: Pulse
   readonly #open = new Map<string, Request>()
   /** When each kind of request began with no action under way, the last two times. */
-  readonly #unprompted = new Map<string, number[]>()
-  #watchers = 0
+  readonly #unprompted = new Map<string, { request: Request; last: number; before: number }>()
+  readonly #watches = new Set<RequestWatch>()
 
   constructor(tabId: number, logs: LogBook, changed: Pulse) {
-    const { onBeforeRequest, onSendHeaders, onResponseStarted, onCompleted, onErrorOccurred } = chrome.webRequest
-    const forget = ({ requestId }: Details): void => void (this.#open.delete(requestId) && changed.beat())
-    const begin = (details: Details): undefined => void this.#begin(details)
+    this.#logs = logs
+    this.#changed = changed
+    const { onSendHeaders, onResponseStarted } = chrome.webRequest
     const send = (details: chrome.webRequest.OnSendHeadersDetails): void => {
-      if (headerIn(details.requestHeaders, 'accept') === 'text/event-stream' && details.method === 'GET')
-        forget(details)
+      const isStream = details.method === 'GET' && headerIn(details.requestHeaders, 'accept') === 'text/event-stream'
+      if (isStream) this.#forget(details, false)
     }
     const respond = ({ url, statusCode, responseHeaders }: chrome.webRequest.OnResponseStartedDetails): void => {
-      this.lastResponse = {
-        url,
-        status: statusCode,
-        contentType: headerIn(responseHeaders, 'content-type')?.split(';')[0]?.trim(),
-      }
+      const contentType = headerIn(responseHeaders, 'content-type')?.split(';')[0]?.trim()
+      this.lastResponse = { url, status: statusCode, contentType }
     }
-    const end = (details: Details & { statusCode?: number; error?: string }): void => {
-      logs.addRequest(details)
-      forget(details)
-    }
-    const filter = { tabId, urls: ['http://*/*', 'https://*/*'] }
-    onBeforeRequest.addListener(begin, filter)
+    const filter = { tabId, urls: WEB_URLS }
+    const stopFollowing = this.#follow(filter, () => true)
     onSendHeaders.addListener(send, { ...filter, types: ['xmlhttprequest'] }, ['requestHeaders'])
     onResponseStarted.addListener(respond, { ...filter, types: ['main_frame'] }, ['responseHeaders'])
-    onCompleted.addListener(end, filter)
-    onErrorOccurred.addListener(end, filter)
     this.stop = () => {
-      onBeforeRequest.removeListener(begin)
+      stopFollowing()
       onSendHeaders.removeListener(send)
       onResponseStarted.removeListener(respond)
+    }
+  }
+
+  /** Follows what begins from now on. A service worker's requests belong to no tab, and are known by its origin. */
+  watch(workerOrigin?: string): RequestWatch {
+    const repeated = [...this.#unprompted.values()].filter(({ before }) => Date.now() - before < POLLING_MS)
+    const polls = [...this.#open.values(), ...repeated.map(({ request }) => request)]
+    const isWorkers = ({ tabId, initiator }: Details): boolean =>
+      tabId === chrome.tabs.TAB_ID_NONE && initiator === workerOrigin
+    const stopFollowing = workerOrigin ? this.#follow({ urls: WEB_URLS }, isWorkers) : undefined
+    const watch = new RequestWatch(polls, () => this.#watches.delete(watch) && stopFollowing?.())
+    this.#watches.add(watch)
+    return watch
+  }
+
+  /** Returns the function that stops. */
+  #follow(filter: chrome.webRequest.RequestFilter, isOurs: (details: Details) => boolean): () => void {
+    const { onBeforeRequest, onCompleted, onErrorOccurred } = chrome.webRequest
+    const unfinished = new Set<string>()
+    const begin = (details: Details): undefined => {
+      if (!isOurs(details)) return
+      unfinished.add(details.requestId)
+      this.#begin(details)
+    }
+    const end = (details: Details & { statusCode?: number; error?: string }): void => {
+      if (!isOurs(details)) return
+      unfinished.delete(details.requestId)
+      this.#logs.addRequest(details)
+      this.#forget(details, true)
+    }
+    onBeforeRequest.addListener(begin, filter)
+    onCompleted.addListener(end, filter)
+    onErrorOccurred.addListener(end, filter)
+    return () => {
+      onBeforeRequest.removeListener(begin)
       onCompleted.removeListener(end)
       onErrorOccurred.removeListener(end)
+      for (const requestId of unfinished) this.#open.delete(requestId)
     }
   }
 
-  /**
-   * Follows the requests that an action sets off from now on. Kinds that the page was making by itself are polling,
-   * and are left out. A POST to such an address still counts if it is the direct answer to the input, because some
-   * sites send everything to one address.
-   */
-  watch(): { isBusy(): boolean; endDirectAnswer(): void; stop(): void } {
-    const since = Date.now()
-    const earlier = new Set(this.#open.values())
-    const polling = new Set([...earlier].map(({ kind }) => kind))
-    for (const [kind, [, before = 0]] of this.#unprompted) if (since - before < POLLING_MS) polling.add(kind)
-    let directUntil = Number.POSITIVE_INFINITY
-    const counts = (request: Request): boolean =>
-      !earlier.has(request) && (!polling.has(request.kind) || (!request.isRead && request.startedAt <= directUntil))
-    this.#watchers++
-    return {
-      isBusy: () => [...this.#open.values()].some(counts),
-      endDirectAnswer: () => {
-        directUntil = Math.min(directUntil, Date.now())
-      },
-      stop: () => void this.#watchers--,
-    }
-  }
-
-  #begin(details: Details): void {
-    if (details.type === 'main_frame') this.lastResponse = undefined
-    if (!AWAITED_TYPES.includes(details.type) || this.#open.has(details.requestId)) return
-    const [kind, startedAt] = [kindOf(details), Date.now()]
-    this.#open.set(details.requestId, { kind, isRead: details.method === 'GET', startedAt })
-    if (this.#watchers > 0) return
+  #begin({ requestId, type, method, url }: Details): void {
+    if (type === 'main_frame') this.lastResponse = undefined
+    if (!AWAITED_TYPES.includes(type) || this.#open.has(requestId)) return
+    const request = { url, kind: `${method} ${url.replace(/[?#].*/, '')}`, isRead: method === 'GET' }
+    this.#open.set(requestId, request)
+    for (const watch of this.#watches) watch.onBegin(request)
+    if (this.#watches.size > 0) return
     if (this.#unprompted.size > REMEMBERED_KINDS) this.#unprompted.clear()
-    this.#unprompted.set(kind, [startedAt, this.#unprompted.get(kind)?.[0] ?? 0])
+    this.#unprompted.set(request.kind, {
+      request,
+      last: Date.now(),
+      before: this.#unprompted.get(request.kind)?.last ?? 0,
+    })
+  }
+
+  #forget({ requestId }: Details, isAnswered: boolean): void {
+    const request = this.#open.get(requestId)
+    if (!request) return
+    this.#open.delete(requestId)
+    for (const watch of this.#watches) watch.onEnd(request, isAnswered)
+    this.#changed.beat()
   }
 }

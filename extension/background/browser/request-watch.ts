@@ -1,0 +1,66 @@
+export type Request = {
+  url: string
+  /** Method and path. Polling repeats these, with another query. */
+  kind: string
+  isRead: boolean
+}
+
+/** A read's address without its counters and clocks. */
+function patternOf({ url }: Request): string {
+  return url.replace(/\d{4,}/g, '')
+}
+
+/**
+ * The requests that one action sets off. Those of a kind that the page was making by itself are polling, and are left
+ * out, unless they are the direct answer to the input and differ from the poll: some sites have one address for all.
+ */
+export class RequestWatch {
+  readonly stop: () => void
+  readonly #polls: Request[]
+  readonly #begun: Request[] = []
+  readonly #open = new Set<Request>()
+  #ended: string[] = []
+  #isDirectAnswer = true
+
+  constructor(polls: Request[], stop: () => void) {
+    this.#polls = polls
+    this.stop = stop
+  }
+
+  get isBusy(): boolean {
+    return this.#open.size > 0
+  }
+
+  /** Whether there are answers that the page has not yet been given time to draw. */
+  get hasEnded(): boolean {
+    return this.#ended.length > 0
+  }
+
+  takeEnded(): string[] {
+    return this.#ended.splice(0)
+  }
+
+  endDirectAnswer(): void {
+    this.#isDirectAnswer = false
+  }
+
+  ignore(urls: string[]): void {
+    for (const request of this.#open) if (urls.includes(request.url)) this.#open.delete(request)
+    this.#ended = this.#ended.filter((url) => !urls.includes(url))
+  }
+
+  onBegin(request: Request): void {
+    const isAlike = (other: Request): boolean => request.isRead && patternOf(other) === patternOf(request)
+    const earlier = this.#begun.filter((other) => request.isRead && other.url === request.url)
+    const startsPolling =
+      !this.#isDirectAnswer && (earlier.length > 1 || earlier.some((other) => this.#open.has(other)))
+    const polls = this.#polls.filter(({ kind }) => kind === request.kind)
+    const isPoll = this.#isDirectAnswer ? polls.some(isAlike) : polls.length > 0
+    this.#begun.push(request)
+    if (!isPoll && !startsPolling) this.#open.add(request)
+  }
+
+  onEnd(request: Request, isAnswered: boolean): void {
+    if (this.#open.delete(request) && isAnswered) this.#ended.push(request.url)
+  }
+}

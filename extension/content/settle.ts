@@ -1,0 +1,53 @@
+import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
+import { untilQuiet } from './activity.ts'
+import { onProbe } from './probe-link.ts'
+
+// The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
+
+/** The page never hears of an answer whose body it does not read, so waiting for that needs a limit. */
+const HANDOVER_MS = 60
+const REMEMBERED = 200
+
+/** The addresses from which the page has had a whole answer. */
+const answered = new Set<string>()
+let beacons: string[] = []
+let onAnswer: (() => void) | undefined
+
+function noteAnswers(entries: PerformanceEntry[]): void {
+  if (answered.size > REMEMBERED) answered.clear()
+  for (const { name } of entries) answered.add(name)
+  onAnswer?.()
+}
+
+const observer = new PerformanceObserver((list) => noteAnswers(list.getEntries()))
+
+export function forgetAnswers(): void {
+  observer.takeRecords()
+  answered.clear()
+}
+
+export function watchAnswers(): void {
+  observer.observe({ type: 'resource' })
+  onProbe('beacon', (url) => {
+    if (URL.canParse(url, document.baseURI)) beacons = [...beacons.slice(-20), new URL(url, document.baseURI).href]
+    return true
+  })
+}
+
+async function untilHandedOver(urls: string[]): Promise<void> {
+  noteAnswers(observer.takeRecords())
+  await new Promise<void>((resolve) => {
+    setTimeout(resolve, HANDOVER_MS)
+    onAnswer = () => urls.every((url) => answered.has(url)) && resolve()
+    onAnswer()
+  })
+  onAnswer = undefined
+  for (const url of urls) answered.delete(url)
+  // Reading a body takes the page a few more tasks.
+  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: HANDOVER_MS / 4 }))
+}
+
+export async function settle({ withinMs, afterLoad, ended = [] }: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
+  if (ended.length > 0) await untilHandedOver(ended)
+  return { isQuiet: await untilQuiet(withinMs, afterLoad), beacons: beacons.splice(0) }
+}
