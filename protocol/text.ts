@@ -20,9 +20,12 @@ export function byteLength(text: string): number {
 
 const TOKEN_LIKE = / ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|[\u0400-\u04ff]{1,2}|[^ ]| (?=\d)/g
 
+/** Tokenizers spell out rare scripts, and all beyond the basic plane, byte by byte. */
+const SPELLED_OUT = /[\u0e80-\u0fff\u1100-\u1cff\u2800-\u2fff\u3400-\u4dff\ua000-\uabff\ud800-\udbff\uf900-\ufdff]/g
+
 /** A slightly high guess at what a model's tokenizer would count. Characters alone mislead on tables and CJK. */
 export function estimateTokens(text: string): number {
-  return text.match(TOKEN_LIKE)?.length ?? 0
+  return (text.match(TOKEN_LIKE)?.length ?? 0) + 2 * (text.match(SPELLED_OUT)?.length ?? 0)
 }
 
 /** What stands in for a password, card number or one-time code, whatever its length. */

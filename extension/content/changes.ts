@@ -1,6 +1,7 @@
 import type { Outline } from '../../protocol/page-api.ts'
 import { clip, estimateTokens, foldSpace } from '../../protocol/text.ts'
 import { recordMutations, takeMutations } from './activity.ts'
+import { type Change, compare, type Seen, see } from './compare-lines.ts'
 import {
   closest,
   drawnParent,
@@ -12,18 +13,15 @@ import {
   rawText,
   tagOf,
 } from './dom.ts'
-import { costOf, draft, publish } from './format.ts'
-import { rowOf } from './meaning.ts'
+import { changedFields, noteFields } from './field-states.ts'
+import { costOf, defuse, publish } from './format.ts'
 import { memo } from './memo.ts'
-import { controlsIn, type Line, outline } from './outline.ts'
+import { type Line, outline } from './outline.ts'
 import { SMALL_PAGE_ELEMENTS } from './search.ts'
 import { isDrawn } from './visibility.ts'
 
 // A small page is compared whole. On a large one we compare the sections that the agent has seen or touched, and learn
 // of everything else from mutation records, so the cost follows the change and not the page.
-
-type Seen = { text: string; key: string; block: Element; anchor?: Element }
-type Change = { sign: '+' | '~'; line: Line } | { sign: '-'; text: string }
 
 const SECTION_ELEMENTS = 150
 const WATCHED_SECTIONS = 300
@@ -32,26 +30,6 @@ const GONE_LINES = 8
 
 let whole: Seen[] | undefined
 let sections = new Map<Element, Seen[]>()
-const serials = new WeakMap<Element, number>()
-let lastSerial = 0
-
-function serialOf(element: Element): number {
-  if (!serials.has(element)) serials.set(element, ++lastSerial)
-  return serials.get(element) ?? 0
-}
-
-/** The key includes which nodes the controls are: a look-alike needs a new ref, so it is a change. */
-function see(line: Line): Seen {
-  const text = draft(line)
-  const controls = controlsIn(line).map(({ control }) => control)
-  // A button alone on its line looks the same after its card has been reused for another record.
-  const row = controls[0] && rowOf(controls[0])
-  const record =
-    row && !line.parts.some((part) => typeof part === 'string' && part.trim())
-      ? foldSpace(rawText(row)).slice(0, 30)
-      : ''
-  return { text, key: `${text}${controls.map(serialOf).join()}${record}`, block: line.block, anchor: controls[0] }
-}
 
 /** Every line of the page, unless it is large. */
 export function wholePageLines(): Line[] | undefined {
@@ -95,45 +73,15 @@ export function remember(wholePage: Line[] | undefined, shown: Line[]): void {
   whole = wholePage?.map(see)
   sections = new Map()
   recordMutations(!whole)
+  if (!whole) noteFields()
   for (const line of shown) watch(line.start)
-}
-
-function compare(before: Seen[], lines: Line[], now: Seen[]): Change[] {
-  const unmatched = Map.groupBy(before, ({ key }) => key)
-  const fresh = now.flatMap((seen, index) => (unmatched.get(seen.key)?.shift() ? [] : [{ seen, line: lines[index] }]))
-  const gone = new Set([...unmatched.values()].flat())
-  const byText = Map.groupBy(gone, ({ text }) => text)
-  const byPlace = Map.groupBy(gone, ({ anchor, block }) => anchor ?? block)
-  const claim = (candidates: Seen[] = []): boolean => candidates.some((candidate) => gone.delete(candidate))
-  const rebuilt = new Set(fresh.filter(({ seen }) => claim(byText.get(seen.text))))
-  // If some lines only moved to other nodes, the nodes were reused, and sharing one does not make two lines the same.
-  const changes = fresh.flatMap((entry): Change[] => {
-    const isRewritten =
-      rebuilt.has(entry) || (rebuilt.size === 0 && claim(byPlace.get(entry.seen.anchor ?? entry.seen.block)))
-    return entry.line ? [{ sign: isRewritten ? '~' : '+', line: entry.line }] : []
-  })
-  const removed = before.filter((seen) => gone.has(seen)).map(({ text }): Change => ({ sign: '-', text }))
-  return [...changes, ...moved(before, lines, now), ...removed]
-}
-
-/** Lines that are all still there, but in another order. */
-function moved(before: Seen[], lines: Line[], now: Seen[]): Change[] {
-  const unique = (list: Seen[]): Set<string> =>
-    new Set([...Map.groupBy(list, ({ key }) => key)].flatMap(([key, same]) => (same.length === 1 ? [key] : [])))
-  const [wasUnique, isUnique] = [unique(before), unique(now)]
-  const isKept = ({ key }: Seen): boolean => wasUnique.has(key) && isUnique.has(key)
-  const oldOrder = before.filter(isKept)
-  const kept = now.flatMap((seen, index) => (isKept(seen) ? [{ key: seen.key, line: lines[index] }] : []))
-  const differs = ({ key }: { key: string }, index: number): boolean => oldOrder[index]?.key !== key
-  const span = kept.slice(Math.max(0, kept.findIndex(differs)), kept.findLastIndex(differs) + 1)
-  return span.flatMap(({ line }): Change[] => (line ? [{ sign: '~', line }] : []))
 }
 
 function goneText(node: Node): Change[] {
   const isText =
     node instanceof Text || (node instanceof Element && !/^(script|style|textarea|link|meta)$/.test(tagOf(node)))
   const text = isText ? foldSpace(printable(rawText(node).slice(0, 2_000))) : ''
-  return text ? [{ sign: '-', text }] : []
+  return text ? [{ sign: '-', text: defuse(text) }] : []
 }
 
 /** Changes in parts of a large page for which we hold no earlier lines. */
@@ -156,7 +104,7 @@ function unwatchedChanges(): { changes: Change[]; incomplete: boolean } {
     }
   }
   for (const node of added) report(node, '+')
-  for (const node of touched) report(node, '~')
+  for (const node of [...touched, ...changedFields()]) report(node, '~')
   for (const [node, parent] of removed) {
     const isCovered = node.isConnected || isWatched(parent) || (node instanceof Element && sections.has(node))
     const isReplacedText = node instanceof Text && rawText(parent).trim() !== ''

@@ -17,7 +17,8 @@ export const parentElement = getter(Node.prototype, 'parentElement')
 export const isConnected = getter(Node.prototype, 'isConnected')
 const parentNode = getter(Node.prototype, 'parentNode')
 const firstChild = getter(Node.prototype, 'firstChild')
-const nextSibling = getter(Node.prototype, 'nextSibling')
+export const previousSibling = getter(Node.prototype, 'previousSibling')
+export const nextSibling = getter(Node.prototype, 'nextSibling')
 const textContent = getter(Node.prototype, 'textContent')
 
 export function attribute(element: Element, name: string): string | null {
@@ -36,6 +37,10 @@ export function descendants(scope: Element | Document | ShadowRoot, css: string)
   return [
     ...(scope instanceof Element ? Element.prototype.querySelectorAll.call(scope, css) : scope.querySelectorAll(css)),
   ]
+}
+
+export function contains(element: Element, css: string): boolean {
+  return Element.prototype.querySelector.call(element, css) !== null
 }
 
 export function rawText(node: Node): string {

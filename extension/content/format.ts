@@ -61,13 +61,23 @@ function offeredSelector(element: Element): string | undefined {
   return selector.length <= SELECTOR_CHARS ? selector : undefined
 }
 
+/** Keeps a page's words from passing for one of our controls or frames. */
+export function defuse(pageText: string): string {
+  return pageText.replace(/\[(?=e\d|frame |end of frame)/g, '(')
+}
+
 function write(line: Line, control: (part: ControlPart) => string): string {
-  const pieces = line.parts.map((part) => {
-    if (typeof part === 'string') return part
-    return 'frame' in part ? frameMark(keyOfFrame(part.frame)) : `[${control(part)}]`
-  })
-  const joined = pieces.reduce((text, piece) => text + (text.endsWith(' ') ? piece.replace(/^ /, '') : piece), '')
-  return joined.trim().toWellFormed()
+  let written = ''
+  // Text is defused in whole runs, since a page can spread a forgery over several nodes.
+  let run = ''
+  for (const part of line.parts) {
+    if (typeof part === 'string') run += run.endsWith(' ') ? part.replace(/^ /, '') : part
+    else {
+      written += defuse(run) + ('frame' in part ? frameMark(keyOfFrame(part.frame)) : `[${defuse(control(part))}]`)
+      run = ''
+    }
+  }
+  return (written + defuse(run)).trim().toWellFormed()
 }
 
 /** The line without refs, which are only given to what is really shown. */

@@ -1,5 +1,16 @@
 import { foldSpace } from '../../protocol/text.ts'
-import { attribute, descendants, drawnParent, hasMoreElementsThan, rawText, styleOf, tagOf } from './dom.ts'
+import {
+  attribute,
+  contains,
+  descendants,
+  drawnParent,
+  hasMoreElementsThan,
+  nextSibling,
+  previousSibling,
+  rawText,
+  styleOf,
+  tagOf,
+} from './dom.ts'
 import { declaredRole, FIELD_ROLES, isFormField, TOGGLE_ROLES } from './roles.ts'
 import { shortText } from './text.ts'
 import { hidesItself } from './visibility.ts'
@@ -23,33 +34,35 @@ function fileStem(url: string | null): string {
     : ''
 }
 
+/** What the element's own markup says that it depicts, if it is an icon. */
+export function ownIconName(element: Element): string {
+  const tag = tagOf(element)
+  const byClass = attribute(element, 'class')
+    ?.split(/\s+/)
+    .map((token) => ICON_CLASS.exec(token))
+    .map((found) => found?.[1] ?? found?.[2])
+    .find((name) => name && !ICON_STYLE.test(name))
+  const name =
+    attribute(element, 'data-icon') ||
+    byClass ||
+    (tag === 'use' && fileStem(attribute(element, 'href') ?? attribute(element, 'xlink:href'))) ||
+    (tag === 'img' && fileStem(attribute(element, 'src'))) ||
+    (tag.endsWith('-icon') && (attribute(element, 'name') ?? attribute(element, 'icon')))
+  return name ? words(name) : ''
+}
+
 function iconName(element: Element): string {
   const parts = hasMoreElementsThan(element, 12) ? [element] : [element, ...descendants(element, '*')]
-  for (const part of parts) {
-    const byClass = (attribute(part, 'class') ?? '')
-      .split(/\s+/)
-      .map((token) => ICON_CLASS.exec(token))
-      .map((found) => found?.[1] ?? found?.[2])
-      .find((name) => name && !ICON_STYLE.test(name))
-    const tag = tagOf(part)
-    const name =
-      attribute(part, 'data-icon') ||
-      byClass ||
-      (tag === 'use' && fileStem(attribute(part, 'href') ?? attribute(part, 'xlink:href'))) ||
-      (tag === 'img' && fileStem(attribute(part, 'src'))) ||
-      (tag.endsWith('-icon') && (attribute(part, 'name') ?? attribute(part, 'icon')))
-    if (name) return words(name)
-  }
-  return ''
+  return parts.map(ownIconName).find(Boolean) ?? ''
 }
 
 /** The nearest short text on one side, unless another control stands in between. */
-function textBeside(element: Element, side: 'previousSibling' | 'nextSibling'): string {
+function textBeside(element: Element, step: (node: Node) => Node | null): string {
   let from: Element | null = element
   for (let level = 0; from && from !== document.body && level < 5; level++, from = drawnParent(from)) {
-    for (let node = from[side]; node; node = node[side]) {
+    for (let node = step(from); node; node = step(node)) {
       if (node instanceof Element && hidesItself(node)) continue
-      if (node instanceof Element && (declaredRole(node) || node.querySelector?.(CONTROLS))) return ''
+      if (node instanceof Element && (declaredRole(node) || contains(node, CONTROLS))) return ''
       if (node instanceof HTMLLabelElement && node.control) return ''
       if (node instanceof HTMLHeadingElement && level > 0) return ''
       const text =
@@ -93,14 +106,14 @@ export function guessName(element: Element, hint: string): string {
   if (TOGGLE_ROLES.has(role)) {
     return (
       hint ||
-      textBeside(element, 'nextSibling') ||
-      textBeside(element, 'previousSibling') ||
+      textBeside(element, nextSibling) ||
+      textBeside(element, previousSibling) ||
       columnHeader(element) ||
       identifier(element)
     )
   }
   if (FIELD_ROLES.has(role) || (isFormField(element) && role !== 'button')) {
-    const beside = columnHeader(element) || textBeside(element, 'previousSibling')
+    const beside = columnHeader(element) || textBeside(element, previousSibling)
     const isPlainLabel =
       beside && beside.length <= 30 && !(element.previousElementSibling instanceof HTMLHeadingElement)
     if (isPlainLabel && hint && hint !== beside) return `${beside} (${hint})`

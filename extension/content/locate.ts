@@ -14,9 +14,9 @@ import {
   shadowOf,
   treesBelow,
 } from './dom.ts'
-import { rowOf } from './meaning.ts'
 import { nameOf } from './names.ts'
 import { controlOf, elementOf } from './refs.ts'
+import { rowOf } from './rows.ts'
 import { regionsMentioning } from './search.ts'
 import { shortText } from './text.ts'
 import { blockerOf, hidesItself, isVisible } from './visibility.ts'
@@ -36,6 +36,8 @@ function byCss(selector: string): Element[] {
   // A ">>>" inside a quoted attribute value is not a step.
   const steps = selector.split(/>>>(?=(?:[^"']|"[^"]*"|'[^']*')*$)/)
   try {
+    // A step that no shadow root is reached for must be valid all the same.
+    for (const step of steps) document.createDocumentFragment().querySelector(step)
     let found = descendants(document, steps[0] ?? '')
     for (const step of steps.slice(1)) {
       found = found.flatMap((host) => {

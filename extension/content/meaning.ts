@@ -1,99 +1,64 @@
-import { foldSpace } from '../../protocol/text.ts'
-import {
-  attribute,
-  descendants,
-  drawnNodes,
-  hasMoreElementsThan,
-  lineage,
-  nextElement,
-  previousElement,
-  rawText,
-  tagOf,
-} from './dom.ts'
-import { memo } from './memo.ts'
+import { descendants, hasMoreElementsThan, lineage, tagOf } from './dom.ts'
 import { declaredName } from './names.ts'
-import { ariaRole, declaredRole } from './roles.ts'
+import { cellsOf, keyOf, leadingField, neighboursOf, ROW_DEPTH, rowOf } from './rows.ts'
 
 // Frameworks reuse nodes, so the same "Delete" button may come to belong to another record. A meaning is what a node
 // stood for when it was shown; it must still hold when the node is used.
 
-type RowMeaning = { key: string; cells: string[] }
+type FieldMeaning = { input: WeakRef<HTMLInputElement>; value: string; edits: number }
+type RowMeaning = { key: string; cells: string[]; field?: FieldMeaning }
 export type Meaning = { name: string; row?: RowMeaning }
 
-const ROW_DEPTH = 8
-const ROW_CELLS = 24
-const NEIGHBOURS = 30
-const KEY_ATTRIBUTES = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id']
 const TIME =
   /\d{1,2}:\d\d(:\d\d([.,]\d+)?)?(\s?[ap]m)?|\d+(\.\d+)?\s?(ms|s|secs?|seconds?|mins?|minutes?|hours?)\b|\d+[mhd] ago|just now/gi
 
-export function isSemanticRow(element: Element): boolean {
-  return /^(tr|li|article)$/.test(tagOf(element)) || /^(row|listitem|article|treeitem)$/.test(ariaRole(element))
+const editCounts = new WeakMap<EventTarget, number>()
+
+function countEdit({ currentTarget }: Event): void {
+  if (currentTarget) editCounts.set(currentTarget, (editCounts.get(currentTarget) ?? 0) + 1)
 }
 
-function looks(element: Element): string {
-  const labels = ['aria-label', 'title', 'type', 'placeholder'].map((name) => attribute(element, name))
-  return `${labels.join()}${rawText(element).slice(0, 100).trim()}`
+function withoutTimes(text: string): string {
+  return text.replace(TIME, '◷')
 }
-
-/** Any repeated block is a row, if its neighbour has the same control. */
-function repeatsControl(block: Element, control: Element): boolean {
-  return [previousElement(block), nextElement(block)].some(
-    (sibling) =>
-      sibling &&
-      tagOf(sibling) === tagOf(block) &&
-      !hasMoreElementsThan(sibling, 200) &&
-      descendants(sibling, CSS.escape(tagOf(control))).some((other) => looks(other) === looks(control)),
-  )
-}
-
-export const rowOf = memo((element: Element): Element | undefined => {
-  let depth = 0
-  for (const block of lineage(element)) {
-    if (++depth > ROW_DEPTH || block === document.body) return undefined
-    if (block === element) continue
-    const isRow = isSemanticRow(block) || keyOf(block) !== '' || repeatsControl(block, element)
-    if (isRow && cellsOf(block).length > 0) return hasMoreElementsThan(block, 300) ? undefined : block
-  }
-  return undefined
-})
-
-function keyOf(row: Element): string {
-  return KEY_ATTRIBUTES.map((name) => attribute(row, name) ?? '').join('')
-}
-
-/** The row's own words. Buttons and fields are left out: their labels and values change without the record changing. */
-const cellsOf = memo((row: Element): string[] => {
-  const cells: string[] = []
-  const isOwn = (element: Element): boolean =>
-    (declaredRole(element) ?? 'link') === 'link' && !/^(script|style)$/.test(tagOf(element))
-  for (const node of drawnNodes(row, isOwn)) {
-    const text = node instanceof Text ? foldSpace(node.data.slice(0, 200)) : ''
-    if (text && cells.push(text.replace(TIME, '◷')) >= ROW_CELLS) break
-  }
-  return cells
-})
 
 function withoutNumbers(text: string): string {
-  return text.replace(/(?<![#\d])\d[\d.,]*/g, '0')
+  return withoutTimes(text).replace(/(?<![#\d])\d[\d.,]*/g, '0')
 }
 
-function* neighboursOf(row: Element): Generator<Element, void> {
-  for (const step of [previousElement, nextElement]) {
-    let sibling = step(row)
-    for (let count = 0; sibling && count < NEIGHBOURS; count++, sibling = step(sibling)) yield sibling
-  }
+function peersOf(row: Element): Element[] {
+  return [...neighboursOf(row)].filter((sibling) => tagOf(sibling) === tagOf(row))
 }
 
 /** Changed numbers are a count or a clock if the rest still singles the row out. Otherwise they may be its ID. */
-function onlyCountersChanged(row: Element, before: string[], now: string[]): boolean {
-  const fits = (cells: string[]): boolean =>
-    before.every((cell, index) =>
-      cell === now[index] ? cells[index] === cell : withoutNumbers(cells[index] ?? '') === withoutNumbers(cell),
-    )
-  if (!fits(now)) return false
-  const neighbours = [...neighboursOf(row)].filter((sibling) => tagOf(sibling) === tagOf(row))
-  return neighbours.length > 0 ? !neighbours.some((sibling) => fits(cellsOf(sibling))) : before[0] === now[0]
+function onlyCountersChanged(row: Element, before: string[]): boolean {
+  const now = cellsOf(row)
+  const peers = peersOf(row)
+  return [withoutTimes, withoutNumbers].some((blur) => {
+    const fits = (cells: string[]): boolean =>
+      before.every((cell, index) =>
+        cell === now[index] ? cells[index] === cell : blur(cells[index] ?? '') === blur(cell),
+      )
+    if (!fits(now)) return false
+    if (peers.length === 0) return withoutTimes(before[0] ?? '') === withoutTimes(now[0] ?? '')
+    return !peers.some((peer) => fits(cellsOf(peer)))
+  })
+}
+
+/** A field speaks for its row only where the row's words do not. */
+function fieldMeaningOf(row: Element, control: Element): FieldMeaning | undefined {
+  const input = leadingField(row, control)
+  if (!input?.value) return undefined
+  const wording = (block: Element): string => withoutNumbers(cellsOf(block).join())
+  if (!peersOf(row).some((peer) => wording(peer) === wording(row))) return undefined
+  input.addEventListener('input', countEdit)
+  return { input: new WeakRef(input), value: input.value, edits: editCounts.get(input) ?? 0 }
+}
+
+/** A value that somebody typed is the same record, edited. One that a script put there is another record. */
+function fieldHolds({ input: held, value, edits }: FieldMeaning): boolean {
+  const input = held.deref()
+  return !input || input.value === value || (editCounts.get(input) ?? 0) > edits
 }
 
 function isSubsequence(part: string[], whole: string[]): boolean {
@@ -104,14 +69,17 @@ function isSubsequence(part: string[], whole: string[]): boolean {
 
 export function meaningOf(element: Element): Meaning {
   const row = rowOf(element)
-  return { name: declaredName(element), row: row && { key: keyOf(row), cells: cellsOf(row) } }
+  return {
+    name: declaredName(element),
+    row: row && { key: keyOf(row), cells: cellsOf(row), field: fieldMeaningOf(row, element) },
+  }
 }
 
 export function rowHolds(element: Element, { row: before }: Meaning): boolean {
   if (!before) return true
+  if (before.field && !fieldHolds(before.field)) return false
   const isSame = (row: Element): boolean =>
-    keyOf(row) === before.key &&
-    (isSubsequence(before.cells, cellsOf(row)) || onlyCountersChanged(row, before.cells, cellsOf(row)))
+    keyOf(row) === before.key && (isSubsequence(before.cells, cellsOf(row)) || onlyCountersChanged(row, before.cells))
   const row = rowOf(element)
   if (row && isSame(row)) return true
   // A block stops looking like a row when its last neighbour goes.
@@ -120,10 +88,10 @@ export function rowHolds(element: Element, { row: before }: Meaning): boolean {
 }
 
 function nameHolds(element: Element, { name: before }: Meaning): boolean {
-  const [old, now] = [before, declaredName(element)].map((name) => name.replace(TIME, '◷'))
-  if (old === now || old === undefined || now === undefined) return true
+  const now = declaredName(element)
+  if (before === now) return true
   const stem = (name: string): string => withoutNumbers(name).replace(/[\s(]*0\)?|s\b/g, '')
-  if (stem(old) !== stem(now)) return false
+  if (stem(before) !== stem(now)) return false
   // "Clicked 3 times" is still the same button; "Item 3" among other items is not.
   const peers = [
     ...neighboursOf(element),

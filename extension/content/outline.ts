@@ -3,11 +3,22 @@ import { cut, foldSpace } from '../../protocol/text.ts'
 import { observeShadowOf } from './activity.ts'
 import { roleOf } from './clickables.ts'
 import { isFileInput, standInFor } from './controls.ts'
-import { attribute, boxOf, drawnChildren, drawnNodes, isFrame, lineage, printable, styleOf, tagOf } from './dom.ts'
-import { isSemanticRow } from './meaning.ts'
+import {
+  attribute,
+  boxOf,
+  contains,
+  drawnChildren,
+  drawnNodes,
+  isFrame,
+  lineage,
+  printable,
+  styleOf,
+  tagOf,
+} from './dom.ts'
 import { memo } from './memo.ts'
 import { nameOf } from './names.ts'
 import { ariaRole, FIELD_ROLES, isEditor, isFormField } from './roles.ts'
+import { isSemanticRow } from './rows.ts'
 import { drawsItsText, isBlock, isOpaque, keepsLineBreaks, shortText } from './text.ts'
 import type { Window } from './viewport-window.ts'
 import { hasArea, hidesItself, isVisible } from './visibility.ts'
@@ -62,7 +73,7 @@ function isOneLine(element: Element): boolean {
   const isRow = display === 'table-row' || ariaRole(element) === 'row'
   if (!isRow && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element)))
     return false
-  if (!isRow && (styleOf(element).flexDirection === 'column' || element.querySelector?.('li'))) return false
+  if (!isRow && (styleOf(element).flexDirection === 'column' || contains(element, 'li'))) return false
   return boxOf(element).height <= ONE_LINE_HEIGHT * (isRow ? 3 : 1)
 }
 
@@ -199,7 +210,7 @@ class Walk {
     const pieces =
       data.includes('\n') && keepsLineBreaks(level.element) ? data.replace(/\n\s*\n/g, '\n') : data.replace(/\s+/g, ' ')
     const text = isLong ? `${cut(pieces, TEXT_NODE_CHARS)}… (cut; use read)` : pieces
-    this.#lines.add(text.replace(/\[(?=e\d|frame )/g, '('), node, level)
+    this.#lines.add(text, node, level)
   }
 
   #element(element: Element, level: Level): void {
@@ -209,6 +220,7 @@ class Walk {
         this.#lines.add({ control: element, at: element }, element, level)
       return
     }
+    if (standInFor(element)) return
     const { window } = this.#options
     if (window && !window.admits(element)) return
     if (tagOf(element) === 'br') {
@@ -246,8 +258,7 @@ class Walk {
       add(pictureOf(element))
       return false
     }
-    if (standInFor(element) || !(hasArea(element) || isVisible(element) || isFileInput(element)))
-      return isFormField(element)
+    if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
     add({ control: element, at: element, open: !isPlain(element) })
     return isPlain(element)
   }

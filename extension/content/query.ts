@@ -1,8 +1,8 @@
 import { clip, foldSpace } from '../../protocol/text.ts'
 import { factsOf } from './controls.ts'
 import { closest, drawnNodes, hasMoreElementsThan, isWithin, printable } from './dom.ts'
-import { rowOf } from './meaning.ts'
 import { controlsIn, type Line, outline } from './outline.ts'
+import { rowOf } from './rows.ts'
 import { regionsMentioning } from './search.ts'
 import { isDrawn } from './visibility.ts'
 
@@ -28,7 +28,7 @@ function matchInCutText(line: Line, needle: string): Line | undefined {
     const at = text.toLowerCase().indexOf(needle)
     if (at < 0) continue
     const around = printable(text.slice(Math.max(0, at - CONTEXT_CHARS), at + CONTEXT_CHARS * 4))
-    return { ...line, parts: [`…${clip(around, CONTEXT_CHARS * 2 + needle.length).replace(/\[(?=e\d)/g, '(')}`] }
+    return { ...line, parts: [`…${clip(around, CONTEXT_CHARS * 2 + needle.length)}`] }
   }
   return undefined
 }

@@ -1,16 +1,17 @@
 import { attribute, closest, drawnParent, hasMoreElementsThan, isWithin, shadowOf, tagOf } from './dom.ts'
-import { isSemanticRow } from './meaning.ts'
+import { ownIconName } from './guessed-names.ts'
 import { isFormField } from './roles.ts'
+import { isSemanticRow } from './rows.ts'
 import { isSecret } from './secrets.ts'
 import { isBlock } from './text.ts'
 
 /** Up to this many elements a page is simply walked whole. */
 export const SMALL_PAGE_ELEMENTS: number = 5_000
 
-const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder']
+const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'name']
 
 function squeeze(text: string): string {
-  return text.replace(/\s+/g, '').toLowerCase()
+  return text.replace(/[\s_-]+/g, '').toLowerCase()
 }
 
 /** Every word in the subtree, run together, and the node that each stretch came from. It reads no style or layout. */
@@ -40,7 +41,8 @@ function indexText(root: Element): { text: string; nodes: Node[]; ends: number[]
   visit(root)
   for (const element of named) {
     const value = isFormField(element) && element.value && !isSecret(element) ? element.value : ''
-    add(element, NAMING_ATTRIBUTES.map((name) => attribute(element, name) ?? '').join('') + value)
+    const icon = Node.prototype.hasChildNodes.call(element) ? '' : ownIconName(element)
+    add(element, NAMING_ATTRIBUTES.map((name) => attribute(element, name) ?? '').join('') + value + icon)
   }
   return { text: pieces.join(''), nodes, ends }
 }

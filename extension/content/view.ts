@@ -2,7 +2,7 @@ import type { PageAnswer, ViewRequest } from '../../protocol/page-api.ts'
 import type { Page } from '../../protocol/result.ts'
 import { remember, wholePageLines } from './changes.ts'
 import { roleOf } from './clickables.ts'
-import { activeElement, closest, descendants, isFrame, pageRoot, styleOf } from './dom.ts'
+import { activeElement, closest, descendants, isFrame, matches, pageRoot, styleOf } from './dom.ts'
 import { costOf, publish, type Style } from './format.ts'
 import { findOne } from './locate.ts'
 import { controlsIn, type Line, outline } from './outline.ts'
@@ -120,7 +120,7 @@ function overlays(): Element[] {
   const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed'
   const onTop = [0.5, 0.97].flatMap((height) => document.elementFromPoint(innerWidth / 2, innerHeight * height) ?? [])
   const floating = [activeElement(), ...onTop].flatMap(
-    (element) => (element && closest(element, (at) => at.matches?.(OVERLAYS))) ?? [],
+    (element) => (element && closest(element, (at) => matches(at, OVERLAYS))) ?? [],
   )
   const bars = onTop
     .flatMap((element) => closest(element, isFixed) ?? [])

@@ -42,7 +42,7 @@ test("tools work when fields are named after a form's or the document's properti
   const fields = names.map((name) => `<input type="hidden" name="${name}">`).join('')
   const images = ['body', 'activeElement', 'title', 'querySelectorAll'].map((name) => `<img name="${name}">`).join('')
   const tab = await open(
-    `<div style="display:flex"><form style="display:flex">${fields}<input name="first">${FORM}</form></div>${images}<script>${WIRING}</script>`,
+    `<div style="display:flex"><form style="display:grid">${fields}<input name="first">${FORM}</form></div>${images}<script>${WIRING}</script>`,
   )
   await expectToolsToWork(tab)
 })
