@@ -5,6 +5,8 @@ export const LIMITS = {
   waitingCalls: 100,
   waitForMs: 10_000,
   actionableMs: 1_000,
+  /** Input that a busy page leaves waiting for longer may belong to a call that has been cancelled since. */
+  lateInputMs: 200,
   settleMs: 2_000,
   navigationMs: 10_000,
   captureMs: 6_000,

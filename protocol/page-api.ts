@@ -83,12 +83,16 @@ export const PAGE_METHODS = {
   ),
   aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
   guardClick: method<null>()(none),
+  guardKeys: method<null>()(none),
+  cameLate: method<null>()(z.boolean()),
   pointerIsAt: method<Point>()(z.boolean()),
   clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
   /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */
   centre: method<{ slot: Slot }>()(pointSchema),
   reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean() })),
-  scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(scrolledSchema),
+  scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(none),
+  /** How far the last scroll went, and whether that is the end now that the page has answered it. */
+  scrolled: method<null>()(scrolledSchema),
   focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
   focusWindow: method<null>()(none),
   /** `isBox`: a field for one or two characters, as in a row of code boxes. */

@@ -5,7 +5,7 @@ import { roleOf } from './clickables.ts'
 import { mention } from './controls.ts'
 import { boxOf, closest, plainBox, rootOf } from './dom.ts'
 import { isEditable } from './focus.ts'
-import { held } from './held.ts'
+import { held, requireEnabled } from './held.ts'
 import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
 import { isVisible } from './visibility.ts'
 
@@ -87,6 +87,7 @@ export async function aim({ slot, repeat, middleButton }: PageParams<'aim'>): Pr
   if (middleButton && isEditable(target)) {
     throw new ToolError('INVALID_ARGUMENT', "A middle click in a field pastes the user's clipboard. Use read and fill.")
   }
+  if (repeat) requireEnabled(target)
   if (repeat && aimed && hasMoved(aimed.box, boxOf(surfaceOf(target)), MOVED_PX)) {
     throw new ToolError('TARGET_CHANGED', `The ${mention(target)} moved between repeats. Look before going on.`)
   }

@@ -1,6 +1,6 @@
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { PageAnswer } from '../../protocol/page-api.ts'
+import type { PageAnswer, PageRequest } from '../../protocol/page-api.ts'
 import { clip, foldSpace, quote } from '../../protocol/text.ts'
 import { isDisabled, mention } from './controls.ts'
 import {
@@ -16,6 +16,7 @@ import {
 import { fire, replaceText } from './fill.ts'
 import { isTextInput } from './focus.ts'
 import { held, hold, innerField, lastHeld, requireEnabled } from './held.ts'
+import { requireInTime } from './late-input.ts'
 import { declaredName, referenced } from './names.ts'
 import { ariaRole } from './roles.ts'
 import { shortText, visibleText } from './text.ts'
@@ -157,11 +158,12 @@ export function matchNative({ values }: { values: string[] }): PageAnswer<'match
   return { values: chosen.map((option) => option.value), labels: chosen.map(labelOf) }
 }
 
-export function chooseNative({ values }: { values: string[] }): void {
+export function chooseNative({ values }: { values: string[] }, request: PageRequest): void {
   const select = held()
   if (!(select instanceof HTMLSelectElement)) return
   const chosen = nativeOptions(select, values)
   select.focus()
+  requireInTime(request)
   if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option)
   else select.selectedIndex = chosen[0]?.index ?? -1
   fire(select, 'input')

@@ -1,14 +1,16 @@
 import { ToolError } from '../../protocol/errors.ts'
-import type { PageAnswer, Point } from '../../protocol/page-api.ts'
+import type { PageAnswer, PageRequest, Point } from '../../protocol/page-api.ts'
 import { aimed } from './aim.ts'
 import { roleOf } from './clickables.ts'
 import { mention } from './controls.ts'
 import { closest, drawnParent, tagOf } from './dom.ts'
 import { isAgentInput } from './driver.ts'
-import { held, lastHeld } from './held.ts'
+import { held, lastHeld, requireEnabled } from './held.ts'
 import { coveredError, elementAt, reaches } from './hit.ts'
+import { endLatenessWatch, MOUSE_EVENTS, swallow, watchLateness } from './late-input.ts'
 import { forgetMemos } from './memo.ts'
 import { declaredName } from './names.ts'
+import { keepPickerShut } from './native-pickers.ts'
 
 // The page may change between our hit check and the press. So the press is checked again as it arrives, and swallowed
 // if it would land on something else.
@@ -19,19 +21,9 @@ type Guard = {
   home: Element | null
   presses: number
   refusal?: ToolError
+  dropsRelease?: boolean
   note?: string
 }
-
-const PRESS_EVENTS = [
-  'pointerdown',
-  'mousedown',
-  'pointerup',
-  'mouseup',
-  'click',
-  'auxclick',
-  'dblclick',
-  'contextmenu',
-]
 
 let guard: Guard | undefined
 let pointer: Point | undefined
@@ -49,6 +41,7 @@ function checkPress(current: Guard, point: Point): void {
       ? new ToolError('TARGET_CHANGED', 'The element hid as the pointer reached it. Nothing was clicked.')
       : coveredError(target, hit)
   }
+  requireEnabled(target)
   current.name = declaredName(target)
 }
 
@@ -58,11 +51,14 @@ function checkRelease(current: Guard, point: Point): void {
   if (target.isConnected && reaches(hit, target)) return
   const other = hit && closest(hit, (element) => roleOf(element) !== undefined)
   const isGone = !target.isConnected || !target.checkVisibility()
-  const tookItsPlace = other && isGone && drawnParent(other) === current.home && tagOf(other) === tagOf(target)
-  if (tookItsPlace && !(sameWords(declaredName(other), current.name) && roleOf(other) === 'option')) {
+  const isLookAlike = other && drawnParent(other) === current.home && tagOf(other) === tagOf(target)
+  if (isLookAlike && roleOf(other) === 'option') {
+    // A list that chose on the press has closed the gap. Some choose on the release as well.
+    current.dropsRelease = !sameWords(declaredName(other), current.name)
+  } else if (isLookAlike) {
     throw new ToolError(
-      'TARGET_CHANGED',
-      `While the button was down the page replaced the element with ${mention(other)}. That one was not clicked.`,
+      isGone ? 'TARGET_CHANGED' : 'COVERED',
+      `While the button was down the page put ${mention(other)} in the element's place. That one was not clicked.`,
     )
   }
   // Menus and pickers act on the press itself, and then cover or remove what was pressed.
@@ -80,20 +76,8 @@ function onPress(event: Event): void {
     if (!(error instanceof ToolError)) throw error
     guard.refusal = error
   }
-  if (guard.refusal) {
-    event.preventDefault()
-    event.stopImmediatePropagation()
-  } else if (
-    event.type === 'mousedown' &&
-    guard.target instanceof HTMLSelectElement &&
-    guard.target.size <= 1 &&
-    !guard.target.multiple
-  ) {
-    // Its list is a window of the operating system, which would open in front of the user and which we cannot see.
-    event.preventDefault()
-    guard.target.focus()
-    guard.note = 'This is a native select: choose with the select tool.'
-  }
+  if (guard.refusal || guard.dropsRelease) swallow(event)
+  else guard.note = keepPickerShut(event, elementAt(point)) ?? guard.note
 }
 
 function onMove(event: PointerEvent): void {
@@ -101,11 +85,12 @@ function onMove(event: PointerEvent): void {
 }
 
 export function installClickGuard(): void {
-  for (const type of PRESS_EVENTS) addEventListener(type, onPress, true)
+  for (const type of MOUSE_EVENTS) addEventListener(type, onPress, true)
   addEventListener('pointermove', onMove, { capture: true, passive: true })
 }
 
-export function guardClick(): void {
+export function guardClick(_: null, { notAfter }: PageRequest): void {
+  watchLateness('mouse', notAfter)
   const target = lastHeld(aimed?.slot)
   guard = { target, name: '', home: drawnParent(target), presses: 0 }
 }
@@ -121,6 +106,7 @@ export function pointerIsAt({ x, y }: Point): boolean {
 export function clickVerdict(): PageAnswer<'clickVerdict'> {
   const ended = guard
   guard = undefined
+  endLatenessWatch()
   if (ended?.refusal) throw ended.refusal
   if (ended?.presses === 0) {
     throw new ToolError(

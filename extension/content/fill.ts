@@ -1,9 +1,10 @@
 import { ToolError } from '../../protocol/errors.ts'
-import type { PageAnswer } from '../../protocol/page-api.ts'
+import type { PageAnswer, PageRequest } from '../../protocol/page-api.ts'
 import { isChecked, mention, rawValue, standInFor } from './controls.ts'
 import { activeElement, boxOf, closest, styleOf } from './dom.ts'
 import { isTextInput, requireWritable } from './focus.ts'
 import { held, hold, innerField, lastHeld, requireEnabled } from './held.ts'
+import { requireInTime } from './late-input.ts'
 import { declaredRole, isEditor, isFormField } from './roles.ts'
 import { isSecret } from './secrets.ts'
 import { editorText } from './text.ts'
@@ -109,13 +110,15 @@ export function fire(element: Element, type: 'input' | 'change'): void {
 
 /** Chrome fires its own change event when the field loses the focus; the page should hear of one edit once. */
 function swallowRepeatedChange(field: HTMLInputElement | HTMLTextAreaElement): void {
-  const { value } = field
   const done = new AbortController()
+  const { signal } = done
   const onChange = (event: Event): void => {
-    if (event.isTrusted && event.composedPath()[0] === field && field.value === value) event.stopImmediatePropagation()
+    if (event.isTrusted && event.composedPath()[0] === field) event.stopImmediatePropagation()
   }
-  field.getRootNode().addEventListener('change', onChange, { capture: true, signal: done.signal })
-  field.addEventListener('blur', () => done.abort(), { signal: done.signal })
+  field.getRootNode().addEventListener('change', onChange, { capture: true, signal })
+  field.addEventListener('blur', () => done.abort(), { signal })
+  // An edit by hand or by key after ours has a change event of its own due.
+  field.addEventListener('beforeinput', (event) => event.isTrusted && done.abort(), { signal })
 }
 
 /** Replaces a text field's content as an edit of the browser's own, which frameworks and masks accept. */
@@ -138,16 +141,18 @@ export function replaceText(field: HTMLInputElement | HTMLTextAreaElement, value
   field.dispatchEvent(new InputEvent('input', { inputType: 'insertReplacementText', bubbles: true, composed: true }))
 }
 
-export function fillField({ value }: { value: string }): void {
+export function fillField({ value }: { value: string }, request: PageRequest): void {
   const field = held()
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return
+  field.focus()
+  requireInTime(request)
+  swallowRepeatedChange(field)
   if (field.type === 'radio' && field instanceof HTMLInputElement) {
     field.checked = false
     fire(field, 'input')
   } else replaceText(field, value)
   isSecret(field)
   fire(field, 'change')
-  swallowRepeatedChange(field)
 }
 
 /** Editors take a paste as it is, where typed text would set off Enter, auto-indent and bracket closing. */

@@ -5,7 +5,7 @@ import { activeElement, closest, isFrame, isWithin, pageRoot, plainBox } from '.
 import { keyOfFrame } from './frames.ts'
 import { held, innerField, requireEnabled } from './held.ts'
 import { isEditor, isFormField } from './roles.ts'
-import { isSecret } from './secrets.ts'
+import { isCodeBox, isSecret } from './secrets.ts'
 import { isVisible } from './visibility.ts'
 
 export function isTextInput(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
@@ -66,7 +66,7 @@ export function focus({ repeat, forTyping }: PageParams<'focus'>): void {
 export function focused(): PageAnswer<'focused'> {
   const element = activeElement()
   if (!element) return { secret: false, editable: false }
-  const isBox = element instanceof HTMLInputElement && (element.maxLength === 1 || element.clientWidth < 80)
+  const isBox = isCodeBox(element)
   const frameKey = isFrame(element) ? keyOfFrame(element) : undefined
   return { secret: isSecret(element), editable: isEditable(element), isBox, box: plainBox(element), frameKey }
 }

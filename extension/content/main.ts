@@ -21,12 +21,13 @@ import { focus, focused } from './focus.ts'
 import { announceToParent, frameIsVisible, keyOfChild, liftPoint, listenForChildren } from './frames.ts'
 import { locate } from './held.ts'
 import { installInterception, removeForeignFrames } from './intercept.ts'
+import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
 import { markdown } from './markdown.ts'
 import { forgetMemos } from './memo.ts'
 import { isShown, observe } from './observe.ts'
 import { connectProbe } from './probe-link.ts'
 import { refCounter } from './refs.ts'
-import { scroll } from './scroll.ts'
+import { scroll, scrolled } from './scroll.ts'
 import { forgetAnswers, settle, watchAnswers } from './settle.ts'
 import { addFilePiece, giveFiles, holdChooser, planUpload } from './upload.ts'
 import { view, viewport } from './view.ts'
@@ -51,6 +52,7 @@ function listen(loadedUnwatched: boolean): void {
   if (listeningIn === document.documentElement) return
   listeningIn = document.documentElement
   connectProbe(channel)
+  installLateInputGuard()
   installClickGuard()
   watchInput(loadedUnwatched)
   installInterception()
@@ -74,6 +76,7 @@ const METHODS: Methods = {
   },
   endInput: () => {
     dropClickGuard()
+    endLatenessWatch()
     endInput()
   },
   release: () => {
@@ -93,11 +96,14 @@ const METHODS: Methods = {
   locate,
   aim,
   guardClick,
+  guardKeys: (_, { notAfter }) => watchLateness('keyboard', notAfter),
+  cameLate,
   pointerIsAt,
   clickVerdict,
   centre,
   reveal,
   scroll,
+  scrolled,
   focus,
   focused,
   focusWindow: () => window.focus(),

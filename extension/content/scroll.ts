@@ -5,6 +5,9 @@ import { elementAt, surfaceOf } from './hit.ts'
 import { hidesItself, scrollsOn } from './visibility.ts'
 
 type Axis = 'x' | 'y'
+type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; room: number }
+
+let last: Scroll | undefined
 
 function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement
@@ -60,7 +63,7 @@ function scrollerOf(element: Element, axis: Axis): Element {
   )
 }
 
-function bringIntoView(element: Element): PageAnswer<'scroll'> {
+function bringIntoView(element: Element): Scroll {
   const before = boxOf(element)
   element.scrollIntoView({
     block: before.height > innerHeight ? 'start' : 'center',
@@ -73,11 +76,13 @@ function bringIntoView(element: Element): PageAnswer<'scroll'> {
     x: Math.round(before.x - after.x),
     y: Math.round(before.y - after.y),
     atEnd: scroller.scrollTop >= room(scroller, 'y') - 1,
+    scroller,
+    axis: 'y',
+    room: room(scroller, 'y'),
   }
 }
 
-export function scroll({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): PageAnswer<'scroll'> {
-  if (isHeld && !deltaX && !deltaY) return bringIntoView(surfaceOf(held()))
+function scrollBy({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): Scroll {
   const axis = Math.abs(deltaX) > Math.abs(deltaY) ? 'x' : 'y'
   const scroller = isHeld ? scrollerOf(held(), axis) : mainScroller(axis)
   const position = (): { x: number; y: number } => ({ x: scroller.scrollLeft, y: scroller.scrollTop })
@@ -88,5 +93,23 @@ export function scroll({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scr
   // Reversed and right-to-left scrollers count from zero downwards, so falling short is the surer sign of an end.
   const fellShort = Math.abs(after[axis] - before[axis]) < Math.abs(delta) - 1
   const atEdge = delta < 0 ? after[axis] === 0 : after[axis] >= room(scroller, axis) - 1
-  return { x: Math.round(after.x - before.x), y: Math.round(after.y - before.y), atEnd: fellShort || atEdge }
+  return {
+    x: Math.round(after.x - before.x),
+    y: Math.round(after.y - before.y),
+    atEnd: fellShort || atEdge,
+    scroller,
+    axis,
+    room: room(scroller, axis),
+  }
+}
+
+export function scroll(params: PageParams<'scroll'>): void {
+  last = params.held && !params.deltaX && !params.deltaY ? bringIntoView(surfaceOf(held())) : scrollBy(params)
+}
+
+export function scrolled(): PageAnswer<'scrolled'> {
+  if (!last) return { x: 0, y: 0, atEnd: false }
+  // A feed loads more when its end is reached.
+  const hasGrown = room(last.scroller, last.axis) > last.room + 1
+  return { x: last.x, y: last.y, atEnd: last.atEnd && !hasGrown }
 }

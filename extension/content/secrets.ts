@@ -1,4 +1,4 @@
-import { attribute, styleOf } from './dom.ts'
+import { attribute, descendants, hasMoreElementsThan, lineage, styleOf } from './dom.ts'
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
 const REMEMBERED_VALUES = 20
@@ -12,11 +12,22 @@ export function markSecret(field: Element): void {
   secretFields.add(field)
 }
 
+export function isCodeBox(element: Element): boolean {
+  return element instanceof HTMLInputElement && (element.maxLength === 1 || element.clientWidth < 80)
+}
+
+/** Of a row of code boxes, often only the first says what it is for. */
+function isInSecretRow(field: Element): boolean {
+  if (!isCodeBox(field)) return false
+  const row = [...lineage(field)].slice(1, 5).findLast((ancestor) => !hasMoreElementsThan(ancestor, 60))
+  return row !== undefined && descendants(row, 'input[autocomplete~=one-time-code i]').some(isCodeBox)
+}
+
 function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
   if (field.type === 'password' || SECRET_AUTOCOMPLETE.test(attribute(field, 'autocomplete') ?? '')) return true
   if (field.type === 'checkbox' || field.type === 'radio') return false
   if (styleOf(field).getPropertyValue('-webkit-text-security') === 'disc') return true
-  if (secretNames.has(field.name || field.id)) return true
+  if (secretNames.has(field.name || field.id) || isInSecretRow(field)) return true
   return [...secretValues].some(
     ([other, value]) => value === field.value && (!other.isConnected || !other.checkVisibility()),
   )

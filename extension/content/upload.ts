@@ -1,4 +1,5 @@
 import { ToolError } from '../../protocol/errors.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
 import { quote } from '../../protocol/text.ts'
 import { isFileInput, mention } from './controls.ts'
@@ -19,12 +20,33 @@ export function addFilePiece({ file, base64 }: PageParams<'addFilePiece'>): void
   pieces[file] = [...(pieces[file] ?? []), new Blob([piece])]
 }
 
-function drag(target: Element, type: string, dataTransfer: DataTransfer): boolean {
+/** Who took the event. Many pages cancel every drop on the document, only to keep the browser from opening the file. */
+function drag(target: Element, type: string, dataTransfer: DataTransfer): 'zone' | 'page' | 'nobody' {
   const box = boxOf(target)
   const position = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }
-  return !target.dispatchEvent(
-    new DragEvent(type, { ...position, dataTransfer, bubbles: true, cancelable: true, composed: true }),
-  )
+  const event = new DragEvent(type, { ...position, dataTransfer, bubbles: true, cancelable: true, composed: true })
+  let reachedPageUntaken = false
+  const onRoot = (): void => {
+    reachedPageUntaken = !event.defaultPrevented
+  }
+  document.documentElement.addEventListener(type, onRoot)
+  target.dispatchEvent(event)
+  document.documentElement.removeEventListener(type, onRoot)
+  return !event.defaultPrevented ? 'nobody' : reachedPageUntaken ? 'page' : 'zone'
+}
+
+/** Whether the files were taken. A drop that only the page as a whole answers must change something to count. */
+async function drop(target: Element, files: DataTransfer): Promise<boolean> {
+  drag(target, 'dragenter', files)
+  drag(target, 'dragover', files)
+  const { promise: changed, resolve } = Promise.withResolvers<boolean>()
+  const observer = new MutationObserver(() => resolve(true))
+  observer.observe(document, { subtree: true, childList: true, characterData: true })
+  setTimeout(() => resolve(false), LIMITS.actionableMs)
+  const taker = drag(target, 'drop', files)
+  const isTaken = taker === 'page' ? await changed : taker === 'zone'
+  observer.disconnect()
+  return isTaken
 }
 
 export function planUpload(): PageAnswer<'planUpload'> {
@@ -39,7 +61,7 @@ export function planUpload(): PageAnswer<'planUpload'> {
   const trial = new DataTransfer()
   trial.items.add(new File([], 'file'))
   drag(target, 'dragenter', trial)
-  const accepts = drag(target, 'dragover', trial)
+  const accepts = drag(target, 'dragover', trial) === 'zone'
   drag(target, 'dragleave', trial)
   return accepts ? 'drop' : 'chooser'
 }
@@ -61,7 +83,7 @@ function accepts(input: HTMLInputElement, { name, type }: File): boolean {
   return patterns.length === 0 || patterns.some(fits)
 }
 
-export function giveFiles({ to, files }: PageParams<'giveFiles'>): void {
+export async function giveFiles({ to, files }: PageParams<'giveFiles'>): Promise<void> {
   const transfer = new DataTransfer()
   for (const [index, { name, ...options }] of files.entries())
     transfer.items.add(new File(pieces[index] ?? [], name, options))
@@ -82,12 +104,10 @@ export function giveFiles({ to, files }: PageParams<'giveFiles'>): void {
     fire(target, 'change')
     return
   }
-  drag(target, 'dragenter', transfer)
-  drag(target, 'dragover', transfer)
-  if (!drag(target, 'drop', transfer)) {
+  if (!(await drop(target, transfer))) {
     throw new ToolError(
       'NOT_EDITABLE',
-      `The ${mention(target)} opened no file chooser and took no drop. Inspect the page for a file input.`,
+      `The ${mention(target)} opened no file chooser and showed no sign of taking a drop. Inspect the page for a file input.`,
     )
   }
 }

@@ -251,3 +251,19 @@ test('arguments work as models send them, and an unknown one is refused with the
   expect(error).toMatchObject({ code: 'INVALID_ARGUMENT', message: expect.stringContaining('count') })
   expect(await site.seen()).toEqual([1, 1])
 })
+
+test('a button that is disabled as the pointer reaches it is refused', async ({ open, site }) => {
+  const tab = await open(`<button onmouseover="this.ariaDisabled = true" onclick="saw('click')">Pay</button>`)
+  expect((await tab.call('click', { selector: 'button' })).error.code).toBe('DISABLED')
+  expect(await site.seen()).toEqual([])
+})
+
+test("no click leaves one of the browser's own pickers open", async ({ open }) => {
+  const tab = await open(`<input id="colour" type="color"><label id="label" for="colour">Colour</label>
+    <input id="day" type="date" style="width: 24px"><select id="list"><option>One</option></select>`)
+  for (const selector of ['#colour', '#label', '#day', '#list']) {
+    const { observed, notes } = await tab.ok('click', { selector, observe: ':open' })
+    expect(observed.count, selector).toBe(0)
+    expect(notes.join()).toMatch(/fill|select/)
+  }
+})

@@ -136,3 +136,12 @@ test('typing into a read-only field is refused', async ({ open, site }) => {
   expect((await tab.call('type', { selector: 'input', text: 'x' })).error.code).toBe('NOT_EDITABLE')
   expect(await site.seen()).toEqual([])
 })
+
+test('a code typed over six boxes is masked in each, though only the first is marked', async ({ open }) => {
+  const box = (more = '') => `<input maxlength="1" ${more} oninput="this.nextElementSibling?.focus()">`
+  const tab = await open(`<div>${box('autocomplete="one-time-code"')}${box().repeat(5)}</div>`)
+  const { changes } = await tab.ok('type', { selector: 'input:first-of-type', text: 'ZQXJZQ' })
+  const { page } = await tab.ok('inspect')
+  expect(page.controls.filter(({ value }) => value)).toHaveLength(6)
+  expect(changes + page.text + page.controls.map(({ value }) => value)).not.toMatch(/[ZQXJ]/)
+})

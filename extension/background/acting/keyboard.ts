@@ -7,6 +7,7 @@ import { keepSecret } from '../reading/secrets.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { act } from './act.ts'
+import { sendPromptly } from './promptly.ts'
 import { find } from './target.ts'
 
 /** Short texts get a frame for each key, which is what rows of code boxes need to pass the focus on. */
@@ -33,9 +34,23 @@ export async function withKeyboard(
   })
 }
 
-export async function pressKey(op: Operation, tab: Tab, stroke: Keystroke, holdMs?: number): Promise<void> {
-  await requireDebugger(op, tab)
-  await tab.input.key(op, stroke, holdMs)
+function sendKey(op: Operation, tab: Tab, document: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
+  return sendPromptly(op, document, async () => {
+    await requireDebugger(op, tab)
+    await tab.input.key(op, stroke, holdMs)
+  })
+}
+
+/** Sends one key to whatever has the focus in `document`. */
+export async function pressKey(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+  stroke: Keystroke,
+  holdMs?: number,
+): Promise<void> {
+  await document.call(op, 'guardKeys', null)
+  await sendKey(op, tab, document, stroke, holdMs)
 }
 
 export async function typeText(op: Operation, tab: Tab, document: PageDocument, text: string): Promise<void> {
@@ -43,6 +58,7 @@ export async function typeText(op: Operation, tab: Tab, document: PageDocument, 
   const focus = await document.call(op, 'focused', null)
   if (focus.secret) keepSecret(tab.conversation.secrets, text)
   if (!focus.editable) op.note('The focus was not in a text field, so the keys may have entered nothing.')
+  await document.call(op, 'guardKeys', null)
   let sent = 0
   try {
     for (const character of characters) {
@@ -51,7 +67,7 @@ export async function typeText(op: Operation, tab: Tab, document: PageDocument, 
       }
       if (document.isGone)
         throw new ToolError('TARGET_CHANGED', 'The page navigated while the text was typed. Look before going on.')
-      await pressKey(op, tab, characterKey(character))
+      await sendKey(op, tab, document, characterKey(character))
       if (++sent % PROGRESS_KEYS === 0) op.count(sent, characters.length)
     }
   } finally {

@@ -73,7 +73,7 @@ export class Picker {
     await this.#click('target')
     const clicked = await this.#look(value)
     if (clicked.open) return clicked
-    await pressKey(this.#op, this.#tab, parseKey('ArrowDown', []))
+    await pressKey(this.#op, this.#tab, this.#document, parseKey('ArrowDown', []))
     return this.#lookUntil(value, ({ open }) => open || this.#plan.searchable)
   }
 
@@ -103,6 +103,6 @@ export class Picker {
   /** Escape with no list open would close the dialog around the picker. */
   async #close(): Promise<void> {
     if (!this.#wasOpenedByUs || this.#document.isGone || !(await this.#look('')).open) return
-    await pressKey(this.#op, this.#tab, parseKey('Escape', []))
+    await pressKey(this.#op, this.#tab, this.#document, parseKey('Escape', []))
   }
 }

@@ -6,6 +6,7 @@ import { ignoring, type Operation } from '../operation.ts'
 import { keyOf } from '../reading/frames.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
+import { sendPromptly } from './promptly.ts'
 import { patiently } from './target.ts'
 
 /** One point, in the element's own document and in the tab. */
@@ -50,8 +51,10 @@ export async function clickAt(op: Operation, tab: Tab, aim: Aim, options: ClickO
   const { document, point } = aim
   if (!document.isTop) await moveTo(op, tab, aim)
   await requireDebugger(op, tab)
-  await document.call(op, 'guardClick', null)
-  await tab.input.click(op, point, options)
+  await sendPromptly(op, document, async () => {
+    await document.call(op, 'guardClick', null)
+    await tab.input.click(op, point, options)
+  })
   if (!tab.debugger.isAttached) await requireDebugger(op, tab)
   // A document that has gone took the click.
   const verdict = await document.call(op, 'clickVerdict', null).catch(ignoring(op, 'STALE_FRAME'))

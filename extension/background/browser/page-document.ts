@@ -71,13 +71,14 @@ export class PageDocument {
     op: Operation,
     method: Name,
     params: PageParams<Name>,
+    notAfter: number = op.endsAt,
   ): Promise<PageAnswer<Name>> {
     const { refs } = this.#tab
     const token = await op.do(() => this.#whileHere(this.greet()))
     const { nextRef } = refs
     const givesRefs = GIVES_REFS.includes(method)
     if (givesRefs) refs.nextRef += UNANSWERED_REFS
-    const request = { method, params: JSON.stringify(params), token, nextRef, notAfter: op.endsAt }
+    const request = { method, params: JSON.stringify(params), token, nextRef, notAfter }
     const reply = await op.do(() => this.#whileHere(this.#send(request)))
     if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
     if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])

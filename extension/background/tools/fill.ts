@@ -3,6 +3,7 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { pressKey } from '../acting/keyboard.ts'
 import { clickHeld } from '../acting/pointer.ts'
+import { changePromptly } from '../acting/promptly.ts'
 import { reportReadback } from '../acting/readback.ts'
 import { findReady } from '../acting/target.ts'
 import { COMMAND_KEY } from '../browser/input.ts'
@@ -15,10 +16,10 @@ import type { Tab } from '../tabs/tab.ts'
 /** An editor keeps its own selection, which only its own "select all" is sure to set. */
 async function fillEditor(op: Operation, tab: Tab, document: PageDocument, value: string): Promise<void> {
   await document.call(op, 'focus', { forTyping: true })
-  await pressKey(op, tab, parseKey('a', [COMMAND_KEY]))
+  await pressKey(op, tab, document, parseKey('a', [COMMAND_KEY]))
   await document.call(op, 'nextFrame', null)
-  if (value) await document.call(op, 'pasteIntoEditor', { value })
-  else await pressKey(op, tab, parseKey('Backspace', []))
+  if (value) await changePromptly(op, document, 'pasteIntoEditor', { value })
+  else await pressKey(op, tab, document, parseKey('Backspace', []))
 }
 
 function essence(text: string): string {
@@ -34,8 +35,7 @@ export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>
     await act(op, tab, document, async () => {
       if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
       if (kind === 'editor') return fillEditor(op, tab, document, expected)
-      op.markDispatched()
-      await document.call(op, 'fillField', { value: expected }).catch(ignoring(op, 'STALE_FRAME'))
+      await changePromptly(op, document, 'fillField', { value: expected })
     })
   }
   const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))

@@ -66,7 +66,7 @@ export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): 
       throw new ToolError('PAGE_CHANGED', `The page no longer looks as in that screenshot. Take a new one.${advice}`)
     }
     if (action === 'type') return typeText(op, tab, focus?.document ?? top, args.text ?? '')
-    if (!from) return pressKey(op, tab, parseKey(args.key ?? '', modifiers ?? []))
+    if (!from) return pressKey(op, tab, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))
     if (action === 'click') return tab.input.click(op, from, { modifiers })
     if (action === 'scroll') return tab.input.wheel(op, from, args.deltaX ?? 0, args.deltaY ?? 0, modifiers)
     await tab.input.move(op, from, modifiers)

@@ -11,7 +11,7 @@ export async function pressKey(op: Operation, tab: Tab, args: Omit<Arguments<'pr
   await withKeyboard(op, tab, args, false, (document) =>
     repeat(op, tab, document, args.count, async (isRepeat) => {
       if (isRepeat && args.selector) await document.call(op, 'focus', { repeat: true })
-      await press(op, tab, stroke, args.holdMs)
+      await press(op, tab, document, stroke, args.holdMs)
     }),
   )
 }

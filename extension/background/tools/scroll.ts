@@ -1,7 +1,8 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
+import { changePromptly } from '../acting/promptly.ts'
 import { find } from '../acting/target.ts'
-import type { Operation } from '../operation.ts'
+import { ignoring, type Operation } from '../operation.ts'
 import { documentFor } from '../reading/frames.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -15,7 +16,7 @@ export async function scroll(op: Operation, tab: Tab, args: Omit<Arguments<'scro
   await act(op, tab, document, async () => {
     // Scrolling is a part of reading, and no reason to keep the tab.
     tab.record.stays = stays
-    op.markDispatched()
-    op.report({ scrolled: await document.call(op, 'scroll', { held: selector !== undefined, deltaX, deltaY }) })
+    await changePromptly(op, document, 'scroll', { held: selector !== undefined, deltaX, deltaY })
   })
+  op.report({ scrolled: await document.call(op, 'scrolled', null).catch(ignoring(op, 'STALE_FRAME')) })
 }

@@ -3,6 +3,7 @@ import { quote } from '../../../protocol/text.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { Picker } from '../acting/picker.ts'
+import { changePromptly } from '../acting/promptly.ts'
 import { reportReadback } from '../acting/readback.ts'
 import { findReady } from '../acting/target.ts'
 import type { Operation } from '../operation.ts'
@@ -25,8 +26,7 @@ export async function select(op: Operation, tab: Tab, args: Omit<Arguments<'sele
       return
     }
     chosen = await document.call(op, 'matchNative', { values })
-    op.markDispatched()
-    await document.call(op, 'chooseNative', { values }).catch(ignoring(op, 'STALE_FRAME'))
+    await changePromptly(op, document, 'chooseNative', { values })
   })
   if (chosen.labels.some((label) => !values.includes(label)))
     op.note(`Chose ${chosen.labels.map((label) => quote(label)).join(', ')}.`)

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { clickHeld } from '../acting/pointer.ts'
+import { changePromptly } from '../acting/promptly.ts'
 import { findReady } from '../acting/target.ts'
 import { holdChooser } from '../browser/file-chooser.ts'
 import type { PageDocument } from '../browser/page-document.ts'
@@ -33,7 +34,9 @@ export async function upload(op: Operation, tab: Tab, args: Arguments<'upload'>)
       const chooser = choosers.pop()
       if (!chooser || !(await holdChooser(op, tab.debugger, chooser))) to = 'drop'
     }
-    op.markDispatched()
-    await document.call(op, 'giveFiles', { to, files: (op.run.files ?? []).map(({ size: _size, ...file }) => file) })
+    await changePromptly(op, document, 'giveFiles', {
+      to,
+      files: (op.run.files ?? []).map(({ size: _size, ...file }) => file),
+    })
   })
 }

@@ -1,0 +1,35 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageMethod, PageParams } from '../../../protocol/page-api.ts'
+import type { PageDocument } from '../browser/page-document.ts'
+import { ignoring, type Operation } from '../operation.ts'
+
+// A hung page hears of a cancellation only after it has worked off its input. So it drops what has waited too long,
+// and we send that again for as long as the operation runs. What was dropped never reached the page's handlers.
+
+/** Sends a click or key that `document` is guarding. */
+export async function sendPromptly(op: Operation, document: PageDocument, send: () => Promise<void>): Promise<void> {
+  for (;;) {
+    const sentAt = performance.now()
+    await send()
+    if (performance.now() - sentAt < LIMITS.lateInputMs / 2) return
+    if (!(await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME')))) return
+  }
+}
+
+/** Makes a call that changes the page. A document that goes away in answer has taken it. */
+export async function changePromptly<Name extends PageMethod>(
+  op: Operation,
+  document: PageDocument,
+  method: Name,
+  params: PageParams<Name>,
+): Promise<void> {
+  op.markDispatched()
+  for (let patienceMs: number = LIMITS.lateInputMs; ; patienceMs *= 2) {
+    const change = document.call(op, method, params, Math.min(op.endsAt, Date.now() + patienceMs))
+    const isDone = await change
+      .catch(ignoring(op, 'STALE_FRAME'))
+      .then(() => true)
+      .catch(ignoring(op, 'TIMEOUT'))
+    if (isDone) return
+  }
+}

@@ -1,0 +1,48 @@
+import { browserTest, expect } from '../support/index.ts'
+
+const test = browserTest()
+
+const FIELD = `<input id="it" onclick="saw('click')" onkeydown="saw('key')" oninput="saw('input')"><p>Away</p>`
+const BUSY = 'for (const end = Date.now() + 300; Date.now() < end; );'
+
+/** A page that hangs once, on `event`, until it is released and for a while after. */
+function hangingOn(event, hang) {
+  return `${FIELD}<script>it.addEventListener('${event}', () => { ${hang.script}; ${BUSY} saw('awake') }, { once: true })</script>`
+}
+
+const CASES = [
+  ['click', {}, 'mouseover', ['click']],
+  ['fill', { value: 'new' }, 'focus', ['input']],
+  ['type', { text: 'a' }, 'focus', ['key', 'input']],
+]
+
+test.for(CASES)(
+  'a %s that is cancelled while the page hangs never arrives',
+  async ([tool, args, event], { agent, open, site }) => {
+    const hang = site.hang()
+    const tab = await open(hangingOn(event, hang))
+    const controller = new AbortController()
+    const call = tab.call(tool, { selector: '#it', ...args }, { signal: controller.signal })
+    await hang.reached()
+    controller.abort()
+    await expect(call).rejects.toThrow()
+    await agent.ok('list_tabs')
+    hang.release()
+    await tab.ok('click', { selector: 'p' })
+    expect(await site.seen()).toEqual(['awake'])
+  },
+)
+
+test.for(CASES)('a %s that outlasts the hang arrives once', async ([tool, args, event, seen], { open, site }) => {
+  const hang = site.hang()
+  hang.release()
+  const tab = await open(hangingOn(event, hang))
+  await tab.ok(tool, { selector: '#it', ...args })
+  expect(await site.seen()).toEqual(['awake', ...seen])
+})
+
+test('keys that wait behind a busy page arrive once each, and in order', async ({ open, site }) => {
+  const tab = await open(`<input onkeyup="saw(this.value); setTimeout(() => { ${BUSY} })">`)
+  await tab.ok('type', { selector: 'input', text: 'abc' })
+  expect(await site.seen()).toEqual(['a', 'ab', 'abc'])
+})
