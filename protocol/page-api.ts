@@ -28,7 +28,8 @@ export type ViewRequest = {
 
 /** An action holds its element under one of these names between calls. */
 export type Slot = 'target' | 'other'
-export type Interception = { popups: boolean; downloads: boolean }
+/** What to stop. `editedField` holds the user's text, so no link may take the page away. */
+export type Interception = { popups: boolean; downloads: boolean; editedField?: string }
 
 const none = z.null()
 const method =
@@ -74,9 +75,11 @@ export const PAGE_METHODS = {
   /** Input from now until `endInput` is the agent's. `workerOrigin` is set if a service worker makes its requests. */
   beginInput: method<Interception>()(z.object({ workerOrigin: z.string().optional() })),
   endInput: method<null>()(none),
+  /** The user has taken over, in this document or another. */
+  handBack: method<null>()(none),
   release: method<null>()(none),
   userEdits: method<null>()(z.array(z.string())),
-  removeForeignFrames: method<null>()(z.number()),
+  removeForeignFrames: method<{ ownKeys?: number[] }>()(z.number()),
 
   locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(
     z.object({ role: z.string(), name: z.string(), secret: z.boolean() }),
@@ -170,6 +173,8 @@ export type PageReply = z.infer<typeof pageReplySchema>
 /** What the script in a page tells the worker unasked. */
 export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('userInput') }),
+  z.object({ kind: z.literal('userEdit') }),
+  z.object({ kind: z.literal('keptEdit'), field: z.string() }),
   z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'download', 'clipboard']), url: z.string() }),
   z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download']) }),
 ])

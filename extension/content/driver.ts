@@ -1,6 +1,7 @@
 import type { Interception, PageNotice } from '../../protocol/page-api.ts'
 import { rawValue } from './controls.ts'
-import { activeElement, descendants } from './dom.ts'
+import { activeElement, descendants, treesBelow } from './dom.ts'
+import { restoreForeignFrames } from './foreign-frames.ts'
 import { nameOf } from './names.ts'
 import { isEditor } from './roles.ts'
 import { isSecret } from './secrets.ts'
@@ -10,7 +11,6 @@ import { isSecret } from './secrets.ts'
 let agentInputUntil = 0
 /** Set from the agent's input until the user's next: what the page does in that time is the agent's doing. */
 let interception: Interception | undefined
-let toldOfUser = false
 const userTyped = new Map<Element, string>()
 
 export function notify(notice: PageNotice): void {
@@ -29,7 +29,6 @@ export function agentInterception(): Interception | undefined {
 export function beginInput(blocks: Interception, until: number): void {
   agentInputUntil = until
   interception = blocks
-  toldOfUser = false
 }
 
 export function endInput(): void {
@@ -39,6 +38,7 @@ export function endInput(): void {
 export function handBack(): void {
   agentInputUntil = 0
   interception = undefined
+  restoreForeignFrames()
 }
 
 function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
@@ -49,9 +49,13 @@ function isTextField(element: Element): element is HTMLInputElement | HTMLTextAr
 
 function onInput(event: Event): void {
   if (!event.isTrusted || isAgentInput()) return
-  interception = undefined
-  if (!toldOfUser) notify({ kind: 'userInput' })
-  toldOfUser = true
+  handBack()
+  notify({ kind: 'userInput' })
+}
+
+function noteEdit(field: Element): void {
+  if (!userTyped.has(field)) notify({ kind: 'userEdit' })
+  userTyped.set(field, rawValue(field) ?? '')
 }
 
 function onEdit(event: Event): void {
@@ -60,24 +64,24 @@ function onEdit(event: Event): void {
   isSecret(field)
   if (isAgentInput() || !event.isTrusted || interception) return
   // Masks and editors rewrite the value in their own listeners, after this one.
-  const note = (): void => void userTyped.set(field, rawValue(field) ?? '')
-  note()
-  setTimeout(note)
+  noteEdit(field)
+  setTimeout(() => noteEdit(field))
 }
 
 /** A page that the user had before we did: edited fields are taken to be theirs. */
 function adoptEarlierEdits(): void {
   if (!navigator.userActivation.hasBeenActive) return
-  for (const field of descendants(document, 'input, textarea, [contenteditable]')) {
+  const fields = [...treesBelow(document)].flatMap((tree) => descendants(tree, 'input, textarea, [contenteditable]'))
+  for (const field of fields) {
     const isEdited =
       isTextField(field) && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'))
-    if (isEdited || (field === activeElement() && (isTextField(field) || isEditor(field))))
-      userTyped.set(field, rawValue(field) ?? '')
+    if (isEdited || (field === activeElement() && (isTextField(field) || isEditor(field)))) noteEdit(field)
   }
 }
 
 export function watchInput(loadedUnwatched: boolean): void {
-  for (const type of ['pointerdown', 'keydown']) addEventListener(type, onInput, true)
+  // Dictation and dropped text come with no key or press.
+  for (const type of ['pointerdown', 'keydown', 'beforeinput']) addEventListener(type, onInput, true)
   // Rich editors cancel beforeinput and make the edit themselves, so that no input event follows.
   for (const type of ['beforeinput', 'input', 'paste']) addEventListener(type, onEdit, true)
   if (loadedUnwatched) adoptEarlierEdits()

@@ -1,4 +1,4 @@
-import { attribute, treesBelow } from './dom.ts'
+import { attribute } from './dom.ts'
 import { agentInterception, isAgentInput, notify } from './driver.ts'
 import { onProbe } from './probe-link.ts'
 
@@ -46,17 +46,29 @@ function lastly(event: Event, decide: () => void): void {
   }
 }
 
+function replacesPage(link: HTMLAnchorElement | HTMLAreaElement, target: string): boolean {
+  const isThisWindow = /^(_self)?$/i.test(target)
+  const isJump = link.href.includes('#') && link.href.split('#')[0] === location.href.split('#')[0]
+  return isThisWindow ? !isJump : /^_(top|parent)$/i.test(target)
+}
+
 function onClick(event: MouseEvent): void {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement)
   if (!link?.href || !agentInterception() || event.button === 2) return
   lastly(event, () => {
     if (link.hasAttribute('download') || link.protocol === 'javascript:') return
     const byChord = event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey
-    if ((byChord || opensWindow(link.target || baseTarget())) && !mayProceed('popup', link.href)) event.preventDefault()
-    else if (!/^(https?|about|blob|data):$/.test(link.protocol)) {
+    const target = link.target || baseTarget()
+    const field = agentInterception()?.editedField
+    if (!/^(https?|about|blob|data):$/.test(link.protocol)) {
       // mailto: and the like would start another program in front of the user.
       event.preventDefault()
       notify({ kind: 'blocked', what: 'popup', url: link.href.slice(0, 2_000) })
+    } else if (byChord || opensWindow(target)) {
+      if (!mayProceed('popup', link.href)) event.preventDefault()
+    } else if (field !== undefined && isAgentInput() && replacesPage(link, target)) {
+      event.preventDefault()
+      notify({ kind: 'keptEdit', field })
     }
   })
 }
@@ -95,16 +107,4 @@ export function installInterception(): void {
     if (agentInterception()) notify({ kind: 'blocked', what: 'clipboard', url: text.slice(0, 2_000) })
     return !agentInterception()
   })
-}
-
-/** Chrome takes the debugger away while another extension has a frame in the page, such as a password manager's menu. */
-export function removeForeignFrames(): number {
-  const frames = [...treesBelow(document)].flatMap((tree) => [...tree.querySelectorAll('iframe')])
-  // Some set the address from script, which leaves a frame with no src that we still cannot look into.
-  const isForeign = (frame: HTMLIFrameElement): boolean =>
-    frame.src.startsWith('chrome-extension:') ||
-    (!frame.src && !frame.srcdoc && !frame.hasAttribute('sandbox') && !frame.name && frame.contentDocument === null)
-  const foreign = frames.filter(isForeign)
-  for (const frame of foreign) frame.remove()
-  return foreign.length
 }

@@ -18,9 +18,10 @@ import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsA
 import { beginInput, endInput, handBack, userEdits, watchInput } from './driver.ts'
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
 import { focus, focused } from './focus.ts'
+import { removeForeignFrames } from './foreign-frames.ts'
 import { announceToParent, frameIsVisible, keyOfChild, liftPoint, listenForChildren } from './frames.ts'
 import { locate } from './held.ts'
-import { installInterception, removeForeignFrames } from './intercept.ts'
+import { installInterception } from './intercept.ts'
 import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
 import { markdown } from './markdown.ts'
 import { forgetMemos } from './memo.ts'
@@ -79,6 +80,7 @@ const METHODS: Methods = {
     endLatenessWatch()
     endInput()
   },
+  handBack,
   release: () => {
     handBack()
     stopObserving()

@@ -143,6 +143,15 @@ function install(): void {
   replace(window, 'open', (args) =>
     tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null },
   )
+  // Neither of these sends an event that the content script could cancel.
+  replace(HTMLFormElement.prototype, 'submit', (_args, form) => {
+    const setting = (name: string): string => apply(Element.prototype.getAttribute, form, [name]) ?? ''
+    return tell('open', `${setting('target') || '_self'}\n${setting('action')}`) ? undefined : { instead: undefined }
+  })
+  replace(HTMLElement.prototype, 'click', (_args, link) => {
+    if (!(link instanceof HTMLAnchorElement) || link.isConnected || link.hasAttribute('download')) return undefined
+    return tell('open', `${link.target || '_self'}\n${link.href}`) ? undefined : { instead: undefined }
+  })
   replace(Document.prototype, 'execCommand', (args) =>
     /^(copy|cut|paste)$/i.test(`${args[0]}`) && !tell('clipboard', '') ? { instead: false } : undefined,
   )

@@ -22,7 +22,7 @@ export function unanswered(call: Call, error: unknown, progress: Progress = {}):
 export function lostInFlight(call: Call, progress: Progress): Result {
   const error = new ToolError(
     'CONNECTION_LOST',
-    'The connection to the browser broke during the call, which will not be repeated. It comes back by itself if the browser still runs.',
+    'The connection to the browser broke during the call, which will not be repeated. It comes back by itself if the browser still runs. Look at the page before retrying.',
   )
   return unanswered(call, error, { ...progress, dispatched: true })
 }

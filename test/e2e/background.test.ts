@@ -1,4 +1,3 @@
-import { LIMITS } from '../../protocol/limits.ts'
 import { browserTest, expect } from '../support/index.ts'
 
 // Only a browser with a window throttles hidden tabs and drops their input.
@@ -108,21 +107,4 @@ test('where Chrome selects the tab to ask about leaving, the selection is put ba
   expect((await tab.call('reload')).error?.code).toBe('UNSAVED_CHANGES')
 
   await expect.poll(() => user.selectedUrl()).toBe(reading)
-})
-
-test('after 30 idle seconds a tab is left to sleep, and the next call wakes it', { timeout: 90_000 }, async ({
-  open,
-  site,
-}) => {
-  const tab = await open(`${FORM}<script>document.onvisibilitychange = () => saw(document.visibilityState)</script>`)
-  await tab.ok('hover', { selector: 'button' })
-  const idleSince = performance.now()
-  const already = (await site.seen()).length
-  const since = async () => (await site.seen()).slice(already)
-
-  await expect.poll(since, { timeout: LIMITS.awakeMs + 15_000 }).toEqual(['hidden'])
-  expect(performance.now() - idleSince).toBeGreaterThan(LIMITS.awakeMs - 1000)
-
-  await tab.ok('click', { selector: 'button' })
-  expect(await since()).toEqual(expect.arrayContaining(['visible', ['click', true]]))
 })

@@ -1,9 +1,11 @@
 import { type Chooser, interceptChoosers } from '../browser/file-chooser.ts'
 import type { PageDocument } from '../browser/page-document.ts'
-import type { Operation } from '../operation.ts'
+import { ignoring, type Operation } from '../operation.ts'
 import { policy } from '../policy.ts'
 import { fromBystander } from '../reading/frames.ts'
+import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
+import { editedField, endedInDownload } from './navigation.ts'
 import { Reaction } from './reaction.ts'
 
 export type Acting = { reaction: Reaction; choosers: Chooser[] }
@@ -19,7 +21,18 @@ export async function act(
   work: (acting: Acting) => Promise<void>,
   others: PageDocument[] = [],
 ): Promise<void> {
-  const blocks = { popups: policy().popups === 'block', downloads: policy().downloads === 'block' }
+  // Even input that needs no debugger can open a dialog, and its outcome is drawn only in a tab that is awake.
+  await requireDebugger(op, tab).catch(ignoring(op, 'DEBUGGER_UNAVAILABLE'))
+  const stopRegaining = tab.debugger.on('Inspector.detached', ({ reason }) => {
+    if (reason === 'target_closed') requireDebugger(op, tab).catch(() => {})
+  })
+  op.onEnd(stopRegaining)
+  const blocks = {
+    popups: policy().popups === 'block',
+    downloads: policy().downloads === 'block',
+    editedField: tab.wasEdited ? await editedField(op, tab) : undefined,
+  }
+  const { arrivals } = tab.documents
   const choosers: Chooser[] = []
   tab.driver = 'agent'
   tab.record.stays = true
@@ -38,6 +51,8 @@ export async function act(
   const reaction = new Reaction(op, tab, workerOrigin)
   await work({ reaction, choosers })
   await reaction.settle(document)
+  if (tab.documents.arrivals > arrivals && (await endedInDownload(op, tab)) && tab.expected.size > 0)
+    await reaction.settle(document)
   reaction.stop()
   if (choosers.length > 0) op.note('This opens a file chooser, which was kept shut. Use upload on the same element.')
 }

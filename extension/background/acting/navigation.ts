@@ -3,28 +3,49 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { quote } from '../../../protocol/text.ts'
 import type { Operation } from '../operation.ts'
 import { policy } from '../policy.ts'
+import { unansweredError } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { Reaction } from './reaction.ts'
 
 const EDITS_ANSWER_MS = 500
+const DOWNLOAD_BEGINS_MS = 500
 
-/** Refuses to leave a page on which a field still holds what the user typed. A hung page can always be left. */
-export async function requireNoUserEdits(op: Operation, tab: Tab): Promise<void> {
-  if (tab.isNew || tab.isCrashed) return
-  const asked = (await tab.documents.all(op)).map((document) =>
-    op.within(EDITS_ANSWER_MS, document.call(op, 'userEdits', null)).catch(() => undefined),
-  )
-  const [field] = (await Promise.all(asked)).flatMap((names) => names ?? [])
-  if (field === undefined) return
+export function userEditError(field: string): ToolError {
   const advice = 'Open another tab, or ask the user to save or clear it.'
-  throw new ToolError(
+  return new ToolError(
     'UNSAVED_CHANGES',
     `The field ${quote(field)} holds what the user typed, which would be lost. ${advice}`,
   )
 }
 
+/** The name of a field that still holds what the user typed. A page that does not answer may hold one, if they typed. */
+export async function editedField(op: Operation, tab: Tab): Promise<string | undefined> {
+  if (tab.isNew || tab.isCrashed || tab.isDiscarded) return undefined
+  const asked = (await tab.documents.all(op)).map((document) =>
+    op.within(EDITS_ANSWER_MS, document.call(op, 'userEdits', null)).catch(() => []),
+  )
+  const answers = await Promise.all(asked)
+  const [field] = answers.flatMap((names) => names ?? [])
+  return field ?? (tab.wasEdited && answers.includes(undefined) ? 'in a page that is busy' : undefined)
+}
+
+export async function requireNoUserEdits(op: Operation, tab: Tab): Promise<void> {
+  const field = await editedField(op, tab)
+  if (field !== undefined) throw userEditError(field)
+}
+
+/** A navigation that ends in nothing is announced as a download a moment later, if it is one. */
+export async function endedInDownload(op: Operation, tab: Tab): Promise<boolean> {
+  return tab.documents.wasAborted && op.until(tab.changed, () => tab.downloadedAt >= op.startedAt, DOWNLOAD_BEGINS_MS)
+}
+
+function isSilent({ debugger: session, documents, isNew, isCrashed, isDiscarded }: Tab): boolean {
+  return session.isAttached && !session.hasAnswered && !(isNew || isCrashed || isDiscarded || documents.isNavigating)
+}
+
 /** Leaves the page by `start`, and waits for the next one. */
 export async function navigate(op: Operation, tab: Tab, start: () => Promise<unknown>): Promise<void> {
+  if (isSilent(tab)) throw unansweredError()
   await requireNoUserEdits(op, tab)
   const { documents } = tab
   const reaction = new Reaction(op, tab)
@@ -36,8 +57,7 @@ export async function navigate(op: Operation, tab: Tab, start: () => Promise<unk
       op.abort(new ToolError('NAVIGATION_FAILED', `The browser refused: ${quote(String(error))}.`))
   })
   await op.until(tab.changed, () => documents.arrivals > arrivals && !documents.isNavigating, LIMITS.navigationMs)
-  const isDownload =
-    documents.wasAborted && (await op.until(tab.changed, () => tab.downloadedAt >= op.startedAt, EDITS_ANSWER_MS))
+  const isDownload = await endedInDownload(op, tab)
   await reaction.settle()
   if (!documents.wasAborted || documents.isNavigating || reaction.hasNavigated) return
   const why = isDownload ? 'That address is a download, and no page.' : 'The server sent no page (net::ERR_ABORTED).'

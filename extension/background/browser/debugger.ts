@@ -12,6 +12,16 @@ type Listener<Name extends keyof Events> = (params: EventParams<Name>, sessionId
 
 const probeSource: Promise<string> = fetch(chrome.runtime.getURL(probeFile)).then((response) => response.text())
 
+/** The command was sent, and the debugger or the page went away before the answer. */
+export function wasUnderWay(error: unknown): boolean {
+  return /Detached while handling|navigated or closed/.test(messageOf(error))
+}
+
+/** The command was never sent, because the debugger had been taken from us. */
+export function wasTurnedAway(error: unknown): boolean {
+  return /not attached|chrome-extension:/.test(messageOf(error))
+}
+
 /** Chrome's debugger on one tab, and on the frames in it that have a process of their own. */
 export class DebuggerSession {
   isAttached = false
@@ -19,6 +29,9 @@ export class DebuggerSession {
   isAwake = false
   /** Resolves once the page has answered since we attached. It cannot while it shows an older dialog. */
   enabled: Promise<unknown> = Promise.resolve()
+  hasAnswered = false
+  /** For a tab to which the browser has given no size. It gives none to a discarded one until the user selects it. */
+  borrowedSize: { width?: number; height?: number } | undefined
   readonly children = new Set<string>()
   /** The debugger's number for the world of our own script, in each frame. */
   readonly ownWorlds = new Map<string, number>()
@@ -35,6 +48,9 @@ export class DebuggerSession {
     this.on('Target.detachedFromTarget', ({ sessionId }) => this.children.delete(sessionId))
     this.on('Runtime.executionContextCreated', ({ context }) => {
       if (context.origin === location.origin) this.ownWorlds.set(context.auxData.frameId, context.id)
+    })
+    this.on('Page.frameNavigated', ({ frame }) => {
+      if (this.borrowedSize && !frame.parentId) this.emulate().catch(() => {})
     })
     this.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.ownWorlds.delete(frameId))
   }
@@ -89,10 +105,10 @@ export class DebuggerSession {
     await chrome.debugger.detach({ tabId: this.#record.chromeId }).catch(() => {})
   }
 
-  onDetached(): void {
+  onDetached(reason: string = ''): void {
     this.isAttached = this.isAwake = false
     this.children.clear()
-    this.emit('Inspector.detached', { reason: '' })
+    this.emit('Inspector.detached', { reason })
   }
 
   /** A screencast whose first frames are never acknowledged makes the tab draw at full rate, and captures nothing more. */
@@ -118,7 +134,7 @@ export class DebuggerSession {
   }
 
   emulate(): Promise<unknown> {
-    const { width = 0, height = 0, colorScheme = '' } = this.#record.emulation ?? {}
+    const { width = 0, height = 0, colorScheme = '' } = { ...this.borrowedSize, ...this.#record.emulation }
     return Promise.all([
       width || height
         ? this.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: false })
@@ -127,6 +143,12 @@ export class DebuggerSession {
         features: [{ name: 'prefers-color-scheme', value: colorScheme }],
       }),
     ])
+  }
+
+  useOwnSize(): void {
+    if (!this.borrowedSize) return
+    this.borrowedSize = undefined
+    this.emulate().catch(() => {})
   }
 
   #sleep(): void {
@@ -148,8 +170,11 @@ export class DebuggerSession {
   async #begin(): Promise<void> {
     this.isAttached = true
     await probeSource
-    this.enabled = this.#enable()
-    if (this.#record.emulation) this.emulate().catch(() => {})
+    this.hasAnswered = false
+    this.enabled = this.#enable().then(() => {
+      this.hasAnswered = true
+    })
+    if (this.#record.emulation || this.borrowedSize) this.emulate().catch(() => {})
   }
 
   async #enable(sessionId?: string): Promise<void> {
@@ -178,5 +203,7 @@ export function followDebugger(
   chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
     withSession(tabId, (session) => session.emit(method, params, sessionId)),
   )
-  chrome.debugger.onDetach.addListener(({ tabId }) => withSession(tabId, (session) => session.onDetached()))
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) =>
+    withSession(tabId, (session) => session.onDetached(reason)),
+  )
 }

@@ -5,7 +5,10 @@ import { policy } from '../policy.ts'
 import type { Pulse } from '../pulse.ts'
 import type { DebuggerSession } from './debugger.ts'
 
-type Source = {
+export type Source = {
+  chromeId: number
+  operation: unknown
+  handToUser(): void
   debugger: DebuggerSession
   driver: 'agent' | 'user'
   expected: Set<'popup' | 'download'>
@@ -14,14 +17,23 @@ type Source = {
   conversation: { tell(event: ResultEvent): void }
 }
 
+/** After this long an announcement lapses, lest it catch the user's own download of that address. */
+const ANNOUNCED_MS = 30_000
+
 // A download carries no tab ID. The tab's debugger announces it first, and the address ties the two together.
-const announced: { url: string; source: Source }[] = []
+const announced = new Set<{ url: string; source: Source }>()
 const running = new Map<number, Source>()
 let watchedTabs = 0
 
 export function blockedDownload(url: string): ResultEvent {
   const text = 'A download was blocked. The user can allow downloads: tabreins config set downloads allow'
   return { kind: 'download', text, url: clip(url, LIMITS.urlChars) }
+}
+
+export function announceDownload(source: Source, url: string): void {
+  const announcement = { url, source }
+  announced.add(announcement)
+  setTimeout(() => announced.delete(announcement), ANNOUNCED_MS)
 }
 
 function conclude(source: Source, event: ResultEvent): void {
@@ -32,9 +44,11 @@ function conclude(source: Source, event: ResultEvent): void {
 
 /** Cancelling here leaves no file. Any earlier, and it races with the download. */
 function onNaming(item: chrome.downloads.DownloadItem, proceed: () => void): true | undefined {
-  const index = announced.findIndex(({ url }) => url === item.finalUrl || url === item.url)
-  const source = index < 0 ? undefined : announced.splice(index, 1)[0]?.source
-  if (!source) return undefined
+  const matching = [...announced].filter(({ url }) => url === item.finalUrl || url === item.url)
+  const announcement = matching.find(({ source }) => source.driver === 'agent')
+  if (!announcement) return undefined
+  announced.delete(announcement)
+  const { source } = announcement
   if (policy().downloads === 'allow') {
     running.set(item.id, source)
     return undefined
@@ -62,18 +76,31 @@ async function onChanged({ id, state }: chrome.downloads.DownloadDelta): Promise
 export function watchDownloads(source: Source): () => void {
   source.debugger.on('Page.downloadWillBegin', ({ url }) => {
     if (source.driver !== 'agent') return
-    announced.push({ url, source })
+    announceDownload(source, url)
     source.expected.add('download')
     source.downloadedAt = Date.now()
     source.changed.beat()
+  })
+  // The address bar and bookmarks send the page no input. Their requests are those that no site started.
+  let lastRequest = ''
+  const onRequest = ({ requestId, initiator = '' }: { requestId: string; initiator?: string }): undefined => {
+    const isRedirect = requestId === lastRequest
+    lastRequest = requestId
+    if (!isRedirect && !source.operation && !/^(http|null)/.test(initiator)) source.handToUser()
+  }
+  chrome.webRequest.onBeforeRequest.addListener(onRequest, {
+    urls: ['<all_urls>'],
+    tabId: source.chromeId,
+    types: ['main_frame'],
   })
   if (watchedTabs++ === 0) {
     chrome.downloads.onDeterminingFilename.addListener(onNaming)
     chrome.downloads.onChanged.addListener(onChanged)
   }
   return () => {
+    chrome.webRequest.onBeforeRequest.removeListener(onRequest)
     if (--watchedTabs > 0) return
-    announced.length = 0
+    announced.clear()
     chrome.downloads.onDeterminingFilename.removeListener(onNaming)
     chrome.downloads.onChanged.removeListener(onChanged)
   }

@@ -5,7 +5,7 @@ import type { Point } from '../../../protocol/page-api.ts'
 import { MODIFIERS, type Modifier } from '../../../protocol/tools/fields.ts'
 import type { Operation } from '../operation.ts'
 import type { HeldInput } from '../tabs/records.ts'
-import type { DebuggerSession } from './debugger.ts'
+import { type DebuggerSession, wasTurnedAway, wasUnderWay } from './debugger.ts'
 
 export type Button = 'left' | 'right' | 'middle'
 export type ClickOptions = { button?: Button; double?: boolean; modifiers?: Modifier[] }
@@ -24,6 +24,10 @@ function bitsOf(modifiers: Modifier[] = []): number {
 
 /** Real pointer and key input for one tab. It knows what is down, so that nothing stays so. */
 export class Input {
+  /** Gets the debugger back for the running operation. */
+  regain: () => Promise<void> = async () => {}
+  /** Outside the page until the first move. */
+  #pointer: Point = { x: -1, y: -1 }
   readonly #session: DebuggerSession
   readonly #held: HeldInput
   readonly #save: () => void
@@ -42,16 +46,25 @@ export class Input {
   /** Sent in one go: Chrome keeps the order, and holds a lone move back until the next frame. */
   async click(op: Operation, point: Point, { button = 'left', double, modifiers }: ClickOptions = {}): Promise<void> {
     const shared = { button, modifiers: bitsOf(modifiers) }
-    await this.#dispatch(op, () => [
-      this.#mouse('mouseMoved', point, { modifiers: shared.modifiers }),
-      ...(double ? [1, 2] : [1]).flatMap((clickCount) => [
-        this.#mouse('mousePressed', point, { ...shared, clickCount, buttons: BUTTON_BITS[button], force: 0.5 }),
-        this.#mouse('mouseReleased', point, { ...shared, clickCount, buttons: 0 }).catch((error: unknown) => {
-          this.#held.button = { button, ...point }
-          throw error
-        }),
-      ]),
-    ])
+    await this.#dispatch(
+      op,
+      () => [
+        this.#mouse('mouseMoved', point, { modifiers: shared.modifiers }),
+        ...(double ? [1, 2] : [1]).flatMap((clickCount) => [
+          this.#mouse('mousePressed', point, { ...shared, clickCount, buttons: BUTTON_BITS[button], force: 0.5 }),
+          this.#mouse('mouseReleased', point, { ...shared, clickCount, buttons: 0 }).catch((error: unknown) => {
+            if (!wasUnderWay(error)) this.#held.button = { button, ...point }
+            throw error
+          }),
+        ]),
+      ],
+      1,
+    )
+  }
+
+  /** Any input gives the page the real focus, which outlasts the debugger. This is the input that does nothing else. */
+  takeFocus(): Promise<unknown> {
+    return this.#mouse('mouseMoved', this.#pointer)
   }
 
   async press(op: Operation, point: Point, modifiers?: Modifier[]): Promise<void> {
@@ -130,7 +143,7 @@ export class Input {
     this.#held.button = undefined
     await this.#mouse('mouseReleased', button, { button: button.button, clickCount: 1, ...flags }).catch(
       (error: unknown) => {
-        this.#held.button = button
+        if (!wasUnderWay(error)) this.#held.button = button
         throw error
       },
     )
@@ -141,6 +154,7 @@ export class Input {
     { x, y }: Point,
     more: Partial<Protocol.Input.DispatchMouseEventRequest> = {},
   ): Promise<unknown> {
+    this.#pointer = { x, y }
     const down = this.#held.button && {
       button: this.#held.button.button,
       buttons: BUTTON_BITS[this.#held.button.button],
@@ -149,12 +163,25 @@ export class Input {
     return this.#session.send('Input.dispatchMouseEvent', { type, x, y, ...down, ...more })
   }
 
-  /** Input during which the debugger was taken away has been sent, and is never sent again. */
-  async #dispatch(op: Operation, send: () => Promise<unknown>[]): Promise<void> {
+  /**
+   * `decisive` is the index of the command that the page acts on. Once that is under way it is never sent again, even if
+   * the debugger is taken before the answer. If Chrome turned it away, it is sent when we have the debugger back.
+   */
+  async #dispatch(op: Operation, send: () => Promise<unknown>[], decisive: number = 0): Promise<void> {
     op.markDispatched()
+    const heldBefore = { key: this.#held.key, button: this.#held.button }
     const outcomes = await op.do(() => Promise.allSettled(send()))
-    const failure = outcomes.find((outcome) => outcome.status === 'rejected')
-    if (!failure || wasUnderWay(failure.reason)) return
+    const failure = outcomes
+      .filter((outcome) => outcome.status === 'rejected')
+      .find(({ reason }) => !wasUnderWay(reason))
+    if (!failure) return
+    if (wasTurnedAway(failure.reason)) {
+      const isUnsent = outcomes.indexOf(failure) <= decisive
+      if (isUnsent) Object.assign(this.#held, heldBefore)
+      if (this.#session.isAttached) this.#session.onDetached()
+      await this.regain()
+      return isUnsent ? this.#dispatch(op, send, decisive) : undefined
+    }
     // If the tab has closed or crashed, that news is just behind.
     await op.do(() => chrome.runtime.getPlatformInfo())
     throw new ToolError(
@@ -162,8 +189,4 @@ export class Input {
       `Chrome refused the input: ${messageOf(failure.reason)} Look at the page before retrying.`,
     )
   }
-}
-
-function wasUnderWay(error: unknown): boolean {
-  return /Detached while handling|navigated or closed/.test(messageOf(error))
 }

@@ -89,7 +89,7 @@ export class PageDocument {
   }
 
   /** For clean-up, which goes on when the operation is over. */
-  async tell(method: 'endInput' | 'release'): Promise<void> {
+  async tell(method: 'endInput' | 'handBack' | 'release'): Promise<void> {
     if (!this.#token || this.isGone) return
     try {
       await this.#send({

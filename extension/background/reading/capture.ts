@@ -4,7 +4,7 @@ import type { Box } from '../../../protocol/page-api.ts'
 import { quote } from '../../../protocol/text.ts'
 import type { CommandParams } from '../browser/debugger.ts'
 import type { Operation } from '../operation.ts'
-import { requireDebugger } from '../tabs/entering.ts'
+import { requireDebugger, withDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { focusedIn, fromBystander } from './frames.ts'
 
@@ -36,7 +36,9 @@ export async function capture(
   const giveUpAt = Date.now() + LIMITS.captureMs
   await hideCaret(op, tab)
   await requireDebugger(op, tab)
-  const captured = tab.debugger.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...params })
+  const captured = withDebugger(op, tab, () =>
+    tab.debugger.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...params }),
+  )
   const answer = await op.within(giveUpAt - Date.now(), captured).catch(async (error: unknown) => {
     op.throwIfOver()
     throw await failed(tab, quote(messageOf(error)))

@@ -29,6 +29,11 @@ export class Conversation {
     if (this.#events.size > WAITING_EVENTS) this.#events.delete([...this.#events.keys()][WAITING_EVENTS / 2] ?? '')
   }
 
+  /** For what is worth knowing, but not worth counting. */
+  tellOnce(event: ResultEvent): void {
+    if (!this.#events.has(JSON.stringify(event))) this.tell(event)
+  }
+
   takeEvents(): ResultEvent[] | undefined {
     const events = [...this.#events.values()].map(({ event, times }) =>
       times > 1 ? { ...event, text: `${event.text} (${times} times)` } : event,

@@ -1,8 +1,10 @@
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { quote } from '../../../protocol/text.ts'
+import { wasTurnedAway, wasUnderWay } from '../browser/debugger.ts'
 import type { DialogWishes } from '../browser/dialogs.ts'
 import { ignoring, type Operation } from '../operation.ts'
+import { removeForeignFrames } from './foreign-frames.ts'
 import { putSelectionBack } from './selection.ts'
 import { crashError, type Tab } from './tab.ts'
 
@@ -13,45 +15,75 @@ import { crashError, type Tab } from './tab.ts'
 export type Need = 'records' | 'exit' | 'page' | 'input'
 
 const UNANSWERED_MS = 800
-const RECOVERY_MS = 1_000
+const RECOVERY_MS = 3_000
 const RECOVERY_STEP_MS = 20
 
-async function removeForeignFrames(op: Operation, tab: Tab): Promise<number> {
-  const removals = (await tab.documents.all(op)).map((document) =>
-    op.within(UNANSWERED_MS, document.call(op, 'removeForeignFrames', null)).catch(() => 0),
-  )
-  return (await Promise.all(removals)).reduce((sum: number, removed) => sum + (removed ?? 0), 0)
+const REMOVED_FRAME = "Another extension's frame, such as a password manager's menu, blocked input and was removed."
+
+const attaching = new WeakMap<Operation, Promise<void>>()
+
+function unavailable(reason: string): ToolError {
+  const advice = "Reading still works. Ask the user to close other extensions' menus in this tab, or reload."
+  return new ToolError('DEBUGGER_UNAVAILABLE', `Chrome refuses input and captures here: ${reason}. ${advice}`)
 }
 
-/** Chrome refuses the debugger while another extension has a frame in the page, and for a moment after it has gone. */
-async function attachPastForeignFrames(op: Operation, tab: Tab): Promise<void> {
+export function unansweredError(): ToolError {
+  return new ToolError(
+    'DIALOG_OPEN',
+    'The page does not answer: most likely it shows a dialog that opened before we came, which only the user can close. Ask them to, or close the tab.',
+  )
+}
+
+/**
+ * Chrome refuses the debugger while another extension has a frame in the page, and for a moment after it has gone.
+ * Waking the tab focuses its field anew, which can bring that frame back; it does not once the page has the real focus.
+ */
+async function attachAndWake(op: Operation, tab: Tab): Promise<void> {
   const giveUpAt = Date.now() + RECOVERY_MS
-  for (;;) {
+  let hasRemoved = false
+  while (Date.now() < giveUpAt) {
     try {
-      return await op.do(() => tab.debugger.attach())
+      if (!tab.debugger.isAttached) await op.do(() => tab.debugger.attach())
+      const waking = [tab.debugger.wake(), tab.input.releaseAll(), hasRemoved && tab.input.takeFocus()]
+      await op.within(UNANSWERED_MS, Promise.allSettled(waking))
+      if (tab.debugger.isAttached) return
     } catch (error) {
       op.throwIfOver()
-      if (!/chrome-extension:/.test(messageOf(error)) || Date.now() > giveUpAt) {
-        const advice = "Reading still works. Ask the user to close other extensions' menus in this tab, or reload."
-        throw new ToolError(
-          'DEBUGGER_UNAVAILABLE',
-          `Chrome refuses input and captures here: ${quote(messageOf(error))}. ${advice}`,
-        )
+      if (!wasTurnedAway(error)) {
+        // If the tab has closed, that news is just behind.
+        await op.pause(RECOVERY_STEP_MS)
+        throw unavailable(quote(messageOf(error)))
       }
+      if (await removeForeignFrames(op, tab)) hasRemoved = true
+      else await op.pause(RECOVERY_STEP_MS)
+      if (hasRemoved) tab.conversation.tellOnce({ kind: 'recovered', text: REMOVED_FRAME })
     }
-    if ((await removeForeignFrames(op, tab)) > 0) {
-      const text = "Another extension's frame, such as a password manager's menu, blocked input and was removed."
-      tab.conversation.tell({ kind: 'recovered', text })
-    }
-    await op.pause(RECOVERY_STEP_MS)
   }
+  throw unavailable('another extension keeps a frame in the page')
 }
 
 /** Makes sure of the debugger. Keys that were down when it was lost come up first. */
 export async function requireDebugger(op: Operation, tab: Tab): Promise<void> {
-  if (tab.debugger.isAwake) return
-  if (!tab.debugger.isAttached) await attachPastForeignFrames(op, tab)
-  await op.within(UNANSWERED_MS, Promise.allSettled([tab.debugger.wake(), tab.input.releaseAll()]))
+  if (!attaching.has(op) && !tab.debugger.isAwake) {
+    attaching.set(
+      op,
+      attachAndWake(op, tab).finally(() => attaching.delete(op)),
+    )
+  }
+  await attaching.get(op)
+}
+
+/** For a command that is harmless to repeat: sends it again if the debugger is taken before its answer. */
+export async function withDebugger<Value>(op: Operation, tab: Tab, send: () => Promise<Value>): Promise<Value> {
+  for (;;) {
+    await requireDebugger(op, tab)
+    try {
+      return await op.do(send)
+    } catch (error) {
+      if (!wasTurnedAway(error) && !wasUnderWay(error)) throw error
+      await op.pause(RECOVERY_STEP_MS)
+    }
+  }
 }
 
 async function connect(op: Operation, tab: Tab, need: Need): Promise<void> {
@@ -67,10 +99,14 @@ async function connect(op: Operation, tab: Tab, need: Need): Promise<void> {
   )
   await ready
   if (isAnswered || tab.isCrashed || tab.documents.isNavigating) return
-  throw new ToolError(
-    'DIALOG_OPEN',
-    'The page does not answer: most likely it shows a dialog that opened before we came, which only the user can close. Ask them to, or close the tab.',
-  )
+  throw unansweredError()
+}
+
+/** Attaches before the page loads, so that it has a size from the start and its dialogs are answered. */
+async function prepareDiscarded(op: Operation, tab: Tab, { windowId }: chrome.tabs.Tab): Promise<void> {
+  const [selected] = await op.do(() => chrome.tabs.query({ windowId, active: true }))
+  tab.debugger.borrowedSize = { width: selected?.width, height: selected?.height }
+  await op.do(() => tab.debugger.attach().catch(() => {}))
 }
 
 async function bringBack(op: Operation, tab: Tab): Promise<void> {
@@ -88,6 +124,7 @@ export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogW
   if (need === 'records') return
   tab.operation = op
   tab.actedIn = undefined
+  tab.input.regain = () => requireDebugger(op, tab)
   tab.debugger.stayAwake()
   const dismissed = tab.dialogs.answerFor(op, wishes, need === 'exit')
   op.onEnd(async () => {
@@ -99,9 +136,10 @@ export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogW
     ])
   })
   await op.do(() => dismissed)
-  // A tab with the debugger on it is loaded.
-  if (!tab.debugger.isAttached && !tab.isNew) {
+  if (tab.isDiscarded || (!tab.debugger.isAttached && !tab.isNew)) {
     const live = await op.do(() => chrome.tabs.get(tab.chromeId))
+    tab.isDiscarded = live.discarded
+    if (live.discarded) await prepareDiscarded(op, tab, live)
     if (live.discarded && need === 'exit') return
     if (live.discarded) await bringBack(op, tab)
     tab.logs.noteGap()

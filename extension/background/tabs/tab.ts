@@ -7,6 +7,7 @@ import { Input } from '../browser/input.ts'
 import { LogBook } from '../browser/log-book.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { Requests } from '../browser/requests.ts'
+import { watchWindows } from '../browser/windows.ts'
 import type { Operation } from '../operation.ts'
 import { Pulse } from '../pulse.ts'
 import type { Conversation } from './conversation.ts'
@@ -54,8 +55,13 @@ export class Tab {
   /** Opened by us, and still blank. */
   isNew = false
   isCrashed = false
+  isDiscarded = false
+  /** The user has typed somewhere in this page. Only the page knows whether the text is still there. */
+  wasEdited = false
   /** When the agent last set off a download here. */
   downloadedAt = 0
+  /** When the page last got a window of its own. */
+  openedWindowAt = 0
   readonly #stopDownloads: () => void
 
   constructor(record: TabRecord, conversation: Conversation, save: () => void) {
@@ -72,6 +78,16 @@ export class Tab {
       this.isCrashed = true
       this.operation?.abort(crashError())
     })
+    this.debugger.on('Inspector.detached', ({ reason }) => {
+      if (reason === 'canceled_by_user')
+        this.operation?.abort(
+          new ToolError(
+            'CANCELLED',
+            "The user pressed Cancel on the browser's debugging bar. Ask them before going on.",
+          ),
+        )
+    })
+    watchWindows(this)
   }
 
   get id(): string {
@@ -85,8 +101,15 @@ export class Tab {
   onCommit(frame: FrameEvent): void {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
-    this.isCrashed = false
+    this.isCrashed = this.isDiscarded = this.wasEdited = false
     this.snapshot = undefined
+  }
+
+  /** What the page does from now on is the user's doing, in every frame. */
+  handToUser(): void {
+    if (this.driver === 'user') return
+    this.driver = 'user'
+    for (const document of this.documents.known) void document.tell('handBack')
   }
 
   /** Picks up a tab whose pages loaded without us: one that was handed over, or left by an earlier worker. */

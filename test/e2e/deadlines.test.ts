@@ -1,0 +1,146 @@
+import { LIMITS } from '../../protocol/limits.ts'
+import { browserTest, expect } from '../support/index.ts'
+import { User } from '../support/user.ts'
+
+// These tests mostly wait, so they all run at once: each with an agent of its own, and no closing of tabs in between.
+const test = browserTest({ headed: true }).extend({
+  user: ({ chromium }, use) => use(new User(chromium)),
+  open: ({ newAgent, site }, use) => use(async (html) => (await newAgent()).open(site.page(html))),
+}).concurrent
+/** In a second browser, whose worker can be frozen. */
+const testApart = browserTest().concurrent
+
+const BUTTON = `<button onclick="saw('click')">Go</button>`
+const KEYS = `<input onkeydown="event.repeat || saw('down ' + event.key)" onkeyup="saw('up ' + event.key)">`
+
+/** Checks that `work` ends at the deadline: a slow machine may make it late, but by nothing like a second deadline. */
+async function atDeadline(deadlineMs, work) {
+  const start = performance.now()
+  const result = await work()
+  expect(performance.now() - start).toBeGreaterThan(deadlineMs - 1500)
+  expect(performance.now() - start).toBeLessThan(deadlineMs + 4000)
+  return result
+}
+
+test('work that cannot fit runs for 75 s with progress, and reports what it completed', { timeout: 120_000 }, async ({
+  open,
+  site,
+}) => {
+  const tab = await open(KEYS)
+  const progress = []
+
+  const result = await atDeadline(LIMITS.longestDeadlineMs, () =>
+    tab.call(
+      'press_key',
+      { selector: 'input', key: 'a', count: 25, holdMs: 4000 },
+      { onprogress: (notice) => progress.push(notice.progress) },
+    ),
+  )
+
+  expect(result).toMatchObject({ error: { code: 'TIMEOUT' }, dispatched: true, requested: 25 })
+  const seen = await site.seen()
+  const presses = seen.filter((event) => event === 'down a').length
+  expect(seen).toEqual(Array.from({ length: presses }, () => ['down a', 'up a']).flat())
+  expect([presses - 1, presses], 'a hold that was cut short is not completed').toContain(result.completed)
+  expect(result.completed).toBeGreaterThan(15)
+  expect(progress.length).toBeGreaterThan(5)
+  expect(progress).toEqual([...new Set(progress)].sort((a, b) => a - b))
+})
+
+test('after 30 idle seconds a tab is left to sleep, and the next call wakes it', { timeout: 90_000 }, async ({
+  expect,
+  open,
+  site,
+}) => {
+  const tab = await open(`${BUTTON}<script>document.onvisibilitychange = () => saw(document.visibilityState)</script>`)
+  await tab.ok('hover', { selector: 'button' })
+  const idleSince = performance.now()
+  const already = (await site.seen()).length
+  const since = async () => (await site.seen()).slice(already)
+
+  await expect.poll(since, { timeout: LIMITS.awakeMs + 15_000 }).toEqual(['hidden'])
+  expect(performance.now() - idleSince).toBeGreaterThan(LIMITS.awakeMs - 1000)
+
+  await tab.ok('click', { selector: 'button' })
+  expect(await since()).toEqual(expect.arrayContaining(['visible', 'click']))
+})
+
+test('a hung page costs its agent a TIMEOUT at 15 s, and another agent nothing', async ({ newAgent, site }) => {
+  const [agent, other] = [await newAgent(), await newAgent()]
+  const hang = site.hang()
+  const hung = await agent.open(site.page(`<button onclick="${hang.script}">Go</button>`, { host: 'hung.localhost' }))
+  const healthy = await agent.open(site.page(BUTTON))
+  let answered = false
+
+  const stuck = atDeadline(LIMITS.deadlineMs, () => hung.call('click', { selector: 'button', count: 2 })).finally(
+    () => {
+      answered = true
+    },
+  )
+  // Its own 15 s start only when it leaves the queue.
+  const queued = healthy.call('press_key', { key: 'a', holdMs: 2000 })
+  await hang.reached()
+  const theirs = await other.open(site.page(BUTTON))
+  await theirs.ok('click', { selector: 'button' })
+  await theirs.ok('screenshot')
+  expect([answered, await site.seen()]).toEqual([false, ['click']])
+
+  expect(await stuck).toMatchObject({
+    error: { code: 'TIMEOUT', message: expect.stringMatching(/look|inspect/i) },
+    dispatched: true,
+    completed: 0,
+    requested: 2,
+  })
+  expect(await queued).toMatchObject({ ok: true })
+
+  hang.release()
+  await hung.ok('inspect')
+  expect(site.requestsTo(new URL(hang.url).pathname), 'the second click is never sent').toHaveLength(1)
+})
+
+testApart(
+  'the host answers by the deadline when the extension does not, and the call never runs late',
+  async ({ chromium, open, site }) => {
+    const tab = await open(BUTTON)
+
+    const result = await chromium.withWorkerFrozen(() =>
+      atDeadline(LIMITS.deadlineMs, () => tab.call('click', { selector: 'button' })),
+    )
+
+    expect(result.error?.code).toBe('TIMEOUT')
+    await tab.ok('hover', { selector: 'button' })
+    expect(await site.seen()).toEqual([])
+  },
+)
+
+test('an endless loop after a click is a TIMEOUT; other tabs work, and this one can be closed', async ({
+  newAgent,
+  site,
+  user,
+}) => {
+  const agent = await newAgent()
+  const looping = await agent.open(site.page('<button onclick="for (;;);">Go</button>', { host: 'loop.localhost' }))
+  const healthy = await agent.open(site.page(BUTTON))
+
+  const result = await atDeadline(LIMITS.deadlineMs, () => looping.call('click', { selector: 'button' }))
+
+  expect(result).toMatchObject({ error: { code: 'TIMEOUT' }, dispatched: true })
+  await healthy.ok('click', { selector: 'button' })
+  await looping.ok('close_tab')
+  expect(await site.seen()).toEqual(['click'])
+  expect(await user.urls()).not.toContain(looping.url)
+})
+
+test('a response that never ends is readable and clickable, and said to be loading', async ({ newAgent, site }) => {
+  const url = site.route('/endless', (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .write(`<!doctype html><meta charset="utf-8"><p>So far</p><button onclick="fetch('/clicked')">Go</button>`),
+  )
+
+  const tab = await (await newAgent()).open(url)
+  await tab.ok('click', { selector: 'button' })
+
+  expect(tab.opened).toMatchObject({ settled: false, page: { loading: true, text: expect.stringContaining('So far') } })
+  expect(site.requestsTo('/clicked')).toHaveLength(1)
+})

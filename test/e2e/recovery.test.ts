@@ -1,0 +1,83 @@
+import { join } from 'node:path'
+import { browserTest, expect } from '../support/index.ts'
+
+const test = browserTest({ headed: true, extensions: [join(import.meta.dirname, '../support/other-extension')] })
+
+/** It counts presses and releases in the page, and tells them with the values when it is sent. */
+const form = (menu) => `<form onsubmit="event.preventDefault(); saw({ name: who.value, code: code.value, ...counts })">
+  <input id="who" data-menu="${menu}"> <input id="code" data-menu="${menu}"> <button>Send</button></form>
+  <script>
+    const counts = {}
+    for (const type of ['keydown', 'keyup', 'mousedown', 'mouseup', 'click'])
+      addEventListener(type, () => { counts[type] = (counts[type] ?? 0) + 1 }, true)
+  </script>`
+const SENT = { name: 'Ada', code: 'lovelace', keydown: 8, keyup: 8, mousedown: 2, mouseup: 2, click: 2 }
+
+async function sendForm(tab, place = {}) {
+  const results = [
+    await tab.ok('fill', { ...place, selector: '#who', value: 'Ada' }),
+    await tab.ok('screenshot'),
+    await tab.ok('click', { ...place, selector: '#code' }),
+    await tab.ok('type', { ...place, text: 'lovelace' }),
+    await tab.ok('click', { ...place, selector: 'button' }),
+  ]
+  expect(results.flatMap(({ events = [] }) => events)).toContainEqual({
+    kind: 'recovered',
+    text: expect.stringMatching(/extension/),
+  })
+}
+
+for (const [menu, how] of Object.entries({
+  plain: 'at every focus',
+  shadow: 'inside a closed shadow root',
+  late: 'a moment after every focus',
+  stubborn: 'again whenever it is removed',
+})) {
+  test(`a form is sent once though another extension adds its frame ${how}`, async ({ open, site, user }) => {
+    await sendForm(await open(form(menu)))
+
+    expect(await site.seen()).toEqual([SENT])
+    expect(await user.selectedUrl()).toBe('about:blank')
+  })
+}
+
+test("a frame whose address was set from script goes, and the page's own look-alike stays", async ({ open, site }) => {
+  const own = site.page('Our own frame', { host: 'other.localhost' })
+  const tab = await open(
+    `${form('script')}<iframe id="own"></iframe><script>own.contentWindow.location = '${own}'</script>`,
+  )
+  await tab.ok('wait_for', { text: 'Our own frame' })
+
+  await sendForm(tab)
+
+  expect(await site.seen()).toEqual([SENT])
+  expect((await tab.ok('inspect')).page.text).toContain('Our own frame')
+  expect(site.requestsTo(new URL(own).pathname)).toHaveLength(1)
+})
+
+test('a form in a cross-site frame is sent though the other frame appears inside it', async ({ open, site }) => {
+  const tab = await open(
+    `<iframe width="600" height="400" src="${site.page(form('plain'), { host: 'other.localhost' })}"></iframe>`,
+  )
+
+  await sendForm(tab, { frameId: tab.opened.page.frames[0].frameId })
+
+  expect(await site.seen()).toEqual([SENT])
+})
+
+test('a frame that comes at every key costs no key and repeats none, and dialogs are still answered', async ({
+  open,
+  site,
+}) => {
+  const tab = await open(`${form('')}<script>
+    code.onkeydown = () => void dispatchEvent(new Event('show-menu'))
+    who.onchange = () => saw(confirm('Sure?'))
+  </script>`)
+
+  await tab.ok('click', { selector: '#code' })
+  await tab.ok('type', { text: 'lovelace' })
+  await tab.ok('fill', { selector: '#who', value: 'Ada', dialog: 'accept' })
+  await tab.ok('click', { selector: 'button' })
+
+  expect(await site.seen()).toEqual([true, SENT])
+})
