@@ -61,7 +61,7 @@ test("late windows, those that Chrome's blocker stops and those that get past th
 })
 
 const DOWNLOADS = `<a id="attribute" href="/file?attribute" download>Go</a> <a id="header" href="/file?header">Go</a>
-  <button id="blob" onclick="Object.assign(document.createElement('a'), { download: 'made.txt', href: URL.createObjectURL(new Blob(['figures'])) }).click()">Go</button>`
+  <button id="blob" onclick="Object.assign(document.createElement('a'), { download: 'made.txt', href: window.URL.createObjectURL(new Blob(['figures'])) }).click()">Go</button>`
 
 test('downloads are blocked, leave no file, and are reported with their address', async ({
   agent,

@@ -30,6 +30,8 @@ export class DebuggerSession {
   /** Resolves once the page has answered since we attached. It cannot while it shows an older dialog. */
   enabled: Promise<unknown> = Promise.resolve()
   hasAnswered = false
+  /** Chrome ended the last attachment, as it does when another extension's frame starts to load. */
+  wasTaken = false
   /** For a tab to which the browser has given no size. It gives none to a discarded one until the user selects it. */
   borrowedSize: { width?: number; height?: number } | undefined
   readonly children = new Set<string>()
@@ -61,6 +63,8 @@ export class DebuggerSession {
     sessionId?: string,
   ): Promise<Commands[Name]['returnType']> {
     const sent = chrome.debugger.sendCommand({ tabId: this.#record.chromeId, sessionId }, method, { ...params })
+    // A frame that was still loading when we attached brings no word from Chrome, only refusals.
+    sent.catch((error: unknown) => this.isAttached && wasTurnedAway(error) && this.onDetached('target_closed'))
     return sent as Promise<Commands[Name]['returnType']>
   }
 
@@ -107,6 +111,7 @@ export class DebuggerSession {
 
   onDetached(reason: string = ''): void {
     this.isAttached = this.isAwake = false
+    this.wasTaken = reason === 'target_closed'
     this.children.clear()
     this.emit('Inspector.detached', { reason })
   }

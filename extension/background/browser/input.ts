@@ -178,7 +178,6 @@ export class Input {
     if (wasTurnedAway(failure.reason)) {
       const isUnsent = outcomes.indexOf(failure) <= decisive
       if (isUnsent) Object.assign(this.#held, heldBefore)
-      if (this.#session.isAttached) this.#session.onDetached()
       await this.regain()
       return isUnsent ? this.#dispatch(op, send, decisive) : undefined
     }

@@ -41,22 +41,20 @@ export function unansweredError(): ToolError {
 async function attachAndWake(op: Operation, tab: Tab): Promise<void> {
   const giveUpAt = Date.now() + RECOVERY_MS
   let hasRemoved = false
-  while (Date.now() < giveUpAt) {
+  for (let isSuspect = tab.debugger.wasTaken && !tab.debugger.isAttached; Date.now() < giveUpAt; isSuspect = true) {
+    if (isSuspect && (await removeForeignFrames(op, tab))) {
+      hasRemoved = true
+      tab.conversation.tellOnce({ kind: 'recovered', text: REMOVED_FRAME })
+    }
     try {
       if (!tab.debugger.isAttached) await op.do(() => tab.debugger.attach())
       const waking = [tab.debugger.wake(), tab.input.releaseAll(), hasRemoved && tab.input.takeFocus()]
       await op.within(UNANSWERED_MS, Promise.allSettled(waking))
       if (tab.debugger.isAttached) return
     } catch (error) {
-      op.throwIfOver()
-      if (!wasTurnedAway(error)) {
-        // If the tab has closed, that news is just behind.
-        await op.pause(RECOVERY_STEP_MS)
-        throw unavailable(quote(messageOf(error)))
-      }
-      if (await removeForeignFrames(op, tab)) hasRemoved = true
-      else await op.pause(RECOVERY_STEP_MS)
-      if (hasRemoved) tab.conversation.tellOnce({ kind: 'recovered', text: REMOVED_FRAME })
+      // If the tab has closed, that news is just behind.
+      await op.pause(RECOVERY_STEP_MS)
+      if (!wasTurnedAway(error)) throw unavailable(quote(messageOf(error)))
     }
   }
   throw unavailable('another extension keeps a frame in the page')
@@ -88,6 +86,7 @@ export async function withDebugger<Value>(op: Operation, tab: Tab, send: () => P
 
 async function connect(op: Operation, tab: Tab, need: Need): Promise<void> {
   const wasAttached = tab.debugger.isAttached
+  // Reading leaves another extension's menu alone.
   if (need === 'page' && !wasAttached) await op.do(() => tab.debugger.attach().catch(() => {}))
   if (need === 'page' && !tab.debugger.isAttached) return
   const ready = requireDebugger(op, tab)
