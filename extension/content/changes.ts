@@ -15,8 +15,9 @@ import {
 } from './dom.ts'
 import { changedFields, noteFields } from './field-states.ts'
 import { costOf, defuse, publish } from './format.ts'
+import type { Line } from './lines.ts'
 import { memo } from './memo.ts'
-import { type Line, outline } from './outline.ts'
+import { outline } from './outline.ts'
 import { SMALL_PAGE_ELEMENTS } from './search.ts'
 import { isDrawn } from './visibility.ts'
 
@@ -27,6 +28,7 @@ const SECTION_ELEMENTS = 150
 const WATCHED_SECTIONS = 300
 const WALKED_ELEMENTS = 2_000
 const GONE_LINES = 8
+const GONE_SAMPLE = 3
 
 let whole: Seen[] | undefined
 let sections = new Map<Element, Seen[]>()
@@ -145,10 +147,12 @@ export function changes({ tokens }: { tokens: number }): Outline {
   const { changes: all, incomplete } = collect()
   const entries: Parameters<typeof publish>[0] = []
   const gone = all.filter((change) => change.sign === '-')
+  // When much has gone, a sample says as much as the list would.
+  const listed = gone.length > GONE_LINES ? GONE_SAMPLE : gone.length
   const goneLines = gone
-    .slice(0, GONE_LINES)
+    .slice(0, listed)
     .map(({ text }) => `- ${clip(text.replace(/\p{Cc}\d+\p{Cc}/u, '[frame]'), 100)}`)
-  if (gone.length > GONE_LINES) goneLines.push(`- (and ${gone.length - GONE_LINES} more lines)`)
+  if (gone.length > listed) goneLines.push(`- (and ${gone.length - listed} more lines)`)
   let left = tokens - estimateTokens(goneLines.join('\n'))
   let omitted = 0
   for (const change of all) {

@@ -12,16 +12,21 @@ import {
   tagOf,
 } from './dom.ts'
 import { memo } from './memo.ts'
-import { listenerOn } from './probe-link.ts'
+import { labelledBy } from './names.ts'
+import { type Listener, listenerOn } from './probe-link.ts'
 import { ariaRole, declaredRole } from './roles.ts'
-import { hasArea, hidesItself } from './visibility.ts'
+import { isSemanticRow } from './rows.ts'
+import { hasArea, hidesItself, isVisible } from './visibility.ts'
 
 // Which elements without a control's markup a person would still click or drag.
+
+type Contents = { controls: number; hasOwnText: boolean; isLarge: boolean }
 
 const NEVER_A_CONTROL = /^(html|body|form|table|tbody|thead|ul|ol|dialog|main|br|slot|details|fieldset)$/
 const CONTAINER_ROLES = /^(dialog|alertdialog|menu|menubar|tablist|tabpanel|tree|grid|toolbar|radiogroup|main|region)$/
 const DRAG_CURSORS = /^(grab|move|all-scroll|\w+-resize)$/
 const DELEGATION_DEPTH = 4
+const TOOLBAR_CONTROLS = 4
 const SCANNED_NODES = 80
 
 function ownCursor(element: Element): string | undefined {
@@ -29,6 +34,14 @@ function ownCursor(element: Element): string | undefined {
   if (cursor === 'auto' || cursor === 'default') return undefined
   const parent = drawnParent(element)
   return parent && styleOf(parent).cursor === cursor ? undefined : cursor
+}
+
+/** Of the eight handles around a window, the bottom right one will do. */
+function isSpareResizer(element: Element): boolean {
+  const parent = drawnParent(element)
+  if (!parent || !styleOf(element).cursor.endsWith('-resize') || childElements(parent).item(20)) return false
+  const corner = [...childElements(parent)].findLast((handle) => /^(nw)?se-resize$/.test(styleOf(handle).cursor))
+  return corner !== undefined && corner !== element && hasArea(corner)
 }
 
 function fillsThePage(element: Element): boolean {
@@ -80,49 +93,55 @@ function isDelegatedItem(element: Element): boolean {
 }
 
 /** What is inside, as far as a short look tells. */
-function contentsOf(element: Element): { controls: number; hasOwnText: boolean; isLarge: boolean } {
+function contentsOf(element: Element, isControl: (inner: Element) => unknown): Contents {
   const contents = { controls: 0, hasOwnText: false, isLarge: false }
   let scanned = 0
-  for (const node of drawnNodes(element, (inner) => !hidesItself(inner) && !declaredRole(inner))) {
+  for (const node of drawnNodes(element, (inner) => !hidesItself(inner) && !isControl(inner))) {
     if (++scanned > SCANNED_NODES) return { ...contents, isLarge: true }
     if (node instanceof Text) contents.hasOwnText ||= /[\p{L}\p{N}]/u.test(node.data)
-    else if (node instanceof Element && declaredRole(node) && !hidesItself(node)) contents.controls++
+    else if (node instanceof Element && !hidesItself(node) && isControl(node)) contents.controls++
   }
   return contents
 }
 
+/** A label's or a button's inside is clicked through it. */
+function isPartOfAControl(element: Element): boolean {
+  const takesItsClicks = (outer: Element): boolean =>
+    (outer instanceof HTMLLabelElement && outer.control !== null) ||
+    (outer !== element && /^(button|link|option|tab)$/.test(declaredRole(outer) ?? ''))
+  return closest(element, takesItsClicks) !== undefined
+}
+
+/** With no cursor to invite a click, a listener may only serve the controls inside, as a toolbar's does. */
+function isQuietlyClickable(element: Element, listener: Listener): boolean {
+  if (fillsThePage(element) || (listener === 'none' && /^(pre|code)$/.test(tagOf(element)))) return false
+  if (contentsOf(element, declaredRole).isLarge) return false
+  const { controls, hasOwnText } = contentsOf(element, roleOf)
+  if (controls === 0) return true
+  const parent = drawnParent(element)
+  const isRecord = isSemanticRow(element) || (parent !== null && holdsLikeItems(parent))
+  if (listener === 'none') return false
+  return hasOwnText && (isRecord || controls < TOOLBAR_CONTROLS)
+}
+
 function scriptRole(element: Element): string | undefined {
-  const tag = tagOf(element)
-  if (NEVER_A_CONTROL.test(tag) || isFrame(element)) return undefined
+  if (NEVER_A_CONTROL.test(tagOf(element)) || isFrame(element)) return undefined
   const cursor = ownCursor(element)
   const listener = listenerOn(element)
   const isDraggable = attribute(element, 'draggable') === 'true' || DRAG_CURSORS.test(cursor ?? '')
-  const isStrong = cursor === 'pointer' || isDraggable
+  const isInviting = cursor === 'pointer' || isDraggable
   const isFocusable = Number(attribute(element, 'tabindex') ?? -1) >= 0
-  if (!isStrong && listener === 'none' && !isFocusable && !isDelegatedItem(element)) return undefined
+  if (!isInviting && listener === 'none' && !isFocusable && !isDelegatedItem(element)) return undefined
 
   if (CONTAINER_ROLES.test(ariaRole(element)) || !hasArea(element)) return undefined
-  if (
-    closest(element, (ancestor) => ancestor instanceof HTMLLabelElement && ancestor.control !== null) &&
-    listener !== 'own'
-  ) {
-    return undefined
-  }
-  const parent = drawnParent(element)
-  if (
-    listener !== 'own' &&
-    parent &&
-    closest(parent, (ancestor) => /^(button|link|option|tab)$/.test(declaredRole(ancestor) ?? ''))
-  ) {
-    return undefined
-  }
-  if (isDraggable) return 'draggable'
+  if (listener !== 'own' && isPartOfAControl(element)) return undefined
+  const field = labelledBy(element)
+  if (field && isVisible(field)) return undefined
+  if (isDraggable) return isSpareResizer(element) ? undefined : 'draggable'
   if (holdsLikeItems(element) && !isDelegatedItem(element)) return undefined
-  const { controls, hasOwnText, isLarge } = contentsOf(element)
-  if (controls > 0 && (!hasOwnText || tag === 'label')) return undefined
-  if (isStrong) return 'clickable'
-  if (isLarge || fillsThePage(element) || (controls > 0 && listener !== 'own')) return undefined
-  return /^(pre|code)$/.test(tag) && listener === 'none' ? undefined : 'clickable'
+  const { controls, hasOwnText } = contentsOf(element, declaredRole)
+  if (controls > 0 && (!hasOwnText || tagOf(element) === 'label')) return undefined
+  return isInviting || isQuietlyClickable(element, listener) ? 'clickable' : undefined
 }
 
 /** The role under which an element is offered to the agent, or undefined if it is not a control. */

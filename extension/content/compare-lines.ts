@@ -1,7 +1,7 @@
 import { foldSpace } from '../../protocol/text.ts'
 import { rawText } from './dom.ts'
 import { draft } from './format.ts'
-import { controlsIn, type Line } from './outline.ts'
+import { controlsIn, type Line } from './lines.ts'
 import { rowOf } from './rows.ts'
 
 export type Seen = { text: string; key: string; block: Element; anchor?: Element }

@@ -78,6 +78,16 @@ function isExpanded(element: Element): boolean | undefined {
     : flag(element, 'aria-expanded')
 }
 
+/** Most menus and filters mark their current entry with a class alone. */
+function isCurrent(element: Element): boolean {
+  const stated = attribute(element, 'aria-current')
+  if (stated !== null) return stated !== 'false'
+  return (
+    /^(link|tab|clickable)$/.test(roleOf(element) ?? '') &&
+    matches(element, '.active, .selected, .is-active, .is-selected')
+  )
+}
+
 function isInvalid(element: Element): boolean {
   if (flag(element, 'aria-invalid')) return true
   return (
@@ -86,14 +96,13 @@ function isInvalid(element: Element): boolean {
 }
 
 export const factsOf = memo((element: Element): Facts => {
-  const isCurrent = (attribute(element, 'aria-current') ?? 'false') !== 'false'
   return {
     role: roleOf(element) ?? (ariaRole(element) || tagOf(element)),
     name: nameOf(element),
     value: safeValue(element, SHOWN_VALUE_CHARS),
     href: element instanceof HTMLAnchorElement && element.href ? clip(element.href, LIMITS.urlChars) : undefined,
     checked: isChecked(element),
-    selected: flag(element, 'aria-selected') ?? (isCurrent || undefined),
+    selected: flag(element, 'aria-selected') ?? (isCurrent(element) || undefined),
     expanded: isExpanded(element),
     disabled: isDisabled(element) || undefined,
     invalid: isInvalid(element) || undefined,

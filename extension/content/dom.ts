@@ -76,9 +76,26 @@ export function shadowOf(element: Element): ShadowRoot | null {
   return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null
 }
 
+const MOST_RECYCLED_ROWS = 200
+
+/** Grids and recycling lists place each row by hand, so that the order in the document means nothing. */
+const placedRows = memo((element: Element): Element[] | undefined => {
+  const children = childElements(element)
+  if (!children.item(2) || children.item(MOST_RECYCLED_ROWS) || shadowOf(element)) return undefined
+  const isPlaced = (row: Element | null): boolean => row !== null && styleOf(row).position === 'absolute'
+  if (!isPlaced(children.item(0)) || ![...children].every(isPlaced)) return undefined
+  const rows = [...children].map((row) => ({ row, box: boxOf(row) }))
+  const drawn = rows.filter(({ box }) => box.width > 0)
+  if (!drawn.every(({ box }) => box.left === drawn[0]?.box.left && box.width === drawn[0].box.width)) return undefined
+  for (let node = firstChild(element); node; node = nextSibling(node)) {
+    if (node instanceof Text && node.data.trim()) return undefined
+  }
+  return rows.sort((one, other) => one.box.top - other.box.top).map(({ row }) => row)
+})
+
 /** The children as they are drawn: a shadow root's in place of the host's, and what a slot was given. */
 export function* drawnChildren(element: Element, from?: Node): Generator<Node, void> {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : []
+  const assigned: Node[] = element instanceof HTMLSlotElement ? element.assignedNodes() : (placedRows(element) ?? [])
   if (assigned.length > 0) {
     yield* assigned.slice(from ? Math.max(0, assigned.indexOf(from)) : 0)
     return

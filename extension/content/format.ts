@@ -6,9 +6,10 @@ import { type Facts, factsOf } from './controls.ts'
 import { selectorOf } from './css-selector.ts'
 import { printable } from './dom.ts'
 import { keyOfFrame } from './frames.ts'
+import type { ControlPart, Line } from './lines.ts'
 import { declaredName } from './names.ts'
-import type { ControlPart, Line } from './outline.ts'
 import { controlOf } from './refs.ts'
+import { isFormField } from './roles.ts'
 import { shortText } from './text.ts'
 
 export type Style = { selectors?: boolean; hrefs?: boolean }
@@ -35,13 +36,14 @@ function describeSelect(select: HTMLSelectElement): string {
 function describe({ control: element, open }: ControlPart, facts: Facts, style: Style): string {
   const name = facts.name.replace(/…$/, '').replace(/\s/g, '')
   const contentSaysIt = open && shortText(element, 400).replace(/\s/g, '').includes(name)
-  const showsHref = facts.href && (style.hrefs || !declaredName(element))
+  const nameIsValue = facts.value === facts.name && !isFormField(element)
+  const showsHref = facts.href && !/^javascript:|#$/.test(facts.href) && (style.hrefs || !declaredName(element))
   return [
     facts.role,
     facts.name && !contentSaysIt && JSON.stringify(facts.name),
     element instanceof HTMLSelectElement
       ? describeSelect(element)
-      : facts.value && !open && `= ${JSON.stringify(facts.value)}`,
+      : facts.value && !open && !nameIsValue && `= ${JSON.stringify(facts.value)}`,
     showsHref && shortHref(facts.href ?? ''),
     facts.checked && 'checked',
     facts.selected && 'selected',

@@ -20,7 +20,11 @@ import { hidesItself } from './visibility.ts'
 const LABEL_CHARS = 60
 const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox]'
 const ICON_CLASS =
-  /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$|^([a-z][\w-]*?)[-_]?icon$/i
+  /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$/i
+/** Weaker: `search-icon` says what is drawn, but `header-icon` only says where. */
+const ICON_SUFFIX = /^([a-z][\w-]{2,}?)[-_]?icon$/i
+const MEANINGLESS_CLASS =
+  /^(form-(control|select|check-input)|btn(-.*)?|button|input|field|active|item|icon)$|-(state|corner|widget)\b|^ng-/
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
 
@@ -34,26 +38,29 @@ function fileStem(url: string | null): string {
     : ''
 }
 
+function namedByClass(element: Element, pattern: RegExp): string | undefined {
+  const tokens = attribute(element, 'class')?.split(/\s+/) ?? []
+  return tokens.map((token) => pattern.exec(token)?.[1]).find((name) => name && !ICON_STYLE.test(name))
+}
+
 /** What the element's own markup says that it depicts, if it is an icon. */
 export function ownIconName(element: Element): string {
   const tag = tagOf(element)
-  const byClass = attribute(element, 'class')
-    ?.split(/\s+/)
-    .map((token) => ICON_CLASS.exec(token))
-    .map((found) => found?.[1] ?? found?.[2])
-    .find((name) => name && !ICON_STYLE.test(name))
   const name =
     attribute(element, 'data-icon') ||
-    byClass ||
+    namedByClass(element, ICON_CLASS) ||
     (tag === 'use' && fileStem(attribute(element, 'href') ?? attribute(element, 'xlink:href'))) ||
     (tag === 'img' && fileStem(attribute(element, 'src'))) ||
     (tag.endsWith('-icon') && (attribute(element, 'name') ?? attribute(element, 'icon')))
   return name ? words(name) : ''
 }
 
-function iconName(element: Element): string {
+export function iconName(element: Element): string {
   const parts = hasMoreElementsThan(element, 12) ? [element] : [element, ...descendants(element, '*')]
-  return parts.map(ownIconName).find(Boolean) ?? ''
+  return (
+    parts.map(ownIconName).find(Boolean) ??
+    words(parts.map((part) => namedByClass(part, ICON_SUFFIX)).find(Boolean) ?? '')
+  )
 }
 
 /** The nearest short text on one side, unless another control stands in between. */
@@ -63,7 +70,7 @@ function textBeside(element: Element, step: (node: Node) => Node | null): string
     for (let node = step(from); node; node = step(node)) {
       if (node instanceof Element && hidesItself(node)) continue
       if (node instanceof Element && (declaredRole(node) || contains(node, CONTROLS))) return ''
-      if (node instanceof HTMLLabelElement && node.control) return ''
+      if (node instanceof HTMLLabelElement && node.control && node.control !== element) return ''
       if (node instanceof HTMLHeadingElement && level > 0) return ''
       const text =
         node instanceof Element ? shortText(node, LABEL_CHARS) : node instanceof Text ? foldSpace(node.data) : ''
@@ -95,7 +102,7 @@ function identifier(element: Element): string {
     .find((text) => text && !/\d{3}|:/.test(text))
   const classes = (attribute(element, 'class') ?? '')
     .split(/\s+/)
-    .filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token))
+    .filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token) && !MEANINGLESS_CLASS.test(token))
   const image = /url\("?([^")]+)/.exec(styleOf(element).backgroundImage)?.[1] ?? null
   return words(id || (classes.length <= 3 && classes.at(-1)) || fileStem(image))
 }
@@ -119,6 +126,8 @@ export function guessName(element: Element, hint: string): string {
     if (isPlainLabel && hint && hint !== beside) return `${beside} (${hint})`
     return hint || beside || identifier(element)
   }
+  if (/-resize$/.test(styleOf(element).cursor) && /resiz/i.test(attribute(element, 'class') ?? ''))
+    return hint || 'resize'
   if (role === 'canvas') return hint || identifier(element)
   return (
     hint ||

@@ -2,13 +2,13 @@ import { frameMark } from '../../protocol/frame-mark.ts'
 import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
 import { clip, cut, foldSpace } from '../../protocol/text.ts'
 import { isChecked, safeValue } from './controls.ts'
-import { attribute, childElements, drawnChildren, isFrame, pageRoot, parentElement, printable, tagOf } from './dom.ts'
+import { attribute, descendants, drawnChildren, isFrame, pageRoot, parentElement, printable, tagOf } from './dom.ts'
+import { foreignDocument } from './foreign-document.ts'
 import { keyOfFrame } from './frames.ts'
 import { findOne } from './locate.ts'
 import { ariaRole, isFormField } from './roles.ts'
-import { drawsItsText, isBlock, isOpaque, keepsLineBreaks } from './text.ts'
-import { foreignDocument } from './view.ts'
-import { hasArea, hidesItself } from './visibility.ts'
+import { CELLS, drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks } from './text.ts'
+import { hasArea, hidesItself, isDrawn } from './visibility.ts'
 
 type Context = { lists: number; inCode: boolean; inLine: boolean; inCell: boolean }
 /** `gap` is how many line breaks stand around the element. */
@@ -21,6 +21,7 @@ class Writer {
   text = ''
   #breaks = 0
   #space = false
+  #endsInBreak = false
   #opening: string[] = []
 
   gap(breaks: number): void {
@@ -35,13 +36,14 @@ class Writer {
 
   close(mark: string): void {
     if (this.#opening.length > 0) this.#opening.pop()
-    else this.text += mark
+    else this.text += mark.startsWith('\n') && this.#endsInBreak ? mark.slice(1) : mark
   }
 
   write(words: string): void {
     if (!words) return
     const lead = this.#breaks > 0 ? '\n'.repeat(this.#breaks) : this.#space ? ' ' : ''
     this.text += (this.text ? lead : '') + this.#opening.join('') + words
+    this.#endsInBreak = words.endsWith('\n')
     this.#breaks = 0
     this.#space = false
     this.#opening = []
@@ -55,6 +57,11 @@ function isTableRow(element: Element): boolean {
 function linkTarget(link: HTMLAnchorElement): string | undefined {
   if (!/^(https?|mailto):/.test(link.href) || attribute(link, 'href')?.startsWith('#')) return undefined
   return clip(link.origin === location.origin ? link.href.slice(link.origin.length) : link.href, 300)
+}
+
+/** The sign that documentation puts beside each heading. */
+function isPermalink(element: Element): boolean {
+  return element instanceof HTMLAnchorElement && element.hash !== '' && /^\s*[#¶§]\s*$/.test(element.text)
 }
 
 function marksOf(element: Element, context: Context): Marks {
@@ -127,13 +134,14 @@ function convert(root: Element, most: number, frameKeys: number[]): string {
         writer.gap(0)
         writer.write('|')
         const table = level.element.closest('table, [role=grid], [role=table]')
-        if (!ruledTables.has(table)) writer.write(`\n${'|---'.repeat(childElements(level.element).length)}|`)
+        if (!ruledTables.has(table))
+          writer.write(`\n${'|---'.repeat(descendants(level.element, CELLS).filter(isDrawn).length)}|`)
         ruledTables.add(table)
       }
       space(level.marks)
     } else if (node instanceof Text) writeText(writer, node, level.element, level.context)
-    else if (node instanceof Element && !hidesItself(node)) {
-      if (level.marks.context?.inCell) {
+    else if (node instanceof Element && !hidesItself(node) && !isPermalink(node)) {
+      if (level.context.inCell && isCell(node)) {
         writer.gap(0)
         writer.write('|')
         writer.gap(0)

@@ -12,7 +12,7 @@ import {
   styleOf,
   tagOf,
 } from './dom.ts'
-import { guessName } from './guessed-names.ts'
+import { guessName, iconName } from './guessed-names.ts'
 import { memo } from './memo.ts'
 import { declaredRole, FIELD_ROLES, isFormField } from './roles.ts'
 import { isBlock, isOpaque } from './text.ts'
@@ -37,6 +37,17 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 export function referenced(element: Element, name: string): Element[] {
   const ids = attribute(element, name)?.split(/\s+/) ?? []
   return ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])
+}
+
+const ariaLabelsIn = memo((root: Document | ShadowRoot): Map<Element, Element> => {
+  const fields = descendants(root, '[aria-labelledby]').filter((field) => FIELD_ROLES.has(declaredRole(field) ?? ''))
+  return new Map(fields.flatMap((field) => referenced(field, 'aria-labelledby').map((label) => [label, field])))
+})
+
+/** The control that this element is the label of. */
+export function labelledBy(label: Element): Element | undefined {
+  if (label instanceof HTMLLabelElement && label.control) return label.control
+  return attribute(label, 'id') ? ariaLabelsIn(rootOf(label)).get(label) : undefined
 }
 
 function ownLabel(element: Element): string {
@@ -115,6 +126,8 @@ function tooltip(element: Element): string {
 /** The best name there is. */
 export const nameOf = memo((element: Element): string => {
   const declared = declaredName(element)
+  // A bare number beside an icon is a badge: it counts whatever the icon shows.
+  if (/^\d+\+?$/.test(declared)) return tidy(`${iconName(element)} ${declared}`)
   if (isWordy(declared)) return declared
   const placeholder =
     attribute(element, 'placeholder') ??

@@ -15,18 +15,14 @@ import {
   styleOf,
   tagOf,
 } from './dom.ts'
+import { type Line, LineBuilder, type Part } from './lines.ts'
 import { memo } from './memo.ts'
-import { nameOf } from './names.ts'
+import { labelledBy, nameOf } from './names.ts'
 import { ariaRole, FIELD_ROLES, isEditor, isFormField } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
-import { drawsItsText, isBlock, isOpaque, keepsLineBreaks, shortText } from './text.ts'
+import { drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks, shortText } from './text.ts'
 import type { Window } from './viewport-window.ts'
 import { hasArea, hidesItself, isVisible } from './visibility.ts'
-
-/** `at` is where a walk must resume to meet the control again. With `open`, its content follows as parts of its own. */
-export type ControlPart = { control: Element; at: Node; open?: boolean }
-export type Part = string | ControlPart | { frame: Element }
-export type Line = { parts: Part[]; start: Node; block: Element; row?: Element }
 
 export type WalkOptions = {
   /** Begin here, somewhere below the root. */
@@ -45,7 +41,6 @@ type Level = {
   mute: boolean
 }
 
-const LINE_CHARS = 500
 const TEXT_NODE_CHARS = 1_000
 const ONE_LINE_HEIGHT = 72
 const PLAIN_NODES = 60
@@ -64,10 +59,6 @@ const isPlain = memo((element: Element): boolean => {
   return tagOf(element) !== 'tr' && (text.length <= 2 || squeeze(nameOf(element)).includes(squeeze(text)))
 })
 
-function isCell(element: Element): boolean {
-  return styleOf(element).display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(ariaRole(element))
-}
-
 function isOneLine(element: Element): boolean {
   const { display } = styleOf(element)
   const isRow = display === 'table-row' || ariaRole(element) === 'row'
@@ -79,7 +70,7 @@ function isOneLine(element: Element): boolean {
 
 /** A label's words are already the name of its control. */
 function repeatsAName(element: Element): boolean {
-  const control = element instanceof HTMLLabelElement ? element.control : null
+  const control = element instanceof HTMLLabelElement ? labelledBy(element) : undefined
   if (!control || !(isVisible(control) || standInFor(control))) return false
   return nameOf(control).includes(shortText(element, LIMITS.nameChars * 2))
 }
@@ -98,45 +89,6 @@ function pictureOf(element: Element): string {
   if (element instanceof HTMLProgressElement)
     return element.position < 0 ? ' (busy) ' : ` (${Math.round(element.position * 100)}%) `
   return ''
-}
-
-/** Collects parts into lines. */
-class LineBuilder {
-  readonly done: Line[] = []
-  #line: Line | undefined
-  #size = 0
-  #prefix = ''
-  #gap = ''
-
-  add(part: Part, node: Node, level: Level): void {
-    if (typeof part === 'string' && !part.trim()) {
-      if (part) this.#gap ||= ' '
-      return
-    }
-    if (this.#size > LINE_CHARS) this.end()
-    const lead = this.#line ? this.#gap : this.#prefix
-    this.#line ??= { parts: [], start: node, block: level.block, row: level.row }
-    if (lead) this.#line.parts.push(lead)
-    this.#line.parts.push(part)
-    this.#size += typeof part === 'string' ? part.length : 25
-    this.#prefix = this.#gap = ''
-  }
-
-  separate(gap: string): void {
-    if (gap.length > this.#gap.length || (gap === ' | ' && this.#gap.length < 30))
-      this.#gap = gap === ' | ' ? this.#gap.trimEnd() + gap : gap
-  }
-
-  prefix(text: string): void {
-    this.#prefix = text ? (this.#prefix.startsWith('(') ? this.#prefix : '') + text : ''
-  }
-
-  end(): void {
-    if (this.#line) this.done.push(this.#line)
-    this.#line = undefined
-    this.#size = 0
-    this.#gap = ''
-  }
 }
 
 /** Walks what is drawn, in reading order. It is lazy: a caller that stops early has paid only for what it took. */
@@ -193,7 +145,7 @@ class Walk {
 
   #boundary(element: Element, parent: Level | undefined): void {
     if (isBlock(element) && !parent?.oneLine) this.#lines.end()
-    else if (styleOf(element).display !== 'inline' && styleOf(element).display !== 'contents') this.#lines.separate(' ')
+    else if (styleOf(element).display !== 'inline' && styleOf(element).display !== 'contents') this.#lines.space()
   }
 
   #leave(level: Level): void {
@@ -224,11 +176,11 @@ class Walk {
     const { window } = this.#options
     if (window && !window.admits(element)) return
     if (tagOf(element) === 'br') {
-      if (level.oneLine) this.#lines.separate(' ')
+      if (level.oneLine) this.#lines.space()
       else this.#lines.end()
       return
     }
-    if (level.oneLine && isCell(element)) this.#lines.separate(' | ')
+    if (level.oneLine && isCell(element)) this.#lines.cell()
     else this.#boundary(element, level)
     const prefix = prefixOf(element)
     if (prefix) this.#lines.prefix(prefix)
@@ -252,6 +204,8 @@ class Walk {
       this.#lines.end()
       return true
     }
+    const order = attribute(element, 'aria-sort')
+    if (order === 'ascending' || order === 'descending') add(`(${order}) `)
     const labelled = element instanceof HTMLLabelElement ? element.control : null
     if (labelled && standInFor(labelled) === element) add({ control: labelled, at: element })
     if (!roleOf(element)) {
@@ -266,8 +220,4 @@ class Walk {
 
 export function outline(root: Element, options: WalkOptions = {}): Generator<Line, void> {
   return new Walk(root, options).lines()
-}
-
-export function controlsIn(line: Line): ControlPart[] {
-  return line.parts.filter((part) => typeof part !== 'string' && 'control' in part)
 }

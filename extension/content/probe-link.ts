@@ -39,14 +39,15 @@ function isInClosedRoot(element: Element): boolean {
   return false
 }
 
-/** Whether a script listens for presses on the element. The page's own world cannot see into closed shadow roots. */
+/** Whether a script listens for presses on the element. */
 export function listenerOn(element: Element): Listener {
   const remembered = known.get(element)
   if (remembered) return remembered
   answer = Element.prototype.hasAttribute.call(element, 'onclick') ? 'own' : 'none'
-  if (!isInClosedRoot(element)) {
-    EventTarget.prototype.dispatchEvent.call(element, new Event(`${channel}:listeners`, { composed: true }))
-  }
+  const question = isInClosedRoot(element)
+    ? new Event(`${channel}:inner-listeners`)
+    : new Event(`${channel}:listeners`, { composed: true })
+  EventTarget.prototype.dispatchEvent.call(element, question)
   known.set(element, answer)
   return answer
 }

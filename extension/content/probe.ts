@@ -5,12 +5,14 @@
 declare const CHANNEL: string
 
 type JQuery = { _data?(target: EventTarget, key: 'events'): Record<string, { selector?: string }[]> | undefined }
+type EarlierListeners = { target: EventTarget; listeners: { type: string; source?: string }[] }
 type Listening = { own: boolean; selectors: string; inherited: string }
 
 const PRESS_EVENTS = ['click', 'mousedown', 'pointerdown', 'mouseup', 'pointerup', 'dblclick']
 /** A framework's root listens for everything, which says nothing about what is clickable. */
 const FRAMEWORK_ROOT_EVENTS = 25
 const NOTED_LISTENERS = 30
+const JQUERY_DISPATCHER = /\.event\.dispatch\b/
 const PRESS_TYPES: Record<string, true | undefined> = {
   click: true,
   mousedown: true,
@@ -22,13 +24,14 @@ const PRESS_TYPES: Record<string, true | undefined> = {
 const { create } = Object
 const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype
 const { matches } = Element.prototype
+const { getRootNode } = Node.prototype
 const Message = CustomEvent
-const { apply, ownKeys } = Reflect
+const { apply, get, ownKeys } = Reflect
 const sourceOf = Function.prototype.toString
 let known = new WeakMap<EventTarget, Listening>()
 
 /** Chrome gives extensions no quick way to ask for an element's listeners, so they are noted as they are added. */
-const added = new WeakMap<object, Record<string, (() => void)[] | undefined>>()
+const added = new WeakMap<object, Record<string, unknown[] | undefined>>()
 
 function noteListener(target: unknown, type: unknown, listener: unknown, isAdded: boolean): undefined {
   if (typeof target !== 'object' || !target || typeof type !== 'string' || !listener) return
@@ -37,8 +40,20 @@ function noteListener(target: unknown, type: unknown, listener: unknown, isAdded
   added.set(target, listeners)
   listeners[type] = now
   if (!PRESS_TYPES[type]) return
+  if (target instanceof Node) watchRoot(apply(getRootNode, target, []))
   for (let index = 0; index < before.length; index++) if (before[index] !== listener) now[now.length] = before[index]
   if (isAdded && now.length < NOTED_LISTENERS) now[now.length] = listener
+}
+
+/** Listeners from before this script ran. The debugger found them, and knows each only by its source text. */
+function noteEarlierListeners(event: Event): void {
+  const { target, listeners } = (event as CustomEvent<EarlierListeners>).detail
+  for (const { type, source } of listeners) noteListener(target, type, source || 'unknown', true)
+}
+
+/** An event that reaches the window does not tell which element of a closed shadow root it came from. */
+function watchRoot(root: unknown): void {
+  if (root instanceof ShadowRoot) apply(listen, root, [`${CHANNEL}:inner-listeners`, answerListeners, true])
 }
 
 function tell(topic: string, detail: string): boolean {
@@ -55,9 +70,8 @@ function join(list: string, selector: string): string {
 }
 
 /** A delegating listener usually names its items: `event.target.closest('.item')`. */
-function selectorsIn(listener: () => void): string {
+function selectorsIn(source: string): string {
   const pattern = /\.(closest|matches|classList\.contains)\(\s*(["'`])(.{1,100}?)\2\s*\)/g
-  const source: string = typeof listener === 'function' ? apply(sourceOf, listener, []) : ''
   let list = ''
   for (let found = pattern.exec(source); found; found = pattern.exec(source)) {
     list = join(list, `${found[1] === 'classList.contains' ? '.' : ''}${found[3]}`)
@@ -65,22 +79,44 @@ function selectorsIn(listener: () => void): string {
   return list
 }
 
+/** React marks a node that has onClick with an empty `onclick`. Solid and Svelte keep handlers under names of their own. */
+function handlerOf(target: Node, type: string): unknown {
+  return get(target, `on${type}`) ?? get(target, `$$${type}`) ?? get(target, `__${type}`)
+}
+
+function sourceText(listener: unknown): string {
+  if (typeof listener === 'function') return apply(sourceOf, listener, [])
+  return typeof listener === 'string' ? listener : ''
+}
+
+/** For each listener of one type, the selector of the items that it serves, or '' if it serves the target itself. */
+function itemsServed(target: Node, type: string): string[] {
+  const served: string[] = []
+  const bound = (window as { jQuery?: JQuery }).jQuery?._data?.(target, 'events')?.[type] ?? []
+  for (let index = 0; index < bound.length; index++) served[served.length] = bound[index]?.selector ?? ''
+  const noted = added.get(target)?.[type] ?? []
+  for (let index = -1; index < noted.length; index++) {
+    const listener = index < 0 ? handlerOf(target, type) : noted[index]
+    const source = sourceText(listener)
+    if (!listener || (bound.length > 0 && JQUERY_DISPATCHER.test(source))) continue
+    const named = selectorsIn(source)
+    if (named) served[served.length] = named
+    // A selector that matches nothing inside is only a check that the listener makes.
+    if (!named || !(target instanceof Element && target.querySelector(named))) served[served.length] = ''
+  }
+  return served
+}
+
 function examine(target: Node, inherited: string): Listening {
-  const listeners = added.get(target) ?? {}
   const result = { own: false, selectors: '', inherited }
-  const isFrameworkRoot = ownKeys(listeners).length > FRAMEWORK_ROOT_EVENTS
-  for (let type = 0; type < PRESS_EVENTS.length && !isFrameworkRoot; type++) {
-    const name = PRESS_EVENTS[type] ?? ''
-    const handler: unknown = Reflect.get(target, `on${name}`)
-    const entries = typeof handler === 'function' ? [handler as () => void] : listeners[name]
-    if (!entries?.length) continue
-    const bound = (window as { jQuery?: JQuery }).jQuery?._data?.(target, 'events')?.[name]
-    for (let index = 0; index < (bound ?? entries).length; index++) {
-      const listener = entries[index]
-      const named = bound ? bound[index]?.selector : listener && selectorsIn(listener)
-      if (named) result.selectors = join(result.selectors, named)
-      const namesItems = named && (bound || (target instanceof Element && target.querySelector(named)))
-      if (!namesItems) result.own = true
+  if (ownKeys(added.get(target) ?? {}).length > FRAMEWORK_ROOT_EVENTS) return result
+  for (let type = 0; type < PRESS_EVENTS.length; type++) {
+    if (!added.has(target) && !handlerOf(target, PRESS_EVENTS[type] ?? '')) continue
+    const served = itemsServed(target, PRESS_EVENTS[type] ?? '')
+    for (let index = 0; index < served.length; index++) {
+      const items = served[index]
+      if (items) result.selectors = join(result.selectors, items)
+      else result.own = true
     }
   }
   return result
@@ -130,6 +166,20 @@ function install(): void {
   const on = (topic: string, listener: (event: Event) => void): void =>
     apply(listen, window, [`${CHANNEL}:${topic}`, listener, true])
   on('listeners', answerListeners)
+  on('earlier', noteEarlierListeners)
+  // Cancelling says, once, that the document was under way before this script ran.
+  let isLate = document.documentElement !== null
+  on('late', (event) => {
+    if (isLate) event.preventDefault()
+    isLate = false
+  })
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply: (attach, host, args): ShadowRoot => {
+      const root = apply(attach, host, args)
+      watchRoot(root)
+      return root
+    },
+  })
   on('forget', (event) => {
     known = new WeakMap()
     event.preventDefault()

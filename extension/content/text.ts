@@ -1,10 +1,16 @@
 import { foldSpace } from '../../protocol/text.ts'
-import { drawnChildren, printable, styleOf, tagOf } from './dom.ts'
+import { drawnChildren, matches, printable, styleOf, tagOf } from './dom.ts'
 import { hidesItself } from './visibility.ts'
+
+export const CELLS: string = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
 
 export function isBlock(element: Element): boolean {
   const { display } = styleOf(element)
   return !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby')
+}
+
+export function isCell(element: Element): boolean {
+  return styleOf(element).display === 'table-cell' || matches(element, CELLS)
 }
 
 export function keepsLineBreaks(element: Element): boolean {

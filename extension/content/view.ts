@@ -1,79 +1,28 @@
 import type { PageAnswer, ViewRequest } from '../../protocol/page-api.ts'
 import type { Page } from '../../protocol/result.ts'
+import { Budget } from './budget.ts'
 import { remember, wholePageLines } from './changes.ts'
 import { roleOf } from './clickables.ts'
-import { activeElement, closest, descendants, isFrame, matches, pageRoot, styleOf } from './dom.ts'
-import { costOf, publish, type Style } from './format.ts'
+import { activeElement, closest, isFrame, pageRoot } from './dom.ts'
+import { foreignDocument } from './foreign-document.ts'
+import { publish, type Style } from './format.ts'
+import { controlsIn, type Line } from './lines.ts'
 import { findOne } from './locate.ts'
-import { controlsIn, type Line, outline } from './outline.ts'
+import { outline } from './outline.ts'
+import { overlays } from './overlays.ts'
 import { forgetListeners } from './probe-link.ts'
 import { matchingLines } from './query.ts'
 import { refOf } from './refs.ts'
 import { Window } from './viewport-window.ts'
-import { isDrawn, isVisible } from './visibility.ts'
+import { isDrawn } from './visibility.ts'
 
 type Selection = { lines: Line[]; nextOffset?: number; remark?: string }
 
-const OVERLAYS =
-  'dialog[open], :popover-open, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=alert]'
 /** Offsets of a view that began part-way down, where the number of controls above is unknown. */
 const MIDPAGE_OFFSET = 1_000_000
 
 /** Where each offset that we handed out resumes. This keeps paging exact and cheap, even while the page changes. */
 const bookmarks = new Map<string, WeakRef<Node>>()
-
-/** Takes lines until the tokens or the controls run out. */
-class Budget {
-  /** The first node that did not fit. */
-  stoppedAt: Node | undefined
-  controls = 0
-  readonly #request: ViewRequest
-  readonly #style: Style
-  readonly #taken = new Set<Node>()
-  #tokens = 0
-
-  constructor(request: ViewRequest, style: Style) {
-    this.#request = request
-    this.#style = style
-  }
-
-  take(lines: Iterable<Line>, share: number = 1): Line[] {
-    const taken: Line[] = []
-    this.stoppedAt = undefined
-    for (const whole of lines) {
-      if (this.#taken.has(whole.start)) continue
-      const line = this.#fit(whole, this.#request.tokens * share)
-      if (line) {
-        taken.push(line)
-        this.#taken.add(line.start)
-        this.controls += controlsIn(line).length
-      }
-      if (this.stoppedAt) break
-    }
-    return taken
-  }
-
-  #fit(line: Line, tokens: number): Line | undefined {
-    const controls = controlsIn(line)
-    let count = Math.min(controls.length, (this.#request.limit ?? Infinity) - this.controls)
-    for (;;) {
-      const excess = controls[count]
-      const part = excess ? { ...line, parts: line.parts.slice(0, line.parts.indexOf(excess)) } : line
-      const cost = costOf(part, this.#style)
-      const isFirst = this.#taken.size === 0
-      if ((excess && count === 0) || (!isFirst && this.#tokens + cost > tokens)) {
-        this.stoppedAt = line.start
-        return undefined
-      }
-      if (cost <= tokens || count <= 1) {
-        this.stoppedAt = excess?.at
-        this.#tokens += cost
-        return part
-      }
-      count >>= 1
-    }
-  }
-}
 
 function* afterControls(lines: Iterable<Line>, count: number): Generator<Line, void> {
   let left = count
@@ -113,22 +62,6 @@ function fromQuery(root: Element, query: string, { offset = 0 }: ViewRequest, bu
   const lines = budget.take(rest())
   const nextOffset = budget.stoppedAt && lines.reduce((sum, line) => sum + weight(line), offset)
   return { lines, nextOffset, remark: lines.length === 0 ? '(nothing matches)' : undefined }
-}
-
-/** Dialogs, menus and whatever else floats over the page, wherever it is in the document. */
-function overlays(): Element[] {
-  const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed'
-  const onTop = [0.5, 0.97].flatMap((height) => document.elementFromPoint(innerWidth / 2, innerHeight * height) ?? [])
-  const floating = [activeElement(), ...onTop].flatMap(
-    (element) => (element && closest(element, (at) => matches(at, OVERLAYS))) ?? [],
-  )
-  const bars = onTop
-    .flatMap((element) => closest(element, isFixed) ?? [])
-    .filter((bar) => bar.clientHeight < innerHeight * 0.8)
-  const declared = descendants(document, OVERLAYS)
-    .filter((element) => element.checkVisibility())
-    .slice(0, 20)
-  return [...new Set([...floating, ...declared, ...bars])].filter(isVisible)
 }
 
 /** For a page that does not fit: overlays, then the screen, then onwards from there. */
@@ -172,16 +105,6 @@ function select(request: ViewRequest, style: Style, whole: Line[] | undefined): 
   const trial = budget()
   const lines = trial.take(whole ?? [])
   return whole && !trial.stoppedAt ? { lines } : fromViewport(request, budget())
-}
-
-/** Documents that Chrome draws itself, whose DOM says nothing. */
-export function foreignDocument(): string | undefined {
-  const type = document.contentType
-  if (type === 'application/pdf')
-    return '(This is a PDF. Its text cannot be read here; a screenshot shows the visible part.)'
-  if (/^(image\/(?!svg)|video\/|audio\/)/.test(type))
-    return `(This is ${type.startsWith('v') ? 'a' : 'an'} ${type.split('/')[0]} file, ${type}. Only a screenshot can show it.)`
-  return undefined
 }
 
 export function viewport(): Page['viewport'] {

@@ -3,12 +3,22 @@ import { memo } from './memo.ts'
 
 const NEVER_DRAWN = /^(script|style|noscript|template|head|datalist|defs|title|desc|metadata|symbol)$/
 
+/** A custom picker's stand-in for form submission, which no person is meant to reach. */
+const VALUE_CARRIER = 'input[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])'
+
 function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.opacity !== '0') return false
   // Custom controls lay a transparent real one over their drawing.
-  if (/^(input|select|textarea)$/.test(tagOf(element))) return false
+  if (/^(input|select|textarea)$/.test(tagOf(element))) return matches(element, VALUE_CARRIER)
   const fadesInOnScroll = style.transitionDuration !== '0s' && boxOf(element).top >= innerHeight
   return !fadesInOnScroll
+}
+
+/** A drawer waits beside its parent, which cuts it off. */
+function isSlidOut(box: DOMRect, parent: Element | null): boolean {
+  if (!parent || !/hidden|clip/.test(styleOf(parent).overflowX) || styleOf(parent).position === 'static') return false
+  const frame = boxOf(parent)
+  return box.left >= frame.right || box.right <= frame.left
 }
 
 function isClippedAway(element: Element, style: CSSStyleDeclaration): boolean {
@@ -22,6 +32,7 @@ function isClippedAway(element: Element, style: CSSStyleDeclaration): boolean {
   if (!isPlaced) return false
   if (/^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true
   if (box.width === 0 || box.height === 0) return false
+  if (position === 'absolute' && style.transform !== 'none' && isSlidOut(box, drawnParent(element))) return true
   const isOutside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight
   if (position === 'fixed') return isOutside && element instanceof HTMLElement && element.offsetParent === null
   return isOutside && (Number.parseFloat(style.left) <= -999 || Number.parseFloat(style.top) <= -999)

@@ -1,5 +1,5 @@
 import { browserTest, expect } from '../support/index.ts'
-import { namesIn, refTo, repeat, tokensIn, withoutRefs } from '../support/reading.ts'
+import { refTo, repeat, tokensIn, withoutRefs } from '../support/reading.ts'
 
 const test = browserTest()
 
@@ -62,43 +62,6 @@ test('the view states the viewport, the scroll position and the focus', async ({
   expect(result.page.focus).toBe(refTo(result, 'Code'))
 })
 
-test('elements that only a script makes clickable are listed, and work', async ({ open, site }) => {
-  const tab =
-    await open(`<div id="a" style="cursor:pointer">Pointer</div><p><span id="b">Listener</span> or plain text</p>
-    <div onclick="saw('Attribute')">Attribute</div>
-    <script>for (const one of [a, b]) one.addEventListener('click', () => saw(one.textContent))</script>`)
-  expect(namesIn(tab.opened)).toEqual(['Pointer', 'Listener', 'Attribute'])
-  for (const { ref } of tab.opened.page.controls) await tab.ok('click', { selector: ref })
-  expect(await site.seen()).toEqual(['Pointer', 'Listener', 'Attribute'])
-})
-
-test('items are listed when their listener is on an ancestor', async ({ open, site }) => {
-  const tab = await open(`<ul id="fruit"><li>Apple</li><li>Pear</li></ul><ul><li>Just</li><li>text</li></ul>
-    <p>Tags: <span class="tag">red</span> and <span>nothing</span></p><script>
-    fruit.addEventListener('click', (event) => saw(event.target.textContent))
-    document.addEventListener('click', (event) => event.target.closest('.tag') && saw('tag'))</script>`)
-  expect(namesIn(tab.opened)).toEqual(['Apple', 'Pear', 'red'])
-  await tab.ok('click', { selector: refTo(tab.opened, 'Pear') })
-  expect(await site.seen()).toEqual(['Pear'])
-})
-
-test('an element with its own listener is listed inside a clickable parent', async ({ open, site }) => {
-  const tab =
-    await open(`<div id="card" style="cursor:pointer">Invoice <b>due</b> <span id="star" title="Star">☆</span></div>
-    <script>card.addEventListener('click', () => saw('card'))
-    star.addEventListener('click', (event) => { event.stopPropagation(); saw('star') })</script>`)
-  expect(tab.opened.page.controls).toHaveLength(2)
-  await tab.ok('click', { selector: refTo(tab.opened, '☆ Star') })
-  expect(await site.seen()).toEqual(['star'])
-})
-
-test('a listener for the whole page, or a wrapper around a real control, makes nothing clickable', async ({ open }) => {
-  const { opened } = await open(`<div id="app" style="min-height:100vh"><h1>Title</h1><p>Words</p>
-    <div style="cursor:pointer"><button><span>Save</span></button></div></div>
-    <script>for (const one of [document, document.body, app]) one.addEventListener('click', () => {})</script>`)
-  expect(opened.page.controls).toMatchObject([{ role: 'button', name: 'Save' }])
-})
-
 test('a hidden checkbox in a styled label is listed once, with its state', async ({ open }) => {
   const { opened } =
     await open(`<label style="cursor:pointer"><input type="checkbox" hidden checked><span>Dark mode</span></label>
@@ -142,4 +105,31 @@ test('a small form costs a model under 150 tokens', async ({ newAgent, site }) =
   const text = await agent.text('open', { url })
   expect(text).toContain('Create account')
   expect(tokensIn(text)).toBeLessThan(150)
+})
+
+test('rows that a grid places by hand are read in the order they are drawn, with their cells', async ({ open }) => {
+  const row = (top, one, two, role = 'gridcell') =>
+    `<div role="row" style="position:absolute;width:300px;display:flex;transform:translateY(${top}px)">
+      <div><div role="${role}" ${top ? '' : 'aria-sort="ascending"'}>${one}</div></div><div><div role="${role}">${two}</div></div></div>`
+  const tab = await open(
+    `<div role="grid">${row(60, 'Bo', 2)}${row(0, 'Name', 'Age', 'columnheader')}${row(30, 'Ada', 1)}</div>`,
+  )
+  expect(tab.opened.page.text).toBe('(ascending) Name | Age\nAda | 1\nBo | 2')
+  expect((await tab.ok('read')).text).toBe('| Name | Age |\n|---|---|\n| Ada | 1 |\n| Bo | 2 |')
+})
+
+test('a drawer that waits outside its card is left out, and the current link is marked', async ({ open }) => {
+  const { opened } =
+    await open(`<div style="position:relative;overflow:hidden;width:300px"><a href="#" class="active">Chat</a>
+    <div style="position:absolute;top:0;width:100%;transform:translateX(101%)"><a href="/">Contacts</a></div></div>`)
+  expect(withoutRefs(opened.page.text)).toBe('[link "Chat" selected]')
+})
+
+test("empty first cells and highlighted code keep their shape, and a window's resize handles count once", async ({
+  open,
+}) => {
+  const handle = (side) => `<div class="resizable-${side}" style="height:5px;cursor:${side}-resize"></div>`
+  const { opened } = await open(`<table><tr><th>Mo<th>Tu<th>We<tr><td><td><td>1</table>
+    <pre><b>one</b>\n  <b>two</b></pre><div>${['n', 'se', 'w'].map(handle).join('')}</div>`)
+  expect(withoutRefs(opened.page.text)).toBe('Mo | Tu | We\n| | 1\none\n  two\n[draggable "resize"]')
 })

@@ -113,6 +113,7 @@ test('a page that does not fit is shown from the viewport, and says what is left
 test('an open dialog and menu at the end of a long page are in the first view', async ({ open }) => {
   const { opened } = await open(`${repeat(900, (n) => `<p>Entry ${n} <button>Open</button></p>`)}
     <div><div role="dialog" style="position:fixed;top:30%;left:30%"><button>Accept</button></div></div>
-    <div role="menu" style="position:absolute;top:0;right:0"><div role="menuitem">Rename</div></div>`)
+    <div role="menu" style="position:absolute;top:0;right:0"><div role="menuitem">Rename</div></div>
+    <div role="menu"><div role="menuitem">Laid out far below</div></div>`)
   expect(namesIn(opened).filter((name) => name !== 'Open')).toEqual(['Accept', 'Rename'])
 })

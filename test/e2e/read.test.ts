@@ -4,9 +4,10 @@ import { repeat } from '../support/reading.ts'
 const test = browserTest()
 
 test('the content comes as Markdown', async ({ open }) => {
-  const tab = await open(`<h2>Guide</h2><p>Use <b>bold</b>, <code>code</code> and <a href="/more">links</a>.</p>
+  const tab =
+    await open(`<h2>Guide <a href="#guide">#</a></h2><p>Use <b>bold</b>, <code>code</code> and <a href="/more">links</a>.</p>
     <ul><li>One<ol start="3"><li>Three</li><li>Four</li></ol></li><li><p>Two</p></li></ul>
-    <pre><code>if (a) {\n  <b>b</b>()\n}</code></pre><blockquote>Quoted</blockquote><p hidden>Unseen</p>
+    <pre><code>if (a) {\n  <b>b</b>()\n}\n</code></pre><blockquote>Quoted</blockquote><p hidden>Unseen</p>
     <table><tr><th>Key</th><th>Value</th></tr><tr><td>a|b</td><td><p>1</p><p>2</p></td></tr></table><img alt="Map" src="data:,">`)
   expect((await tab.ok('read')).text).toBe(
     [

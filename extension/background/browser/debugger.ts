@@ -3,12 +3,15 @@ import { messageOf } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import probeFile from '../../content/probe.ts?iife'
 import type { TabRecord } from '../tabs/records.ts'
+import { noteEarlierListeners } from './earlier-listeners.ts'
 
 type Commands = ProtocolMapping.Commands
 type Events = ProtocolMapping.Events
 export type CommandParams<Name extends keyof Commands> = Commands[Name]['paramsType'][0]
 export type EventParams<Name extends keyof Events> = Events[Name][0]
 type Listener<Name extends keyof Events> = (params: EventParams<Name>, sessionId: string | undefined) => void
+
+const CATCH_UP_MS = 2_000
 
 const probeSource: Promise<string> = fetch(chrome.runtime.getURL(probeFile)).then((response) => response.text())
 
@@ -34,6 +37,8 @@ export class DebuggerSession {
   wasTaken = false
   /** For a tab to which the browser has given no size. It gives none to a discarded one until the user selects it. */
   borrowedSize: { width?: number; height?: number } | undefined
+  /** Resolves once the probe knows of the listeners that pages added before we attached. */
+  caughtUp: Promise<unknown> = Promise.resolve()
   readonly children = new Set<string>()
   /** The debugger's number for the world of our own script, in each frame. */
   readonly ownWorlds = new Map<string, number>()
@@ -199,6 +204,9 @@ export class DebuggerSession {
       sessionId && this.isAwake && this.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
       sessionId && this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId),
     ])
+    const noted = noteEarlierListeners((method, params) => this.send(method, params, sessionId), this.#record.channel)
+    const givenUp = new Promise((resolve) => setTimeout(resolve, CATCH_UP_MS))
+    this.caughtUp = Promise.race([Promise.allSettled([sessionId && this.caughtUp, noted]), givenUp])
   }
 }
 

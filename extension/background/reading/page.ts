@@ -25,6 +25,7 @@ export async function viewOf(
 ): Promise<Page> {
   const { selector, query, offset, limit, selectors } = request
   const limits = { tokens: LIMITS.viewTokens, limit, selectors }
+  await op.do(() => tab.debugger.caughtUp)
   const [view, frames] = await Promise.all([
     document.call(op, 'view', { selector, query, offset, ...limits }),
     listFrames(op, tab),

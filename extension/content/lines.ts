@@ -1,0 +1,62 @@
+/** `at` is where a walk must resume to meet the control again. With `open`, its content follows as parts of its own. */
+export type ControlPart = { control: Element; at: Node; open?: boolean }
+export type Part = string | ControlPart | { frame: Element }
+export type Line = { parts: Part[]; start: Node; block: Element; row?: Element }
+
+const LINE_CHARS = 500
+const INDENT_CHARS = 20
+const CELL_GAP_CHARS = 30
+
+/** Collects parts into lines. */
+export class LineBuilder {
+  readonly done: Line[] = []
+  #line: Line | undefined
+  #size = 0
+  #prefix = ''
+  #gap = ''
+
+  add(part: Part, node: Node, place: Pick<Line, 'block' | 'row'>): void {
+    if (typeof part === 'string' && !part.trim()) {
+      // White space still has a line break only where the page keeps them, as between the tokens of highlighted code.
+      if (part.includes('\n') && !this.#gap.includes('|'))
+        this.#gap = part.slice(part.lastIndexOf('\n')).slice(0, INDENT_CHARS)
+      else if (part) this.#gap ||= ' '
+      return
+    }
+    if (this.#size > LINE_CHARS) this.end()
+    const lead = this.#line ? this.#gap : this.#emptyCells + this.#prefix
+    this.#line ??= { parts: [], start: node, block: place.block, row: place.row }
+    if (lead) this.#line.parts.push(lead)
+    this.#line.parts.push(part)
+    this.#size += typeof part === 'string' ? part.length : 25
+    this.#prefix = this.#gap = ''
+  }
+
+  /** Empty cells at the start of a row keep the rest under their headers. The first bar is the row's own edge. */
+  get #emptyCells(): string {
+    return this.#gap.startsWith(' | ') ? this.#gap.slice(' | '.length) : ''
+  }
+
+  space(): void {
+    this.#gap ||= ' '
+  }
+
+  cell(): void {
+    if (this.#gap.length < CELL_GAP_CHARS) this.#gap = `${this.#gap.trimEnd()} | `
+  }
+
+  prefix(text: string): void {
+    this.#prefix = text ? (this.#prefix.startsWith('(') ? this.#prefix : '') + text : ''
+  }
+
+  end(): void {
+    if (this.#line) this.done.push(this.#line)
+    this.#line = undefined
+    this.#size = 0
+    this.#gap = ''
+  }
+}
+
+export function controlsIn(line: Line): ControlPart[] {
+  return line.parts.filter((part) => typeof part !== 'string' && 'control' in part)
+}
