@@ -16,6 +16,7 @@ import { guessName, iconName } from './guessed-names.ts'
 import { memo } from './memo.ts'
 import { declaredRole, FIELD_ROLES, isFormField } from './roles.ts'
 import { isBlock, isOpaque } from './text.ts'
+import { isVisible } from './visibility.ts'
 
 const NAME_DEPTH = 20
 
@@ -39,15 +40,23 @@ export function referenced(element: Element, name: string): Element[] {
   return ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])
 }
 
-const ariaLabelsIn = memo((root: Document | ShadowRoot): Map<Element, Element> => {
-  const fields = descendants(root, '[aria-labelledby]').filter((field) => FIELD_ROLES.has(declaredRole(field) ?? ''))
-  return new Map(fields.flatMap((field) => referenced(field, 'aria-labelledby').map((label) => [label, field])))
+const ariaLabelsIn = memo((root: Document | ShadowRoot): Map<Element, Element[]> => {
+  const fieldsByLabel = new Map<Element, Element[]>()
+  for (const field of descendants(root, '[aria-labelledby]')) {
+    if (!FIELD_ROLES.has(declaredRole(field) ?? '')) continue
+    for (const label of referenced(field, 'aria-labelledby')) {
+      const fields = fieldsByLabel.get(label) ?? []
+      fields.push(field)
+      fieldsByLabel.set(label, fields)
+    }
+  }
+  return fieldsByLabel
 })
 
 /** The control that this element is the label of. */
 export function labelledBy(label: Element): Element | undefined {
   if (label instanceof HTMLLabelElement && label.control) return label.control
-  return attribute(label, 'id') ? ariaLabelsIn(rootOf(label)).get(label) : undefined
+  return attribute(label, 'id') ? ariaLabelsIn(rootOf(label)).get(label)?.find(isVisible) : undefined
 }
 
 function ownLabel(element: Element): string {

@@ -36,7 +36,7 @@ test('Shoelace controls are listed once each, and work', async ({ open, site }) 
     <sl-input name="city" label="City"></sl-input><sl-checkbox name="gift">Gift</sl-checkbox><sl-switch name="fast">Fast</sl-switch>
     <sl-select name="size" label="Size"><sl-option value="s">Small</sl-option><sl-option value="l">Large</sl-option></sl-select>
     <sl-details summary="Terms">Folded</sl-details><sl-button type="submit">Order</sl-button></form>`)
-  const seen = await tab.ok('inspect', { selectors: true })
+  const seen = await tab.ok('inspect')
   expect(namesIn(seen), seen.page.text).toEqual(['City', 'Gift', 'Fast', 'Size', 'Terms', 'Order'])
   await tab.ok('fill', { selector: refTo(seen, 'City'), value: 'Oslo' })
   await tab.ok('click', { selector: refTo(seen, 'Gift') })
