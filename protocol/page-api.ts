@@ -92,7 +92,7 @@ export const PAGE_METHODS = {
   clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
   /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */
   centre: method<{ slot: Slot }>()(pointSchema),
-  reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean() })),
+  reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean(), isCut: z.boolean() })),
   scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(none),
   /** How far the last scroll went, and whether that is the end now that the page has answered it. */
   scrolled: method<null>()(scrolledSchema),
@@ -144,6 +144,9 @@ export const PAGE_METHODS = {
   frameIsVisible: method<{ key: number }>()(z.boolean()),
   /** A point of a child frame in this document's viewport. With `check` it is scrolled into view and hit-tested. */
   liftPoint: method<{ key: number; point: Point; check: boolean }>()(pointSchema),
+  frameUnder: method<Point>()(z.object({ key: z.number(), point: pointSchema }).nullable()),
+  checkFrame: method<{ key: number; need: 'visible' | 'enabled' }>()(none),
+  revealFrame: method<{ key: number }>()(none),
 }
 
 export type PageMethod = keyof typeof PAGE_METHODS

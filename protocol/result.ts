@@ -83,7 +83,14 @@ const pageSchema = z.object({
   nextOffset: z.number().optional(),
   viewport: viewportSchema,
   focus: z.string().optional(),
-  frames: z.array(z.object({ frameId: z.string(), url: z.string(), inspected: z.boolean() })),
+  frames: z.array(
+    z.object({
+      frameId: z.string(),
+      url: z.string(),
+      inspected: z.boolean(),
+      state: z.enum(['loading', 'failed']).optional(),
+    }),
+  ),
   loading: z.literal(true).optional(),
 })
 export type Page = z.infer<typeof pageSchema>

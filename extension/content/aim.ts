@@ -1,9 +1,10 @@
 import { ToolError } from '../../protocol/errors.ts'
 import type { PageAnswer, PageParams, Point, Slot } from '../../protocol/page-api.ts'
 import { mayBeMoving, nextFrame } from './activity.ts'
+import { captureBox } from './capture-box.ts'
 import { roleOf } from './clickables.ts'
 import { mention } from './controls.ts'
-import { boxOf, closest, plainBox, rootOf } from './dom.ts'
+import { boxOf, closest, rootOf } from './dom.ts'
 import { isEditable } from './focus.ts'
 import { held, requireEnabled } from './held.ts'
 import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
@@ -130,6 +131,5 @@ export async function reveal(): Promise<PageAnswer<'reveal'>> {
   const isBehindABar = [...pointsOn(surface)].some((point) => !reaches(elementAt(point), surface))
   if (isBehindABar) scrollTo(surface, 'center')
   await nextFrame()
-  const box = plainBox(surface)
-  return { box, fits: box.width <= innerWidth + 1 && box.height <= innerHeight + 1 }
+  return captureBox(surface)
 }

@@ -158,7 +158,8 @@ export function pageRoot(): Element {
   return document.body ?? document.documentElement
 }
 
-export function isFrame(element: Element): element is HTMLIFrameElement | HTMLFrameElement {
+export function isFrame(element: Element): element is HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement {
+  if (element instanceof HTMLObjectElement) return element.contentWindow !== null
   return element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement
 }
 

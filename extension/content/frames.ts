@@ -1,9 +1,10 @@
 import { ToolError } from '../../protocol/errors.ts'
-import type { PageParams, Point } from '../../protocol/page-api.ts'
+import type { PageAnswer, PageParams, Point } from '../../protocol/page-api.ts'
 import { mayBeMoving, nextFrame, nextMutation } from './activity.ts'
+import { mention } from './controls.ts'
 import { boxOf, isFrame, lineage, styleOf, treesBelow } from './dom.ts'
 import { coveredError, elementAt, isInViewport } from './hit.ts'
-import { isVisible, scrollsOn } from './visibility.ts'
+import { blockerOf, isVisible, scrollsOn } from './visibility.ts'
 
 // This document's side of its child frames. Each iframe element gets a key, which the worker pairs with a frame.
 
@@ -48,7 +49,7 @@ export async function keyOfChild({ index, nonce }: PageParams<'keyOfChild'>): Pr
   if (index < 0 && !announced.has(message)) await nextMutation()
   const child = index < 0 ? announced.get(message) : window[index]
   for (const tree of treesBelow(document)) {
-    const owner = [...tree.querySelectorAll('iframe, frame')].find(
+    const owner = [...tree.querySelectorAll('iframe, frame, object')].find(
       (element) => isFrame(element) && element.contentWindow === child,
     )
     if (owner) return keyOfFrame(owner)
@@ -58,6 +59,23 @@ export async function keyOfChild({ index, nonce }: PageParams<'keyOfChild'>): Pr
 
 export function frameIsVisible({ key }: PageParams<'frameIsVisible'>): boolean {
   return isVisible(frameElement(key))
+}
+
+export function checkFrame({ key, need }: PageParams<'checkFrame'>): void {
+  const frame = frameElement(key)
+  if (!isVisible(frame)) throw new ToolError('NOT_VISIBLE', 'The frame is hidden. Reveal it first.')
+  const blocker = need === 'enabled' && blockerOf(frame)
+  if (!blocker) return
+  const why =
+    blocker instanceof HTMLDialogElement
+      ? `is behind the modal dialog ${mention(blocker)}`
+      : 'is inert, most likely under an overlay'
+  throw new ToolError('COVERED', `The frame ${why}. Deal with that first.`)
+}
+
+export async function revealFrame({ key }: PageParams<'revealFrame'>): Promise<void> {
+  frameElement(key).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
+  await nextFrame()
 }
 
 /** How the element and its ancestors rotate, skew and scale it. */
@@ -89,6 +107,16 @@ function mapPoint(frame: HTMLElement, { x, y }: Point): Point {
   }
 }
 
+/** The reverse of `liftPoint`: the child frame that is under a point, and where in it the point falls. */
+export function frameUnder(point: Point): PageAnswer<'frameUnder'> {
+  const frame = elementAt(point)
+  if (!frame || !isFrame(frame)) return null
+  const origin = mapPoint(frame, { x: 0, y: 0 })
+  const { a, b, c, d } = distortionOf(frame)
+  const { x, y } = new DOMMatrix([a, b, c, d, origin.x, origin.y]).inverse().transformPoint(point)
+  return { key: keyOfFrame(frame), point: { x, y } }
+}
+
 function scrollToMiddle(frame: HTMLElement, point: Point): void {
   for (const scroller of lineage(frame)) {
     const isPage = scroller === document.documentElement
@@ -104,8 +132,7 @@ export async function liftPoint({ key, point, check }: PageParams<'liftPoint'>):
   const frame = frameElement(key)
   const isClear = (): boolean => elementAt(mapPoint(frame, point)) === frame
   if (!check) return mapPoint(frame, point)
-  if (!isVisible(frame))
-    throw new ToolError('NOT_VISIBLE', 'The frame that holds the element is hidden. Reveal it first.')
+  checkFrame({ key, need: 'visible' })
   const mustScroll = !isClear()
   if (mustScroll) scrollToMiddle(frame, point)
   if (mustScroll || mayBeMoving()) await nextFrame()

@@ -19,7 +19,16 @@ import { beginInput, endInput, handBack, userEdits, watchInput } from './driver.
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
 import { focus, focused } from './focus.ts'
 import { removeForeignFrames } from './foreign-frames.ts'
-import { announceToParent, frameIsVisible, keyOfChild, liftPoint, listenForChildren } from './frames.ts'
+import {
+  announceToParent,
+  checkFrame,
+  frameIsVisible,
+  frameUnder,
+  keyOfChild,
+  liftPoint,
+  listenForChildren,
+  revealFrame,
+} from './frames.ts'
 import { locate } from './held.ts'
 import { installInterception } from './intercept.ts'
 import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
@@ -127,6 +136,9 @@ const METHODS: Methods = {
   keyOfChild,
   frameIsVisible,
   liftPoint,
+  frameUnder,
+  revealFrame,
+  checkFrame,
 }
 
 async function answer(request: PageRequest): Promise<Pick<PageReply, 'value' | 'error'>> {

@@ -1,7 +1,8 @@
-import type { Control, Observed, Result } from '../../protocol/result.ts'
+import type { Control, Observed, Page, Result } from '../../protocol/result.ts'
 import { foldSpace } from '../../protocol/text.ts'
 
 const STATES = ['checked', 'selected', 'expanded', 'disabled', 'invalid'] as const
+const NAMED_UNREAD_FRAMES = 6
 
 function controlLine(control: Control): string {
   const parts = [control.ref, control.role, JSON.stringify(control.name)]
@@ -13,6 +14,15 @@ function controlLine(control: Control): string {
 function observedLines({ text, value }: Observed): string[] {
   const lines = text && text !== value ? [text] : []
   return value === undefined ? lines : [...lines, `value: ${JSON.stringify(value)}`]
+}
+
+function unreadFrameLines(frames: Page['frames']): string[] {
+  const unread = frames.filter(({ inspected }) => !inspected)
+  const lines = unread
+    .slice(0, NAMED_UNREAD_FRAMES)
+    .map(({ frameId, url, state }) => `frame ${frameId} not read${state ? ` (${state})` : ''}: ${url}`)
+  const more = unread.length - lines.length
+  return more > 0 ? [...lines, `${more} more frames not read: use list_frames`] : lines
 }
 
 /** Whether the result is about a document that the reader may not know yet. */
@@ -35,9 +45,7 @@ export function contentLines(result: Result): string[] {
     ...frames.map(
       ({ frameId, parentId, state, url }) => `${frameId}${parentId ? ` in ${parentId}` : ''} ${state} ${url}`,
     ),
-    ...(page?.frames ?? []).flatMap(({ frameId, url, inspected }) =>
-      inspected ? [] : `frame ${frameId} not read: ${url}`,
-    ),
+    ...unreadFrameLines(page?.frames ?? []),
     ...entries.map(({ level, status, text: line, url = '' }) =>
       [level, line.includes(`${status}`) ? '' : status, line, line.includes(url) ? '' : url].filter(Boolean).join(' '),
     ),

@@ -23,7 +23,8 @@ const BUTTON = `<input aria-label=Note oninput="this.title = this.value"><button
 
 test('every tool lands in a form three sites deep, transformed and below the fold', async ({ open, site, home }) => {
   const form = site.page(FORM, { host: 'c.localhost' })
-  const nest = (url, host, style) => site.page(`${SPY}<p>Around</p><iframe src="${url}" style="${style}"></iframe>`, { host })
+  const nest = (url, host, style) =>
+    site.page(`${SPY}<p>Around</p><iframe src="${url}" style="${style}"></iframe>`, { host })
   const inner = nest(form, 'b.localhost', 'width:420px;height:300px;border:9px solid;padding:13px;rotate:4deg')
   const outer = nest(inner, 'a.localhost', 'width:560px;height:440px;border:5px solid;padding:20px 7px')
   const tab = await open(`${SPY}<div style="height:2000px"></div><div style="transform:scale(.8) translate(40px,9px)">
@@ -58,7 +59,8 @@ const KINDS = {
   srcdoc: () => `<iframe srcdoc="${BUTTON.replaceAll('"', '&quot;')}"></iframe>`,
   'sandboxed srcdoc': () => `<iframe sandbox=allow-scripts srcdoc="${BUTTON.replaceAll('"', '&quot;')}"></iframe>`,
   'data:': () => `<iframe src="data:text/html,${encodeURIComponent(BUTTON)}"></iframe>`,
-  'about:blank': () => `<iframe></iframe><script>frames[0].document.body.innerHTML = ${JSON.stringify(BUTTON)}</script>`,
+  'about:blank': () =>
+    `<iframe></iframe><script>frames[0].document.body.innerHTML = ${JSON.stringify(BUTTON)}</script>`,
   'document.write': () => `<iframe></iframe>
     <script>frames[0].document.write(${JSON.stringify(BUTTON)}); frames[0].document.close()</script>`,
   'closed shadow root': (url) => `<div><template shadowrootmode=closed><iframe src="${url}"></iframe></template></div>`,
@@ -69,7 +71,10 @@ const KINDS = {
 test.for(Object.keys(KINDS))('a frame is read in place and used by its refs: %s', async (kind, { open, site }) => {
   const tab = await open(KINDS[kind](site.page(BUTTON, { host: 'a.localhost' })))
   const { controls } = tab.opened.page
-  expect(controls.map(({ name }) => name), tab.opened.page.text).toEqual(['Note', 'Press'])
+  expect(
+    controls.map(({ name }) => name),
+    tab.opened.page.text,
+  ).toEqual(['Note', 'Press'])
 
   expect((await tab.ok('click', { selector: controls[1].ref })).changes).toContain('Pressed')
   expect((await tab.ok('type', { selector: controls[0].ref, text: 'hi' })).changes).toContain('"hi"')
@@ -87,9 +92,11 @@ test('a sandboxed frame without scripts can be used', async ({ open, site }) => 
 })
 
 test("a parent's overlay covers a frame, and a hidden frame takes nothing", async ({ open, site }) => {
-  const page = (host) => site.page(`<p>Inside ${host}</p><input oninput="saw('input')"><button onclick="saw('click')">Go</button>`, { host })
+  const page = (host) =>
+    site.page(`<p>Inside ${host}</p><input oninput="saw('input')"><button onclick="saw('click')">Go</button>`, { host })
   const [covered, hidden] = [page('a.localhost'), page('b.localhost')]
-  const tab = await open(`${SPY}<iframe src="${covered}"></iframe><iframe style="visibility:hidden" src="${hidden}"></iframe>
+  const tab =
+    await open(`${SPY}<iframe src="${covered}"></iframe><iframe style="visibility:hidden" src="${hidden}"></iframe>
     <div style="position:fixed;inset:0">Cookie wall</div>`)
   const frameId = await frameAt(tab, hidden)
 
@@ -113,9 +120,14 @@ test('keys for a frame never reach its parent', async ({ open, site }) => {
 
   await tab.ok('press_key', { frameId, key: 'Escape' })
   await tab.ok('press_key', { frameId, selector: 'input', key: 'a' })
+  const { page } = await tab.ok('inspect')
+  expect(page.focus).toBe(page.controls.find((control) => control.frameId === frameId).ref)
   const tabbed = await tab.call('press_key', { frameId, key: 'Tab', count: 3 })
   await tab.call('press_key', { frameId: await frameAt(tab, trapped), key: 'b' })
 
+  expect(
+    (await tab.call('fill', { frameId: await frameAt(tab, trapped), selector: 'input', value: 'c' })).error?.code,
+  ).toBe('COVERED')
   expect(tabbed).toMatchObject({ error: { code: 'TARGET_CHANGED' }, completed: 1 })
   expect(await site.seen()).toEqual(['a', 'Tab'])
 })
@@ -157,14 +169,19 @@ test('loading, failed and lazy frames are said to be so, never to be empty', asy
   await tab.ok('click', { selector: 'button' })
 
   const { frames } = await tab.ok('list_frames')
-  for (const [url, state] of [[broken, 'failed'], [refused, 'failed'], [slow.url, 'loading']]) {
+  for (const [url, state] of [
+    [broken, 'failed'],
+    [refused, 'failed'],
+    [slow.url, 'loading'],
+  ]) {
     const frame = frames.find((frame) => frame.url === url)
     expect(frame?.state, JSON.stringify(frames)).toBe(state)
     expect((await tab.call('inspect', { frameId: frame.frameId })).error?.code).toBe('FRAME_UNAVAILABLE')
   }
-  const { text } = (await tab.ok('inspect')).page
-  expect(text.match(/failed to load/g), text).toHaveLength(2)
-  expect(text.match(/still loading|not loaded/g), text).toHaveLength(2)
+  const { page } = await tab.ok('inspect')
+  expect(page.text.match(/\[frame /g), page.text).toHaveLength(4)
+  expect(page.frames.filter(({ state }) => state === 'failed')).toHaveLength(2)
+  expect(page.frames.filter(({ inspected }) => inspected)).toEqual([])
 
   slow.release()
   await tab.ok('scroll', { selector: '#lazy' })
@@ -183,12 +200,15 @@ test('a hung frame is named as not read, and the rest of the page works', async 
   const { page } = await tab.ok('inspect')
   expect(page.text).toContain('Healthy')
   expect(page.frames.find(({ url }) => url === hung).inspected).toBe(false)
-  expect((await tab.ok('click', { selector: 'button' })).changes).toContain('Go!!')
+  expect((await tab.ok('click', { selector: 'button' })).changes).toMatch(/Go!!.*frames not read/s)
+  await tab.ok('screenshot')
   hang.release()
 })
 
 test('changes and query cross frames, and an iframe element points to its frame', async ({ open, site }) => {
-  const url = site.page(`<p id=out>Nothing yet</p><button onclick="parent.postMessage('Thanks', '*')">Reply</button>`, { path: '/box' })
+  const url = site.page(`<p id=out>Nothing yet</p><button onclick="parent.postMessage('Thanks', '*')">Reply</button>`, {
+    path: '/box',
+  })
   const tab = await open(`<p id=note></p><iframe src="${url}">Fallback</iframe>
     <button onclick="frames[0].out.textContent = 'Invoice 42'">Send</button>
     <script>onmessage = (event) => note.textContent = event.data</script>`)
@@ -200,7 +220,9 @@ test('changes and query cross frames, and an iframe element points to its frame'
   const { text } = (await tab.ok('inspect', { query: 'invoice' })).page
   expect(text).toContain('Invoice 42')
   expect(text).not.toMatch(/Send|Reply|nothing matches/)
-  expect((await tab.ok('inspect', { selector: 'iframe' })).page.text).toMatch(new RegExp(`${frameId}.*not its document`, 's'))
+  expect((await tab.ok('inspect', { selector: 'iframe' })).page.text).toMatch(
+    new RegExp(`${frameId}.*not its document`, 's'),
+  )
   expect((await tab.ok('observe', { selector: 'iframe' })).observed.frameId).toBe(frameId)
   expect((await tab.ok('read')).text).toContain(frameId)
 })
@@ -208,8 +230,12 @@ test('changes and query cross frames, and an iframe element points to its frame'
 test('a page with 100 frames stays within the budget', async ({ newAgent, site }) => {
   const agent = await newAgent({ text: true })
   const url = site.page(`<p>${'Some words of an advert. '.repeat(20)}</p><button>Buy</button>`)
-  const frames = Array.from({ length: 100 }, (_, n) => `<iframe width=60 height=30 src="${url}?campaign=${n}"></iframe>`)
-  const page = site.page(`<button onclick="for (let n = 0; n < 100; n++) frames[n].document.body.append('Sold')">Go</button>
+  const frames = Array.from(
+    { length: 100 },
+    (_, n) => `<iframe width=60 height=30 src="${url}?campaign=${n}"></iframe>`,
+  )
+  const page =
+    site.page(`<button onclick="for (let n = 0; n < 100; n++) frames[n].document.body.append('Sold')">Go</button>
     ${frames.join('')}<p>The article itself</p>`)
   const tabId = (await agent.text('open', { url: page })).match(/\bt\w*\d\w*/)[0]
 

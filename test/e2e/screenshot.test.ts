@@ -18,9 +18,15 @@ test('the first token of a browser outlasts the arrival of the debugging bar', a
   expect(await site.seen()).toEqual([1])
 })
 
-test('a background tab is captured as it is now, and the bytes travel only as an image', async ({ open, user, home }) => {
+test('a background tab is captured as it is now, and the bytes travel only as an image', async ({
+  open,
+  user,
+  home,
+}) => {
   const selected = await user.selectedUrl()
-  const tab = await open(`<body style="background:#f00"><button onclick="document.body.style.background='#0f0'">Go</button>`)
+  const tab = await open(
+    `<body style="background:#f00"><button onclick="document.body.style.background='#0f0'">Go</button>`,
+  )
   expect((await shoot(tab)).picture.middle).toBe('ff0000')
   await tab.ok('click', { selector: 'button' })
 
@@ -54,7 +60,9 @@ test('an element is captured whole, wherever it has scrolled to', async ({ open 
 })
 
 test('a full page is shrunk to 2,000 px, and is left as it was', async ({ open }) => {
-  const tab = await open(`<body style="margin:0">${block('f00', 'height:100vh')}<div style="height:5000px"></div>${block('00f', 'height:100px')}`)
+  const tab = await open(
+    `<body style="margin:0">${block('f00', 'height:100vh')}<div style="height:5000px"></div>${block('00f', 'height:100px')}`,
+  )
   await tab.ok('scroll', { deltaY: 700 })
   const { viewport } = (await tab.ok('inspect')).page
 
@@ -67,9 +75,15 @@ test('a full page is shrunk to 2,000 px, and is left as it was', async ({ open }
   expect((await tab.ok('inspect')).page.viewport).toEqual(viewport)
 })
 
-test('a flat image is said to be possibly blank, and one with a single dot is not', async ({ open, newAgent, site }) => {
+test('a flat image is said to be possibly blank, and one with a single dot is not', async ({
+  open,
+  newAgent,
+  site,
+}) => {
   const reader = await newAgent({ text: true })
-  const tabId = (await reader.text('open', { url: site.page('<body style="background:#123">') })).match(/\bt\w*\d\w*/)[0]
+  const tabId = (await reader.text('open', { url: site.page('<body style="background:#123">') })).match(
+    /\bt\w*\d\w*/,
+  )[0]
   expect(await reader.text('screenshot', { tabId })).toMatch(/possibly blank.*describe nothing/)
   expect((await (await open('.')).ok('screenshot')).image.possiblyBlank).toBe(false)
 })
@@ -77,7 +91,9 @@ test('a flat image is said to be possibly blank, and one with a single dot is no
 test('a hung page is CAPTURE_FAILED, and not a timeout', async ({ open, site }) => {
   const hang = site.hang()
   const start = site.gate('/start')
-  const tab = await open(`<button onclick="setTimeout(() => fetch('/start').then(() => ${hang.script}), 300)">Go</button>`)
+  const tab = await open(
+    `<button onclick="setTimeout(() => fetch('/start').then(() => ${hang.script}), 300)">Go</button>`,
+  )
   await tab.ok('click', { selector: 'button' })
   start.release()
   await hang.reached()

@@ -35,7 +35,8 @@ export class Picture {
         if (filter === 1) predicted = left
         if (filter === 2) predicted = up
         if (filter === 3) predicted = (left + up) >> 1
-        if (filter === 4) predicted = paeth(left, up, column < channels || row === 0 ? 0 : pixels[at - stride - channels])
+        if (filter === 4)
+          predicted = paeth(left, up, column < channels || row === 0 ? 0 : pixels[at - stride - channels])
         pixels[at] = filtered[at + row + 1] + predicted
       }
     }

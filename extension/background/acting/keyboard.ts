@@ -2,13 +2,13 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { characterKey, graphemes, type Keystroke } from '../../../protocol/keys.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
-import { documentFor, focusedIn, type Place } from '../reading/frames.ts'
+import { documentFor, focusedIn, type Place, requireFocusIn, requireOnShow } from '../reading/frames.ts'
 import { keepSecret } from '../reading/secrets.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { act } from './act.ts'
 import { sendPromptly } from './promptly.ts'
-import { find } from './target.ts'
+import { find, patiently } from './target.ts'
 
 /** Short texts get a frame for each key, which is what rows of code boxes need to pass the focus on. */
 const FRAMED_KEYS = 12
@@ -25,6 +25,7 @@ export async function withKeyboard(
   const named = selector
     ? (await find(op, tab, { selector, frameId })).document
     : await documentFor(op, tab, { frameId })
+  if (!selector) await requireOnShow(op, tab, named, 'enabled')
   const document = selector ? named : (await focusedIn(op, tab, named)).document
   tab.actedIn = named
   await act(op, tab, document, async () => {
@@ -34,7 +35,15 @@ export async function withKeyboard(
   })
 }
 
-function sendKey(op: Operation, tab: Tab, document: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
+async function sendKey(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+  stroke: Keystroke,
+  holdMs?: number,
+): Promise<void> {
+  const named = tab.actedIn
+  if (named) await patiently(op, named, () => requireFocusIn(op, tab, named))
   return sendPromptly(op, document, async () => {
     await requireDebugger(op, tab)
     await tab.input.key(op, stroke, holdMs)

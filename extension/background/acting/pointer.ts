@@ -1,9 +1,9 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { PageParams, Point } from '../../../protocol/page-api.ts'
 import type { ClickOptions } from '../browser/input.ts'
-import { type PageDocument, staleFrame } from '../browser/page-document.ts'
+import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
-import { keyOf } from '../reading/frames.ts'
+import { holdersOf } from '../reading/frames.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { sendPromptly } from './promptly.ts'
@@ -20,11 +20,11 @@ export async function liftToTab(
   point: Point,
   check: boolean,
 ): Promise<Point> {
-  if (document.isTop) return point
-  const parent = tab.documents.parentOf(document)
-  const key = parent && (await keyOf(op, parent, document))
-  if (!parent || key === undefined) throw staleFrame()
-  return liftToTab(op, tab, parent, await parent.call(op, 'liftPoint', { key, point, check }), check)
+  let lifted = point
+  for (const { parent, key } of await holdersOf(op, tab, document)) {
+    lifted = await parent.call(op, 'liftPoint', { key, point: lifted, check })
+  }
+  return lifted
 }
 
 /** Where to point at a held element. It sends no input. */

@@ -5,7 +5,7 @@ import type { ErrorCode } from '../../../protocol/result.ts'
 import { refIn } from '../../../protocol/selectors.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
-import { documentFor } from '../reading/frames.ts'
+import { documentFor, requireOnShow } from '../reading/frames.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 export type Named = { selector: string; frameId?: string }
@@ -53,6 +53,7 @@ export async function findReady<Value>(
   const attempt = async (): Promise<[Target, Value]> => {
     const found = await document.call(op, 'locate', { selector: named.selector, slot, need })
     if (slot === 'target') op.report({ target: { role: found.role, name: found.name } })
+    await requireOnShow(op, tab, document, need)
     const target = { document, slot, ...found }
     return [target, await prepare(target)]
   }

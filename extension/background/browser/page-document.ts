@@ -45,6 +45,8 @@ export class PageDocument {
   readonly #refRanges: [number, number][] = []
   readonly #wasUnwatched: boolean
   #token: Promise<string> | undefined
+  /** When the page was first asked something, if it has answered nothing since. */
+  #silentSince: number | undefined
 
   /** A document that is `loaded` when we meet it was there before us. */
   constructor(tab: TabContext, address: FrameAddress, stage: PageDocument['stage']) {
@@ -60,6 +62,11 @@ export class PageDocument {
 
   get frameId(): string {
     return this.isTop ? 'main' : `f${this.address.documentId.slice(0, 6).toLowerCase()}`
+  }
+
+  /** How long it has left us without any answer. */
+  get silentMs(): number {
+    return Date.now() - (this.#silentSince ?? Date.now())
   }
 
   gaveRef(ref: string): boolean {
@@ -129,9 +136,7 @@ export class PageDocument {
   }
 
   async #inject(): Promise<string> {
-    const [injected] = await chrome.scripting
-      .executeScript({ target: this.#target, files: [pageFile], injectImmediately: true })
-      .catch((error: unknown) => Promise.reject(this.#explain(error)))
+    const [injected] = await this.#execute({ target: this.#target, files: [pageFile], injectImmediately: true })
     if (injected?.documentId !== this.address.documentId) throw this.#lost()
     const params = JSON.stringify({ channel: this.#tab.channel, loadedUnwatched: this.#wasUnwatched })
     const reply = await this.#send({ method: 'hello', params, nextRef: 0, notAfter: Number.MAX_SAFE_INTEGER })
@@ -139,11 +144,27 @@ export class PageDocument {
   }
 
   async #send(request: PageRequest): Promise<PageReply> {
-    const [answer] = await chrome.scripting
-      .executeScript({ target: this.#target, func: callInPage, args: [request], injectImmediately: true })
-      .catch((error: unknown) => Promise.reject(this.#explain(error)))
+    const [answer] = await this.#execute({
+      target: this.#target,
+      func: callInPage,
+      args: [request],
+      injectImmediately: true,
+    })
     if (typeof answer?.result !== 'string' || answer.documentId !== this.address.documentId) throw this.#lost()
     return pageReplySchema.parse(JSON.parse(answer.result))
+  }
+
+  async #execute(
+    injection: chrome.scripting.ScriptInjection<[PageRequest], unknown>,
+  ): Promise<chrome.scripting.InjectionResult<unknown>[]> {
+    this.#silentSince ??= Date.now()
+    try {
+      return await chrome.scripting.executeScript(injection)
+    } catch (error) {
+      throw this.#explain(error)
+    } finally {
+      this.#silentSince = undefined
+    }
   }
 
   /** A document that enters the back-forward cache never answers. */

@@ -4,15 +4,18 @@ import type { Control } from '../../../protocol/result.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
-import { childrenAt, fromBystander, stateOf } from './frames.ts'
+import { canAnswer, childrenAt, fromBystander, stateOf } from './frames.ts'
 
 const SMALLEST_VIEW_TOKENS = 60
 const LABEL_TOKENS = 14
+const UNPAIRED_FRAME = '[frame that has not loaded or does not answer]'
 
 /** Joins the outlines of a document and its frames into one text, within one budget. */
 export class FramedText {
   readonly controls: Control[] = []
   readonly inspected = new Set<PageDocument>()
+  /** The ref of what each frame has in focus. Only one of them has the tab's focus. */
+  readonly focusIn = new Map<PageDocument, string>()
   tokensLeft: number
   controlsLeft: number
   readonly #op: Operation
@@ -43,7 +46,7 @@ export class FramedText {
     for (const [index, key] of outline.frameKeys.entries()) {
       const child = children.get(key)
       const content = child && readsFrames ? await this.read(child, outline.frameKeys.length - index) : undefined
-      const label = child ? `[frame ${child.frameId}${readsFrames ? ', not read' : ''}]` : '[frame, not loaded]'
+      const label = child ? `[frame ${child.frameId}${readsFrames ? ', not read' : ''}]` : UNPAIRED_FRAME
       text = text.replace(frameMark(key), () => content ?? label)
     }
     return text
@@ -51,7 +54,7 @@ export class FramedText {
 
   /** A frame's view between its labels, if there is room. `sharers` is how many frames still want some of it. */
   async read(frame: PageDocument, sharers: number = 1, query?: string): Promise<string | undefined> {
-    if (!this.hasRoom || stateOf(this.#tab, frame) !== 'ready') return undefined
+    if (!this.hasRoom || !canAnswer(frame) || stateOf(this.#tab, frame) !== 'ready') return undefined
     const tokens = Math.max(SMALLEST_VIEW_TOKENS, Math.floor(this.tokensLeft / Math.min(sharers, 2)))
     const limit = Number.isFinite(this.controlsLeft) ? this.controlsLeft : undefined
     const view = await fromBystander(
@@ -59,6 +62,7 @@ export class FramedText {
       frame.call(this.#op, 'view', { tokens, limit, query, selectors: this.#selectors }),
     )
     if (!view) return undefined
+    if (view.focus) this.focusIn.set(frame, view.focus)
     if (query && view.isEmpty) {
       this.inspected.add(frame)
       return undefined

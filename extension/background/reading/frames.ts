@@ -1,10 +1,10 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { PageAnswer } from '../../../protocol/page-api.ts'
+import type { PageAnswer, PageParams, Point } from '../../../protocol/page-api.ts'
 import type { FrameInfo } from '../../../protocol/result.ts'
 import { refIn } from '../../../protocol/selectors.ts'
 import { clip } from '../../../protocol/text.ts'
-import type { PageDocument } from '../browser/page-document.ts'
+import { type PageDocument, staleFrame } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -87,6 +87,11 @@ export async function reading<Value>(
   }
 }
 
+/** A frame that has had its time to answer is not waited for again until it does. */
+export function canAnswer(frame: PageDocument): boolean {
+  return !frame.error && frame.silentMs < BYSTANDER_MS * 0.9
+}
+
 /** Gives undefined if a frame that the call did not name is gone, closed to us, or slow. */
 export function fromBystander<Value>(op: Operation, answer: Promise<Value>): Promise<Value | undefined> {
   return op.within(BYSTANDER_MS, answer).catch(ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
@@ -121,7 +126,7 @@ export async function childrenAt(
       }),
     )
   if (keys.every((key) => paired().has(key))) return paired()
-  const askable = children.filter((child) => !child.error)
+  const askable = children.filter(canAnswer)
   await Promise.all(askable.map((child) => fromBystander(op, keyOf(op, parent, child))))
   return paired()
 }
@@ -137,10 +142,52 @@ export async function focusedIn(
   return child ? focusedIn(op, tab, child) : { document: start, ...focus }
 }
 
+/** The frame elements around a document, from the inside out. */
+export async function holdersOf(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+): Promise<{ parent: PageDocument; key: number }[]> {
+  if (document.isTop) return []
+  const parent = tab.documents.parentOf(document)
+  const key = parent && (await keyOf(op, parent, document))
+  if (!parent || key === undefined) throw staleFrame()
+  return [{ parent, key }, ...(await holdersOf(op, tab, parent))]
+}
+
 /** Whether the frames around a document are all visible. */
 export async function isOnShow(op: Operation, tab: Tab, document: PageDocument): Promise<boolean> {
-  const parent = tab.documents.parentOf(document)
-  if (!parent) return document.isTop
-  const key = await keyOf(op, parent, document)
-  return key !== undefined && (await parent.call(op, 'frameIsVisible', { key })) && isOnShow(op, tab, parent)
+  for (const { parent, key } of await holdersOf(op, tab, document)) {
+    if (!(await parent.call(op, 'frameIsVisible', { key }))) return false
+  }
+  return true
+}
+
+/** Refuses a document whose frames are hidden or, for `enabled`, inert. */
+export async function requireOnShow(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+  need: PageParams<'checkFrame'>['need'],
+): Promise<void> {
+  for (const { parent, key } of await holdersOf(op, tab, document)) await parent.call(op, 'checkFrame', { key, need })
+}
+
+/** Keys go wherever the focus is, so before each one every ancestor must agree that it is in this document. */
+export async function requireFocusIn(op: Operation, tab: Tab, document: PageDocument): Promise<void> {
+  for (const { parent, key } of await holdersOf(op, tab, document)) {
+    if ((await parent.call(op, 'focused', null)).frameKey === key) continue
+    throw new ToolError(
+      'TARGET_CHANGED',
+      `The focus is outside frame ${document.frameId}, so no more keys were sent. Inspect the page to see where it is.`,
+    )
+  }
+}
+
+/** The innermost document that answers under a point of `start`. */
+export async function documentUnder(op: Operation, tab: Tab, start: PageDocument, point: Point): Promise<PageDocument> {
+  const under = await start.call(op, 'frameUnder', point)
+  const child = under && (await childrenAt(op, tab, start, [under.key])).get(under.key)
+  if (!under || !child || !canAnswer(child)) return start
+  return (await fromBystander(op, documentUnder(op, tab, child, under.point))) ?? start
 }

@@ -1,20 +1,31 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { ViewRequest } from '../../../protocol/page-api.ts'
-import type { Observed, Page } from '../../../protocol/result.ts'
+import type { Control, Observed, Page } from '../../../protocol/result.ts'
 import { clip } from '../../../protocol/text.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { FramedText } from './framed-text.ts'
-import { childrenAt, fromBystander, isOnShow, listFrames } from './frames.ts'
+import { canAnswer, childrenAt, focusedIn, fromBystander, isOnShow, listFrames } from './frames.ts'
 
 const FRAME_URL_CHARS = 100
 
-/** The visible frames below the top document. */
-export async function framesOnShow(op: Operation, tab: Tab): Promise<PageDocument[]> {
-  const frames = (await tab.documents.all(op)).filter((document) => !document.isTop && !document.error)
+/** The visible frames below the top document, among those that are `wanted`. */
+export async function framesOnShow(
+  op: Operation,
+  tab: Tab,
+  wanted: (frame: PageDocument) => boolean = () => true,
+): Promise<PageDocument[]> {
+  const frames = (await tab.documents.all(op)).filter(
+    (document) => !document.isTop && canAnswer(document) && wanted(document),
+  )
   const shown = await Promise.all(frames.map((frame) => fromBystander(op, isOnShow(op, tab, frame))))
   return frames.filter((_frame, index) => shown[index])
+}
+
+function inReadingOrder(controls: Control[], text: string): Control[] {
+  const places = new Map([...text.matchAll(/\[(e\d+)\b/g)].map((match) => [match[1], match.index]))
+  return controls.toSorted((one, other) => (places.get(one.ref) ?? 0) - (places.get(other.ref) ?? 0))
 }
 
 export async function viewOf(
@@ -38,18 +49,22 @@ export async function viewOf(
   }
   const inspected = [...joined.inspected].map(({ frameId }) => frameId)
   if (document.isTop) tab.lookedAt = Date.now()
+  if (!(await isOnShow(op, tab, document))) op.note('This frame is hidden: a person sees none of this.')
+  const focused = joined.focusIn.size > 0 ? await fromBystander(op, focusedIn(op, tab, document)) : undefined
+  const text = parts.filter(Boolean).join('\n')
   return {
-    text: parts.filter(Boolean).join('\n'),
-    controls: joined.controls,
+    text,
+    controls: inReadingOrder(joined.controls, text),
     nextOffset: view.nextOffset,
     viewport: view.viewport,
-    focus: view.focus,
+    focus: view.focus ?? (focused && joined.focusIn.get(focused.document)),
     frames: frames
       .filter(({ frameId, parentId }) => (document.isTop ? frameId !== 'main' : parentId === document.frameId))
-      .map(({ frameId, url }) => ({
+      .map(({ frameId, url, state }) => ({
         frameId,
         url: clip(url, FRAME_URL_CHARS),
         inspected: inspected.includes(frameId),
+        state: state === 'ready' ? undefined : state,
       })),
     loading: view.loading || undefined,
   }
@@ -62,6 +77,7 @@ export async function observationOf(
   selector: string,
 ): Promise<Observed> {
   const { frameKey, ...observed } = await document.call(op, 'observe', { selector })
+  if (observed.visible) observed.visible = await isOnShow(op, tab, document)
   if (frameKey === undefined) return observed
   return { ...observed, frameId: (await childrenAt(op, tab, document, [frameKey])).get(frameKey)?.frameId }
 }

@@ -10,8 +10,7 @@ import { liftToTab } from '../acting/pointer.ts'
 import { looksTheSame, pngSize } from '../browser/pictures.ts'
 import type { Operation } from '../operation.ts'
 import { capture } from '../reading/capture.ts'
-import { focusedIn } from '../reading/frames.ts'
-import { framesOnShow } from '../reading/page.ts'
+import { documentUnder, focusedIn } from '../reading/frames.ts'
 import type { Snapshot, Tab } from '../tabs/tab.ts'
 
 /** How far around a point `match: "target"` compares, in CSS pixels. */
@@ -48,10 +47,10 @@ function surroundings({ x, y, width, height }: Box, scale: number): Box {
 export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): Promise<void> {
   const { action, modifiers } = args
   // A slip in the coordinates costs no token.
-  const points = tab.snapshot?.token === args.token ? pointsOf(args, tab.snapshot) : []
+  const points = tab.snapshot?.token === args.token.trim() ? pointsOf(args, tab.snapshot) : []
   const snapshot = spend(tab, args.token)
   const [from, to] = points
-  const [top, frames] = [await tab.documents.main(op), await framesOnShow(op, tab)]
+  const top = await tab.documents.main(op)
   const focus = from ? undefined : await focusedIn(op, tab, top)
   const focusBox = focus?.box && { ...focus.box, ...(await liftToTab(op, tab, focus.document, focus.box, false)) }
   const targets = focusBox ? [focusBox] : points.map((at) => ({ ...at, width: 0, height: 0 }))
@@ -59,6 +58,10 @@ export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): 
     args.match === 'target' && targets.length > 0
       ? targets.map((box) => surroundings(box, snapshot.pixelsPerCss))
       : undefined
+
+  const under = await Promise.all(points.map((at) => documentUnder(op, tab, top, at)))
+  const document = under[0] ?? focus?.document ?? top
+  const others = [...new Set([top, ...under])].filter((other) => other !== document)
 
   const work = async (): Promise<void> => {
     if (!(await looksTheSame(snapshot.png, await capture(op, tab), areas))) {
@@ -72,5 +75,5 @@ export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): 
     await tab.input.move(op, from, modifiers)
     if (to) await dragAlong(op, tab, top, { from, towards: to, end: async () => to, modifiers })
   }
-  await act(op, tab, top, work, frames)
+  await act(op, tab, document, work, others)
 }

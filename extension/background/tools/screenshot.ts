@@ -7,8 +7,10 @@ import type { PageDocument } from '../browser/page-document.ts'
 import { develop, isUniform, type Picture, pngSize } from '../browser/pictures.ts'
 import type { Operation } from '../operation.ts'
 import { capture, captureBeyondViewport } from '../reading/capture.ts'
-import { documentFor } from '../reading/frames.ts'
+import { documentFor, holdersOf, requireOnShow } from '../reading/frames.ts'
 import type { Tab } from '../tabs/tab.ts'
+
+const PARTLY_CAPTURED = 'Only the part that is on screen was captured. Scroll for the rest.'
 
 /** The box in the tab's viewport around a box of some frame, which is scrolled into view. */
 async function boxInTab(op: Operation, tab: Tab, document: PageDocument, { x, y, width, height }: Box): Promise<Box> {
@@ -41,8 +43,7 @@ async function ofBox(op: Operation, tab: Tab, document: PageDocument, local: Box
   const height = Math.min(size.height, Math.round((box.y + box.height) * scale)) - y
   if (width < 1 || height < 1)
     throw new ToolError('NOT_VISIBLE', 'The element has no part on screen. Capture the viewport.')
-  if (width < box.width * scale - 2 || height < box.height * scale - 2)
-    op.note('Only the part that is on screen was captured.')
+  if (width < box.width * scale - 2 || height < box.height * scale - 2) op.note(PARTLY_CAPTURED)
   return develop(png, type, { x, y, width, height })
 }
 
@@ -54,13 +55,16 @@ async function take(
 ): Promise<Picture & { token?: string }> {
   if (args.selector) {
     const { document } = await find(op, tab, { ...args, selector: args.selector }, { need: 'visible' })
-    const { box, fits } = await document.call(op, 'reveal', null)
+    const { box, fits, isCut } = await document.call(op, 'reveal', null)
+    if (isCut) op.note(PARTLY_CAPTURED)
     return fits || !document.isTop
       ? ofBox(op, tab, document, box, type)
       : develop(await captureBeyondViewport(op, tab, box), type)
   }
   const document = await documentFor(op, tab, args)
   if (!document.isTop) {
+    await requireOnShow(op, tab, document, 'visible')
+    for (const { parent, key } of await holdersOf(op, tab, document)) await parent.call(op, 'revealFrame', { key })
     const { width, height } = (await document.call(op, 'about', null)).viewport
     if (args.fullPage) op.note('Of a frame, only what its box shows can be captured. Scroll it for the rest.')
     return ofBox(op, tab, document, { x: 0, y: 0, width, height }, type)

@@ -5,7 +5,7 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
 import { ignoring } from '../operation.ts'
-import { documentFor, fromBystander } from '../reading/frames.ts'
+import { documentFor, fromBystander, isOnShow } from '../reading/frames.ts'
 import { framesOnShow } from '../reading/page.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -23,7 +23,7 @@ async function holds(
 ): Promise<boolean> {
   if (url && !(await document.call(op, 'about', null)).url.includes(url)) return false
   if (!selector && !text) return true
-  let isShown = await document.call(op, 'isShown', { selector, text })
+  let isShown = (await document.call(op, 'isShown', { selector, text })) && (await isOnShow(op, tab, document))
   if (!isShown && !selector && document.isTop && tab.documents.known.length > 1) {
     const asked = (await framesOnShow(op, tab)).map((frame) => fromBystander(op, frame.call(op, 'isShown', { text })))
     isShown = (await Promise.all(asked)).some(Boolean)
