@@ -28,8 +28,8 @@ export const LOOPBACK_NAMES_ONLY: string =
 type Options = { executable: string; profile: string; headless: boolean; flags: string[]; env?: NodeJS.ProcessEnv }
 
 /** A browser for the demo and the tests. Puppeteer attaches to none of its pages. */
-export function startScratchBrowser({ executable, profile, headless, flags, env }: Options): Promise<Browser> {
-  return puppeteer.launch({
+export async function startScratchBrowser({ executable, profile, headless, flags, env }: Options): Promise<Browser> {
+  const browser = await puppeteer.launch({
     executablePath: executable,
     ignoreDefaultArgs: true,
     args: [...FLAGS, ...(headless ? ['--headless'] : []), ...flags, `--user-data-dir=${profile}`, 'about:blank'],
@@ -37,4 +37,10 @@ export function startScratchBrowser({ executable, profile, headless, flags, env 
     targetFilter: (target): boolean => target.type() === 'browser',
     waitForInitialPage: false,
   })
+  // Puppeteer has each new page wait for it, and never lets a popup go that it does not attach to. The opener hangs too.
+  const session = await browser.target().createCDPSession()
+  await session
+    .connection()
+    ?.send('Target.setAutoAttach', { autoAttach: false, waitForDebuggerOnStart: false, flatten: true })
+  return browser
 }

@@ -108,3 +108,20 @@ test('where Chrome selects the tab to ask about leaving, the selection is put ba
 
   await expect.poll(() => user.selectedUrl()).toBe(reading)
 })
+
+test('a discarded tab comes back at its size and unselected, by any call', async ({ open, site, user }) => {
+  const tab = await open(`${FORM}<script>saw(confirm('Welcome'))</script>`)
+  const { width } = tab.opened.page.viewport
+
+  for (const tool of ['inspect', 'reload']) {
+    await user.discard(tab.url)
+    const { page, events } = await tab.ok(tool)
+    expect(page.viewport.width, tool).toBe(width)
+    expect(events, tool).toContainEqual({ kind: 'dialog', text: expect.stringContaining('Welcome') })
+    await tab.ok('click', { selector: 'button' })
+  }
+
+  const visit = [false, 'hover', ['click', true]]
+  expect(await site.seen()).toEqual([false, ...visit, ...visit])
+  expect(await user.selectedUrl()).toBe('about:blank')
+})

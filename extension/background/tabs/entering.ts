@@ -113,6 +113,8 @@ async function bringBack(op: Operation, tab: Tab): Promise<void> {
   await op.do(() => chrome.tabs.reload(tab.chromeId))
   const { documents } = tab
   await op.until(tab.changed, () => documents.top !== before && documents.top?.stage === 'loaded', LIMITS.navigationMs)
+  // A page takes no input until it has been drawn.
+  await documents.top?.call(op, 'settle', { withinMs: LIMITS.settleMs, afterLoad: true }).catch(() => op.throwIfOver())
   const text = 'The browser had discarded this tab to save memory, so it was loaded again. Earlier refs are stale.'
   tab.conversation.tell({ kind: 'recovered', text, tabId: tab.id })
 }

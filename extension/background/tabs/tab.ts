@@ -75,6 +75,8 @@ export class Tab {
     this.logs.listenTo(this.debugger)
     this.#stopDownloads = watchDownloads(this)
     this.debugger.on('Inspector.targetCrashed', () => {
+      // Chrome says this of any tab without a process.
+      if (this.isDiscarded) return
       this.isCrashed = true
       this.operation?.abort(crashError())
     })
@@ -101,6 +103,7 @@ export class Tab {
   onCommit(frame: FrameEvent): void {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
+    if (this.isDiscarded && this.debugger.isAttached) void this.debugger.wake()
     this.isCrashed = this.isDiscarded = this.wasEdited = false
     this.snapshot = undefined
   }
