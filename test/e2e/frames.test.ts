@@ -158,6 +158,24 @@ test('a frame ID and its refs end with their document, and mean nothing in anoth
   expect((await tab.ok('list_frames')).frames).toHaveLength(1)
 })
 
+test('frames still work after going back to their page', async ({ open, site }) => {
+  const url = site.page(
+    `<a target=_top href="${site.page('Elsewhere')}">Leave</a><button onclick="saw('click')">Go</button>`,
+    { host: 'a.localhost' },
+  )
+  const tab = await open(`<iframe id=f src="${url}"></iframe><button onclick="f.remove()">Drop</button>
+    <script>onpageshow = (event) => event.persisted && saw('cached')</script>`)
+  const left = await tab.ok('click', { frameId: await frameAt(tab, url), selector: 'a', observe: 'button' })
+  expect(left).toMatchObject({ observed: { matched: false }, page: { text: 'Elsewhere' } })
+
+  const { page } = await tab.ok('go', { to: 'back' })
+  await tab.ok('click', { selector: page.controls.find(({ name }) => name === 'Go').ref })
+  await tab.ok('click', { selector: 'button' })
+
+  expect(await site.seen()).toEqual(['cached', 'click'])
+  expect((await tab.ok('list_frames')).frames).toHaveLength(1)
+})
+
 test('loading, failed and lazy frames are said to be so, never to be empty', async ({ open, site }) => {
   const slow = site.gate('/slow', '<button>Late</button>')
   const broken = site.route('/broken', (request) => request.socket.destroy())

@@ -1,20 +1,32 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { browserTest, expect } from '../support/index.ts'
+import { browserTest, expect, Tab, until } from '../support/index.ts'
 import { shoot } from '../support/picture.ts'
 
 const test = browserTest({ headed: true })
 
 const block = (colour, style, more = '') => `<div ${more} style="background:#${colour};${style}"></div>`
 
-test('the first token of a browser outlasts the arrival of the debugging bar', async ({ open, site, user }) => {
-  const tab = await open(block('f00', 'position:fixed;bottom:0;width:20px;height:20px', 'onclick="saw(1)"'))
-  await user.select(tab.url)
-  const { token, picture } = await shoot(tab)
-  await tab.call('wait_for', { text: 'Never', timeoutMs: 700 })
+test('a token outlasts the arrival of the debugging bar', async ({ open, site, user }) => {
+  const { url, height } = await user.open(
+    site.page(block('f00', 'position:fixed;bottom:0;width:20px;height:20px', 'onclick="saw(1)"')),
+  )
+  const hasBar = async () => (await user.tab(url)).height < height
+  const first = await open('Makes the group')
+  await until('the bar to come', hasBar)
+  await user.dragIntoGroup(url, first.url)
+  const shared = await until('the tab to be shared', async () =>
+    (await first.agent.tabs()).find((tab) => tab.url === url),
+  )
+  await first.ok('close_tab')
+  await until('the bar to go', async () => !(await hasBar()), 15_000)
+  const tab = new Tab(first.agent, shared)
 
+  const { token, picture } = await shoot(tab)
+  await until('the bar to come back', hasBar)
   await tab.ok('point', { token, action: 'click', ...picture.find('ff0000') })
 
+  expect(picture.height).toBeLessThan(height)
   expect(await site.seen()).toEqual([1])
 })
 

@@ -16,7 +16,7 @@ const EMPTY_ERROR_PAGE: Page = {
   frames: [],
 }
 
-/** Reports the element that an action asked to see. False if the selector is at fault: the action is done all the same. */
+/** Reports the element that an action asked to see. False if that tells nothing, so that the page should be shown too. */
 export async function reportObserved(op: Operation, tab: Tab, selector: string): Promise<boolean> {
   // In a frame, the selector means that frame, also once it has navigated.
   const frame = tab.actedIn && !tab.actedIn.isTop && !refIn(selector) ? tab.actedIn.address.frameId : 0
@@ -27,7 +27,9 @@ export async function reportObserved(op: Operation, tab: Tab, selector: string):
       observationOf(op, tab, document, selector),
     ).catch(ignoring(op, 'STALE_REF', 'STALE_FRAME'))
     op.report({ observed: observed ?? { matched: false, count: 0 } })
-    return true
+    if (observed || !frame) return true
+    op.note('The frame has gone, so there was nothing in it to observe.')
+    return false
   } catch (error) {
     if (op.isOver || !(error instanceof ToolError)) throw error
     op.note(`The action was done, but observe failed: ${error.message}`)

@@ -28,6 +28,7 @@ export function wasTurnedAway(error: unknown): boolean {
 /** Chrome's debugger on one tab, and on the frames in it that have a process of their own. */
 export class DebuggerSession {
   isAttached = false
+  attachedAt = 0
   /** A hidden tab draws nothing and drops input unless it is kept awake. */
   isAwake = false
   /** Resolves once the page has answered since we attached. It cannot while it shows an older dialog. */
@@ -179,6 +180,7 @@ export class DebuggerSession {
 
   async #begin(): Promise<void> {
     this.isAttached = true
+    this.attachedAt = Date.now()
     await probeSource
     this.hasAnswered = false
     this.enabled = this.#enable().then(() => {

@@ -5,6 +5,9 @@ import { type FrameAddress, PageDocument, type TabContext } from './page-documen
 export type FrameEvent = { frameId: number; url: string; documentId?: string; parentDocumentId?: string }
 export type PendingLoad = { url: string; since: number; parentDocumentId?: string }
 
+/** More than Chrome keeps in its back-forward cache. */
+const CACHED_PAGES = 10
+
 /** The documents of one tab, and their coming and going. */
 export class Documents {
   /** Navigations that have begun and not yet committed, by Chrome's frame ID. */
@@ -15,6 +18,10 @@ export class Documents {
   wasAborted = false
   readonly #tab: TabContext
   readonly #byFrame = new Map<number, PageDocument>()
+  // When a page comes back from the back-forward cache, Chrome no longer lists its frames, although they work.
+  /** The frames that earlier top documents had, by the ID of that document. */
+  readonly #framesLeft = new Map<string, PageDocument[]>()
+  readonly #restored = new WeakSet<PageDocument>()
 
   constructor(tab: TabContext) {
     this.#tab = tab
@@ -107,10 +114,29 @@ export class Documents {
   }
 
   #add(address: FrameAddress, stage: PageDocument['stage']): PageDocument {
+    if (address.frameId === 0) this.#rememberFrames()
     this.#remove(address.frameId)
     const document = new PageDocument(this.#tab, address, stage)
     this.#byFrame.set(address.frameId, document)
+    if (address.frameId === 0) this.#restoreFrames(address.documentId)
     return document
+  }
+
+  #rememberFrames(): void {
+    const frames = [...this.#byFrame.values()].filter((document) => !document.isTop)
+    if (!this.top || frames.length === 0) return
+    this.#framesLeft.set(this.top.address.documentId, frames)
+    for (const oldest of [...this.#framesLeft.keys()].slice(0, -CACHED_PAGES)) this.#framesLeft.delete(oldest)
+  }
+
+  #restoreFrames(topId: string): void {
+    for (const document of this.#framesLeft.get(topId) ?? []) {
+      document.isGone = false
+      document.shownAt = undefined
+      this.#byFrame.set(document.address.frameId, document)
+      this.#restored.add(document)
+    }
+    this.#framesLeft.delete(topId)
   }
 
   #remove(frameId: number): void {
@@ -125,12 +151,19 @@ export class Documents {
   }
 
   async #refresh(): Promise<void> {
+    await Promise.all(
+      this.known.filter((document) => this.#restored.has(document)).map((document) => document.checkPresence()),
+    )
     const listed = (await chrome.webNavigation.getAllFrames({ tabId: this.#tab.chromeId })) ?? []
     const frames = listed
       .filter((frame) => frame.documentLifecycle === 'active')
       .sort((one, other) => one.frameId - other.frameId)
-    for (const frameId of [...this.#byFrame.keys()])
-      if (!frames.some((frame) => frame.frameId === frameId)) this.#remove(frameId)
+    const isSamePage = frames[0]?.documentId === this.top?.address.documentId
+    if (!isSamePage) this.#rememberFrames()
+    for (const [frameId, document] of [...this.#byFrame]) {
+      const isUnlisted = isSamePage && this.#restored.has(document) && !document.isGone
+      if (!isUnlisted && !frames.some((frame) => frame.frameId === frameId)) this.#remove(frameId)
+    }
     for (const { frameId, documentId, parentDocumentId, url, errorOccurred } of frames) {
       const known = this.#byFrame.get(frameId)
       if (known?.address.documentId === documentId && !known.isGone) continue

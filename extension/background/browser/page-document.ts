@@ -15,6 +15,7 @@ import type { Pulse } from '../pulse.ts'
 
 /** A call that went unanswered may have given out refs, so this many are skipped. */
 export const UNANSWERED_REFS: number = 1_000
+const PRESENCE_MS = 100
 const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown']
 
 export type TabContext = { chromeId: number; channel: string; refs: { nextRef: number }; changed: Pulse }
@@ -122,6 +123,13 @@ export class PageDocument {
       throw error
     })
     return this.#token
+  }
+
+  /** Sets `isGone` if the frame has been removed. Chrome says that at once, so a frame that is slow is still there. */
+  async checkPresence(): Promise<void> {
+    if (this.#silentSince !== undefined) return
+    const asked = this.#execute({ target: this.#target, func: () => {}, injectImmediately: true }).catch(() => {})
+    await Promise.race([asked, new Promise((resolve) => setTimeout(resolve, PRESENCE_MS))])
   }
 
   /** Applies a style sheet that the page cannot see or override. Returns the function that removes it. */

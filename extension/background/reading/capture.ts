@@ -12,6 +12,17 @@ import { focusedIn, fromBystander } from './frames.ts'
 const NO_CARET =
   '* { caret-color: transparent !important } .cm-cursorLayer, .CodeMirror-cursors, .ace_cursor, .monaco-editor .cursor { display: none !important }'
 
+/** Chrome's debugging bar slides in for about this long after we attach. */
+const DEBUGGING_BAR_MS = 700
+/** A page much longer than this takes too long to draw, and is a smear once it is shrunk. */
+const LONGEST_SIDE_PX = 30_000
+
+/** The bar takes its room from the selected tab, and nothing announces it. Other tabs keep their size until shown. */
+export async function awaitDebuggingBar(op: Operation, tab: Tab): Promise<void> {
+  const left = tab.debugger.attachedAt + DEBUGGING_BAR_MS - Date.now()
+  if (left > 0 && (await op.do(() => chrome.tabs.get(tab.chromeId))).active) await op.pause(left)
+}
+
 async function hideCaret(op: Operation, tab: Tab): Promise<void> {
   const focus = await fromBystander(op, focusedIn(op, tab, await tab.documents.main(op))).catch(() => undefined)
   if (!focus?.editable) return
@@ -51,7 +62,17 @@ export async function capture(
 export async function captureBeyondViewport(op: Operation, tab: Tab, area?: Box): Promise<string> {
   const { cssContentSize, cssVisualViewport } = await op.do(() => tab.debugger.send('Page.getLayoutMetrics'))
   const { pageX, pageY, zoom = 1 } = cssVisualViewport
-  const box = area ? { ...area, x: area.x + pageX, y: area.y + pageY } : cssContentSize
+  const whole = area ? { ...area, x: area.x + pageX, y: area.y + pageY } : cssContentSize
+  const box = {
+    ...whole,
+    width: Math.min(whole.width, LONGEST_SIDE_PX),
+    height: Math.min(whole.height, LONGEST_SIDE_PX),
+  }
+  if (box.width < whole.width || box.height < whole.height) {
+    op.note(
+      `Only the first ${LONGEST_SIDE_PX} px of ${Math.round(whole.width)}x${Math.round(whole.height)} were captured.`,
+    )
+  }
   const scale = Math.min(1, LIMITS.imageSide / (Math.max(box.width, box.height) * zoom))
   if (scale < 0.4)
     op.note(`The image is shrunk to ${Math.ceil(scale * 100)}%. For detail, scroll and capture the viewport.`)

@@ -6,7 +6,7 @@ import { find } from '../acting/target.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { develop, isUniform, type Picture, pngSize } from '../browser/pictures.ts'
 import type { Operation } from '../operation.ts'
-import { capture, captureBeyondViewport } from '../reading/capture.ts'
+import { awaitDebuggingBar, capture, captureBeyondViewport } from '../reading/capture.ts'
 import { documentFor, holdersOf, requireOnShow } from '../reading/frames.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -78,6 +78,7 @@ async function take(
 }
 
 export async function screenshot(op: Operation, tab: Tab, args: Arguments<'screenshot'>): Promise<void> {
+  await awaitDebuggingBar(op, tab)
   const picture = await take(op, tab, args, op.run.imageType ?? 'image/png')
   const { data, ...image } = picture
   op.report({ image: { ...image, possiblyBlank: await isUniform(picture) } })
