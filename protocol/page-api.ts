@@ -116,9 +116,7 @@ export const PAGE_METHODS = {
   pasteIntoEditor: method<{ value: string }>()(none),
   readValue: method<null>()(readback),
 
-  planChoice: method<null>()(
-    z.object({ native: z.boolean(), multiple: z.boolean(), searchable: z.boolean(), before: z.array(z.string()) }),
-  ),
+  planChoice: method<null>()(z.object({ native: z.boolean(), multiple: z.boolean() })),
   chooseNative: method<{ values: string[] }>()(none),
   /** The options of a native select that these values mean. It changes nothing. */
   matchNative: method<{ values: string[] }>()(z.object({ values: z.array(z.string()), labels: z.array(z.string()) })),
@@ -126,13 +124,22 @@ export const PAGE_METHODS = {
   findOption: method<{ value: string }>()(
     z.object({
       open: z.boolean(),
+      multiple: z.boolean(),
+      searchable: z.boolean(),
+      /** The picker displays this value as chosen. Some then leave it out of the list. */
+      isShown: z.boolean(),
       options: z.array(z.string()),
-      match: z.object({ label: z.string(), value: z.string().optional(), selected: z.boolean() }).optional(),
+      match: z.object({ label: z.string(), selected: z.boolean() }).optional(),
     }),
   ),
-  searchOptions: method<{ text: string }>()(none),
+  /** A choice that is neither wanted nor tried before. The control that removes it, if any, is held as `other`. */
+  findLeftover: method<{ labels: string[]; tried: string[] }>()(
+    z.object({ label: z.string().optional(), hasRemover: z.boolean().optional() }),
+  ),
+  /** Without `text` it puts back what the search field held. */
+  searchOptions: method<{ text?: string }>()(none),
   scrollOptions: method<{ fromTop: boolean }>()(z.boolean()),
-  readChoice: method<{ labels: string[] }>()(readback),
+  readChoice: method<{ labels: string[]; multiple: boolean }>()(readback),
 
   addFilePiece: method<{ file: number; base64: string }>()(none),
   planUpload: method<null>()(z.enum(['input', 'chooser', 'drop'])),

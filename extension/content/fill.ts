@@ -1,71 +1,39 @@
 import { ToolError } from '../../protocol/errors.ts'
 import type { PageAnswer, PageRequest } from '../../protocol/page-api.ts'
+import { codeEditorInput, codeEditorText } from './code-editors.ts'
 import { isChecked, mention, rawValue, standInFor } from './controls.ts'
-import { activeElement, boxOf, closest, styleOf } from './dom.ts'
+import { activeElement, closest, descendants, isFrame } from './dom.ts'
 import { isTextInput, requireWritable } from './focus.ts'
 import { held, hold, innerField, lastHeld, requireEnabled } from './held.ts'
+import { drawingOf } from './hit.ts'
+import { hasFormat, sanitise } from './input-formats.ts'
 import { requireInTime } from './late-input.ts'
 import { declaredRole, isEditor, isFormField } from './roles.ts'
 import { isSecret } from './secrets.ts'
-import { editorText } from './text.ts'
+import { fire, mayInsert, replaceText, swallowRepeatedChange } from './text-edit.ts'
 import { isVisible } from './visibility.ts'
 
-/** Chrome's own editing takes seconds over a long text. */
-const TYPED_CHARS = 2_000
-const FORMATS: Record<string, string> = {
-  date: '2026-03-31',
-  time: '14:30',
-  month: '2026-03',
-  week: '2026-W14',
-  'datetime-local': '2026-03-31T14:30',
-  number: '12.5',
-  range: '12',
-  color: '#3366cc',
-}
-
-/** Code editors such as Ace and Monaco take input through a tiny textarea and draw the text elsewhere. */
-function editorBehind(field: Element): Element | undefined {
-  if (!(field instanceof HTMLTextAreaElement)) return undefined
-  const isProxy = boxOf(field).width < 12 || styleOf(field).opacity === '0' || !isVisible(field)
-  const editor = isProxy ? field.closest('.CodeMirror, .ace_editor, .monaco-editor') : null
-  return editor?.querySelector('.CodeMirror-code, .ace_text-layer, .view-lines') ?? undefined
+const ADVICE: Record<string, string> = {
+  combobox: 'Use select.',
+  listbox: 'Use select.',
+  file: 'Use upload.',
+  slider: 'Use drag or press_key.',
 }
 
 function isFillable(element: Element): boolean {
   const isField = isFormField(element) || isEditor(element) || isChecked(element) !== undefined
-  return (
-    isField &&
-    declaredRole(element) !== 'button' &&
-    (isVisible(element) || Boolean(standInFor(element) ?? editorBehind(element)))
-  )
+  if (!isField || declaredRole(element) === 'button') return false
+  return isVisible(element) || Boolean(standInFor(element) ?? drawingOf(element))
 }
 
 function currentValue(field: Element): string {
-  const drawn = editorBehind(field)
-  return isChecked(field)?.toString() ?? (drawn ? editorText(drawn) : (rawValue(field) ?? ''))
+  return isChecked(field)?.toString() ?? codeEditorText(field) ?? rawValue(field) ?? ''
 }
 
-/** The value in the form that the input keeps it. Junk is refused before it can wipe the old value. */
-function sanitise(input: HTMLInputElement, given: string): string {
-  const format = FORMATS[input.type]
-  if (!format) return given
-  const value = given.trim().replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3')
-  const trial = document.createElement('input')
-  for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, input.getAttribute(name) ?? '')
-  trial.value = value
-  const inRange = Number(value) >= Number(input.min || 0) && Number(value) <= Number(input.max || 100)
-  const isGood =
-    input.type === 'color'
-      ? /^#[\da-f]{6}$/i.test(value)
-      : input.type === 'range'
-        ? value !== '' && inRange
-        : trial.value !== '' || value === ''
-  if (isGood) return input.type === 'range' ? value : trial.value
-  const range = input.type === 'range' ? `, from ${Number(input.min || 0)} to ${Number(input.max || 100)}` : ''
-  throw new ToolError(
-    'VALUE_REJECTED',
-    `The ${mention(input)} takes a value like ${format}${range}. It keeps its old value.`,
-  )
+function adviceFor(element: Element): string {
+  if (isFrame(element) || descendants(element, 'iframe').length > 0)
+    return 'If the editor is in its frame, use the ref of the textbox there.'
+  return ADVICE[declaredRole(element) ?? ''] ?? 'Inspect the page for the field itself.'
 }
 
 function planToggle(toggle: Element, value: string): PageAnswer<'planFill'> {
@@ -80,65 +48,19 @@ function planToggle(toggle: Element, value: string): PageAnswer<'planFill'> {
 
 /** Decides how the held element is filled, and refuses what cannot be. It changes nothing. */
 export function planFill({ value }: { value: string }): PageAnswer<'planFill'> {
-  const field = closest(held(), isEditor) ?? innerField(held(), isFillable)
+  const field = closest(held(), isEditor) ?? codeEditorInput(held()) ?? innerField(held(), isFillable)
   requireEnabled(field)
   hold('target', field)
   if (isChecked(field) !== undefined) return planToggle(field, value)
   requireWritable(field)
   const before = currentValue(field)
   const text = value.replace(/\r\n?/g, '\n')
-  if (isEditor(field) || editorBehind(field)) return { kind: 'editor', before, expected: text }
+  if (isEditor(field) || codeEditorInput(field) === field) return { kind: 'editor', before, expected: text }
   if (field instanceof HTMLTextAreaElement) return { kind: 'field', before, expected: text }
-  if (field instanceof HTMLInputElement && (FORMATS[field.type] || isTextInput(field))) {
+  if (field instanceof HTMLInputElement && (hasFormat(field) || isTextInput(field))) {
     return { kind: 'field', before, expected: sanitise(field, text) }
   }
-  const role = declaredRole(field)
-  const advice =
-    role === 'combobox' || role === 'listbox'
-      ? 'Use select.'
-      : role === 'file'
-        ? 'Use upload.'
-        : role === 'slider'
-          ? 'Use drag or press_key.'
-          : 'Inspect the page for the field itself.'
-  throw new ToolError('NOT_EDITABLE', `The ${mention(field)} does not take text. ${advice}`)
-}
-
-export function fire(element: Element, type: 'input' | 'change'): void {
-  element.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }))
-}
-
-/** Chrome fires its own change event when the field loses the focus; the page should hear of one edit once. */
-function swallowRepeatedChange(field: HTMLInputElement | HTMLTextAreaElement): void {
-  const done = new AbortController()
-  const { signal } = done
-  const onChange = (event: Event): void => {
-    if (event.isTrusted && event.composedPath()[0] === field) event.stopImmediatePropagation()
-  }
-  field.getRootNode().addEventListener('change', onChange, { capture: true, signal })
-  field.addEventListener('blur', () => done.abort(), { signal })
-  // An edit by hand or by key after ours has a change event of its own due.
-  field.addEventListener('beforeinput', (event) => event.isTrusted && done.abort(), { signal })
-}
-
-/** Replaces a text field's content as an edit of the browser's own, which frameworks and masks accept. */
-export function replaceText(field: HTMLInputElement | HTMLTextAreaElement, value: string): void {
-  field.focus()
-  const canType =
-    isTextInput(field) && activeElement() === field && value.length <= TYPED_CHARS && !value.includes('\n')
-  if (canType) field.select()
-  const inputType = value ? 'insertText' : 'deleteContentBackward'
-  const intent = new InputEvent('beforeinput', {
-    inputType,
-    data: value,
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-  })
-  if (canType && !field.dispatchEvent(intent)) return
-  if (canType && (value || field.value) && document.execCommand(value ? 'insertText' : 'delete', false, value)) return
-  field.value = field instanceof HTMLInputElement ? value.replaceAll('\n', ' ') : value
-  field.dispatchEvent(new InputEvent('input', { inputType: 'insertReplacementText', bubbles: true, composed: true }))
+  throw new ToolError('NOT_EDITABLE', `The ${mention(field)} does not take text. ${adviceFor(field)}`)
 }
 
 export function fillField({ value }: { value: string }, request: PageRequest): void {
@@ -168,8 +90,8 @@ export function pasteIntoEditor({ value }: { value: string }): void {
   const isUnhandled = editor.dispatchEvent(
     new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
   )
-  if (isUnhandled && !editorBehind(editor)) document.execCommand('insertText', false, value)
-  else if (isUnhandled && editor instanceof HTMLTextAreaElement) replaceText(editor, value)
+  if (isUnhandled && editor instanceof HTMLTextAreaElement) replaceText(editor, value)
+  else if (isUnhandled && mayInsert(editor, value)) document.execCommand('insertText', false, value)
   fire(editor, 'change')
 }
 

@@ -1,5 +1,6 @@
 import { ToolError } from '../../protocol/errors.ts'
 import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
+import { codeEditorInput } from './code-editors.ts'
 import { mention } from './controls.ts'
 import { activeElement, closest, isFrame, isWithin, pageRoot, plainBox } from './dom.ts'
 import { keyOfFrame } from './frames.ts'
@@ -41,7 +42,8 @@ export function focus({ repeat, forTyping }: PageParams<'focus'>): void {
   const takesKeys = (element: Element): boolean =>
     (isFormField(element) || isEditor(element) || element.matches?.('button, a[href], [tabindex]')) &&
     isVisible(element)
-  const target = closest(named, isEditor) ?? (named === pageRoot() ? named : innerField(named, takesKeys))
+  const target =
+    closest(named, isEditor) ?? codeEditorInput(named) ?? (named === pageRoot() ? named : innerField(named, takesKeys))
   requireEnabled(target)
   if (forTyping) requireWritable(target)
   const before = activeElement()
@@ -60,7 +62,7 @@ export function focus({ repeat, forTyping }: PageParams<'focus'>): void {
       `The ${mention(target)} cannot take the focus. Click it, then send keys without a selector.`,
     )
   }
-  if (now === target && now !== before && (forTyping || isTextInput(now))) caretToEnd(now)
+  if (now === target && now !== before && (forTyping || isTextInput(now)) && !codeEditorInput(now)) caretToEnd(now)
 }
 
 export function focused(): PageAnswer<'focused'> {

@@ -1,9 +1,10 @@
 import { ToolError } from '../../protocol/errors.ts'
 import type { Point } from '../../protocol/page-api.ts'
-import { mention, standInFor } from './controls.ts'
-import { boxOf, closest, drawnChildren, isWithin, lineage, shadowOf, styleOf } from './dom.ts'
+import { roleOf } from './clickables.ts'
+import { isNativeToggle, mention, standInFor } from './controls.ts'
+import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from './dom.ts'
 import { labelsOf } from './names.ts'
-import { ariaRole } from './roles.ts'
+import { ariaRole, declaredRole } from './roles.ts'
 import { shortText } from './text.ts'
 import { hasArea, isVisible } from './visibility.ts'
 
@@ -19,14 +20,38 @@ export function elementAt({ x, y }: Point): Element | undefined {
   return found
 }
 
+function isPickerInput(element: Element): boolean {
+  return element instanceof HTMLInputElement && ariaRole(element) === 'combobox'
+}
+
+/** A picker draws its choice or placeholder over its input, inside a box of about the input's height. */
+function isDrawnOver(hit: Element, input: Element): boolean {
+  const frame = [...lineage(input)].slice(1, 5).find((ancestor) => isWithin(hit, ancestor))
+  if (!frame || frame === document.body || boxOf(frame).height > Math.max(boxOf(input).height, 24) + 30) return false
+  return !closest(hit, (element) => !isWithin(input, element) && declaredRole(element) !== undefined)
+}
+
+/** The styled switch or slider handle that keeps this real control out of sight, with no label to stand in for it. */
+export function drawingOf(element: Element): Element | undefined {
+  const isSlider = element instanceof HTMLInputElement && element.type === 'range'
+  const parent = (isSlider || isNativeToggle(element)) && !isVisible(element) ? drawnParent(element) : null
+  if (!parent || !isVisible(parent)) return undefined
+  return isSlider || (roleOf(parent) !== undefined && boxOf(parent).height <= 48) ? parent : undefined
+}
+
 /** What a person would aim at to use the element. */
 export function surfaceOf(element: Element): Element {
   const label = standInFor(element)
   if (label) return label
-  // A picker's input is as narrow as the text typed so far.
-  if (element instanceof HTMLInputElement && ariaRole(element) === 'combobox' && boxOf(element).width < 20) {
-    return closest(element, (ancestor) => boxOf(ancestor).width >= 40 && boxOf(ancestor).height >= 16) ?? element
+  // A picker's input is as narrow as the text typed so far, or lies off screen.
+  const isTuckedAway = (): boolean =>
+    boxOf(element).width < 20 || styleOf(element).opacity === '0' || !isVisible(element)
+  if (isPickerInput(element) && isTuckedAway()) {
+    const isFrame = (at: Element): boolean => boxOf(at).width >= 40 && boxOf(at).height >= 16 && isVisible(at)
+    return [...lineage(element)].slice(1, 6).find(isFrame) ?? element
   }
+  const drawing = drawingOf(element)
+  if (drawing) return drawing
   if (hasArea(element)) return element
   const child = [...drawnChildren(element)].find((node) => node instanceof Element && isVisible(node))
   return child instanceof Element ? surfaceOf(child) : element
@@ -34,7 +59,9 @@ export function surfaceOf(element: Element): Element {
 
 /** Whether a click on `hit` is a click on `target`. */
 export function reaches(hit: Element | undefined, target: Element): boolean {
-  return hit !== undefined && [target, surfaceOf(target), ...labelsOf(target)].some((part) => isWithin(hit, part))
+  if (!hit) return false
+  const parts = [target, surfaceOf(target), ...labelsOf(target)]
+  return parts.some((part) => isWithin(hit, part)) || (isPickerInput(target) && isDrawnOver(hit, target))
 }
 
 export function coveredError(target: Element, hit: Element | undefined): ToolError {

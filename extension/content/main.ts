@@ -5,15 +5,7 @@ import { clip } from '../../protocol/text.ts'
 import { beginAction, nextFrame, nextMutation, startObserving, stopObserving } from './activity.ts'
 import { aim, centre, reveal } from './aim.ts'
 import { changes } from './changes.ts'
-import {
-  chooseNative,
-  findOption,
-  matchNative,
-  planChoice,
-  readChoice,
-  scrollOptions,
-  searchOptions,
-} from './choices.ts'
+import { findLeftover, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './choices.ts'
 import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsAt } from './click-guard.ts'
 import { beginInput, endInput, handBack, userEdits, watchInput } from './driver.ts'
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
@@ -34,6 +26,7 @@ import { installInterception } from './intercept.ts'
 import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
 import { markdown } from './markdown.ts'
 import { forgetMemos } from './memo.ts'
+import { chooseNative, matchNative } from './native-select.ts'
 import { isShown, observe } from './observe.ts'
 import { connectProbe } from './probe-link.ts'
 import { refCounter } from './refs.ts'
@@ -126,6 +119,7 @@ const METHODS: Methods = {
   planChoice,
   chooseNative,
   findOption,
+  findLeftover,
   searchOptions,
   scrollOptions,
   readChoice,

@@ -4,9 +4,9 @@ import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
 import { quote } from '../../protocol/text.ts'
 import { isFileInput, mention } from './controls.ts'
 import { boxOf } from './dom.ts'
-import { fire } from './fill.ts'
 import { held, hold, innerField, requireEnabled } from './held.ts'
 import { declaredRole } from './roles.ts'
+import { fire } from './text-edit.ts'
 
 // Chrome would read the files itself only with file-URL access, which users do not grant. So the bytes come to us.
 

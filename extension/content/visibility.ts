@@ -9,7 +9,7 @@ const VALUE_CARRIER = 'input[aria-hidden=true][tabindex="-1"]:not([type=checkbox
 function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.opacity !== '0') return false
   // Custom controls lay a transparent real one over their drawing.
-  if (/^(input|select|textarea)$/.test(tagOf(element))) return matches(element, VALUE_CARRIER)
+  if (/^(input|select|textarea)$/.test(tagOf(element))) return style.pointerEvents === 'none' || matches(element, VALUE_CARRIER)
   const fadesInOnScroll = style.transitionDuration !== '0s' && boxOf(element).top >= innerHeight
   return !fadesInOnScroll
 }
@@ -49,6 +49,8 @@ export const hidesItself = memo((element: Element): boolean => {
   if (NEVER_DRAWN.test(tagOf(element))) return true
   const style = styleOf(element)
   if (style.display === 'none' || style.display === '' || style.contentVisibility === 'hidden') return true
+  // A picker tucks its input away while it shows a choice, and is still worked through it.
+  if (matches(element, 'input[role=combobox]')) return false
   return isTransparent(element, style) || isClippedAway(element, style) || isFoldedAway(element)
 })
 

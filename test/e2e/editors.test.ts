@@ -78,3 +78,30 @@ test('an editor that takes no edit is rejected', async ({ open }) => {
   const result = await tab.call('fill', { selector: 'div', value: 'new' })
   expect(result).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: 'Locked' })
 })
+
+test('an editor that keeps its old text beside the new is rejected', async ({ open }) => {
+  const tab = await open(
+    `<div contenteditable onpaste="this.append(event.clipboardData.getData('text')); return false">Old</div>`,
+  )
+  const result = await tab.call('fill', { selector: 'div', value: 'new' })
+  expect(result).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: 'Oldnew' })
+})
+
+test('a code editor with a hidden textarea is filled by any part of it, and read without its gutter', async ({
+  open,
+  site,
+}) => {
+  const tab = await open(`<div class="CodeMirror"><div style="height: 0; overflow: hidden">
+    <textarea onpaste="saw(line.textContent = event.clipboardData.getData('text')); return false"></textarea></div>
+    <div class="CodeMirror-code"><div>1</div><pre id="line" class="CodeMirror-line">old</pre></div></div>`)
+  expect((await tab.ok('fill', { selector: '#line', value: 'let a' })).matches).toBe(true)
+  expect(await site.seen()).toEqual(['let a'])
+})
+
+test('an editor that makes its own edits on beforeinput gets the text once', async ({ open, site }) => {
+  const tab = await open(
+    '<div contenteditable onbeforeinput="saw(this.textContent = event.data); return false">3</div>',
+  )
+  expect((await tab.ok('fill', { selector: 'div', value: '7' })).matches).toBe(true)
+  expect(await site.seen()).toEqual(['7'])
+})

@@ -144,3 +144,17 @@ test('a field that the page removes in answer is ok, and the result says so', as
   expect((await tab.ok('fill', { selector: 'input', value: 'done' })).notes.join()).toMatch(/removed/)
   expect(await site.seen()).toEqual(['done'])
 })
+
+test('clearing a mask that is already empty is no rejection', async ({ open }) => {
+  const tab = await open(`<input value="(___) ___" oninput="this.value ||= '(___) ___'">`)
+  expect(await tab.ok('fill', { selector: 'input', value: '' })).toMatchObject({ actual: '(___) ___', matches: false })
+})
+
+test('a styled switch and slider are set through the real controls that they hide', async ({ open, site }) => {
+  const tab = await open(`<style>input { position: absolute; clip: rect(0, 0, 0, 0) }</style>
+    <div id="switch" onclick="saw(this.firstChild.checked = true)"><input type="checkbox">Wi-Fi</div>
+    <div id="slider"><input type="range" onchange="saw(this.value)">Volume</div>`)
+  await tab.ok('fill', { selector: '#switch', value: 'true' })
+  await tab.ok('fill', { selector: '#slider', value: '40' })
+  expect(await site.seen()).toEqual([true, '40'])
+})

@@ -87,10 +87,13 @@ test('a react-select that keeps its old choice is rejected', async ({ open, site
   })
 })
 
-test('a multiple react-select takes several values', async ({ open, site }) => {
+test('a multiple react-select has its choices replaced', async ({ open, site }) => {
   const tab = await openReactSelect({ open, site }, 'isMulti')
   expect((await tab.ok('select', { selector: '#app', values: ['Banana', 'Cherry'] })).matches).toBe(true)
   expect((await site.seen()).at(-1)).toEqual(['banana', 'cherry'])
+  // What is chosen has left the list, and only its chip can take it away.
+  expect((await tab.ok('select', { selector: '#app', values: ['Cherry', 'Apple'] })).matches).toBe(true)
+  expect((await site.seen()).at(-1)).toEqual(['cherry', 'apple'])
 })
 
 test('a listbox that is always open has its choices replaced', async ({ open, site }) => {
@@ -102,4 +105,44 @@ test('a listbox that is always open has its choices replaced', async ({ open, si
     ['Blue', 'true'],
     ['Red', 'false'],
   ])
+})
+
+test('a picker is worked whose input is covered, and whose roles are on a hidden copy of its list', async ({
+  open,
+  site,
+}) => {
+  const tab =
+    await open(`<div style="position: relative; width: 200px" onmousedown="popup.hidden = false; it.ariaExpanded = true">
+      <div style="opacity: 0"><input id="it" role="combobox" aria-controls="copy" aria-expanded="false" readonly></div>
+      <span id="shown" style="position: absolute; inset: 0">Row 0</span></div>
+    <div id="popup" hidden style="position: absolute">
+      <div id="copy" role="listbox" style="height: 0; overflow: hidden"><div role="option">0</div></div>
+      <div id="rows" style="height: 100px; overflow: hidden" onscroll="draw()" onclick="choose(event.target.textContent)"></div></div>
+    <script>
+      function draw() {
+        const first = Math.floor(rows.scrollTop / 20)
+        const drawn = [0, 1, 2, 3, 4].map((n) => '<div class="list-item" style="height: 20px">Row ' + (first + n) + '</div>')
+        rows.innerHTML = '<div style="height: 600px; box-sizing: border-box; padding-top: ' + first * 20 + 'px">' + drawn.join('') + '</div>'
+      }
+      function choose(label) { saw(shown.textContent = label); popup.hidden = true; it.ariaExpanded = false }
+      draw()
+    </script>`)
+  expect((await tab.ok('select', { selector: '#shown', value: 'Row 17' })).matches).toBe(true)
+  expect(await site.seen()).toEqual(['Row 17'])
+})
+
+test('a search that finds nothing leaves the old choice in the field', async ({ open, site }) => {
+  const tab =
+    await open(`<div id="it"><input role="combobox" aria-controls="list" value="Red" oninput="saw(this.value)">
+    <ul id="list" role="listbox"><li role="option">Red</li></ul></div>`)
+  expect((await tab.call('select', { selector: '#it', value: 'Mauve' })).error.code).toBe('NO_SUCH_OPTION')
+  expect(await site.seen()).toEqual(['Mauve', 'Red'])
+})
+
+test('an option in a list that has shut is not taken for the choice', async ({ open }) => {
+  const tab =
+    await open(`<div><button role="combobox" aria-controls="list" onclick="list.style.visibility = ''">Red</button>
+    <ul id="list" role="listbox" style="visibility: hidden" onclick="this.style.visibility = 'hidden'"><li role="option">Blue</li></ul></div>`)
+  const result = await tab.call('select', { selector: 'button', value: 'Blue' })
+  expect(result).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: 'Red' })
 })

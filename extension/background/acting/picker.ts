@@ -8,6 +8,7 @@ import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { pressKey } from './keyboard.ts'
 import { clickHeld } from './pointer.ts'
+import { changePromptly } from './promptly.ts'
 import type { Reaction } from './reaction.ts'
 
 type Found = PageAnswer<'findOption'>
@@ -20,30 +21,42 @@ export class Picker {
   readonly #tab: Tab
   readonly #document: PageDocument
   readonly #reaction: Reaction
-  readonly #plan: PageAnswer<'planChoice'>
   #wasOpenedByUs = false
+  #isMultiple: boolean
 
-  constructor(op: Operation, tab: Tab, document: PageDocument, reaction: Reaction, plan: PageAnswer<'planChoice'>) {
+  constructor(op: Operation, tab: Tab, document: PageDocument, reaction: Reaction, isMultiple: boolean) {
     this.#op = op
     this.#tab = tab
     this.#document = document
     this.#reaction = reaction
-    this.#plan = plan
+    this.#isMultiple = isMultiple
+  }
+
+  get isMultiple(): boolean {
+    return this.#isMultiple
   }
 
   /** Leaves exactly these values chosen, and gives their labels. */
-  async choose(values: string[], isMultiple: boolean): Promise<string[]> {
+  async choose(values: string[]): Promise<string[]> {
     const labels: string[] = []
     for (const value of values) {
       const option = await this.#find(value)
       labels.push(option.label)
-      if (!(option.selected && (isMultiple || this.#plan.multiple))) await this.#click('other')
+      if (option.needsClick) await this.#click('other')
     }
-    for (const label of this.#plan.multiple ? this.#plan.before : []) {
-      if (!labels.includes(label) && (await this.#find(label)).selected) await this.#click('other')
-    }
+    if (this.#isMultiple) await this.#removeAllBut(labels)
     await this.#close()
     return labels
+  }
+
+  async #removeAllBut(labels: string[]): Promise<void> {
+    const tried: string[] = []
+    while (!this.#document.isGone) {
+      const { label, hasRemover } = await this.#document.call(this.#op, 'findLeftover', { labels, tried })
+      if (label === undefined) return
+      tried.push(label)
+      if (hasRemover || (await this.#open(label)).match) await this.#click('other')
+    }
   }
 
   async #click(slot: 'target' | 'other'): Promise<void> {
@@ -74,24 +87,29 @@ export class Picker {
     const clicked = await this.#look(value)
     if (clicked.open) return clicked
     await pressKey(this.#op, this.#tab, this.#document, parseKey('ArrowDown', []))
-    return this.#lookUntil(value, ({ open }) => open || this.#plan.searchable)
+    return this.#lookUntil(value, ({ open, searchable }) => open || searchable)
   }
 
-  async #find(value: string): Promise<NonNullable<Found['match']>> {
+  async #find(value: string): Promise<{ label: string; needsClick: boolean }> {
     const [op, document] = [this.#op, this.#document]
     const first = await this.#open(value)
+    this.#isMultiple ||= first.multiple
+    if (!first.match && first.isShown && this.#isMultiple) return { label: value, needsClick: false }
     let found = first
-    if (!found.match && this.#plan.searchable) {
-      await document.call(op, 'searchOptions', { text: value })
+    if (!found.match && first.searchable) {
+      await changePromptly(op, document, 'searchOptions', { text: value })
       found = await this.#lookUntil(value, ({ match }) => match !== undefined)
-      if (!found.match) await document.call(op, 'searchOptions', { text: '' })
+      if (!found.match) await changePromptly(op, document, 'searchOptions', {})
+    } else if (first.options.length === 0) {
+      found = await this.#lookUntil(value, ({ options }) => options.length > 0)
     }
     for (let screen = 0; !found.match && screen < SCROLLED_SCREENS; screen++) {
       if (!(await document.call(op, 'scrollOptions', { fromTop: screen === 0 }))) break
       await this.#reaction.settle(document)
       found = await this.#look(value)
     }
-    if (found.match) return found.match
+    // A click on a chosen option of a multiple choice would take it away.
+    if (found.match) return { label: found.match.label, needsClick: !(found.match.selected && this.#isMultiple) }
     await this.#close()
     const options = first.options.length > 0 ? first.options : found.options
     const advice = options.length > 0 ? 'Choose one of its options.' : 'It showed no options: click it and look.'

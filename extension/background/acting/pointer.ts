@@ -46,8 +46,13 @@ export async function moveTo(op: Operation, tab: Tab, { document, local, point }
   })
 }
 
-/** One real click, which the document checks again as it arrives. */
-export async function clickAt(op: Operation, tab: Tab, aim: Aim, options: ClickOptions = {}): Promise<void> {
+/** One real click, which the document checks again as it arrives. Gives what was unusual about it, if anything. */
+export async function clickAt(
+  op: Operation,
+  tab: Tab,
+  aim: Aim,
+  options: ClickOptions = {},
+): Promise<string | undefined> {
   const { document, point } = aim
   if (!document.isTop) await moveTo(op, tab, aim)
   await requireDebugger(op, tab)
@@ -58,7 +63,7 @@ export async function clickAt(op: Operation, tab: Tab, aim: Aim, options: ClickO
   if (!tab.debugger.isAttached) await requireDebugger(op, tab)
   // A document that has gone took the click.
   const verdict = await document.call(op, 'clickVerdict', null).catch(ignoring(op, 'STALE_FRAME'))
-  if (verdict?.note) op.note(verdict.note)
+  return verdict?.note
 }
 
 /** Aims at an element that is already held, waiting for it if need be, and clicks it. */

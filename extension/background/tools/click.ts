@@ -12,7 +12,9 @@ export async function click(op: Operation, tab: Tab, args: Omit<Arguments<'click
   const [{ document }, first] = await findReady(op, tab, args, {}, (target) => aimAt(op, tab, target.document, aiming))
   await act(op, tab, document, () =>
     repeat(op, tab, document, args.count, async (isRepeat) => {
-      await clickAt(op, tab, isRepeat ? await aimAt(op, tab, document, { ...aiming, repeat: true }) : first, args)
+      const aim = isRepeat ? await aimAt(op, tab, document, { ...aiming, repeat: true }) : first
+      const note = await clickAt(op, tab, aim, args)
+      if (note) op.note(note)
     }),
   )
 }

@@ -4,7 +4,7 @@ import { act } from '../acting/act.ts'
 import { pressKey } from '../acting/keyboard.ts'
 import { clickHeld } from '../acting/pointer.ts'
 import { changePromptly } from '../acting/promptly.ts'
-import { reportReadback } from '../acting/readback.ts'
+import { reportReadback, wasNotKept } from '../acting/readback.ts'
 import { findReady } from '../acting/target.ts'
 import { COMMAND_KEY } from '../browser/input.ts'
 import type { PageDocument } from '../browser/page-document.ts'
@@ -16,14 +16,12 @@ import type { Tab } from '../tabs/tab.ts'
 /** An editor keeps its own selection, which only its own "select all" is sure to set. */
 async function fillEditor(op: Operation, tab: Tab, document: PageDocument, value: string): Promise<void> {
   await document.call(op, 'focus', { forTyping: true })
+  // The editor learns of the caret that came with the focus a moment later, which would undo the selection.
+  await document.call(op, 'nextFrame', null)
   await pressKey(op, tab, document, parseKey('a', [COMMAND_KEY]))
   await document.call(op, 'nextFrame', null)
   if (value) await changePromptly(op, document, 'pasteIntoEditor', { value })
   else await pressKey(op, tab, document, parseKey('Backspace', []))
-}
-
-function essence(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase()
 }
 
 export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>, 'tabId'>): Promise<void> {
@@ -40,8 +38,6 @@ export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>
   }
   const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))
   const actual = now && !now.removed ? now.actual[0] : undefined
-  // Going back to the old value is a mere reformatting if that is the new value in the page's own format.
-  const isSameInEssence = essence(actual ?? '') === essence(expected) && essence(expected) !== ''
-  const isLost = actual === before || (essence(actual ?? '') === '' && essence(expected) !== '')
-  reportReadback(op, { expected, actual, secret, isRejected: isLost && !isSameInEssence })
+  const isRejected = actual !== undefined && wasNotKept({ before, expected, actual, isEditor: kind === 'editor' })
+  reportReadback(op, { expected, actual, secret, isRejected })
 }

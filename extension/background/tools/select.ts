@@ -19,9 +19,12 @@ export async function select(op: Operation, tab: Tab, args: Omit<Arguments<'sele
     throw new ToolError('INVALID_ARGUMENT', 'This select takes one choice. Give it as value.')
   }
   let chosen = { values, labels: values }
+  let multiple = args.values !== undefined
   await act(op, tab, document, async ({ reaction }) => {
     if (!plan.native) {
-      const labels = await new Picker(op, tab, document, reaction, plan).choose(values, args.values !== undefined)
+      const picker = new Picker(op, tab, document, reaction, multiple)
+      const labels = await picker.choose(values)
+      multiple = picker.isMultiple
       chosen = { values: labels, labels }
       return
     }
@@ -30,10 +33,14 @@ export async function select(op: Operation, tab: Tab, args: Omit<Arguments<'sele
   })
   if (chosen.labels.some((label) => !values.includes(label)))
     op.note(`Chose ${chosen.labels.map((label) => quote(label)).join(', ')}.`)
-  const now = await document.call(op, 'readChoice', { labels: chosen.labels }).catch(ignoring(op, 'STALE_FRAME'))
+  const now = await document
+    .call(op, 'readChoice', { labels: chosen.labels, multiple })
+    .catch(ignoring(op, 'STALE_FRAME'))
   const shaped = (list: string[]): string | string[] =>
     args.values ? (plan.native ? list : list.toSorted()) : list.join(', ')
   const actual = now && !now.removed ? shaped(now.actual) : undefined
   const isKept = chosen.values.length > 0 && chosen.values.every((value) => now?.actual.includes(value))
   reportReadback(op, { expected: shaped(chosen.values), actual, isRejected: !isKept })
+  if (isKept && !op.facts.matches)
+    op.note('Earlier choices are still there: the picker offers no click that removes them.')
 }
