@@ -70,14 +70,17 @@ function chosen(labels: string[]): Shown[] {
 
 /** Many lists also mark the option that is merely highlighted. */
 function isChosen(option: Element): boolean {
-  const { picker, widget, list } = current()
+  const { picker, widget, list, marked } = current()
   if (list === picker) return isMarked(option)
   const label = labelOf(option)
   const isTyped = searchField()?.value === label
   if (!isTyped && shownChoices(picker, widget, list, [label]).length > 0) return true
+  if (!isMultiple(list) || !isMarked(option)) return false
   const owners = [picker, activeElement() ?? picker]
-  const isHighlighted = owners.some((owner) => referenced(owner, 'aria-activedescendant').includes(option))
-  return isMultiple(list) && isMarked(option) && !isHighlighted
+  const isHighlighted =
+    /highlight|active|focus/i.test(attribute(option, 'class') ?? '') ||
+    owners.some((owner) => referenced(owner, 'aria-activedescendant').includes(option))
+  return marked.length > 1 || !isHighlighted
 }
 
 export function findOption({ value }: PageParams<'findOption'>): PageAnswer<'findOption'> {

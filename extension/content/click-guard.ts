@@ -10,7 +10,7 @@ import { coveredError, elementAt, reaches } from './hit.ts'
 import { endLatenessWatch, MOUSE_EVENTS, swallow, watchLateness } from './late-input.ts'
 import { forgetMemos } from './memo.ts'
 import { declaredName } from './names.ts'
-import { keepPickerShut } from './native-pickers.ts'
+import { keepPickerShut, shutOpenPicker } from './native-pickers.ts'
 
 // The page may change between our hit check and the press. So the press is checked again as it arrives, and swallowed
 // if it would land on something else.
@@ -114,5 +114,5 @@ export function clickVerdict(): PageAnswer<'clickVerdict'> {
       'The click was sent, but this document did not see it arrive. Look before retrying.',
     )
   }
-  return { note: ended?.note }
+  return { note: shutOpenPicker() ?? ended?.note }
 }

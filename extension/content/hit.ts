@@ -1,9 +1,9 @@
 import { ToolError } from '../../protocol/errors.ts'
 import type { Point } from '../../protocol/page-api.ts'
-import { roleOf } from './clickables.ts'
 import { isNativeToggle, mention, standInFor } from './controls.ts'
 import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from './dom.ts'
 import { labelsOf } from './names.ts'
+import { listenerOn } from './probe-link.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { shortText } from './text.ts'
 import { hasArea, isVisible } from './visibility.ts'
@@ -36,7 +36,7 @@ export function drawingOf(element: Element): Element | undefined {
   const isSlider = element instanceof HTMLInputElement && element.type === 'range'
   const parent = (isSlider || isNativeToggle(element)) && !isVisible(element) ? drawnParent(element) : null
   if (!parent || !isVisible(parent)) return undefined
-  return isSlider || (roleOf(parent) !== undefined && boxOf(parent).height <= 48) ? parent : undefined
+  return isSlider || (listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined
 }
 
 /** What a person would aim at to use the element. */

@@ -22,6 +22,7 @@ const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup']
 
 let watch: Watch | undefined
 let swallowedLast = false
+let isUnreported = false
 
 export function swallow(event: Event): void {
   event.preventDefault()
@@ -37,6 +38,7 @@ function onInput(event: Event): void {
   if (event.type === 'keydown' || (event.type === 'pointerdown' && watch.presses++ === 0)) {
     watch.isSwallowing = isOver || waitedMs > watch.patienceMs
     swallowedLast = watch.isSwallowing
+    isUnreported = watch.isSwallowing
     // A page that is always this slow gets its input in the end.
     if (watch.isSwallowing) watch.patienceMs *= 2
   }
@@ -55,15 +57,18 @@ export function watchLateness(device: Device, until: number): void {
   const patienceMs = swallowedLast && watch?.until === until ? watch.patienceMs : LIMITS.lateInputMs
   watch = { device, until, patienceMs, presses: 0, isSwallowing: false }
   swallowedLast = false
+  isUnreported = false
 }
 
 export function endLatenessWatch(): void {
   if (watch) watch.until = Math.min(watch.until, Date.now())
 }
 
-/** Whether the last press or key was kept from the page. */
+/** Whether the last press or key was kept from the page. It says so once, since the answer is to send it again. */
 export function cameLate(): boolean {
-  return swallowedLast
+  const wasSwallowed = isUnreported
+  isUnreported = false
+  return wasSwallowed
 }
 
 /** For a call that has run the page's handlers, which may have hung, and is about to change something. */

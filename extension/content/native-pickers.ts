@@ -18,3 +18,12 @@ export function keepPickerShut(event: MouseEvent, hit: Element | undefined): str
   event.preventDefault()
   return INPUT_ADVICE
 }
+
+/** For a picker that the page opened by itself, with showPicker(). It closes when its field loses the focus. */
+export function shutOpenPicker(): string | undefined {
+  const field = document.querySelector('input:is(:open), select:is(:open)')
+  if (!(field instanceof HTMLElement) || getComputedStyle(field).appearance === 'base-select') return undefined
+  field.focus({ preventScroll: true })
+  field.blur()
+  return field instanceof HTMLSelectElement ? SELECT_ADVICE : INPUT_ADVICE
+}

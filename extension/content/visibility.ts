@@ -9,7 +9,8 @@ const VALUE_CARRIER = 'input[aria-hidden=true][tabindex="-1"]:not([type=checkbox
 function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.opacity !== '0') return false
   // Custom controls lay a transparent real one over their drawing.
-  if (/^(input|select|textarea)$/.test(tagOf(element))) return style.pointerEvents === 'none' || matches(element, VALUE_CARRIER)
+  if (/^(input|select|textarea)$/.test(tagOf(element)))
+    return style.pointerEvents === 'none' || matches(element, VALUE_CARRIER)
   const fadesInOnScroll = style.transitionDuration !== '0s' && boxOf(element).top >= innerHeight
   return !fadesInOnScroll
 }

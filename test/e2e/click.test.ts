@@ -260,8 +260,9 @@ test('a button that is disabled as the pointer reaches it is refused', async ({ 
 
 test("no click leaves one of the browser's own pickers open", async ({ open }) => {
   const tab = await open(`<input id="colour" type="color"><label id="label" for="colour">Colour</label>
-    <input id="day" type="date" style="width: 24px"><select id="list"><option>One</option></select>`)
-  for (const selector of ['#colour', '#label', '#day', '#list']) {
+    <input id="day" type="date" style="width: 24px"><select id="list"><option>One</option></select>
+    <button id="calendar" onclick="day.showPicker()">Calendar</button>`)
+  for (const selector of ['#colour', '#label', '#day', '#list', '#calendar']) {
     const { observed, notes } = await tab.ok('click', { selector, observe: ':open' })
     expect(observed.count, selector).toBe(0)
     expect(notes.join()).toMatch(/fill|select/)

@@ -146,3 +146,11 @@ test('an option in a list that has shut is not taken for the choice', async ({ o
   const result = await tab.call('select', { selector: 'button', value: 'Blue' })
   expect(result).toMatchObject({ error: { code: 'VALUE_REJECTED' }, actual: 'Red' })
 })
+
+test('an option that is marked only because it is highlighted is still clicked', async ({ open, site }) => {
+  const tab = await open(`<div role="combobox" aria-controls="list"><span id="chip"></span>&nbsp;</div>
+    <ul id="list" role="listbox" aria-multiselectable="true" onclick="saw(chip.textContent = event.target.textContent)">
+    <li role="option" class="is-highlighted" aria-selected="true">Red</li></ul>`)
+  await tab.ok('select', { selector: '[role=combobox]', values: ['Red'] })
+  expect(await site.seen()).toEqual(['Red'])
+})
