@@ -23,7 +23,7 @@ const CONTROLS = [
   (name) => `<span onclick="void 0" style="cursor:pointer">${name}</span>`,
 ]
 const shadow = (mode) => (parts) =>
-  `<div><template shadowrootmode="${mode}">${parts[0]}<slot></slot></template>${parts.slice(1).join('')}</div>`
+  `<x-host style="display:block"><template shadowrootmode="${mode}">${parts[0]}<slot></slot></template>${parts.slice(1).join('')}</x-host>`
 const CONTAINERS = [
   (parts) => `<div>${parts.join(' ')}</div>`,
   (parts) => `<div style="display:flex;flex-wrap:wrap">${parts.join('')}</div>`,
@@ -34,6 +34,14 @@ const CONTAINERS = [
   shadow('open'),
   shadow('closed'),
 ]
+
+/** Lets the page itself say what a selector matches, in closed shadow roots too. */
+const RESOLVER = `<script>
+  customElements.define('x-host', class extends HTMLElement { root = this.attachInternals().shadowRoot })
+  const nameOf = (one) => one.ariaLabel ?? (one.closest('label') ?? one).textContent.trim()
+  const step = (hosts, css) => hosts.flatMap(({ root }) => [...root.querySelectorAll(css)])
+  window.namesMatching = (selector) => selector.split(' >>> ').reduce(step, [{ root: document }]).map(nameOf)
+</script>`
 
 const { block } = fc.letrec((tie) => ({
   node: fc.oneof(
@@ -55,19 +63,22 @@ const pages = fc.record({
 
 test('on generated pages, paging reaches each control once, selectors are unique and views are bounded', async ({
   open,
+  user,
 }) => {
   const property = fc.asyncProperty(pages, async ({ blocks, limit }) => {
     const names = []
-    const tab = await open(blocks.join('').replaceAll('NAME', () => `c${names.push(`c${names.length + 1}`)}`))
+    const tab = await open(
+      blocks.join('').replaceAll('NAME', () => `c${names.push(`c${names.length + 1}`)}`) + RESOLVER,
+    )
     const views = await allViews(tab, { limit, selectors: true })
     const controls = views.flatMap((view) => view.controls)
     expect(controls.map(({ name }) => name)).toEqual(names)
     for (const view of [tab.opened.page, ...views]) expect(tokensIn(view.text)).toBeLessThanOrEqual(2_500)
     for (const view of views) expect(view.controls.length).toBeLessThanOrEqual(limit ?? Infinity)
-    expect(new Set(controls.map(({ selector }) => selector)).size).toBe(names.length)
-    for (const { selector } of controls) {
-      expect((await tab.ok('observe', { selector })).observed).toMatchObject({ count: 1, selector })
-    }
+    const page = await user.page(tab.url)
+    const selectors = controls.map(({ selector }) => selector)
+    const matched = await page.evaluate((all) => all.map(window.namesMatching), selectors)
+    expect(matched).toEqual(names.map((name) => [name]))
     await tab.ok('close_tab')
   })
   await fc.assert(property, { seed: 20_240_611, numRuns: 12, endOnFailure: true })
