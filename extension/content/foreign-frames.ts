@@ -13,6 +13,8 @@ function isNameless(frame: HTMLIFrameElement): boolean {
 }
 
 export function removeForeignFrames({ ownKeys }: PageParams<'removeForeignFrames'>): number {
+  // The one frame of a PDF is Chrome's viewer.
+  if (document.contentType === 'application/pdf') return 0
   const isForeign = (frame: Element): boolean => {
     if (frame instanceof HTMLEmbedElement) return frame.src.startsWith('chrome-extension:')
     if (frame instanceof HTMLObjectElement) return frame.data.startsWith('chrome-extension:')

@@ -115,7 +115,8 @@ export function view(request: ViewRequest): PageAnswer<'view'> {
   forgetListeners()
   const style = { selectors: request.selectors, hrefs: Boolean(request.query || request.selector) }
   const whole = wholePageLines()
-  const { lines, nextOffset, remark } = select(request, style, whole)
+  const { lines, nextOffset, remark }: Selection =
+    document.contentType === 'application/pdf' ? { lines: [] } : select(request, style, whole)
   remember(whole, lines)
   const note = foreignDocument() ?? remark ?? (lines.length === 0 ? '(nothing visible)' : undefined)
   const shown = publish([...lines.map((line) => ({ line })), ...(note ? [note] : [])], style)

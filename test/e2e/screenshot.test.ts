@@ -55,7 +55,7 @@ test('an element is captured whole, wherever it has scrolled to', async ({ open 
   const tab = await open(`<body style="margin:0">${block('000', 'position:fixed;top:0;width:100%;height:60px')}
     <div style="height:3000px"></div>${block('f00', 'width:120px;height:50px;margin-left:33px', 'id=low')}
     <div style="height:100px;overflow:auto"><div style="height:900px"></div>${block('0f0', 'width:70px;height:40px', 'id=inner')}</div>
-    ${block('00f', 'width:300px;height:1500px;border-bottom:10px solid #ff0', 'id=tall')}
+    ${block('00f', 'width:300px;height:1500px;margin:auto;border-bottom:10px solid #ff0', 'id=tall')}
     <div style="height:200px;overflow:auto">${block('f0f', 'width:300px;height:1500px', 'id=clipped')}</div>
     <div style="height:2000px"></div><p hidden>Hidden</p>`)
   const look = async (selector) => {
@@ -78,13 +78,17 @@ test('a full page is shrunk to 2,000 px, and is left as it was', async ({ open }
   await tab.ok('scroll', { deltaY: 700 })
   const { viewport } = (await tab.ok('inspect')).page
 
+  const before = await shoot(tab)
+
   const { picture, token } = await shoot(tab, { fullPage: true })
 
   expect(token).toBeUndefined()
   expect(picture.height).toBeGreaterThan(1990)
   expect(picture.height).toBeLessThanOrEqual(2000)
   expect([5, 1000, 1985].map((y) => picture.at(9, y))).toEqual(['ff0000', 'ffffff', '0000ff'])
+  expect(picture.width / picture.height).toBeCloseTo(viewport.width / (viewport.height + 5100), 3)
   expect((await tab.ok('inspect')).page.viewport).toEqual(viewport)
+  expect((await shoot(tab)).png.equals(before.png)).toBe(true)
 })
 
 test('a flat image is said to be possibly blank, and one with a single dot is not', async ({
@@ -98,6 +102,21 @@ test('a flat image is said to be possibly blank, and one with a single dot is no
   )[0]
   expect(await reader.text('screenshot', { tabId })).toMatch(/possibly blank.*describe nothing/)
   expect((await (await open('.')).ok('screenshot')).image.possiblyBlank).toBe(false)
+})
+
+test('a PDF is captured with its viewer left in place', async ({ agent, site }) => {
+  const pdf = `%PDF-1.1
+    1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
+    3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R>>endobj
+    4 0 obj<</Length 25>>stream\n1 0 0 rg 0 0 600 800 re f\nendstream endobj trailer<</Root 1 0 R>>`
+  const tab = await agent.open(
+    site.route('/a.pdf', (_request, response) =>
+      response.writeHead(200, { 'content-type': 'application/pdf' }).end(pdf),
+    ),
+  )
+
+  // The viewer tells nobody when it has drawn.
+  await until('the page to be drawn', async () => (await shoot(tab)).picture.middle === 'ff0000')
 })
 
 test('a hung page is CAPTURE_FAILED, and not a timeout', async ({ open, site }) => {

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Box } from '../../../protocol/page-api.ts'
 import { quote } from '../../../protocol/text.ts'
 import type { CommandParams } from '../browser/debugger.ts'
+import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
 import { requireDebugger, withDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -12,6 +13,8 @@ import { focusedIn, fromBystander } from './frames.ts'
 const NO_CARET =
   '* { caret-color: transparent !important } .cm-cursorLayer, .CodeMirror-cursors, .ace_cursor, .monaco-editor .cursor { display: none !important }'
 
+const NOTHING_DRAWN = `nothing was drawn in ${LIMITS.captureMs / 1000} s`
+const NO_SCROLLBARS = '* { scrollbar-width: none !important }'
 /** Chrome's debugging bar slides in for about this long after we attach. */
 const DEBUGGING_BAR_MS = 700
 /** A page much longer than this takes too long to draw, and is a smear once it is shrunk. */
@@ -23,12 +26,15 @@ export async function awaitDebuggingBar(op: Operation, tab: Tab): Promise<void> 
   if (left > 0 && (await op.do(() => chrome.tabs.get(tab.chromeId))).active) await op.pause(left)
 }
 
-async function hideCaret(op: Operation, tab: Tab): Promise<void> {
-  const focus = await fromBystander(op, focusedIn(op, tab, await tab.documents.main(op))).catch(() => undefined)
-  if (!focus?.editable) return
-  const added = focus.document.addStyle(NO_CARET)
+async function styleForNow(op: Operation, document: PageDocument, css: string): Promise<void> {
+  const added = document.addStyle(css)
   op.onEnd(async () => (await added)())
   await op.do(() => added)
+}
+
+async function hideCaret(op: Operation, tab: Tab): Promise<void> {
+  const focus = await fromBystander(op, focusedIn(op, tab, await tab.documents.main(op))).catch(() => undefined)
+  if (focus?.editable) await styleForNow(op, focus.document, NO_CARET)
 }
 
 async function failed(tab: Tab, reason: string): Promise<ToolError> {
@@ -54,12 +60,16 @@ export async function capture(
     op.throwIfOver()
     throw await failed(tab, quote(messageOf(error)))
   })
-  if (!answer?.data) throw await failed(tab, `nothing was drawn in ${LIMITS.captureMs / 1000} s`)
+  if (!answer?.data) throw await failed(tab, NOTHING_DRAWN)
   return answer.data
 }
 
-/** A part of the top document that is larger than the viewport: `area`, in viewport coordinates, or else all of it. */
-export async function captureBeyondViewport(op: Operation, tab: Tab, area?: Box): Promise<string> {
+/** A part of the top document that is larger than the viewport: the one that `measure` gives, or else all of it. */
+export async function captureBeyondViewport(op: Operation, tab: Tab, measure?: () => Promise<Box>): Promise<string> {
+  // Chrome drops the scrollbars for such a capture, which moves the content. So we do that first, and then measure.
+  const styled = styleForNow(op, await tab.documents.main(op), NO_SCROLLBARS).then(() => true)
+  if (!(await op.within(LIMITS.captureMs, styled))) throw await failed(tab, NOTHING_DRAWN)
+  const area = await measure?.()
   const { cssContentSize, cssVisualViewport } = await op.do(() => tab.debugger.send('Page.getLayoutMetrics'))
   const { pageX, pageY, zoom = 1 } = cssVisualViewport
   const whole = area ? { ...area, x: area.x + pageX, y: area.y + pageY } : cssContentSize

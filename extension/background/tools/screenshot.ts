@@ -59,7 +59,7 @@ async function take(
     if (isCut) op.note(PARTLY_CAPTURED)
     return fits || !document.isTop
       ? ofBox(op, tab, document, box, type)
-      : develop(await captureBeyondViewport(op, tab, box), type)
+      : develop(await captureBeyondViewport(op, tab, async () => (await document.call(op, 'reveal', null)).box), type)
   }
   const document = await documentFor(op, tab, args)
   if (!document.isTop) {
