@@ -26,6 +26,7 @@ import { installInterception } from './intercept.ts'
 import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
 import { markdown } from './markdown.ts'
 import { forgetMemos } from './memo.ts'
+import { shutOpenPicker } from './native-pickers.ts'
 import { chooseNative, matchNative } from './native-select.ts'
 import { isShown, observe } from './observe.ts'
 import { connectProbe } from './probe-link.ts'
@@ -79,6 +80,7 @@ const METHODS: Methods = {
   },
   endInput: () => {
     dropClickGuard()
+    shutOpenPicker()
     endLatenessWatch()
     endInput()
   },

@@ -19,11 +19,17 @@ export function keepPickerShut(event: MouseEvent, hit: Element | undefined): str
   return INPUT_ADVICE
 }
 
-/** For a picker that the page opened by itself, with showPicker(). It closes when its field loses the focus. */
+/** For a picker that a key opened, or the page itself with showPicker(). Most close when their field loses the focus. */
 export function shutOpenPicker(): string | undefined {
   const field = document.querySelector('input:is(:open), select:is(:open)')
   if (!(field instanceof HTMLElement) || getComputedStyle(field).appearance === 'base-select') return undefined
   field.focus({ preventScroll: true })
   field.blur()
+  field.focus({ preventScroll: true })
+  if (field instanceof HTMLInputElement && field.type === 'color') {
+    // This one outlasts the focus, but not its field's type.
+    field.type = 'text'
+    field.type = 'color'
+  }
   return field instanceof HTMLSelectElement ? SELECT_ADVICE : INPUT_ADVICE
 }

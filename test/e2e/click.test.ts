@@ -258,13 +258,17 @@ test('a button that is disabled as the pointer reaches it is refused', async ({ 
   expect(await site.seen()).toEqual([])
 })
 
-test("no click leaves one of the browser's own pickers open", async ({ open }) => {
+test("no click or key leaves one of the browser's own pickers open", async ({ open, user }) => {
   const tab = await open(`<input id="colour" type="color"><label id="label" for="colour">Colour</label>
     <input id="day" type="date" style="width: 24px"><select id="list"><option>One</option></select>
-    <button id="calendar" onclick="day.showPicker()">Calendar</button>`)
-  for (const selector of ['#colour', '#label', '#day', '#list', '#calendar']) {
+    <button id="calendar" onclick="day.showPicker()">Calendar</button><button id="palette" onclick="colour.showPicker()">Palette</button>`)
+  // In a background tab Chrome closes them itself.
+  await user.select(tab.url)
+  for (const selector of ['#colour', '#label', '#day', '#list', '#calendar', '#palette']) {
     const { observed, notes } = await tab.ok('click', { selector, observe: ':open' })
     expect(observed.count, selector).toBe(0)
     expect(notes.join()).toMatch(/fill|select/)
   }
+  await tab.ok('press_key', { selector: '#day', key: 'Space' })
+  expect((await tab.ok('observe', { selector: ':open' })).observed.count).toBe(0)
 })
