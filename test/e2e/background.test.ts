@@ -112,6 +112,7 @@ test('where Chrome selects the tab to ask about leaving, the selection is put ba
 test('a discarded tab comes back at its size and unselected, by any call', async ({ open, site, user }) => {
   const tab = await open(`${FORM}<script>saw(confirm('Welcome'))</script>`)
   const { width } = tab.opened.page.viewport
+  const selections = await watchSelection(user)
 
   for (const tool of ['inspect', 'reload']) {
     await user.discard(tab.url)
@@ -123,5 +124,7 @@ test('a discarded tab comes back at its size and unselected, by any call', async
 
   const visit = [false, 'hover', ['click', true]]
   expect(await site.seen()).toEqual([false, ...visit, ...visit])
-  expect(await user.selectedUrl()).toBe('about:blank')
+  await user.discard(tab.url)
+  await tab.ok('close_tab')
+  expect([await selections(), await user.urls()]).toEqual([[], ['about:blank']])
 })

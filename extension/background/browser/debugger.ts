@@ -36,8 +36,6 @@ export class DebuggerSession {
   hasAnswered = false
   /** Chrome ended the last attachment, as it does when another extension's frame starts to load. */
   wasTaken = false
-  /** For a tab to which the browser has given no size. It gives none to a discarded one until the user selects it. */
-  borrowedSize: { width?: number; height?: number } | undefined
   /** Resolves once the probe knows of the listeners that pages added before we attached. */
   caughtUp: Promise<unknown> = Promise.resolve()
   readonly children = new Set<string>()
@@ -56,9 +54,6 @@ export class DebuggerSession {
     this.on('Target.detachedFromTarget', ({ sessionId }) => this.children.delete(sessionId))
     this.on('Runtime.executionContextCreated', ({ context }) => {
       if (context.origin === location.origin) this.ownWorlds.set(context.auxData.frameId, context.id)
-    })
-    this.on('Page.frameNavigated', ({ frame }) => {
-      if (this.borrowedSize && !frame.parentId) this.emulate().catch(() => {})
     })
     this.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.ownWorlds.delete(frameId))
   }
@@ -145,7 +140,7 @@ export class DebuggerSession {
   }
 
   emulate(): Promise<unknown> {
-    const { width = 0, height = 0, colorScheme = '' } = { ...this.borrowedSize, ...this.#record.emulation }
+    const { width = 0, height = 0, colorScheme = '' } = this.#record.emulation ?? {}
     return Promise.all([
       width || height
         ? this.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: false })
@@ -154,12 +149,6 @@ export class DebuggerSession {
         features: [{ name: 'prefers-color-scheme', value: colorScheme }],
       }),
     ])
-  }
-
-  useOwnSize(): void {
-    if (!this.borrowedSize) return
-    this.borrowedSize = undefined
-    this.emulate().catch(() => {})
   }
 
   #sleep(): void {
@@ -186,7 +175,7 @@ export class DebuggerSession {
     this.enabled = this.#enable().then(() => {
       this.hasAnswered = true
     })
-    if (this.#record.emulation || this.borrowedSize) this.emulate().catch(() => {})
+    if (this.#record.emulation) this.emulate().catch(() => {})
   }
 
   async #enable(sessionId?: string): Promise<void> {

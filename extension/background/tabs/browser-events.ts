@@ -41,7 +41,6 @@ export function routeBrowserEvents(onClosed: (tab: Tab) => void): void {
     registryChanged.beat()
     withTab(chromeId, (tab) => {
       tab.record.stays = true
-      tab.debugger.useOwnSize()
       save()
     })
   })

@@ -1,5 +1,4 @@
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
-import { LIMITS } from '../../../protocol/limits.ts'
 import { quote } from '../../../protocol/text.ts'
 import { wasTurnedAway, wasUnderWay } from '../browser/debugger.ts'
 import type { DialogWishes } from '../browser/dialogs.ts'
@@ -9,10 +8,11 @@ import { putSelectionBack } from './selection.ts'
 import { crashError, type Tab } from './tab.ts'
 
 /**
- * What a tool needs of its tab. `records`: only what the browser knows. `exit`: to leave it, in whatever state it is.
- * `page`: a live page, with the debugger if it can be had. `input`: a live page and the debugger.
+ * What a tool needs of its tab. `records`: only what the browser knows. `exit`: to leave its page, in whatever state
+ * that is; `close` likewise, for good. `page`: a live page, with the debugger if it can be had. `input`: a live page
+ * and the debugger.
  */
-export type Need = 'records' | 'exit' | 'page' | 'input'
+export type Need = 'records' | 'close' | 'exit' | 'page' | 'input'
 
 const UNANSWERED_MS = 800
 const RECOVERY_MS = 3_000
@@ -21,6 +21,10 @@ const RECOVERY_STEP_MS = 20
 const REMOVED_FRAME = "Another extension's frame, such as a password manager's menu, blocked input and was removed."
 
 const attaching = new WeakMap<Operation, Promise<void>>()
+
+function isLeaving(need: Need): boolean {
+  return need === 'exit' || need === 'close'
+}
 
 function unavailable(reason: string): ToolError {
   const advice = "Reading still works. Ask the user to close other extensions' menus in this tab, or reload."
@@ -90,7 +94,7 @@ async function connect(op: Operation, tab: Tab, need: Need): Promise<void> {
   if (need === 'page' && !wasAttached) await op.do(() => tab.debugger.attach().catch(() => {}))
   if (need === 'page' && !tab.debugger.isAttached) return
   const ready = requireDebugger(op, tab)
-  if (need === 'exit') return ready.catch(ignoring(op, 'DEBUGGER_UNAVAILABLE'))
+  if (isLeaving(need)) return ready.catch(ignoring(op, 'DEBUGGER_UNAVAILABLE'))
   if (!tab.debugger.isAttached) await ready
   const isAnswered = await op.within(
     UNANSWERED_MS,
@@ -101,24 +105,6 @@ async function connect(op: Operation, tab: Tab, need: Need): Promise<void> {
   throw unansweredError()
 }
 
-/** Attaches before the page loads, so that it has a size from the start and its dialogs are answered. */
-async function prepareDiscarded(op: Operation, tab: Tab, { windowId }: chrome.tabs.Tab): Promise<void> {
-  const [selected] = await op.do(() => chrome.tabs.query({ windowId, active: true }))
-  tab.debugger.borrowedSize = { width: selected?.width, height: selected?.height }
-  await op.do(() => tab.debugger.attach().catch(() => {}))
-}
-
-async function bringBack(op: Operation, tab: Tab): Promise<void> {
-  const before = tab.documents.top
-  await op.do(() => chrome.tabs.reload(tab.chromeId))
-  const { documents } = tab
-  await op.until(tab.changed, () => documents.top !== before && documents.top?.stage === 'loaded', LIMITS.navigationMs)
-  // A page takes no input until it has been drawn.
-  await documents.top?.call(op, 'settle', { withinMs: LIMITS.settleMs, afterLoad: true }).catch(() => op.throwIfOver())
-  const text = 'The browser had discarded this tab to save memory, so it was loaded again. Earlier refs are stale.'
-  tab.conversation.tell({ kind: 'recovered', text, tabId: tab.id })
-}
-
 /** Binds the operation to its tab, and gets the tab into the state that the tool needs. */
 export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogWishes = {}): Promise<void> {
   op.report({ tabId: tab.id })
@@ -127,7 +113,7 @@ export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogW
   tab.actedIn = undefined
   tab.input.regain = () => requireDebugger(op, tab)
   tab.debugger.stayAwake()
-  const dismissed = tab.dialogs.answerFor(op, wishes, need === 'exit')
+  const dismissed = tab.dialogs.answerFor(op, wishes, isLeaving(need))
   op.onEnd(async () => {
     if (tab.operation === op) tab.operation = undefined
     tab.debugger.restLater()
@@ -137,15 +123,11 @@ export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogW
     ])
   })
   await op.do(() => dismissed)
-  if (tab.isDiscarded || (!tab.debugger.isAttached && !tab.isNew)) {
-    const live = await op.do(() => chrome.tabs.get(tab.chromeId))
-    tab.isDiscarded = live.discarded
-    if (live.discarded) await prepareDiscarded(op, tab, live)
-    if (live.discarded && need === 'exit') return
-    if (live.discarded) await bringBack(op, tab)
+  if (!tab.debugger.isAttached && !tab.isNew) {
+    if (need === 'close' && (await op.do(() => chrome.tabs.get(tab.chromeId))).discarded) return
     tab.logs.noteGap()
   }
   if (!tab.isCrashed)
     await connect(op, tab, need).catch((error: unknown) => (tab.isCrashed ? undefined : Promise.reject(error)))
-  if (tab.isCrashed && need !== 'exit') throw crashError()
+  if (tab.isCrashed && !isLeaving(need)) throw crashError()
 }

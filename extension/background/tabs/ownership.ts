@@ -88,6 +88,21 @@ export function followReplacement(tab: Tab, chromeId: number): void {
   save()
 }
 
+/** Puts a blank tab in the place of a discarded one, under the same ID. */
+export function renew(tab: Tab, { windowId, index }: chrome.tabs.Tab): Promise<Tab> {
+  return inTurn(async () => {
+    if (ownedTabs.get(tab.chromeId) !== tab) throw takenBack(tab)
+    const created = await chrome.tabs.create({ url: 'about:blank', windowId, index, active: false })
+    if (created.id === undefined) throw new ToolError('INTERNAL', 'The browser opened no tab. Try again.')
+    void disown(tab, new ToolError('CANCELLED', 'The browser discarded the tab.'))
+    const fresh = register({ ...tab.record, chromeId: created.id, grouped: false })
+    fresh.isNew = true
+    fresh.record.grouped = await addToGroup(tab.conversation, created)
+    await chrome.tabs.remove(tab.chromeId)
+    return fresh
+  })
+}
+
 export function endConversation(id: string): Promise<void> {
   return inTurn(async () => {
     const conversation = conversations.get(id)

@@ -55,7 +55,8 @@ export class Tab {
   /** Opened by us, and still blank. */
   isNew = false
   isCrashed = false
-  isDiscarded = false
+  /** The operation that loaded the page again after the browser had discarded it. */
+  revivedIn: Operation | undefined
   /** The user has typed somewhere in this page. Only the page knows whether the text is still there. */
   wasEdited = false
   /** When the agent last set off a download here. */
@@ -75,8 +76,6 @@ export class Tab {
     this.logs.listenTo(this.debugger)
     this.#stopDownloads = watchDownloads(this)
     this.debugger.on('Inspector.targetCrashed', () => {
-      // Chrome says this of any tab without a process.
-      if (this.isDiscarded) return
       this.isCrashed = true
       this.operation?.abort(crashError())
     })
@@ -103,8 +102,7 @@ export class Tab {
   onCommit(frame: FrameEvent): void {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
-    if (this.isDiscarded && this.debugger.isAttached) void this.debugger.wake()
-    this.isCrashed = this.isDiscarded = this.wasEdited = false
+    this.isCrashed = this.wasEdited = false
     this.snapshot = undefined
   }
 

@@ -1,9 +1,10 @@
 import type { Arguments, Call, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
+import { enterLoaded } from '../acting/discarded.ts'
 import { reportOutcome } from '../acting/outcome.ts'
 import type { DialogWishes } from '../browser/dialogs.ts'
 import type { Operation } from '../operation.ts'
 import type { Conversation } from '../tabs/conversation.ts'
-import { enter, type Need } from '../tabs/entering.ts'
+import type { Need } from '../tabs/entering.ts'
 import { tabNamed } from '../tabs/registry.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { batch } from './batch.ts'
@@ -37,8 +38,7 @@ type InTab = { tabId: string; observe?: string } & DialogWishes
 
 function onTab<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handler<Args> {
   return async (op, conversation, args) => {
-    const tab = tabNamed(conversation, args.tabId)
-    await enter(op, tab, need, args)
+    const tab = await enterLoaded(op, tabNamed(conversation, args.tabId), need, args)
     await handler(op, tab, args)
   }
 }
@@ -74,7 +74,7 @@ const HANDLERS: { [Name in ToolName]: Handler<Arguments<Name>> } = {
   open,
   reload: action('exit', reload),
   go: action('exit', go),
-  close_tab: onTab('exit', closeTab),
+  close_tab: onTab('close', closeTab),
   resize: action('input', resize),
   inspect: onTab('page', inspect),
   observe: onTab<Arguments<'observe'>>('page', observe),

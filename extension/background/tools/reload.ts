@@ -2,6 +2,7 @@ import { navigate } from '../acting/navigation.ts'
 import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 
-export function reload(op: Operation, tab: Tab): Promise<void> {
-  return navigate(op, tab, () => chrome.tabs.reload(tab.chromeId, { bypassCache: true }))
+export async function reload(op: Operation, tab: Tab): Promise<void> {
+  if (tab.revivedIn === op) return
+  await navigate(op, tab, () => chrome.tabs.reload(tab.chromeId, { bypassCache: true }))
 }
