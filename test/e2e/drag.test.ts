@@ -61,3 +61,11 @@ test('a drag to something missing or from something covered presses nothing', as
   expect((await tab.call('drag', { selector: '#to', to: '#from' })).error.code).toBe('COVERED')
   expect(await site.seen()).toEqual([])
 })
+
+test('what is swapped in as the pointer arrives is not dragged', async ({ open, site }) => {
+  const tab = await open(
+    `<div onmousedown="saw('down')"><p onmouseover="this.outerHTML = '<h2>Other</h2>'">Card</p></div>`,
+  )
+  expect((await tab.call('drag', { selector: 'p', deltaY: 80 })).error.code).toBe('TARGET_CHANGED')
+  expect(await site.seen()).toEqual([])
+})

@@ -3,7 +3,7 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { dragAlong } from '../acting/dragging.ts'
 import { aimAt, liftToTab, moveTo } from '../acting/pointer.ts'
-import { find, findReady } from '../acting/target.ts'
+import { find, findReady, patiently } from '../acting/target.ts'
 import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -24,7 +24,9 @@ export async function drag(op: Operation, tab: Tab, args: Arguments<'drag'>): Pr
   const others = goal && goal.document !== document ? [goal.document] : []
   const work = async (): Promise<void> => {
     await moveTo(op, tab, aim)
-    await dragAlong(op, tab, document, { from: aim.point, towards, end })
+    // The page may have answered the pointer by putting something else there.
+    const { point } = await patiently(op, document, () => aimAt(op, tab, document, { slot: 'target' }))
+    await dragAlong(op, tab, document, { from: point, towards, end })
   }
   await act(op, tab, document, work, others)
 }
