@@ -20,26 +20,6 @@ const INPUT_ROLES: Record<string, string> = {
   'datetime-local': 'datetime',
 }
 
-const WIDGET_ROLES = new Set([
-  'button',
-  'link',
-  'checkbox',
-  'radio',
-  'switch',
-  'tab',
-  'menuitem',
-  'menuitemcheckbox',
-  'menuitemradio',
-  'option',
-  'treeitem',
-  'combobox',
-  'listbox',
-  'textbox',
-  'searchbox',
-  'slider',
-  'spinbutton',
-])
-
 export const TOGGLE_ROLES: ReadonlySet<string> = new Set([
   'checkbox',
   'radio',
@@ -57,6 +37,9 @@ export const FIELD_ROLES: ReadonlySet<string> = new Set([
   'slider',
   'spinbutton',
 ])
+
+const PRESSED_ROLES = ['button', 'link', 'tab', 'menuitem', 'option', 'treeitem']
+const WIDGET_ROLES = new Set([...PRESSED_ROLES, ...TOGGLE_ROLES, ...FIELD_ROLES])
 
 export function ariaRole(element: Element): string {
   return attribute(element, 'role')?.trim().toLowerCase().split(' ')[0] ?? ''
