@@ -35,16 +35,10 @@ export async function withKeyboard(
   })
 }
 
-async function sendKey(
-  op: Operation,
-  tab: Tab,
-  document: PageDocument,
-  stroke: Keystroke,
-  holdMs?: number,
-): Promise<void> {
+function sendKey(op: Operation, tab: Tab, document: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
   const named = tab.actedIn
-  if (named) await patiently(op, named, () => requireFocusIn(op, tab, named))
   return sendPromptly(op, document, async () => {
+    if (named) await patiently(op, named, () => requireFocusIn(op, tab, named))
     await requireDebugger(op, tab)
     await tab.input.key(op, stroke, holdMs)
   })
