@@ -44,6 +44,13 @@ test('alerts without end are named, and the tab can be closed', async ({ open, u
   expect(await user.urls()).toEqual(['about:blank'])
 })
 
+test('so are alerts without end while loading', async ({ agent, site }) => {
+  const { error, tabId } = await agent.call('open', { url: site.page(`<script>for (;;) alert('Again')</script>`) })
+
+  expect(error).toMatchObject({ code: 'DIALOG_OPEN', message: naming(/Again/) })
+  await agent.ok('close_tab', { tabId })
+})
+
 test("a dialog between operations is the user's until the next one dismisses it", async ({ agent, open, site }) => {
   const later = site.gate('/later')
   const tab = await open(`<button onclick="saw('click')">Go</button>

@@ -21,6 +21,7 @@ async function sendForm(tab, place = {}) {
     await tab.ok('type', { ...place, text: 'lovelace' }),
     await tab.ok('click', { ...place, selector: 'button' }),
   ]
+  expect(results.filter(({ settled }) => settled === false)).toEqual([])
   expect(results.flatMap(({ events = [] }) => events)).toContainEqual({
     kind: 'recovered',
     text: expect.stringMatching(/extension/),

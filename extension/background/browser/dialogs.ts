@@ -8,8 +8,8 @@ import type { DebuggerSession, EventParams } from './debugger.ts'
 export type DialogWishes = { dialog?: 'dismiss' | 'accept'; promptText?: string }
 type Dialog = EventParams<'Page.javascriptDialogOpening'>
 
-/** More dialogs than this in one operation, for longer than this, are a loop that will not end. */
-const LOOP = { dialogs: 30, ms: 1_000 }
+/** More dialogs than this in one operation, for longer than its patience, are a loop that will not end. */
+const LOOP_DIALOGS = 30
 
 function describe({ type, message }: Dialog): string {
   return type === 'beforeunload'
@@ -25,7 +25,7 @@ export class Dialogs {
   wishes: DialogWishes = {}
   readonly #session: DebuggerSession
   readonly #tell: (event: ResultEvent) => void
-  #current: { op: Operation; isLeaving: boolean; count: number; firstAt?: number } | undefined
+  #current: { op: Operation; patienceMs: number; count: number; firstAt?: number } | undefined
   #open: Dialog | undefined
 
   constructor(session: DebuggerSession, tell: (event: ResultEvent) => void) {
@@ -40,8 +40,8 @@ export class Dialogs {
   }
 
   /** Resolves once a dialog left over from before has been dismissed. */
-  async answerFor(op: Operation, wishes: DialogWishes, isLeaving: boolean): Promise<void> {
-    this.#current = { op, isLeaving, count: 0 }
+  async answerFor(op: Operation, wishes: DialogWishes, patienceMs: number): Promise<void> {
+    this.#current = { op, patienceMs, count: 0 }
     this.wishes = wishes
     if (this.#open) await this.#answer(this.#open, {}, ', which was already open')
   }
@@ -53,7 +53,7 @@ export class Dialogs {
     const { op } = current
     this.metIn = op
     current.firstAt ??= Date.now()
-    if (++current.count > LOOP.dialogs && Date.now() - current.firstAt > LOOP.ms && !current.isLeaving) {
+    if (++current.count > LOOP_DIALOGS && Date.now() - current.firstAt > current.patienceMs) {
       op.abort(
         new ToolError('DIALOG_OPEN', `The page opens dialogs without end, now ${describe(dialog)}. Close the tab.`),
       )

@@ -26,6 +26,12 @@ function isLeaving(need: Need): boolean {
   return need === 'exit' || need === 'close'
 }
 
+/** Leaving is the way out of endless dialogs. Closing always gets there; a navigation only if it is to another site. */
+function loopPatienceMs(tab: Tab, need: Need): number {
+  if (need === 'close') return Number.POSITIVE_INFINITY
+  return need === 'exit' && !tab.isNew ? 3_000 : 1_000
+}
+
 function unavailable(reason: string): ToolError {
   const advice = "Reading still works. Ask the user to close other extensions' menus in this tab, or reload."
   return new ToolError('DEBUGGER_UNAVAILABLE', `Chrome refuses input and captures here: ${reason}. ${advice}`)
@@ -48,6 +54,8 @@ async function attachAndWake(op: Operation, tab: Tab): Promise<void> {
   for (let isSuspect = tab.debugger.wasTaken && !tab.debugger.isAttached; Date.now() < giveUpAt; isSuspect = true) {
     if (isSuspect && (await removeForeignFrames(op, tab))) {
       hasRemoved = true
+      // Chrome does not tell of a frame's removal, and an action would wait for this one to load.
+      await tab.documents.all(op)
       tab.conversation.tellOnce({ kind: 'recovered', text: REMOVED_FRAME })
     }
     try {
@@ -113,7 +121,7 @@ export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogW
   tab.actedIn = undefined
   tab.input.regain = () => requireDebugger(op, tab)
   tab.debugger.stayAwake()
-  const dismissed = tab.dialogs.answerFor(op, wishes, isLeaving(need))
+  const dismissed = tab.dialogs.answerFor(op, wishes, loopPatienceMs(tab, need))
   op.onEnd(async () => {
     if (tab.operation === op) tab.operation = undefined
     tab.debugger.restLater()
