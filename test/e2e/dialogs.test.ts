@@ -6,6 +6,13 @@ const test = browserTest({ headed: true })
 const dialogs = ({ events = [] }) => events.filter(({ kind }) => kind === 'dialog').map(({ text }) => text)
 const naming = (pattern) => expect.stringMatching(pattern)
 
+/** Drags the user's tab in beside the agent's one tab, and gives its new ID. */
+async function handOver(user, url, { agent, url: besideUrl }) {
+  await user.dragIntoGroup(url, besideUrl)
+  await expect.poll(() => agent.tabs()).toHaveLength(2)
+  return (await agent.tabs()).find((tab) => tab.url === url).tabId
+}
+
 test('confirm and prompt are dismissed unless accepted, and reported with their text', async ({ open, site, user }) => {
   const tab = await open(`<button onclick="saw(confirm('Delete it?'))">Delete</button>
     <button onclick="saw(prompt('New name?', 'old'))">Rename</button>`)
@@ -80,9 +87,7 @@ test('a dialog that opened before we came is DIALOG_OPEN, and is left to the use
   await user.open(url)
   later.release()
   await site.untilSeen('asking')
-  await user.dragIntoGroup(url, own.url)
-  await expect.poll(() => agent.tabs()).toHaveLength(2)
-  const { tabId } = (await agent.tabs()).find((tab) => tab.url === url)
+  const tabId = await handOver(user, url, own)
 
   for (const tool of ['inspect', 'reload']) expect((await agent.call(tool, { tabId })).error?.code).toBe('DIALOG_OPEN')
   expect(await site.seen()).toEqual(['asking'])
@@ -159,9 +164,7 @@ test('so is what they typed in a frame, before dragging the tab into the group',
   const page = await user.page(url)
   const frame = await page.waitForFrame((frame) => frame.url().includes('other.localhost'))
   await frame.type('textarea', 'Dear Ada')
-  await user.dragIntoGroup(url, own.url)
-  await expect.poll(() => agent.tabs()).toHaveLength(2)
-  const { tabId } = (await agent.tabs()).find((tab) => tab.url === url)
+  const tabId = await handOver(user, url, own)
 
   expect((await agent.call('close_tab', { tabId })).error).toMatchObject({
     code: 'UNSAVED_CHANGES',

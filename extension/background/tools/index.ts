@@ -1,6 +1,6 @@
 import type { Arguments, Call, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
-import { enterLoaded } from '../acting/discarded.ts'
 import { reportOutcome } from '../acting/outcome.ts'
+import { enterLoaded } from '../acting/reviving.ts'
 import type { DialogWishes } from '../browser/dialogs.ts'
 import type { Operation } from '../operation.ts'
 import type { Conversation } from '../tabs/conversation.ts'
