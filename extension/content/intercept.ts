@@ -103,6 +103,7 @@ export function installInterception(): void {
     const [target = '', url = ''] = detail.split('\n')
     return !opensWindow(target || '_blank') || mayProceed('popup', url ? absolute(url) : 'about:blank')
   })
+  onProbe('ownWindow', () => !agentInterception())
   onProbe('clipboard', (text) => {
     if (agentInterception()) notify({ kind: 'blocked', what: 'clipboard', url: text.slice(0, 2_000) })
     return !agentInterception()

@@ -190,9 +190,12 @@ function install(): void {
     if ((args[1] as RequestInit | undefined)?.keepalive) tell('beacon', `${args[0]}`)
     return undefined
   })
-  replace(window, 'open', (args) =>
-    tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`) ? undefined : { instead: null },
-  )
+  replace(window, 'open', (args) => {
+    if (!tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`)) return { instead: null }
+    // Any feature but these two asks for a window of its own, in front of the user and outside the group.
+    if (args[2] && !tell('ownWindow', '')) args[2] = `${`${args[2]}`.match(/\bno(opener|referrer)\b[^,]*/gi) ?? ''}`
+    return undefined
+  })
   // Neither of these sends an event that the content script could cancel.
   replace(HTMLFormElement.prototype, 'submit', (_args, form) => {
     const setting = (name: string): string => apply(Element.prototype.getAttribute, form, [name]) ?? ''

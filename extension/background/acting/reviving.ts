@@ -20,23 +20,11 @@ export async function undiscarded(op: Operation, tab: Tab): Promise<{ tab: Tab; 
   return { tab: await renew(tab, live), lostUrl: live.url }
 }
 
-/** A page that loaded while hidden, as a popup does, drops input until it has been drawn. */
-async function firstDrawing(op: Operation, tab: Tab): Promise<void> {
-  const top = await tab.documents.main(op)
-  if (top.shownAt !== undefined) return
-  // Two frames: the second begins only when the first is on its way to the screen.
-  for (let frame = 0; frame < 2; frame++) await top.call(op, 'nextFrame', null).catch(() => op.throwIfOver())
-}
-
 /** Enters the tab, with its page loaded again if it was discarded. */
 export async function enterLoaded(op: Operation, named: Tab, need: Need, wishes: DialogWishes): Promise<Tab> {
   const { tab, lostUrl } = need === 'records' || need === 'close' ? { tab: named } : await undiscarded(op, named)
-  const wasAwake = tab.debugger.isAwake
   await enter(op, tab, need, wishes)
-  if (lostUrl === undefined) {
-    if (need === 'input' && !wasAwake) await firstDrawing(op, tab)
-    return tab
-  }
+  if (lostUrl === undefined) return tab
   await load(op, tab, lostUrl)
   tab.revivedIn = op
   // Loading the page was none of the call's own input.

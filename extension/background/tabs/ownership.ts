@@ -54,6 +54,15 @@ export function giveTab(conversation: Conversation, chromeId: number): Promise<T
   })
 }
 
+/** A popup in a window of its own stays there: moved out, it would not be drawn until the user selected it. */
+export async function givePopup(opener: Tab, chromeId: number): Promise<Tab> {
+  const [popup, source] = await Promise.all([chrome.tabs.get(chromeId), chrome.tabs.get(opener.chromeId)])
+  if (popup.windowId === source.windowId) return giveTab(opener.conversation, chromeId)
+  return inTurn(
+    async () => ownedTabs.get(chromeId) ?? own(opener.conversation, chromeId, { stays: true, grouped: false }),
+  )
+}
+
 function takenBack(tab: Tab): ToolError {
   return new ToolError('CANCELLED', `The user took tab ${tab.id} back. It is no longer yours.`)
 }

@@ -5,7 +5,7 @@ import { userEditError } from '../acting/navigation.ts'
 import { announceDownload, blockedDownload } from '../browser/downloads.ts'
 import { blockedWindow } from '../browser/windows.ts'
 import { policy } from '../policy.ts'
-import { giveTab } from './ownership.ts'
+import { givePopup } from './ownership.ts'
 import { putSelectionBack } from './selection.ts'
 import type { Tab } from './tab.ts'
 
@@ -41,7 +41,7 @@ export async function onPopup(opener: Tab, { tabId, url }: { tabId: number; url:
       opener.conversation.tell(blockedWindow(url))
       return await chrome.tabs.remove(tabId)
     }
-    const popup = await giveTab(opener.conversation, tabId)
+    const popup = await givePopup(opener, tabId)
     popup.driver = opener.driver
     void popup.resume()
     if (!isAgents) return
