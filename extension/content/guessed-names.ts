@@ -28,6 +28,13 @@ const MEANINGLESS_CLASS =
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
 
+/** A library's namespace, as in `tc-edit` or `red-ui-port`, says nothing of the control. */
+const NAMESPACE = /^(?:(?:[a-z]{2,3}-)?ui|(?!go|up|to|no|on|in|my)[a-z]{2})-(?=[a-z]{3})/
+
+function classWords(name: string): string {
+  return words(name.replace(NAMESPACE, ''))
+}
+
 function words(identifier: string): string {
   return foldSpace(identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_[\].]+/g, ' ')).toLowerCase()
 }
@@ -104,7 +111,8 @@ function identifier(element: Element): string {
     .split(/\s+/)
     .filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token) && !MEANINGLESS_CLASS.test(token))
   const image = /url\("?([^")]+)/.exec(styleOf(element).backgroundImage)?.[1] ?? null
-  return words(id || (classes.length <= 3 && classes.at(-1)) || fileStem(image))
+  const ownClass = classes.length <= 3 && classes.at(-1)
+  return id || !ownClass ? words(id || fileStem(image)) : classWords(ownClass)
 }
 
 /** `hint` is a placeholder or tooltip, if there is one. */

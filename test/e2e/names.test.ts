@@ -31,6 +31,7 @@ test.for([
   ['text drawn by CSS', '<style>button::after { content: "Next" }</style><button></button>', 'Next'],
   ['its name attribute', '<input name="billingCity">', 'billing city'],
   ['its class', '<button class="destroy"></button>', 'destroy'],
+  ["its class, less a library's namespace", '<button class="red-ui-flow-port"></button>', 'flow port'],
 ])('a control is named by %s', async ([, html, name], { open }) => {
   expect(namesIn((await open(html)).opened)).toEqual([name])
 })
