@@ -69,3 +69,11 @@ test('what is swapped in as the pointer arrives is not dragged', async ({ open, 
   expect((await tab.call('drag', { selector: 'p', deltaY: 80 })).error.code).toBe('TARGET_CHANGED')
   expect(await site.seen()).toEqual([])
 })
+
+test('a drag ends on its goal though the page scrolls on the way', async ({ open, site }) => {
+  const tab = await open(`<p id="card">Card</p><p id="goal" style="margin: 300px 0 3000px">Goal</p><script>
+    onmousemove = (event) => event.buttons && event.clientY > 200 && scrollTo(0, 60)
+    onmouseup = (event) => saw(event.target.id)</script>`)
+  await tab.ok('drag', { selector: '#card', to: '#goal' })
+  expect(await site.seen()).toEqual(['goal'])
+})

@@ -13,6 +13,15 @@ function between(from: Point, to: Point, share: number): Point {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
 }
 
+function distance(from: Point, to: Point): number {
+  return Math.hypot(to.x - from.x, to.y - from.y)
+}
+
+async function scrollOf(op: Operation, document: PageDocument): Promise<Point | undefined> {
+  const about = await document.call(op, 'about', null).catch(ignoring(op, 'STALE_FRAME'))
+  return about && { x: about.viewport.scrollX, y: about.viewport.scrollY }
+}
+
 type Route = {
   from: Point
   /** Which way to set off. */
@@ -50,17 +59,20 @@ export async function dragAlong(
 
   await op.do(() => session.send('Input.setInterceptDrags', { enabled: true }))
   await input.press(op, from, modifiers)
-  const start = between(
-    from,
-    towards,
-    Math.min(1, START_PX / (Math.hypot(towards.x - from.x, towards.y - from.y) || 1)),
-  )
+  const start = between(from, towards, Math.min(1, START_PX / (distance(from, towards) || 1)))
   await moveTo(between(from, start, 0.6))
   await moveTo(start)
-  const to = await end()
+  let to = await end()
+  const scrolledBefore = await scrollOf(op, document)
   for (let step = 1; step <= STEPS; step++) await moveTo(between(start, to, step / STEPS))
   // Lists make room with an animation, and ignore the pointer until it is over.
   await document.call(op, 'settle', { withinMs: 500, afterLoad: false }).catch(ignoring(op, 'STALE_FRAME'))
+  // Libraries scroll the page while the pointer is near its edge, which takes the goal along unless that is fixed.
+  const scrolled = await scrollOf(op, document)
+  if (scrolled && scrolledBefore && distance(scrolled, scrolledBefore) > 0 && distance(await end(), to) > 1) {
+    to = { x: to.x - scrolled.x + scrolledBefore.x, y: to.y - scrolled.y + scrolledBefore.y }
+    await moveTo(to)
+  }
   await moveTo(to)
   isOver = true
   if (data) await input.dragEvent(op, { type: 'drop', ...to, data })
