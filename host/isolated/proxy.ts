@@ -100,7 +100,8 @@ async function tunnel(request: IncomingMessage, client: Socket, early: Buffer, o
     upstream.write(messageHead(`${request.method} ${pathOf(request)} HTTP/1.1`, headers))
   }
   upstream.write(early)
-  await Promise.all([pipeline(client, upstream), pipeline(upstream, client)])
+  upstream.on('error', () => client.destroy())
+  client.pipe(upstream).pipe(client)
 }
 
 /**
