@@ -10,6 +10,8 @@ export const conversationInfoSchema = z.object({
   /** What the user sees on the tab group. */
   label: z.string(),
   project: z.string().optional(),
+  /** Added by the extension at the first `open_file`, so that the next host can serve the same origin. */
+  previewOrigin: z.string().optional(),
 })
 export type ConversationInfo = z.infer<typeof conversationInfoSchema>
 
@@ -25,6 +27,8 @@ export const runSchema = z.object({
   deadline: z.number(),
   /** For `upload`: the files that the host has checked, whose bytes `readUpload` gives. */
   files: z.array(uploadFileSchema).optional(),
+  /** For `open_file`: where the host serves the file. */
+  fileUrl: z.string().optional(),
   /** For `screenshot`: the format that `saveAs` asks for. PNG if absent. */
   imageType: z.enum(['image/png', 'image/jpeg', 'image/webp']).optional(),
   /** For the compatible preset: an action without `observe` returns `page`, with selectors, and never `changes`. */

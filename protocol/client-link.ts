@@ -37,7 +37,7 @@ const joinSchema = z.object({
 })
 export type Join = z.infer<typeof joinSchema>
 
-const callOptionsSchema = z.object({ noImages: z.boolean().optional() })
+const callOptionsSchema = z.object({ noImages: z.boolean().optional(), alwaysPage: z.boolean().optional() })
 export type CallOptions = z.infer<typeof callOptionsSchema>
 
 const callReplySchema = replySchema.extend({

@@ -131,6 +131,7 @@ export const tabInfoSchema = z.object({
   thisPage: z.literal(true).optional(),
   discarded: z.literal(true).optional(),
   verified: z.boolean().optional(),
+  outdated: z.literal(true).optional(),
 })
 export type TabInfo = z.infer<typeof tabInfoSchema>
 
@@ -201,6 +202,15 @@ const stepResultSchema = z.object({
 export const resultSchema = stepResultSchema.extend({ steps: z.array(stepResultSchema).optional() })
 export type Result = z.infer<typeof resultSchema>
 
+/** The version of each file that a preview's document has loaded, by the path of its URL. */
+export const loadedFilesSchema = z.record(z.string(), z.string())
+export type LoadedFiles = z.infer<typeof loadedFilesSchema>
+
 /** A result, and beside it a screenshot's bytes in base64, so that they can never end up in text or JSON. */
-export const replySchema = z.object({ result: resultSchema, imageData: z.string().optional() })
+export const replySchema = z.object({
+  result: resultSchema,
+  imageData: z.string().optional(),
+  /** For the host alone: what each file preview in the result has loaded, by tab ID. */
+  loadedFiles: z.record(z.string(), loadedFilesSchema).optional(),
+})
 export type Reply = z.infer<typeof replySchema>

@@ -31,3 +31,19 @@ export function parseWebUrl(typed: string): URL {
   const isLocal = isLoopbackHost(url.hostname) || /^[\d.]+$|^\[|^[^.]+$/.test(url.hostname)
   return hasScheme || isLocal ? url : new URL(candidate.replace(/^http/, 'https'))
 }
+
+/** The address of a dev server on this machine, as `open_server` takes it. */
+export function parseServerUrl(typed: string): URL {
+  const url = parseWebUrl(typed)
+  // A parsed URL has dropped a port that is its scheme's default, so the text decides.
+  const hasPort = /^(https?:)?(\/\/)?[^/\\?#]+:\d+([/\\?#]|$)/i.test(typed.trim())
+  if (hasPort && ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname)) return url
+  throw new ToolError(
+    'URL_REFUSED',
+    'A server preview needs localhost, 127.0.0.1 or [::1] and a port, as in http://localhost:5173. Use open for other addresses.',
+  )
+}
+
+export function isAtOrigin(url: string, origin: string): boolean {
+  return URL.canParse(url) && new URL(url).origin === origin
+}

@@ -4,6 +4,7 @@ import type { Reply, Result } from '../../protocol/result.ts'
 import { declarationOf } from '../../protocol/tools/index.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
 import { type HostServices, Operation } from './operation.ts'
+import { loadedFilesOf } from './previews/preview.ts'
 import { withoutSecrets } from './reading/secrets.ts'
 import { whereabouts } from './tabs/listing.ts'
 import { ownershipSettled } from './tabs/ownership.ts'
@@ -29,9 +30,11 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   const result = {
     ...outcome,
     ...(tab && (await whereabouts(op, tab))),
+    assetCache: tab?.preview?.assetCache,
     ...op.facts,
     events: conversation.takeEvents(),
   }
+  const loadedFiles = loadedFilesOf(result.tabs ? tabsOf(conversation) : tab ? [tab] : [])
   save()
-  return { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData }
+  return { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData, loadedFiles }
 }

@@ -83,7 +83,8 @@ export class Client {
       const connection = await this.#connected()
       if (controls.signal?.aborted) throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
       connection.keepProcessAlive(true)
-      return await connection.call(call, { noImages: this.#options.noImages }, controls)
+      const { noImages, alwaysPage } = this.#options
+      return await connection.call(call, { noImages, alwaysPage }, controls)
     } catch (error) {
       return { result: unanswered(call, error) }
     }

@@ -2,7 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { ConversationInfo } from '../../protocol/browser-link.ts'
 import type { CallReply } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
-import type { Reply } from '../../protocol/result.ts'
+import type { Reply, TabInfo } from '../../protocol/result.ts'
+import { FilePreviews } from '../preview/file-previews.ts'
 import type { ExtensionLink } from './extension-link.ts'
 import { type CallRequest, operate } from './operation.ts'
 import { HeldEvents, unanswered } from './outcomes.ts'
@@ -18,6 +19,7 @@ export class Conversation {
   readonly info: ConversationInfo
   readonly #link: ExtensionLink
   readonly #settings: SettingsGate
+  readonly #previews: FilePreviews
   readonly #queue = new Queue()
   readonly #held = new HeldEvents()
   readonly #openCalls = new Set<AbortController>()
@@ -28,6 +30,7 @@ export class Conversation {
     this.info = info
     this.#link = link
     this.#settings = settings
+    this.#previews = new FilePreviews(info)
   }
 
   /** Every failure is a result. */
@@ -51,6 +54,20 @@ export class Conversation {
     }
   }
 
+  /** The origins at which this conversation's files are being served, all on 127.0.0.1. */
+  previewOrigins(): string[] {
+    return this.#previews.origins
+  }
+
+  /** The preview tabs as they are now, with `outdated` and `verified`. Events stay for the agent's next result. */
+  async previewTabs(signal: AbortSignal): Promise<TabInfo[]> {
+    const request: CallRequest = { call: { tool: 'list_tabs', args: {} }, options: {}, signal, onProgress: () => {} }
+    const { result } = await this.#queue.run(async () => this.#operate(request), signal)
+    this.#held.hold(result.events)
+    if (result.error) throw new ToolError(result.error.code, result.error.message)
+    return (result.tabs ?? []).filter(({ kind }) => kind !== 'web')
+  }
+
   dropCallsOn(closedTabId: string): void {
     const closed = new ToolError(
       'TAB_CLOSED',
@@ -62,6 +79,7 @@ export class Conversation {
   /** Cancels all work, then has the extension let go of the tabs. */
   async end(): Promise<void> {
     for (const call of this.#openCalls) call.abort(new ToolError('CANCELLED', 'The conversation has ended.'))
+    this.#previews.revoke()
     await this.#queue.drained()
     await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])
   }
@@ -71,6 +89,7 @@ export class Conversation {
     return operate(request, {
       link: this.#link,
       conversation: this.info,
+      previews: this.#previews,
       onLateEvents: (late) => this.#held.hold(late),
     })
   }

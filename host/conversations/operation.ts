@@ -3,6 +3,7 @@ import type { CallOptions } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import type { Reply, ResultEvent } from '../../protocol/result.ts'
 import { type Call, deadlineMs } from '../../protocol/tools/index.ts'
+import type { FilePreviews } from '../preview/file-previews.ts'
 import type { ExtensionLink } from './extension-link.ts'
 import { lostInFlight, unanswered } from './outcomes.ts'
 import { prepare } from './preparation.ts'
@@ -20,12 +21,16 @@ export type CallRequest = {
 type Surroundings = {
   link: ExtensionLink
   conversation: ConversationInfo
+  previews: FilePreviews
   /** For events in an answer that came after the host had given up on it. */
   onLateEvents(events: ResultEvent[] | undefined): void
 }
 
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
-export function operate(request: CallRequest, { link, conversation, onLateEvents }: Surroundings): Promise<Reply> {
+export function operate(
+  request: CallRequest,
+  { link, conversation, previews, onLateEvents }: Surroundings,
+): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
   const stop = new AbortController()
@@ -67,15 +72,16 @@ export function operate(request: CallRequest, { link, conversation, onLateEvents
     }
 
     async function run(): Promise<Reply> {
-      const { allowedMs, extras, readUpload, finish } = await prepare(call, conversation.project, options)
+      const { allowedMs, extras, readUpload, finish } = await prepare(call, conversation.project, options, previews)
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {
-        const reply = await link.run(
-          { conversation, ...call, deadline: allow(allowedMs), ...extras },
+        const answered = await link.run(
+          { conversation, ...call, deadline: allow(allowedMs), alwaysPage: options.alwaysPage, ...extras },
           { onProgress, readUpload },
           stop.signal,
         )
+        const reply = await previews.markOutdated(answered)
         return finish && !stop.signal.aborted ? await finish(reply) : reply
       } catch (error) {
         if (wasOpen && !link.isOpen) return { result: lostInFlight(call, progress) }

@@ -6,11 +6,12 @@ import type { Reply } from '../../protocol/result.ts'
 import { type Arguments, type Call, deadlineMs } from '../../protocol/tools/index.ts'
 import { checkImageTarget, saveImage } from '../files/save-image.ts'
 import { checkUploads, readUploadPiece } from '../files/uploads.ts'
+import type { FilePreviews } from '../preview/file-previews.ts'
 
 /** The host's own part in a call: what it checks before the extension starts, and does once it has answered. */
 export type Preparation = {
   allowedMs: number
-  extras?: Pick<Run, 'files' | 'imageType'>
+  extras?: Pick<Run, 'files' | 'fileUrl' | 'imageType'>
   readUpload?(file: number, offset: number): Promise<string>
   finish?(reply: Reply): Promise<Reply>
 }
@@ -46,8 +47,15 @@ async function prepareScreenshot(
   return { extras: { imageType }, finish }
 }
 
-export async function prepare(call: Call, project: string | undefined, options: CallOptions): Promise<Preparation> {
+export async function prepare(
+  call: Call,
+  project: string | undefined,
+  options: CallOptions,
+  previews: FilePreviews,
+): Promise<Preparation> {
   const allowedMs = deadlineMs(call)
+  await previews.resume()
+  if (call.tool === 'open_file') return { allowedMs, extras: { fileUrl: await previews.urlOf(call.args.path) } }
   if (call.tool === 'screenshot') return { allowedMs, ...(await prepareScreenshot(call.args, project, options)) }
   if (call.tool !== 'upload') return { allowedMs }
   const uploads = await checkUploads(project, call.args.paths)

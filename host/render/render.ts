@@ -12,6 +12,7 @@ function tabLine(tab: TabInfo): string {
   const marks = [
     tab.kind !== 'web' && `${tab.kind} preview`,
     tab.verified !== undefined && (tab.verified ? 'verified' : 'not verified'),
+    tab.outdated && 'outdated',
     tab.thisPage && 'this page',
     tab.selected && 'selected',
     tab.discarded && 'discarded',

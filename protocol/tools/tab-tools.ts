@@ -12,6 +12,16 @@ export const TAB_TOOLS = {
     effect: 'navigates',
     shape: { url: locator, tabId: locator.optional(), ...asAction },
   }),
+  open_file: declare({
+    description: "Preview a project's HTML or SVG file. After an edit, reload and inspect.",
+    effect: 'navigates',
+    shape: { path: locator, tabId: locator.optional(), ...asAction },
+  }),
+  open_server: declare({
+    description: 'Preview a running dev server (localhost:PORT), uncached and pinned to its origin.',
+    effect: 'navigates',
+    shape: { url: locator, tabId: locator.optional(), ...asAction },
+  }),
   reload: declare({
     description: 'Reload, bypassing the cache.',
     effect: 'navigates',

@@ -36,6 +36,7 @@ export async function requireNoUserEdits(op: Operation, tab: Tab): Promise<void>
 
 /** A navigation that ends in nothing is announced as a download a moment later, if it is one. */
 export async function endedInDownload(op: Operation, tab: Tab): Promise<boolean> {
+  if (tab.preview?.refusedDuring(op)) return false
   return tab.documents.wasAborted && op.until(tab.changed, () => tab.downloadedAt >= op.startedAt, DOWNLOAD_BEGINS_MS)
 }
 
@@ -51,6 +52,7 @@ export async function navigate(op: Operation, tab: Tab, start: () => Promise<unk
   const reaction = new Reaction(op, tab)
   const { arrivals } = documents
   tab.driver = 'agent'
+  tab.preview?.setChecked(false)
   op.markDispatched()
   start().catch((error: unknown) => {
     if (documents.arrivals === arrivals && !documents.isNavigating)
@@ -60,6 +62,8 @@ export async function navigate(op: Operation, tab: Tab, start: () => Promise<unk
   const isDownload = await endedInDownload(op, tab)
   await reaction.settle()
   if (!documents.wasAborted || documents.isNavigating || reaction.hasNavigated) return
+  const refused = tab.preview?.refusedDuring(op)
+  if (refused) throw new ToolError('URL_REFUSED', refused)
   const why = isDownload ? 'That address is a download, and no page.' : 'The server sent no page (net::ERR_ABORTED).'
   if (isDownload && policy().downloads === 'allow') return op.note(why)
   throw new ToolError('NAVIGATION_FAILED', `${why} The tab stays as it was.`)

@@ -2,6 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { Page } from '../../../protocol/result.ts'
 import { refIn } from '../../../protocol/selectors.ts'
 import { quote } from '../../../protocol/text.ts'
+import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import { changesOf } from '../reading/changes.ts'
@@ -27,6 +28,8 @@ export async function reportObserved(op: Operation, tab: Tab, selector: string):
       observationOf(op, tab, document, selector),
     ).catch(ignoring(op, 'STALE_REF', 'STALE_FRAME'))
     op.report({ observed: observed ?? { matched: false, count: 0 } })
+    const { tool } = op.run
+    if (isToolName(tool) && declarationOf(tool).effect === 'acts') tab.preview?.setChecked(true)
     if (observed || !frame) return true
     op.note('The frame has gone, so there was nothing in it to observe.')
     return false

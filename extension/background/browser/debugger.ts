@@ -41,6 +41,8 @@ export class DebuggerSession {
   readonly children = new Set<string>()
   /** The debugger's number for the world of our own script, in each frame. */
   readonly ownWorlds = new Map<string, number>()
+  /** More to send at each attachment, to the tab and to each frame with a process of its own. */
+  readonly setUps: ((sessionId?: string) => Promise<unknown>)[] = []
   readonly #record: TabRecord
   readonly #listeners = new Map<string, Set<(params: never, sessionId: string | undefined) => void>>()
   #timers: number[] = []
@@ -183,6 +185,7 @@ export class DebuggerSession {
     const source = `((CHANNEL) => {${await probeSource}\n})(${channel})`
     await Promise.allSettled([
       !sessionId && this.send('Inspector.enable'),
+      ...this.setUps.map((setUp) => setUp(sessionId)),
       this.send('Page.enable', {}, sessionId),
       this.send('Runtime.enable', undefined, sessionId),
       this.send('Log.enable', undefined, sessionId),

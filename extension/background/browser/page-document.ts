@@ -9,6 +9,7 @@ import {
   pageReplySchema,
 } from '../../../protocol/page-api.ts'
 import { quote } from '../../../protocol/text.ts'
+import { isAtOrigin } from '../../../protocol/urls.ts'
 import pageFile from '../../content/main.ts?iife'
 import type { Operation } from '../operation.ts'
 import type { Pulse } from '../pulse.ts'
@@ -18,7 +19,13 @@ export const UNANSWERED_REFS: number = 1_000
 const PRESENCE_MS = 100
 const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown']
 
-export type TabContext = { chromeId: number; channel: string; refs: { nextRef: number }; changed: Pulse }
+export type TabContext = {
+  chromeId: number
+  channel: string
+  refs: { nextRef: number }
+  changed: Pulse
+  preview?: { origin: string }
+}
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
 function callInPage(request: PageRequest): unknown {
@@ -82,6 +89,8 @@ export class PageDocument {
     notAfter: number = op.endsAt,
   ): Promise<PageAnswer<Name>> {
     const { refs } = this.#tab
+    // What the user typed is protected wherever the tab is.
+    if (method !== 'userEdits') this.requirePinnedOrigin()
     const token = await op.do(() => this.#whileHere(this.greet()))
     const { nextRef } = refs
     const givesRefs = GIVES_REFS.includes(method)
@@ -94,6 +103,16 @@ export class PageDocument {
     if (!reply.error) return PAGE_METHODS[method].answer.parse(reply.value) as PageAnswer<Name>
     const { code, message, candidates, options } = reply.error
     throw new ToolError(code, message, { options, candidates: candidates?.map((control) => this.place(control)) })
+  }
+
+  /** A preview can get away while the debugger is lost, or to an address that needs no request. */
+  requirePinnedOrigin(): void {
+    const origin = this.#tab.preview?.origin
+    if (!this.isTop || origin === undefined || isAtOrigin(this.address.url, origin)) return
+    throw new ToolError(
+      'URL_REFUSED',
+      `This preview has left ${origin} for ${quote(this.address.url, 200)}. Open the preview in it again, or use open for flows that leave the origin.`,
+    )
   }
 
   /** For clean-up, which goes on when the operation is over. */

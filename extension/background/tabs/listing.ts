@@ -18,7 +18,8 @@ export async function describeTabs(conversation: Conversation): Promise<TabInfo[
     const live = await chrome.tabs.get(tab.chromeId).catch(() => undefined)
     if (!live) return []
     const discarded = live.discarded || undefined
-    return [{ tabId: tab.id, ...bounded(live), selected: live.active, kind: tab.record.kind, discarded }]
+    const { kind, preview } = tab.record
+    return [{ tabId: tab.id, ...bounded(live), selected: live.active, kind, discarded, verified: preview?.isChecked }]
   })
   return (await Promise.all(described)).flat()
 }

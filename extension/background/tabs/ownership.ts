@@ -1,6 +1,7 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Conversation } from './conversation.ts'
 import { addToGroup, createBackgroundTab } from './groups.ts'
+import type { Purpose } from './records.ts'
 import { conversations, newTabId, ownedTabs, register, restored, save, tabsOf } from './registry.ts'
 import type { Tab } from './tab.ts'
 
@@ -20,7 +21,11 @@ export function ownershipSettled(): Promise<unknown> {
   return lastChange
 }
 
-function own(conversation: Conversation, chromeId: number, facts: { stays: boolean; grouped: boolean }): Tab {
+function own(
+  conversation: Conversation,
+  chromeId: number,
+  facts: { stays: boolean; grouped: boolean } & Partial<Purpose>,
+): Tab {
   const conversationId = conversation.info.id
   const channel = crypto.randomUUID()
   return register({ id: newTabId(), chromeId, conversationId, kind: 'web', channel, held: {}, ...facts })
@@ -31,11 +36,11 @@ function disown(tab: Tab, reason: ToolError): Promise<void> {
   return tab.letGo(reason)
 }
 
-export function openTab(conversation: Conversation): Promise<Tab> {
+export function openTab(conversation: Conversation, purpose?: Purpose): Promise<Tab> {
   return inTurn(async () => {
     const created = await createBackgroundTab(conversation)
     if (created?.id === undefined) throw new ToolError('INTERNAL', 'The browser opened no tab. Try again.')
-    const tab = own(conversation, created.id, { stays: false, grouped: false })
+    const tab = own(conversation, created.id, { stays: false, grouped: false, ...purpose })
     tab.isNew = true
     tab.record.grouped = await addToGroup(conversation, created)
     return tab

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { conversationInfoSchema } from '../../../protocol/browser-link.ts'
 import { GROUP_COLORS } from '../../../protocol/panel-link.ts'
-import { tabKindSchema } from '../../../protocol/result.ts'
+import { loadedFilesSchema, tabKindSchema } from '../../../protocol/result.ts'
 
 // What outlives the service worker. Chrome empties session storage when the browser quits or the extension updates.
 
@@ -18,6 +18,15 @@ const emulationSchema = z.object({
 })
 export type Emulation = z.infer<typeof emulationSchema>
 
+const previewRecordSchema = z.object({
+  origin: z.string(),
+  /** What the present document has loaded. Empty in a server preview. */
+  files: loadedFilesSchema,
+  /** The agent has looked at the present document. */
+  isChecked: z.boolean(),
+})
+export type PreviewRecord = z.infer<typeof previewRecordSchema>
+
 const tabRecordSchema = z.object({
   id: z.string(),
   chromeId: z.number(),
@@ -31,8 +40,12 @@ const tabRecordSchema = z.object({
   channel: z.string(),
   held: heldInputSchema,
   emulation: emulationSchema.optional(),
+  preview: previewRecordSchema.optional(),
 })
 export type TabRecord = z.infer<typeof tabRecordSchema>
+
+/** What a tab is for. It is fixed when the tab opens. */
+export type Purpose = Pick<TabRecord, 'kind' | 'preview'>
 
 const conversationRecordSchema = z.object({
   info: conversationInfoSchema,

@@ -9,6 +9,7 @@ import type { PageDocument } from '../browser/page-document.ts'
 import { Requests } from '../browser/requests.ts'
 import { watchWindows } from '../browser/windows.ts'
 import type { Operation } from '../operation.ts'
+import { Preview } from '../previews/preview.ts'
 import { Pulse } from '../pulse.ts'
 import type { Conversation } from './conversation.ts'
 import type { TabRecord } from './records.ts'
@@ -42,6 +43,7 @@ export class Tab {
   readonly requests: Requests
   readonly dialogs: Dialogs
   readonly input: Input
+  readonly preview: Preview | undefined
   /** Windows and downloads under way, which an action waits for. */
   readonly expected = new Set<'popup' | 'download'>()
   /** Who gave the last input, and so set off whatever the page does next. */
@@ -73,6 +75,7 @@ export class Tab {
     this.requests = new Requests(record.chromeId, this.logs, this.changed)
     this.dialogs = new Dialogs(this.debugger, (event) => conversation.tell(event))
     this.input = new Input(this.debugger, record.held, save)
+    this.preview = record.preview && new Preview(this, record.preview, save)
     this.logs.listenTo(this.debugger)
     this.#stopDownloads = watchDownloads(this)
     this.debugger.on('Inspector.targetCrashed', () => {
@@ -102,6 +105,7 @@ export class Tab {
   onCommit(frame: FrameEvent): void {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
+    this.preview?.onDocument(frame.documentId)
     this.isCrashed = this.wasEdited = false
     this.snapshot = undefined
   }
@@ -123,6 +127,7 @@ export class Tab {
   async letGo(reason: ToolError): Promise<void> {
     this.operation?.abort(reason)
     this.requests.stop()
+    this.preview?.stop()
     this.#stopDownloads()
     this.documents.release()
     await Promise.race([this.input.releaseAll(), new Promise((resolve) => setTimeout(resolve, LAST_INPUT_MS))])

@@ -19,7 +19,7 @@ import { listFrames } from './list-frames.ts'
 import { listTabs } from './list-tabs.ts'
 import { logs } from './logs.ts'
 import { observe } from './observe.ts'
-import { open } from './open.ts'
+import { open, openFile, openServer } from './open.ts'
 import { point } from './point.ts'
 import { pressKey } from './press-key.ts'
 import { read } from './read.ts'
@@ -39,6 +39,7 @@ type InTab = { tabId: string; observe?: string } & DialogWishes
 function onTab<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handler<Args> {
   return async (op, conversation, args) => {
     const tab = await enterLoaded(op, tabNamed(conversation, args.tabId), need, args)
+    if (need === 'page' || need === 'input') await tab.preview?.requireAtOrigin(op)
     await handler(op, tab, args)
   }
 }
@@ -51,6 +52,14 @@ function action<Args extends InTab>(need: Need, handler: TabHandler<Args>): Hand
   })
 }
 
+/** A look that counts as checking a preview. */
+function check<Args>(handler: TabHandler<Args>): TabHandler<Args> {
+  return async (op, tab, args) => {
+    await handler(op, tab, args)
+    tab.preview?.setChecked(true)
+  }
+}
+
 const STEPS: { [Name in StepTool]: TabHandler<Omit<Arguments<Name>, 'tabId'>> } = {
   click,
   hover,
@@ -59,8 +68,8 @@ const STEPS: { [Name in StepTool]: TabHandler<Omit<Arguments<Name>, 'tabId'>> } 
   type,
   select,
   scroll,
-  wait_for: waitFor,
-  observe,
+  wait_for: check(waitFor),
+  observe: check(observe),
 }
 
 function runStep(op: Operation, tab: Tab, step: Step): Promise<void> {
@@ -72,14 +81,16 @@ const HANDLERS: { [Name in ToolName]: Handler<Arguments<Name>> } = {
   list_tabs: listTabs,
   list_frames: onTab('page', listFrames),
   open,
+  open_file: openFile,
+  open_server: openServer,
   reload: action('exit', reload),
   go: action('exit', go),
   close_tab: onTab('close', closeTab),
   resize: action('input', resize),
-  inspect: onTab('page', inspect),
-  observe: onTab<Arguments<'observe'>>('page', observe),
+  inspect: onTab('page', check(inspect)),
+  observe: onTab<Arguments<'observe'>>('page', check(observe)),
   read: onTab('page', read),
-  wait_for: onTab<Arguments<'wait_for'>>('page', waitFor),
+  wait_for: onTab<Arguments<'wait_for'>>('page', check(waitFor)),
   logs: onTab('records', logs),
   screenshot: onTab('input', screenshot),
   click: action<Arguments<'click'>>('input', click),

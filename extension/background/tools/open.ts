@@ -1,5 +1,7 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { TabKind } from '../../../protocol/result.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { parseWebUrl } from '../../../protocol/urls.ts'
+import { parseServerUrl, parseWebUrl } from '../../../protocol/urls.ts'
 import { load } from '../acting/navigation.ts'
 import { reportOutcome } from '../acting/outcome.ts'
 import { undiscarded } from '../acting/reviving.ts'
@@ -7,8 +9,11 @@ import type { Operation } from '../operation.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import { enter } from '../tabs/entering.ts'
 import { forgetClosed, openTab } from '../tabs/ownership.ts'
+import type { Purpose } from '../tabs/records.ts'
 import { tabNamed } from '../tabs/registry.ts'
 import type { Tab } from '../tabs/tab.ts'
+
+const KIND_NAMES: Record<TabKind, string> = { web: 'a web tab', file: 'a file preview', server: 'a server preview' }
 
 /** A new tab in which nothing loaded is of no use to anyone. */
 async function discardIfEmpty(op: Operation, tab: Tab): Promise<void> {
@@ -24,13 +29,47 @@ async function discardIfEmpty(op: Operation, tab: Tab): Promise<void> {
   await chrome.tabs.remove(tab.chromeId)
 }
 
-export async function open(op: Operation, conversation: Conversation, args: Arguments<'open'>): Promise<void> {
+function requireSamePurpose({ id, record }: Tab, { kind, preview }: Purpose): void {
+  if (record.kind === kind && record.preview?.origin === preview?.origin) return
+  const pin = record.preview ? ` of ${record.preview.origin}` : ''
+  throw new ToolError(
+    'URL_REFUSED',
+    `Tab ${id} is ${KIND_NAMES[record.kind]}${pin}, and stays one. Leave out tabId to open a new tab.`,
+  )
+}
+
+async function openAs(
+  op: Operation,
+  conversation: Conversation,
+  args: Omit<Arguments<'open'>, 'url'>,
+  kind: TabKind,
+  { href, origin }: URL,
+): Promise<void> {
   const existing = args.tabId === undefined ? undefined : tabNamed(conversation, args.tabId)
-  const { href } = parseWebUrl(args.url)
+  const purpose = { kind, preview: kind === 'web' ? undefined : { origin, files: {}, isChecked: false } }
+  if (existing) requireSamePurpose(existing, purpose)
   op.throwIfOver()
-  const tab = existing ? (await undiscarded(op, existing)).tab : await openTab(conversation)
+  const tab = existing ? (await undiscarded(op, existing)).tab : await openTab(conversation, purpose)
   if (!existing) op.onEnd(() => discardIfEmpty(op, tab))
   await enter(op, tab, 'exit', args)
   await load(op, tab, href)
   await reportOutcome(op, tab, args.observe)
+}
+
+export async function open(op: Operation, conversation: Conversation, args: Arguments<'open'>): Promise<void> {
+  await openAs(op, conversation, args, 'web', parseWebUrl(args.url))
+}
+
+export async function openServer(
+  op: Operation,
+  conversation: Conversation,
+  args: Arguments<'open_server'>,
+): Promise<void> {
+  await openAs(op, conversation, args, 'server', parseServerUrl(args.url))
+}
+
+export async function openFile(op: Operation, conversation: Conversation, args: Arguments<'open_file'>): Promise<void> {
+  const url = new URL(op.run.fileUrl ?? '')
+  conversation.info.previewOrigin = url.origin
+  await openAs(op, conversation, args, 'file', url)
 }

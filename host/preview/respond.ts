@@ -1,0 +1,62 @@
+import { constants } from 'node:fs'
+import { open } from 'node:fs/promises'
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http'
+import { pipeline } from 'node:stream/promises'
+import mime from 'mime'
+import { findServed, NO_FILE, type ServedFile, versionOf } from './served-files.ts'
+
+const NOT_SERVED = 'No such file in the project. Dotfiles, key files and links that lead outside are never served.'
+
+function refuse(response: ServerResponse, status: number, why: string, headers: OutgoingHttpHeaders = {}): void {
+  response.writeHead(status, { 'content-type': 'text/plain', ...headers }).end(why)
+}
+
+/** The one kind of range that media elements ask for. Any other gets the whole file, as HTTP allows. */
+function rangeOf(request: IncomingMessage, size: number): { start: number; end: number } | undefined {
+  const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '') ?? []
+  const range = { start: Number(from), end: Math.min(to ? Number(to) : size, size - 1) }
+  return range.start <= range.end ? range : undefined
+}
+
+async function sendFile(request: IncomingMessage, response: ServerResponse, { path, name }: ServedFile): Promise<void> {
+  // A link or a named pipe may have taken the file's place since it was checked.
+  const handle = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  try {
+    const stats = await handle.stat()
+    const range = rangeOf(request, stats.size)
+    const { start, end } = range ?? { start: 0, end: stats.size - 1 }
+    response.writeHead(range ? 206 : 200, {
+      // With no charset, so that the file's own declaration holds.
+      'content-type': mime.getType(name) ?? 'application/octet-stream',
+      'content-length': end - start + 1,
+      'accept-ranges': 'bytes',
+      etag: versionOf(stats),
+      ...(range && { 'content-range': `bytes ${start}-${end}/${stats.size}` }),
+    })
+    if (request.method === 'HEAD' || stats.size === 0) response.end()
+    else await pipeline(handle.createReadStream({ start, end, autoClose: false }), response)
+  } finally {
+    await handle.close()
+  }
+}
+
+/** Answers one request for a file of the project. Whoever does not know the origin's name learns nothing. */
+export async function respond(
+  request: IncomingMessage,
+  response: ServerResponse,
+  site: { origin: string; project: string | undefined },
+): Promise<void> {
+  response.setHeader('cache-control', 'no-store').setHeader('referrer-policy', 'no-referrer')
+  if (`http://${request.headers.host}` !== site.origin || !request.url?.startsWith('/')) {
+    return refuse(response, 403, 'Forbidden.')
+  }
+  if (request.method !== 'GET' && request.method !== 'HEAD') {
+    return refuse(response, 405, 'A file preview only serves files.', { allow: 'GET, HEAD' })
+  }
+  const { pathname, search } = new URL(site.origin + request.url)
+  const file = await findServed(site.project, pathname)
+  if (file?.stats.isFile()) return sendFile(request, response, file)
+  if (file?.stats.isDirectory() && !pathname.endsWith('/')) {
+    response.writeHead(302, { location: `${site.origin}${pathname}/${search}` }).end()
+  } else refuse(response, 404, NOT_SERVED, { etag: NO_FILE })
+}

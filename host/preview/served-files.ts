@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto'
+import type { Stats } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { pathRefused, refusingOnFailure, resolveInProject } from '../files/project.ts'
+
+const KEY_NAME = /^id_(rsa|dsa|ecdsa|ed25519)(_[^.]*)?$|\.(pem|key|p8|p12|pfx|pkcs12|jks|keystore|ppk|kdbx|env)$/i
+/** What editors add to a copy, and what Windows ignores at the end of a name. */
+const COPY_SUFFIX = /(\.(bak|backup|old|orig)|[~. ]|::\$DATA)$/i
+const PAGE_NAME = /\.(html?|xhtml|svg)$/i
+
+/** The version of what is not there. A page that asked for it is outdated once it is. */
+export const NO_FILE: string = '"none"'
+
+export type ServedFile = { path: string; name: string; stats: Stats }
+
+function isKeyName(name: string): boolean {
+  let bare = name
+  while (COPY_SUFFIX.test(bare)) bare = bare.replace(COPY_SUFFIX, '')
+  return KEY_NAME.test(bare)
+}
+
+async function findServable(project: string | undefined, given: string): Promise<ServedFile> {
+  const path = await resolveInProject(project, given)
+  const name = basename(given)
+  const stats = await refusingOnFailure(given, () => stat(path))
+  if (!stats.isDirectory() && [name, basename(path)].some(isKeyName)) {
+    throw pathRefused(given, 'is named like a key file, which is never served. Use another path')
+  }
+  return { path, name, stats }
+}
+
+/** What the path of a URL names, or undefined if there is nothing that may be served. */
+export async function findServed(project: string | undefined, pathname: string): Promise<ServedFile | undefined> {
+  try {
+    const index = pathname.endsWith('/') ? 'index.html' : ''
+    return await findServable(project, `.${decodeURIComponent(pathname)}${index}`)
+  } catch {
+    return undefined
+  }
+}
+
+/** Differs after any write or replacement. It is sent as the ETag, which the extension notes for each tab. */
+export function versionOf(stats: Stats | undefined): string {
+  if (!stats?.isFile()) return NO_FILE
+  const facts = [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
+  return `"${createHash('sha256').update(facts).digest('base64url').slice(0, 12)}"`
+}
+
+/** The path of the URL at which the page that a caller named is served. */
+export async function pathnameOfPage(project: string | undefined, typed: string): Promise<string> {
+  const given = /^file:\/\//i.test(typed) ? await refusingOnFailure(typed, async () => fileURLToPath(typed)) : typed
+  const { path, name, stats } = await findServable(project, given)
+  if (!stats.isFile() || !PAGE_NAME.test(name)) {
+    throw pathRefused(given, 'is not an HTML or SVG file. Name one, such as index.html')
+  }
+  // A link keeps its own place, from which the page's relative addresses start, unless it lies outside the project.
+  const root = project ?? ''
+  const asTyped = relative(root, resolve(root, given))
+  const way = asTyped.startsWith('..') || isAbsolute(asTyped) ? relative(root, path) : asTyped
+  return `/${way.split(sep).map(encodeURIComponent).join('/')}`
+}
