@@ -1,5 +1,5 @@
 // Each command imports its own code when it runs, so that none pays for the libraries of another.
-import { Command, CommanderError } from 'commander'
+import { Command, CommanderError, Option } from 'commander'
 import { messageOf, ToolError } from '../protocol/errors.ts'
 import { addConfigCommands } from './cli/config-commands.ts'
 import { type ConversationFlags, clientOptions, withConversationOptions } from './cli/conversation-options.ts'
@@ -29,10 +29,11 @@ program
   .option('--headless', 'show no window')
   .action(async (flags: { headless?: boolean }) => (await import('./cli/launch.ts')).launch(flags))
 
-withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.')).action(
-  async (flags: ConversationFlags) =>
-    (await import('./mcp/server.ts')).serveMcp({ ...clientOptions(flags), json: flags.json }),
-)
+withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.'))
+  .addOption(new Option('--preset <name>', 'publish the tools under other names').choices(['desktop-preview']))
+  .action(async (flags: ConversationFlags & { preset?: 'desktop-preview' }) =>
+    (await import('./mcp/server.ts')).serveMcp({ ...clientOptions(flags), json: flags.json, preset: flags.preset }),
+  )
 
 withConversationOptions(program.command('end').description("End a named conversation, or this project's.")).action(
   async (flags: ConversationFlags) => (await import('./cli/run-tool.ts')).endConversation(flags),

@@ -11,7 +11,7 @@ export type { ErrorCode }
 export type ConnectOptions = {
   /** Start or resume a named conversation, which outlives this process. */
   conversation?: string
-  /** The root for uploads and saved files. By default, the working directory. */
+  /** The root for previews, uploads and saved files. By default, the working directory. */
   project?: string
   /** Which connected profile, when there are several. */
   browser?: string

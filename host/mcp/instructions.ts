@@ -6,6 +6,7 @@ Work in this order: open, inspect if its view is not enough, act once, observe t
 - A selector is a ref (e4), CSS (>>> enters a shadow root) or text=Save (exact name or text). It must match one element. A ref knows its frame; CSS and text= need frameId inside one.
 - An action waits for the page to react, then returns what changed (+ new, - gone, ~ changed), or the view of a new page. Pass observe with a selector to get only that element. No sleep or second look is needed.
 - batch runs several steps in one call: fill a form and submit it at once.
+- Check your own work with open_file or open_server. After an edit, reload, then inspect or observe: opening is no check.
 - Dialogs are dismissed unless you pass dialog=accept.
 
 A dispatched click proves nothing: check that the outcome you wanted is there. After a failure that dispatched input, look before retrying, or it may happen twice.

@@ -2,14 +2,14 @@ import { type CallToolResult, CLIENT_INFO_META_KEY, Server, type ServerContext }
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
 import { z } from 'zod'
 import type { Progress } from '../../protocol/browser-link.ts'
+import { failure } from '../../protocol/errors.ts'
 import type { Reply } from '../../protocol/result.ts'
 import { Client, type ClientOptions } from '../client/client.ts'
 import { renderResult } from '../render/render.ts'
 import { VERSION } from '../version.ts'
-import { INSTRUCTIONS } from './instructions.ts'
-import { listTools } from './tool-list.ts'
+import { DESKTOP_PREVIEW, OWN_NAMES } from './presets.ts'
 
-export type McpOptions = Omit<ClientOptions, 'clientName'> & { json?: boolean }
+export type McpOptions = Omit<ClientOptions, 'clientName'> & { json?: boolean; preset?: 'desktop-preview' }
 
 const PROGRESS_MS = 1_000
 /** The transport closes on a longer line. Far above the limit for a call, so that one too large gets TOO_LARGE. */
@@ -55,22 +55,25 @@ async function callWithProgress(
 }
 
 /** Serves one conversation on stdio. When the client closes its end the process exits, which the host sees. */
-export function serveMcp({ json = false, ...options }: McpOptions): void {
+export function serveMcp({ json = false, preset, ...options }: McpOptions): void {
+  const { instructions, alwaysPage, listTools, translate } = preset ? DESKTOP_PREVIEW : OWN_NAMES
   let clientName = 'Agent'
-  const client = new Client({ ...options, clientName: () => clientName })
+  const client = new Client({ ...options, alwaysPage, clientName: () => clientName })
 
   // The low-level server, because the high-level one would validate arguments before our forgiving parser saw them.
   const createServer = (): Server => {
-    const server = new Server(
-      { name: 'tabreins', version: VERSION },
-      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-    )
+    const server = new Server({ name: 'tabreins', version: VERSION }, { capabilities: { tools: {} }, instructions })
     server.setRequestHandler('tools/list', () => ({ tools: listTools() }))
     server.setRequestHandler('tools/call', async ({ params }, context) => {
       const caller =
         envelopeSchema.safeParse(context.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion()
       clientName = caller?.title || caller?.name || clientName
-      return toMcpResult(await callWithProgress(client, params.name, params.arguments, context), params.name, json)
+      try {
+        const { tool, args } = translate(params.name, params.arguments)
+        return toMcpResult(await callWithProgress(client, tool, args, context), tool, json)
+      } catch (error) {
+        return toMcpResult({ result: failure(error) }, params.name, json)
+      }
     })
     return server
   }

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { Effect } from '../../protocol/tools/declaration.ts'
-import { declarationOf, STEP_TOOLS, TOOL_NAMES } from '../../protocol/tools/index.ts'
+import { declarationOf, STEP_TOOLS, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
 
 /** The subset of JSON Schema that every model provider accepts. */
 type Flat = {
@@ -56,9 +56,11 @@ function flatObject(shape: z.ZodRawShape): Flat & { type: 'object' } {
   return required.length > 0 ? { type: 'object', properties, required } : { type: 'object', properties }
 }
 
+export function describeTool(name: ToolName): Tool {
+  const { description, shape, effect } = declarationOf(name)
+  return { name, description, inputSchema: flatObject(shape), annotations: ANNOTATIONS[effect] }
+}
+
 export function listTools(): Tool[] {
-  return TOOL_NAMES.map((name) => {
-    const { description, shape, effect } = declarationOf(name)
-    return { name, description, inputSchema: flatObject(shape), annotations: ANNOTATIONS[effect] }
-  })
+  return TOOL_NAMES.map(describeTool)
 }

@@ -22,8 +22,10 @@ export class Agent {
   #loose = 0
   readonly #transport: StdioClientTransport
   readonly #closed: Promise<void>
+  readonly #listTabs: string
 
   constructor(home: Home, { args = [], text = false, name = 'test-agent', cwd = home.project }: AgentOptions) {
+    this.#listTabs = args.includes('--preset') ? 'list_browser_tabs' : 'list_tabs'
     this.client = new Client({ name, version: '1.0.0' })
     this.#transport = new StdioClientTransport({
       command: process.execPath,
@@ -85,7 +87,7 @@ export class Agent {
   async connected() {
     let answer = ''
     const getsThrough = async () => {
-      const reply = await this.reply('list_tabs')
+      const reply = await this.reply(this.#listTabs)
       answer = JSON.stringify(reply.content)
       return !reply.isError
     }
