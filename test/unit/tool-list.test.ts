@@ -1,6 +1,7 @@
 import { countTokens } from 'gpt-tokenizer'
 import { expect, test } from 'vitest'
 import { INSTRUCTIONS } from '../../host/mcp/instructions.ts'
+import { DESKTOP_PREVIEW } from '../../host/mcp/presets.ts'
 import { listTools } from '../../host/mcp/tool-list.ts'
 
 const tools = Object.fromEntries(listTools().map((tool) => [tool.name, tool]))
@@ -36,4 +37,5 @@ test('annotations tell reading from acting', () => {
 test('the list and the instructions stay within their budgets', () => {
   expect(countTokens(JSON.stringify(listTools()))).toBeLessThan(3_200)
   expect(INSTRUCTIONS.length).toBeLessThanOrEqual(2_000)
+  expect(DESKTOP_PREVIEW.instructions.length).toBeLessThanOrEqual(2_000)
 })

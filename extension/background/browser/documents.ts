@@ -92,6 +92,11 @@ export class Documents {
     this.#tab.changed.beat()
   }
 
+  /** A page that sets off a navigation stops loading, and if that ends in nothing, no event of its own says so. */
+  onIdle(): void {
+    if (this.wasAborted && !this.isNavigating && this.top) this.onStage(this.top.address, 'loaded')
+  }
+
   onError(event: FrameEvent & { error: string; processId?: number }): void {
     const { frameId, url, documentId = '', parentDocumentId, error } = event
     // With a process, this is a committed document whose loading stopped, and not a navigation that failed.

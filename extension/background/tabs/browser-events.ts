@@ -47,6 +47,7 @@ export function routeBrowserEvents(onClosed: (tab: Tab) => void): void {
   chrome.tabs.onCreated.addListener(({ id, groupId }) => id && groupId >= 0 && followGroupChange(id))
   chrome.tabs.onUpdated.addListener((chromeId, change) => {
     if (change.groupId !== undefined) followGroupChange(chromeId)
+    if (change.status === 'complete') withTab(chromeId, (tab) => tab.documents.onIdle())
     withTab(chromeId, () => registryChanged.beat())
   })
   chrome.tabs.onReplaced.addListener((added, removed) => withTab(removed, (tab) => followReplacement(tab, added)))
