@@ -79,6 +79,18 @@ test('outdated and verified follow what each tab has loaded', async ({ agent, ho
   expect(back.outdated).toBe(back.title === 'three' ? undefined : true)
 })
 
+test("a page's worker runs, and what it imports counts as loaded", async ({ agent, home }) => {
+  await write(home, {
+    'work.html': '<body><script>new Worker("worker.js").onmessage = ({ data }) => document.body.append(data)</script>',
+    'worker.js': 'importScripts("part.js")',
+    'part.js': 'postMessage("Worked")',
+  })
+  const tab = await openFile(agent, 'work.html')
+  expect((await tab.ok('wait_for', { text: 'Worked' })).outdated).toBeUndefined()
+  await write(home, { 'part.js': '' })
+  expect((await tab.ok('inspect')).outdated).toBe(true)
+})
+
 test('a preview sends no top-level request elsewhere, and keeps its page', async ({ agent, site, newSite }) => {
   const other = await newSite()
   const away = other.page('Away', { path: '/away' })
@@ -104,6 +116,8 @@ test('a preview sends no top-level request elsewhere, and keeps its page', async
   expect(eager).toMatchObject({ page: { text: 'Here' }, events: [blocked] })
   expect(eager.settled).toBeUndefined()
 
+  await tab.ok('open_server', { url: site.page('<a href="about:blank">Blank</a>') })
+  expect(await codeOf(tab.call('click', { selector: 'a' }))).toBe('URL_REFUSED')
   expect(await codeOf(tab.call('open', { url }))).toBe('URL_REFUSED')
   expect(await codeOf(tab.call('open_server', { url: away }))).toBe('URL_REFUSED')
   expect(await codeOf((await agent.open(url)).call('open_server', { url }))).toBe('URL_REFUSED')

@@ -41,9 +41,11 @@ export async function reportObserved(op: Operation, tab: Tab, selector: string):
 }
 
 /** Whether there is a page to read. Throws if the tab has come to Chrome's error page. */
-function hasPage(op: Operation, tab: Tab, { error, address }: PageDocument): boolean {
+function hasPage(op: Operation, tab: Tab, top: PageDocument): boolean {
+  const { error, address } = top
   const awaited = tab.documents.pending.get(0)
   if (awaited) op.note(`The tab is still waiting for ${quote(awaited.url, 200)}. Use wait_for.`)
+  else top.requirePinnedOrigin()
   if (error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') op.report({ page: EMPTY_ERROR_PAGE })
   else if (error)
     throw new ToolError(

@@ -12,6 +12,8 @@ export type EventParams<Name extends keyof Events> = Events[Name][0]
 type Listener<Name extends keyof Events> = (params: EventParams<Name>, sessionId: string | undefined) => void
 
 const CATCH_UP_MS = 2_000
+/** Only frames are wanted, but Chrome holds the others at their start too, and for ever unless we attach to them. */
+const HELD_AT_START = [{ type: 'iframe' }, { type: 'worker' }, { type: 'worklet' }]
 
 const probeSource: Promise<string> = fetch(chrome.runtime.getURL(probeFile)).then((response) => response.text())
 
@@ -49,7 +51,11 @@ export class DebuggerSession {
 
   constructor(record: TabRecord) {
     this.#record = record
-    this.on('Target.attachedToTarget', ({ sessionId }) => {
+    this.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      if (targetInfo.type !== 'iframe') {
+        this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(() => {})
+        return
+      }
       this.children.add(sessionId)
       void this.#enable(sessionId)
     })
@@ -192,7 +198,7 @@ export class DebuggerSession {
       this.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, sessionId),
       this.send(
         'Target.setAutoAttach',
-        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] },
+        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: HELD_AT_START },
         sessionId,
       ),
       sessionId && this.isAwake && this.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
