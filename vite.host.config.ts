@@ -24,7 +24,12 @@ export default defineConfig({
     emptyOutDir: true,
     target: 'node20.19',
     rolldownOptions: {
-      input: { cli: 'host/cli.ts', 'native-host': 'host/native-host.ts', sdk: 'host/sdk.ts' },
+      input: {
+        cli: 'host/cli.ts',
+        'native-host': 'host/native-host.ts',
+        'isolated-host': 'host/isolated-host.ts',
+        sdk: 'host/sdk.ts',
+      },
       // Native add-ons that ws tries to load and does without.
       external: ['bufferutil', 'utf-8-validate'],
       output: {

@@ -12,6 +12,8 @@ export type Home = {
   /** Lists what `setup` registered. */
   setupRecord: string
   launchProfile: string
+  /** The throwaway profile of isolated conversations, while there are any. */
+  isolated: string
 }
 
 export function homeAt(folder: string): Home {
@@ -23,6 +25,7 @@ export function homeAt(folder: string): Home {
     host: join(root, 'host'),
     extension: join(root, 'extension'),
     setupRecord: join(root, 'setup.json'),
+    isolated: join(root, 'isolated'),
     launchProfile: join(root, 'profile'),
   }
 }

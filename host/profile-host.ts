@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { messageOf, ToolError } from '../protocol/errors.ts'
 import { LINK_VERSION } from '../protocol/identity.ts'
 import type { Message } from '../protocol/rpc.ts'
+import { policyOf } from '../protocol/settings.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
 import { Conversations } from './conversations/registry.ts'
 import type { Home } from './home.ts'
@@ -33,8 +34,9 @@ export class ProfileHost {
   constructor(options: Options) {
     this.#options = options
     this.#link = new ExtensionLink(options.send, (hello) => this.#welcome(hello))
-    this.#settings = new LiveSettings(options.home.config, (policy) => this.#link.sendPolicy(policy))
-    this.#conversations = new Conversations(this.#link, this.#settings)
+    this.#settings = new LiveSettings(options.home.config, (settings) => this.#link.sendPolicy(policyOf(settings)))
+    this.#conversations = new Conversations(() => this.#link, this.#settings)
+    this.#link.onTabClosed = (id, tabId) => this.#conversations.withId(id)?.dropCallsOn(tabId)
   }
 
   receive(message: unknown): void {
@@ -52,7 +54,7 @@ export class ProfileHost {
   async #welcome(hello: Hello): Promise<Welcome> {
     this.#server ??= this.#listen(hello)
     await this.#server
-    return { linkVersion: LINK_VERSION, version: VERSION, policy: this.#settings.policy }
+    return { linkVersion: LINK_VERSION, version: VERSION, policy: policyOf(this.#settings.current) }
   }
 
   async #listen(hello: Hello): Promise<LocalServer> {

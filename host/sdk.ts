@@ -15,6 +15,8 @@ export type ConnectOptions = {
   project?: string
   /** Which connected profile, when there are several. */
   browser?: string
+  /** Use a throwaway context behind the network policy, not the user's profile. */
+  isolated?: boolean
   /** Refuse screenshots that are not saved to a file. */
   noImages?: boolean
 }
@@ -49,6 +51,7 @@ const optionsSchema = z.strictObject({
   conversation: z.string().optional(),
   project: z.string().optional(),
   browser: z.string().optional(),
+  isolated: z.boolean().optional(),
   noImages: z.boolean().optional(),
   // Results are always objects here.
   json: z.boolean().optional(),

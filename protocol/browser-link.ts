@@ -44,6 +44,10 @@ export const progressSchema = z.object({
 })
 export type Progress = z.infer<typeof progressSchema>
 
+/** What a worker in an isolated context needs to know. `firstRef` lies past every ref of the contexts before it. */
+const contextSchema = z.object({ username: z.string(), password: z.string(), firstRef: z.number() })
+export type IsolatedContext = z.infer<typeof contextSchema>
+
 /** What the extension does for the host. */
 export const EXTENSION_METHODS = {
   /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
@@ -66,7 +70,12 @@ export const HOST_METHODS = {
       browser: z.string(),
       conversations: z.array(conversationInfoSchema),
     }),
-    result: z.object({ linkVersion: z.number(), version: z.string(), policy: policySchema }),
+    result: z.object({
+      linkVersion: z.number(),
+      version: z.string(),
+      policy: policySchema,
+      context: contextSchema.optional(),
+    }),
   },
   progress: { params: progressSchema.extend({ runId: z.number() }) },
   /** Ends the calls that wait for this tab. */

@@ -13,6 +13,8 @@ export const advertSchema = z.object({
   /** What `--browser` takes. */
   name: z.string(),
   profileId: z.string(),
+  /** On the host of isolated conversations: when it began. If two start at once, the older one serves. */
+  isolatedSince: z.number().optional(),
   pid: z.number(),
   socket: z.string(),
   token: z.string(),

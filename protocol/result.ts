@@ -212,5 +212,9 @@ export const replySchema = z.object({
   imageData: z.string().optional(),
   /** For the host alone: what each file preview in the result has loaded, by tab ID. */
   loadedFiles: z.record(z.string(), loadedFilesSchema).optional(),
+  /** For the host alone: how far the conversation's refs have got. */
+  nextRef: z.number().optional(),
+  /** For the host alone: the address that the tab could not load, after any redirects. */
+  failedUrl: z.string().optional(),
 })
 export type Reply = z.infer<typeof replySchema>

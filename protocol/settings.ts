@@ -59,11 +59,7 @@ export const policySchema = z.object({ sites, popups: blockOrAllow, downloads: b
 export type Policy = z.infer<typeof policySchema>
 
 /** In force when the settings file has been broken from the start, so that nothing is known of the user's wishes. */
-export const CLOSED_POLICY: Policy = {
-  sites: { mode: 'allowlist', allow: [], deny: [] },
-  popups: 'block',
-  downloads: 'block',
-}
+export const CLOSED_SETTINGS: Settings = settingsSchema.parse({ sites: { mode: 'allowlist' } })
 
 export function policyOf({ sites, popups, downloads }: Settings): Policy {
   return { sites, popups, downloads }

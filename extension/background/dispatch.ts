@@ -36,5 +36,6 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   }
   const loadedFiles = loadedFilesOf(result.tabs ? tabsOf(conversation) : tab ? [tab] : [])
   save()
-  return { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData, loadedFiles }
+  const forHost = { loadedFiles, failedUrl: op.failedUrl, nextRef: conversation.record.nextRef }
+  return { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData, ...forHost }
 }

@@ -1,8 +1,10 @@
-import { EXTENSION_METHODS, HOST_METHODS, pieceSchema } from '../../protocol/browser-link.ts'
+import { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/browser-link.ts'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
-import { LINK_VERSION, NATIVE_HOST_NAME } from '../../protocol/identity.ts'
+import { LINK_VERSION } from '../../protocol/identity.ts'
 import type { Connection } from '../../protocol/panel-link.ts'
 import { type Handlers, Peer } from '../../protocol/rpc.ts'
+import { openHostPort } from './host-port.ts'
+import { enterContext } from './isolation.ts'
 import { setPolicy } from './policy.ts'
 import { Pulse } from './pulse.ts'
 import { conversations, profile, restored } from './tabs/registry.ts'
@@ -17,7 +19,7 @@ function browserName(): string {
   return userAgentData?.brands.find(({ brand }) => !/^Chromium$|^Not.A.Brand$/i.test(brand))?.brand ?? 'Chromium'
 }
 
-/** The native port to the host. It comes back by itself, and while it is open Chrome keeps this worker alive. */
+/** The link to the host. It comes back by itself, and while it is open Chrome keeps this worker alive. */
 export class HostLink {
   readonly changed = new Pulse()
   connection: Connection = { state: 'connecting' }
@@ -33,25 +35,19 @@ export class HostLink {
   connect(): void {
     if (this.peer) return
     clearTimeout(this.#retry)
-    const port = chrome.runtime.connectNative(NATIVE_HOST_NAME)
+    const port = openHostPort({
+      onMessage: (message) => peer.receive(message),
+      onClose: (detail) => this.#lose(peer, detail),
+    })
     const peer: HostPeer = new Peer({
       local: EXTENSION_METHODS,
       remote: HOST_METHODS,
       handlers: this.#handlersFor(() => peer),
-      send: (message) => port.postMessage(message),
+      send: port.send,
     })
     this.peer = peer
-    let pieces = ''
-    port.onMessage.addListener((message: object) => {
-      const part = 'piece' in message ? pieceSchema.safeParse(message).data : undefined
-      if (!part) return peer.receive(message)
-      const json = pieces + part.piece
-      pieces = part.last ? '' : json
-      if (part.last) peer.receive(JSON.parse(json))
-    })
-    port.onDisconnect.addListener(() => this.#lose(peer, chrome.runtime.lastError?.message))
     this.#greet(peer).catch((error: unknown) => {
-      port.disconnect()
+      port.close()
       this.#lose(peer, messageOf(error))
     })
   }
@@ -66,6 +62,7 @@ export class HostLink {
       conversations: [...conversations.values()].map(({ info }) => info),
     })
     setPolicy(welcome.policy)
+    if (welcome.context) enterContext(welcome.context)
     this.#retryMs = FIRST_RETRY_MS
     this.#become({ state: 'connected' })
   }

@@ -23,6 +23,7 @@ export class Operation {
   readonly endsAt: number
   facts: Facts = {}
   imageData: string | undefined
+  failedUrl: string | undefined
   dispatched = false
   /** A batch counts its steps, so their own repeats stay out of its progress. */
   isInStep = false

@@ -1,6 +1,6 @@
-import { CLOSED_POLICY, type Policy } from '../../protocol/settings.ts'
+import { CLOSED_SETTINGS, type Policy, policyOf } from '../../protocol/settings.ts'
 
-let current: Policy = CLOSED_POLICY
+let current: Policy = policyOf(CLOSED_SETTINGS)
 
 /** The user's settings as the host last sent them. Until it has, nothing is allowed. */
 export function policy(): Policy {

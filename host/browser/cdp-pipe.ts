@@ -8,12 +8,16 @@ const answerSchema = z.object({
   error: z.object({ message: z.string() }).optional(),
 })
 
+const eventSchema = z.object({ method: z.string(), params: z.unknown(), sessionId: z.string().optional() })
+export type CdpEvent = z.infer<typeof eventSchema>
+
 type Pending = { resolve(result: unknown): void; reject(error: Error): void }
 
 /** The DevTools protocol over --remote-debugging-pipe: JSON messages, each ended by a zero byte. */
 export class CdpPipe {
   readonly #output: Writable
   readonly #pending = new Map<number, Pending>()
+  readonly #listeners = new Set<(event: CdpEvent) => void>()
   #lastId = 0
   #isClosed = false
 
@@ -30,14 +34,22 @@ export class CdpPipe {
     output.on('error', () => this.#close())
   }
 
-  send(method: string, params: Record<string, unknown> = {}): Promise<unknown> {
+  send(method: string, params: Record<string, unknown> = {}, sessionId?: string): Promise<unknown> {
     if (this.#isClosed) return Promise.reject(new Error('the browser has exited'))
     const id = ++this.#lastId
-    this.#output.write(`${JSON.stringify({ id, method, params })}\0`)
+    this.#output.write(`${JSON.stringify({ id, method, params, sessionId })}\0`)
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }))
   }
 
+  /** Returns the function that stops listening. */
+  listen(listener: (event: CdpEvent) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
   #receive(message: unknown): void {
+    const event = eventSchema.safeParse(message).data
+    if (event) for (const listener of this.#listeners) listener(event)
     const answer = answerSchema.safeParse(message).data
     if (!answer) return
     const pending = this.#pending.get(answer.id)

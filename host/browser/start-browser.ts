@@ -8,7 +8,14 @@ const START_MS = 30_000
 const CLOSE_MS = 5_000
 const KEPT_OUTPUT_CHARS = 600
 
-export type BrowserOptions = { userDataDir: string; extension: string; headless: boolean; env?: NodeJS.ProcessEnv }
+export type BrowserOptions = {
+  userDataDir: string
+  extension: string
+  headless: boolean
+  env?: NodeJS.ProcessEnv
+  /** For isolated contexts: these flags, no first window, and the extension in every context. */
+  isolation?: string[]
+}
 
 export type RunningBrowser = {
   cdp: CdpPipe
@@ -17,7 +24,7 @@ export type RunningBrowser = {
   close(): Promise<void>
 }
 
-function flagsFor({ userDataDir, headless }: BrowserOptions): string[] {
+function flagsFor({ userDataDir, headless, isolation }: BrowserOptions): string[] {
   return [
     `--user-data-dir=${userDataDir}`,
     // Branded Chrome ignores --load-extension, but loads an extension when asked over the pipe.
@@ -28,7 +35,7 @@ function flagsFor({ userDataDir, headless }: BrowserOptions): string[] {
     ...(headless ? ['--headless', '--window-size=1280,900'] : []),
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    'about:blank',
+    ...(isolation ? [...isolation, '--no-startup-window'] : ['about:blank']),
   ]
 }
 
@@ -63,11 +70,15 @@ export async function startBrowser(options: BrowserOptions): Promise<RunningBrow
 
   const startTimer = setTimeout(() => child.kill('SIGKILL'), START_MS)
   try {
-    await cdp.send('Extensions.loadUnpacked', { path: options.extension })
+    await cdp.send('Extensions.loadUnpacked', {
+      path: options.extension,
+      enableInIncognito: options.isolation !== undefined,
+    })
     return { cdp, exited, close }
   } catch (error) {
     await close()
-    const hint = options.headless ? '' : ' Without a display, pass --headless.'
+    const wayOut = options.isolation ? 'run: tabreins config set isolated.headless true' : 'pass --headless.'
+    const hint = options.headless ? '' : ` Without a display, ${wayOut}`
     throw new ToolError(
       'LAUNCH_FAILED',
       `${executable} did not load the extension: ${messageOf(error)}. Close any browser that uses ${options.userDataDir}, ` +

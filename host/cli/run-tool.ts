@@ -9,12 +9,16 @@ import { renderResult } from '../render/render.ts'
 import { type ConversationFlags, clientOptions } from './conversation-options.ts'
 
 /** Commands run one after another in a project share a conversation. */
-function projectConversation(project: string = ''): string {
-  return `shell-${createHash('sha256').update(project).digest('hex').slice(0, 12)}`
+function projectConversation({ isolated }: ConversationFlags, project: string = ''): string {
+  return `${isolated ? 'isolated' : 'shell'}-${createHash('sha256').update(project).digest('hex').slice(0, 12)}`
 }
 
 function shellClient(flags: ConversationFlags): Client {
-  return new Client({ ...clientOptions(flags), clientName: () => 'Shell', defaultConversation: projectConversation })
+  return new Client({
+    ...clientOptions(flags),
+    clientName: () => 'Shell',
+    defaultConversation: (project) => projectConversation(flags, project),
+  })
 }
 
 /** A terminal cannot show an image, so one that was not saved in the project goes to a temporary file. */

@@ -9,8 +9,9 @@ import type { Home } from '../home.ts'
 import type { CallControls, Connection } from './connection.ts'
 import { findHost } from './find-host.ts'
 import { describeMembership, type MembershipOptions } from './membership.ts'
+import { startDetached } from './start-host.ts'
 
-export type ClientOptions = MembershipOptions & CallOptions & { home: Home; browser?: string }
+export type ClientOptions = MembershipOptions & CallOptions & { home: Home; browser?: string; isolated?: boolean }
 
 /** For this long after a host has gone, a call waits for the next one instead of failing. */
 const RESTART_MS = 3_000
@@ -26,12 +27,15 @@ export class Client {
   #connecting: Promise<Connection> | undefined
   #reclaiming: Promise<unknown> | undefined
   #joined: { id: string; profileId: string; isNamed: boolean } | undefined
+  /** Once isolated, always so: a conversation must never slip into the user's profile. */
+  #isIsolated: boolean | undefined
   #lostAt = 0
   #openCalls = 0
   #isClosed = false
 
   constructor(options: ClientOptions) {
     this.#options = options
+    this.#isIsolated = options.isolated
   }
 
   /** Every failure is a result. Calls reach the host in the order in which they were made. */
@@ -56,7 +60,8 @@ export class Client {
     const { home, browser } = this.#options
     const join = await describeMembership(this.#options)
     if (join.name === undefined) return false
-    const connection = await findHost(home, { browser, conversation: join.name }, false)
+    const connection = await findHost(home, { browser, conversation: join.name, isolated: this.#isIsolated }, false)
+    if (!connection) return false
     try {
       if (!(await connection.peer.request('has', { name: join.name }))) return false
       await connection.peer.request('join', join)
@@ -102,17 +107,32 @@ export class Client {
   async #connect(): Promise<Connection> {
     await this.#connection?.closed
     await this.#reclaiming
-    while (!this.#connection?.isOpen && !this.#isClosed && Date.now() - this.#lostAt < RESTART_MS) {
+    while (
+      !this.#connection?.isOpen &&
+      !this.#isClosed &&
+      !this.#isIsolated &&
+      Date.now() - this.#lostAt < RESTART_MS
+    ) {
       await this.#join(true).catch(() => delay(RESTART_POLL_MS))
     }
-    return this.#connection?.isOpen ? this.#connection : this.#join(false)
+    return this.#connection?.isOpen
+      ? this.#connection
+      : this.#join(false).catch((error: unknown) => this.#joinAgain(error))
+  }
+
+  /** The isolated host exits with its last conversation, which may be just as we reach it. */
+  #joinAgain(error: unknown): Promise<Connection> {
+    const wasLost = error instanceof ToolError && error.code === 'CONNECTION_LOST'
+    return wasLost && this.#isIsolated ? this.#join(false) : Promise.reject(error)
   }
 
   async #join(onlyFamiliar: boolean): Promise<Connection> {
     const { home, browser } = this.#options
     const join = await describeMembership(this.#options)
-    const wanted = { browser, conversation: join.name, profileId: this.#joined?.profileId }
-    const connection = await findHost(home, wanted, onlyFamiliar)
+    const wanted = { browser, conversation: join.name, profileId: this.#joined?.profileId, isolated: this.#isIsolated }
+    const find = (): Promise<Connection | undefined> => findHost(home, wanted, onlyFamiliar)
+    const connection = (await find()) ?? (await startDetached(home, ['isolated-host.js'], find))
+    this.#isIsolated = connection.advert.isolatedSince !== undefined
     try {
       const { id } = await connection.peer.request('join', { ...join, reclaim: this.#joined?.id })
       this.#joined = { id, profileId: connection.advert.profileId, isNamed: join.name !== undefined }
@@ -130,7 +150,7 @@ export class Client {
   async #reclaimLater(): Promise<void> {
     this.#lostAt = Date.now()
     this.#connection = undefined
-    while (!this.#joined?.isNamed) {
+    while (!this.#joined?.isNamed && !this.#isIsolated) {
       await delay(RECLAIM_POLL_MS, undefined, { ref: false })
       if (this.#connection || this.#isClosed) return
       if (!this.#connecting) this.#reclaiming ??= this.#join(true).catch(() => {})

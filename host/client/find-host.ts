@@ -11,6 +11,7 @@ export type Wanted = {
   /** A profile's name, or its start up to a hyphen. */
   browser?: string
   conversation?: string
+  isolated?: boolean
   /** The profile that this client used before. */
   profileId?: string
 }
@@ -28,7 +29,7 @@ function notConnected(home: Home, failures: unknown[]): ToolError {
     : `Setup has not been run for ${home.root}. Run \`tabreins setup\` and load the extension as it says.`
   return new ToolError(
     'NOT_CONNECTED',
-    `No browser is connected. ${fix} Or run \`tabreins launch\` for a separate browser.`,
+    `No browser is connected. ${fix} Or run \`tabreins launch\` for a separate browser, or pass --isolated.`,
   )
 }
 
@@ -76,20 +77,45 @@ async function choose(hosts: Connection[], { browser, conversation, profileId }:
   return chosen
 }
 
-/** Connects to the one running host that fits. With `onlyFamiliar`, no profile but the one used before will do. */
-export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean): Promise<Connection> {
+function oldestIsolated(hosts: Connection[]): Connection | undefined {
+  const since = ({ advert }: Connection): number => advert.isolatedSince ?? 0
+  return hosts.filter(since).sort((one, other) => since(one) - since(other) || one.advert.pid - other.advert.pid)[0]
+}
+
+/** The isolated host if the client asks for it, or resumes a conversation that lives there. */
+async function chooseIsolated(
+  hosts: Connection[],
+  { isolated, browser, conversation }: Wanted,
+): Promise<Connection | undefined> {
+  const host = oldestIsolated(hosts)
+  const [holder] = conversation !== undefined && (host || isolated) ? await holdersOf(conversation, hosts) : []
+  const isThere = holder?.advert.isolatedSince !== undefined
+  if (holder && !isThere && isolated) {
+    const message = `The conversation "${conversation}" is in ${holder.advert.name}, and not isolated. Leave out --isolated, or use another name.`
+    throw new ToolError('INVALID_ARGUMENT', message)
+  }
+  if (browser && (isolated || isThere)) {
+    throw new ToolError('INVALID_ARGUMENT', 'An isolated conversation has a browser of its own. Leave out --browser.')
+  }
+  return isThere ? holder : isolated ? host : undefined
+}
+
+/**
+ * Connects to the one running host that fits. With `onlyFamiliar`, no profile but the one used before will do.
+ * Undefined means that the isolated host is wanted and does not run.
+ */
+export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean): Promise<Connection | undefined> {
   const adverts = (await readAdverts(home)).filter(({ profileId }) => !onlyFamiliar || profileId === wanted.profileId)
   const attempts = await Promise.allSettled(adverts.map(Connection.open))
   const hosts = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : []))
-  if (hosts.length === 0) {
-    throw notConnected(
-      home,
-      attempts.map((attempt) => attempt.status === 'rejected' && attempt.reason),
-    )
-  }
+  const profiles = hosts.filter(({ advert }) => advert.isolatedSince === undefined)
+  const failures = attempts.map((attempt) => attempt.status === 'rejected' && attempt.reason)
   let chosen: Connection | undefined
   try {
-    chosen = await choose(hosts, wanted)
+    chosen = await chooseIsolated(hosts, wanted)
+    if (chosen || wanted.isolated) return chosen
+    if (profiles.length === 0) throw notConnected(home, failures)
+    chosen = await choose(profiles, wanted)
     return chosen
   } finally {
     for (const host of hosts) if (host !== chosen) host.close()

@@ -4,7 +4,7 @@ import type { CallReply } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import type { Reply, TabInfo } from '../../protocol/result.ts'
 import { FilePreviews } from '../preview/file-previews.ts'
-import type { ExtensionLink } from './extension-link.ts'
+import type { RunLink } from './extension-link.ts'
 import { type CallRequest, operate } from './operation.ts'
 import { HeldEvents, unanswered } from './outcomes.ts'
 import { Queue } from './queue.ts'
@@ -17,7 +17,7 @@ export type SettingsGate = { check(): void }
 /** One agent's calls, in order. Its tabs are the extension's business. */
 export class Conversation {
   readonly info: ConversationInfo
-  readonly #link: ExtensionLink
+  readonly #link: RunLink
   readonly #settings: SettingsGate
   readonly #previews: FilePreviews
   readonly #queue = new Queue()
@@ -26,7 +26,7 @@ export class Conversation {
   /** The tab of each call that has not started yet. */
   readonly #waiting = new Map<AbortController, string | undefined>()
 
-  constructor(info: ConversationInfo, link: ExtensionLink, settings: SettingsGate) {
+  constructor(info: ConversationInfo, link: RunLink, settings: SettingsGate) {
     this.info = info
     this.#link = link
     this.#settings = settings

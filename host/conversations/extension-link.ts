@@ -14,6 +14,9 @@ export type RunListener = {
   readUpload?(file: number, offset: number): Promise<string>
 }
 
+/** Where a conversation's calls run. */
+export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
+
 /** The host's end of the link to one service worker. It knows nothing of the transport. */
 export class ExtensionLink {
   readonly #peer: Peer<typeof HOST_METHODS, typeof EXTENSION_METHODS>
@@ -66,8 +69,10 @@ export class ExtensionLink {
     this.#peer.notify('policy', policy)
   }
 
-  close(): void {
+  close(reason?: ToolError): void {
     this.#isOpen = false
-    this.#peer.close(new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'))
+    this.#peer.close(
+      reason ?? new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'),
+    )
   }
 }

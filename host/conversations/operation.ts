@@ -4,7 +4,7 @@ import { ToolError } from '../../protocol/errors.ts'
 import type { Reply, ResultEvent } from '../../protocol/result.ts'
 import { type Call, deadlineMs } from '../../protocol/tools/index.ts'
 import type { FilePreviews } from '../preview/file-previews.ts'
-import type { ExtensionLink } from './extension-link.ts'
+import type { RunLink } from './extension-link.ts'
 import { lostInFlight, unanswered } from './outcomes.ts'
 import { prepare } from './preparation.ts'
 
@@ -19,7 +19,7 @@ export type CallRequest = {
 }
 
 type Surroundings = {
-  link: ExtensionLink
+  link: RunLink
   conversation: ConversationInfo
   previews: FilePreviews
   /** For events in an answer that came after the host had given up on it. */

@@ -3,22 +3,23 @@ import type { ConversationInfo } from '../../protocol/browser-link.ts'
 import type { Join } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { Conversation, type SettingsGate } from './conversation.ts'
-import type { ExtensionLink } from './extension-link.ts'
+import type { RunLink } from './extension-link.ts'
 
 /** How long after a restart an unnamed conversation waits for its client. */
 export const RECLAIM_MS: number = 10_000
 
-/** The conversations of one browser profile: who may join which, and when each ends. */
+/** The conversations of one host: who may join which, and when each ends. */
 export class Conversations {
-  readonly #link: ExtensionLink
+  /** Called each time the last conversation has ended. */
+  onEmpty: () => void = () => {}
+  readonly #linkFor: (info: ConversationInfo) => RunLink
   readonly #settings: SettingsGate
   readonly #live = new Set<Conversation>()
   readonly #unclaimed = new Map<string, Conversation>()
 
-  constructor(link: ExtensionLink, settings: SettingsGate) {
-    this.#link = link
+  constructor(linkFor: (info: ConversationInfo) => RunLink, settings: SettingsGate) {
+    this.#linkFor = linkFor
     this.#settings = settings
-    link.onTabClosed = (id, tabId) => [...this.#live].find(({ info }) => info.id === id)?.dropCallsOn(tabId)
   }
 
   /** Takes over what the extension kept from an earlier host. */
@@ -35,6 +36,14 @@ export class Conversations {
 
   named(name: string): Conversation | undefined {
     return [...this.#live].find(({ info }) => info.name === name)
+  }
+
+  withId(id: string): Conversation | undefined {
+    return [...this.#live].find(({ info }) => info.id === id)
+  }
+
+  get isEmpty(): boolean {
+    return this.#live.size === 0
   }
 
   isLive(conversation: Conversation): boolean {
@@ -62,11 +71,12 @@ export class Conversations {
   }
 
   async end(conversation: Conversation): Promise<void> {
-    if (this.#live.delete(conversation)) await conversation.end()
+    if (!this.#live.delete(conversation)) return
+    await conversation.end().finally(() => this.isEmpty && this.onEmpty())
   }
 
   #add(info: ConversationInfo): Conversation {
-    const conversation = new Conversation(info, this.#link, this.#settings)
+    const conversation = new Conversation(info, this.#linkFor(info), this.#settings)
     this.#live.add(conversation)
     return conversation
   }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { CLOSED_POLICY, type Policy, policyOf } from '../../protocol/settings.ts'
+import { CLOSED_SETTINGS, type Settings } from '../../protocol/settings.ts'
 import { readSettings } from './settings-file.ts'
 
 /** Polled, because a watcher misses a folder that appears later, is replaced, or is reached through a link. */
@@ -15,24 +15,24 @@ function stampOf(file: string): string {
   }
 }
 
-/** Follows the settings file. While it is broken, the last good policy stays in force and no call runs. */
+/** Follows the settings file. While it is broken, the last good settings stay in force and no call runs. */
 export class LiveSettings {
   readonly #file: string
-  readonly #onChange: (policy: Policy) => void
+  readonly #onChange: (settings: Settings) => void
   readonly #timer: NodeJS.Timeout
   #stamp = ''
-  #policy = CLOSED_POLICY
+  #settings = CLOSED_SETTINGS
   #problem: unknown
 
-  constructor(file: string, onChange: (policy: Policy) => void) {
+  constructor(file: string, onChange: (settings: Settings) => void) {
     this.#file = file
     this.#onChange = onChange
     this.#load()
     this.#timer = setInterval(() => this.#refresh(), POLL_MS).unref()
   }
 
-  get policy(): Policy {
-    return this.#policy
+  get current(): Settings {
+    return this.#settings
   }
 
   /** Looks at the file now, so that a call made right after a change is under the new settings. */
@@ -46,9 +46,9 @@ export class LiveSettings {
   }
 
   #refresh(): void {
-    const before = this.#policy
+    const before = this.#settings
     this.#load()
-    if (!isDeepStrictEqual(before, this.#policy)) this.#onChange(this.#policy)
+    if (!isDeepStrictEqual(before, this.#settings)) this.#onChange(this.#settings)
   }
 
   #load(): void {
@@ -56,7 +56,7 @@ export class LiveSettings {
     if (stamp === this.#stamp && !this.#problem) return
     this.#stamp = stamp
     try {
-      this.#policy = policyOf(readSettings(this.#file))
+      this.#settings = readSettings(this.#file)
       this.#problem = undefined
     } catch (error) {
       this.#problem = error

@@ -57,7 +57,7 @@ function isSameSecret(given: string, expected: string): boolean {
 /** Takes clients that know the token, on a Unix socket or named pipe, and advertises both in the home folder. */
 export async function listenLocally(
   home: Home,
-  profile: Pick<Advert, 'name' | 'profileId'>,
+  profile: Pick<Advert, 'name' | 'profileId' | 'isolatedSince'>,
   onClient: (socket: WebSocket) => void,
 ): Promise<LocalServer> {
   await mkdir(home.run, { recursive: true, mode: 0o700 })

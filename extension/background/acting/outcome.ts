@@ -44,6 +44,7 @@ export async function reportObserved(op: Operation, tab: Tab, selector: string):
 function hasPage(op: Operation, tab: Tab, top: PageDocument): boolean {
   const { error, address } = top
   const awaited = tab.documents.pending.get(0)
+  if (error) op.failedUrl = address.url
   if (awaited) op.note(`The tab is still waiting for ${quote(awaited.url, 200)}. Use wait_for.`)
   else top.requirePinnedOrigin()
   if (error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') op.report({ page: EMPTY_ERROR_PAGE })

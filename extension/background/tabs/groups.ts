@@ -1,3 +1,4 @@
+import { IS_ISOLATED } from '../isolation.ts'
 import type { Conversation } from './conversation.ts'
 
 /** The conversation's tab group, if the browser has groups and this one still exists. */
@@ -31,5 +32,7 @@ export async function createBackgroundTab(conversation: Conversation): Promise<c
     chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => undefined)
   const windowId = (await groupOf(conversation))?.windowId ?? (await lastUsed())?.id
   if (windowId !== undefined) return chrome.tabs.create({ url, windowId, active: false })
+  // A window made here would lie outside the isolated context.
+  if (IS_ISOLATED) return undefined
   return (await chrome.windows.create({ url, focused: false }))?.tabs?.[0]
 }

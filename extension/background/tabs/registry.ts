@@ -3,6 +3,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { GROUP_COLORS } from '../../../protocol/panel-link.ts'
 import { clip } from '../../../protocol/text.ts'
 import { UNANSWERED_REFS } from '../browser/page-document.ts'
+import { firstRef, IS_ISOLATED } from '../isolation.ts'
 import { Pulse } from '../pulse.ts'
 import { Conversation } from './conversation.ts'
 import { type Profile, profileSchema, type Session, sessionSchema, type TabRecord } from './records.ts'
@@ -23,6 +24,8 @@ let saved = ''
 export const restored: Promise<void> = restore()
 
 async function restore(): Promise<void> {
+  // Isolated workers share one storage, and a context never outlives its worker.
+  if (IS_ISOLATED) return
   const [local, stored] = await Promise.all([chrome.storage.local.get(), chrome.storage.session.get()])
   Object.assign(profile, profileSchema.safeParse(local.profile).data)
   const session = sessionSchema.safeParse(stored.session).data
@@ -48,7 +51,7 @@ export function save(): void {
   const json = JSON.stringify(session)
   if (json === saved) return
   saved = json
-  void chrome.storage.session.set({ session })
+  if (!IS_ISOLATED) void chrome.storage.session.set({ session })
   registryChanged.beat()
 }
 
@@ -57,7 +60,7 @@ export function conversationFor(info: ConversationInfo): Conversation {
   if (known) return known
   const uses = (color: string): number => [...conversations.values()].filter((other) => other.color === color).length
   const color = GROUP_COLORS.reduce((rarest, next) => (uses(next) < uses(rarest) ? next : rarest))
-  const conversation = new Conversation({ info, color, nextRef: 1, closedTabs: [] })
+  const conversation = new Conversation({ info, color, nextRef: firstRef(), closedTabs: [] })
   conversations.set(info.id, conversation)
   return conversation
 }

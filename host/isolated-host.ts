@@ -1,0 +1,12 @@
+// What a client starts, detached, for isolated conversations. It exits with the last of them.
+import { findHome } from './home.ts'
+import { IsolatedHost } from './isolated/host.ts'
+
+let stopping: Promise<void> | undefined
+const host = new IsolatedHost(findHome(), stop)
+
+function stop(): void {
+  stopping ??= host.close().finally(() => process.exit())
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)

@@ -1,0 +1,88 @@
+import { once } from 'node:events'
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
+import { type AddressInfo, createServer } from 'node:net'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { findBrowser } from '../browser/find-browser.ts'
+import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
+import { networkFlags } from './network-flags.ts'
+
+/** The first ones call home from inside a context; the last two cost each context a renderer. */
+const UNWANTED_FEATURES = [
+  'AutofillServerCommunication',
+  'OptimizationHints',
+  'Translate',
+  'MediaRouter',
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+]
+
+const manifestSchema = z.looseObject({ permissions: z.array(z.string()) })
+
+/** The same extension, with a worker of its own in each context, the means to answer our proxy, and no native host. */
+async function writeExtension(folder: string): Promise<void> {
+  await cp(join(import.meta.dirname, '../extension'), folder, { recursive: true })
+  const file = join(folder, 'manifest.json')
+  const manifest = manifestSchema.parse(JSON.parse(await readFile(file, 'utf8')))
+  const permissions = [...manifest.permissions.filter((name) => name !== 'nativeMessaging'), 'webRequestAuthProvider']
+  await writeFile(file, JSON.stringify({ ...manifest, permissions, incognito: 'split' }))
+}
+
+/** The one browser of all isolated conversations. It starts when first needed, on a profile that goes with it. */
+export class SharedBrowser {
+  readonly #root: string
+  #current: Promise<RunningBrowser> | undefined
+  #tidied: Promise<unknown> = Promise.resolve()
+
+  constructor(root: string) {
+    this.#root = root
+  }
+
+  get(headless: boolean): Promise<RunningBrowser> {
+    if (this.#current) return this.#current
+    const starting = this.#tidied.then(() => this.#start(headless))
+    this.#current = starting
+    const forget = async (): Promise<void> => {
+      if (this.#current === starting) this.#current = undefined
+      await rm(this.#root, { recursive: true, force: true, maxRetries: 5 })
+    }
+    this.#tidied = starting
+      .then(({ exited }) => exited)
+      .then(forget, forget)
+      .catch(() => {})
+    return starting
+  }
+
+  async close(): Promise<void> {
+    const [closing, tidied] = [this.#current, this.#tidied]
+    this.#current = undefined
+    await closing?.then(
+      (browser) => browser.close(),
+      () => {},
+    )
+    await tidied
+  }
+
+  async #start(headless: boolean): Promise<RunningBrowser> {
+    findBrowser()
+    // What a killed host left behind goes too.
+    await rm(this.#root, { recursive: true, force: true, maxRetries: 5 })
+    await mkdir(this.#root, { recursive: true, mode: 0o700 })
+    const folder = await mkdtemp(join(this.#root, 'run-'))
+    const extension = join(folder, 'extension')
+    await writeExtension(extension)
+    // The proxy for everything outside a context: it lets nothing through.
+    const deadEnd = createServer((socket) => socket.destroy()).unref()
+    await once(deadEnd.listen(0, '127.0.0.1'), 'listening')
+    const isolation = [
+      ...networkFlags((deadEnd.address() as AddressInfo).port),
+      `--disable-features=${UNWANTED_FEATURES.join()}`,
+    ]
+    const started = startBrowser({ userDataDir: join(folder, 'profile'), extension, headless, isolation })
+    void started
+      .then(({ exited }) => exited)
+      .catch(() => {})
+      .finally(() => deadEnd.close())
+    return started
+  }
+}
