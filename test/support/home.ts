@@ -2,7 +2,11 @@ import { execFile } from 'node:child_process'
 import { mkdirSync, mkdtempSync } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { inject } from 'vitest'
+import { homeAt } from '../../host/home.ts'
+import { readAdverts } from '../../host/socket/adverts.ts'
+import { until } from './until.ts'
 
 /** A scratch TABREINS_HOME with a project folder beside it, and the built `tabreins` command pointed at both. */
 export class Home {
@@ -11,6 +15,7 @@ export class Home {
   readonly project = join(this.folder, 'project')
   readonly cli = join(inject('run').dist, 'host/cli.js')
   readonly env = { ...process.env, TABREINS_HOME: this.path, TABREINS_BROWSER: inject('run').browser }
+  readonly #hosts = new Set<number>()
 
   constructor() {
     mkdirSync(this.path)
@@ -31,6 +36,19 @@ export class Home {
     const file = join(this.path, 'config.json')
     await writeFile(`${file}.new`, typeof config === 'string' ? config : JSON.stringify(config))
     await rename(`${file}.new`, file)
+  }
+
+  /** The hosts that advertise themselves here and still run, and browsers on a profile in this home. */
+  async processes() {
+    const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=,stat=,args='])
+    const running = stdout.split('\n').filter((line) => !/^\s*\d+ Z/.test(line))
+    const adverts = await readAdverts(homeAt(this.path))
+    for (const { pid } of adverts) this.#hosts.add(pid)
+    return running.filter((line) => line.includes(this.path) || this.#hosts.has(Number.parseInt(line, 10)))
+  }
+
+  untilNoProcess() {
+    return until('every process of this home to exit', async () => (await this.processes()).length === 0)
   }
 
   remove() {

@@ -1,4 +1,4 @@
-import { test as base } from 'vitest'
+import { test as base, inject } from 'vitest'
 import { Agent, type AgentOptions, type Tab } from './agent.ts'
 import { Chromium, type ChromiumOptions } from './chromium.ts'
 import { Home } from './home.ts'
@@ -10,11 +10,15 @@ export { Agent, Tab } from './agent.ts'
 export { Home } from './home.ts'
 export { until } from './until.ts'
 
+export const LOOPBACK_ALLOWED = { allow: ['localhost', '127.0.0.1'], privateNetwork: true }
+
 type Options = ChromiumOptions & {
   /** The file's config.json. */
   config?: object
   /** More arguments for every agent's `tabreins mcp`. */
   agentArgs?: string[]
+  /** Agents run with --isolated and may reach loopback sites. There is no `user` and no `chromium`. */
+  isolated?: boolean
 }
 
 type Fixtures = {
@@ -31,7 +35,10 @@ type Fixtures = {
 }
 
 /** Vitest's `test` with one browser for the file. CONTRIBUTING.md describes what a test can ask for. */
-export function browserTest({ config, agentArgs = [], ...chromiumOptions }: Options = {}) {
+export function browserTest(options: Options = {}) {
+  const { isolated = inject('isolated'), agentArgs: ownArgs = [], config: ownConfig, ...chromiumOptions } = options
+  const agentArgs = isolated ? ['--isolated', ...ownArgs] : ownArgs
+  const config = isolated ? { isolated: LOOPBACK_ALLOWED, ...ownConfig } : ownConfig
   const startAgent = (home: Home, options: AgentOptions = {}) =>
     Agent.start(home, { ...options, args: [...agentArgs, ...(options.args ?? [])] })
 
@@ -41,6 +48,7 @@ export function browserTest({ config, agentArgs = [], ...chromiumOptions }: Opti
         const home = new Home()
         if (config) await home.writeConfig(config)
         await use(home)
+        if (isolated) await home.untilNoProcess()
         await home.remove()
       },
       { scope: 'file' },
@@ -76,7 +84,7 @@ export function browserTest({ config, agentArgs = [], ...chromiumOptions }: Opti
         await use(user)
         await user.tidyUp()
       },
-      { auto: true },
+      { auto: !isolated },
     ],
 
     agent: async ({ home, spare }, use) => {
@@ -84,6 +92,7 @@ export function browserTest({ config, agentArgs = [], ...chromiumOptions }: Opti
       const { agent } = spare
       await agent.connected()
       await use(agent)
+      if (isolated && agent.isReusable) for (const { tabId } of await agent.tabs()) await agent.call('close_tab', { tabId, dialog: 'accept' })
       if (agent.isReusable) return
       spare.agent = undefined
       await agent.close()

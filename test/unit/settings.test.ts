@@ -117,7 +117,7 @@ test('changes are noticed within a second, and a broken file loosens nothing', (
   write('{"sites": {"deny": ["a.example"]}}')
   write('{"sites": ')
   expect(() => settings.check()).toThrow(/line 1/)
-  expect(settings.policy.sites.deny).toEqual(['a.example'])
+  expect(settings.current.sites.deny).toEqual(['a.example'])
   write('{"sites": {"deny": ["bb.example"]}}')
   settings.check()
   expect(denied).toEqual([['a.example'], ['bb.example']])
@@ -126,5 +126,5 @@ test('changes are noticed within a second, and a broken file loosens nothing', (
 test('a file that is broken from the start allows no site', () => {
   const settings = new LiveSettings(configWith('{'), () => {})
   settings.close()
-  expect(settings.policy.sites).toEqual({ mode: 'allowlist', allow: [], deny: [] })
+  expect(settings.current.sites).toEqual({ mode: 'allowlist', allow: [], deny: [] })
 })

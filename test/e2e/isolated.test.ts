@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
+
+const test = browserTest({ isolated: true })
+
+const STORE = `<button onclick="document.cookie = localStorage.who = 'ada'">Sign in</button>
+  <script>saw([document.cookie, localStorage.who ?? ''])</script>`
+const KEYS = `<input onkeydown="event.repeat || saw('down')" onkeyup="saw('up')">`
+const kinds = (result) => (result.events ?? []).map(({ kind }) => kind)
+const browsersIn = async (home) => (await home.processes()).filter((line) => /--no-startup-window/.test(line))
+
+test.afterEach(({ home }) => home.writeConfig({ isolated: LOOPBACK_ALLOWED }))
+
+test('two conversations share one browser and no cookie or storage, and a cancel retires only its own', async ({ home, newAgent, site }) => {
+  const [first, second] = await Promise.all([newAgent(), newAgent()])
+  expect(await browsersIn(home), 'nothing has needed a browser yet').toEqual([])
+  const url = site.page(STORE + KEYS)
+  const mine = await first.open(url)
+  await mine.ok('click', { selector: 'button' })
+  const theirs = await second.open(url)
+  await mine.ok('reload')
+  await theirs.ok('click', { selector: 'button' })
+  expect(await site.seen()).toEqual([['', ''], ['', ''], ['ada', 'ada']])
+  expect(await browsersIn(home)).toHaveLength(1)
+  expect((await second.call('inspect', { tabId: mine.id })).error.code).toBe('UNKNOWN_TAB')
+
+  const controller = new AbortController()
+  const holding = mine.call('press_key', { selector: 'input', key: 'a', holdMs: 5000 }, { signal: controller.signal })
+  await site.untilSeen('down')
+  controller.abort()
+  await expect(holding).rejects.toThrow()
+  const fresh = await first.open(url)
+  await theirs.ok('reload')
+
+  expect(kinds(fresh.opened).sort()).toEqual(['cancelled', 'retired'])
+  expect((await site.seen()).slice(-2)).toEqual([['', ''], ['ada', 'ada']])
+  expect((await mine.call('inspect')).error.code).toBe('UNKNOWN_TAB')
+  const oldRef = mine.opened.page.controls[0].ref
+  expect((await fresh.call('click', { selector: oldRef })).error.code).toBe('STALE_REF')
+})
+
+test('nothing loads by default, and the line in the refusal allows it', async ({ home, agent, site }) => {
+  await home.writeConfig({})
+  const url = site.page('Welcome')
+  const allow = async () => {
+    const { error } = await agent.call('open', { url })
+    expect([error.code, site.requests]).toEqual(['BLOCKED_BY_POLICY', []])
+    for (const [, key, value] of error.message.matchAll(/tabreins config set (\S+) ('[^']*'|[^\s`]+)/g)) {
+      expect((await home.run('config', 'set', key, value.replace(/^'|'$|\.$/g, ''))).code).toBe(0)
+    }
+  }
+  await allow()
+  expect((await agent.open(url)).opened.page.text).toContain('Welcome')
+})
+
+test('a redirect or a subresource that is refused is reported with its cause', async ({ home, agent, site }) => {
+  await home.writeConfig({ isolated: { allow: ['localhost'], privateNetwork: true } })
+  const denied = site.page('Denied', { host: '127.0.0.1', path: '/denied' })
+  expect((await agent.call('open', { url: site.redirect('/away', denied) })).error.code).toBe('BLOCKED_BY_POLICY')
+  const { opened } = await agent.open(site.page(`<img src="${denied}">Text`))
+  expect(opened.events).toContainEqual({ kind: 'blocked', text: expect.stringContaining('tabreins config set') })
+  expect(site.requestsTo('/denied')).toEqual([])
+})
+
+test('a change of policy retires the context at once, open sockets included; a timeout does not', async ({ home, agent, site }) => {
+  let isClosed = false
+  site.route('/stream', (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n')
+    response.on('close', () => {
+      isClosed = true
+    })
+  })
+  const tab = await agent.open(site.page(`<script>new EventSource('/stream').onmessage = () => saw('streaming')</script>`))
+  await site.untilSeen('streaming')
+  expect((await tab.call('wait_for', { text: 'Never', timeoutMs: 50 })).error.code).toBe('TIMEOUT')
+  expect(kinds(await tab.ok('inspect'))).toEqual([])
+
+  await home.writeConfig({ isolated: { ...LOOPBACK_ALLOWED, deny: ['other.localhost'] } })
+
+  await until('the stream to close', () => isClosed)
+  expect(await agent.ok('list_tabs')).toMatchObject({ tabs: [], events: [{ kind: 'retired' }] })
+})
+
+test('a named conversation stays isolated when it is resumed without the flag', async ({ home, site }) => {
+  const named = ['--conversation', 'kept', '--json']
+  const { tabId } = JSON.parse((await home.run('open', site.page('Kept'), '--isolated', ...named)).stdout)
+  expect(JSON.parse((await home.run('inspect', tabId, ...named)).stdout).page.text).toBe('Kept')
+  expect(JSON.parse((await home.run('list-tabs', '--browser', 'chromium', ...named)).stdout).error.code).toBe('INVALID_ARGUMENT')
+  expect((await home.run('end', '--conversation', 'kept')).stdout).toContain('has ended')
+})
+
+test('after the last client is killed, no process and no profile is left', async ({ site }) => {
+  const home = new Home()
+  await home.writeConfig({ isolated: LOOPBACK_ALLOWED })
+  const agent = await Agent.start(home, { args: ['--isolated'] })
+  await agent.open(site.page('Hello'))
+  expect([(await browsersIn(home)).length, existsSync(join(home.path, 'isolated'))]).toEqual([1, true])
+
+  await agent.kill()
+
+  await home.untilNoProcess()
+  expect(existsSync(join(home.path, 'isolated'))).toBe(false)
+})
+
+test('with no browser to be found, the answer is LAUNCH_FAILED with the fix', async () => {
+  const home = new Home()
+  home.env.TABREINS_BROWSER = join(home.folder, 'no-browser')
+  const agent = await Agent.start(home, { args: ['--isolated'] })
+  const { error } = await agent.call('open', { url: 'localhost' })
+  expect(error).toEqual({ code: 'LAUNCH_FAILED', message: expect.stringContaining('TABREINS_BROWSER') })
+  await agent.close()
+  await home.untilNoProcess()
+})
