@@ -108,7 +108,7 @@ export class IsolatedLink implements RunLink {
       const created = await createContext(running, {
         settings,
         firstRef: this.#firstRef,
-        grantedOrigins: () => [],
+        grantedOrigins: () => conversation()?.previewOrigins() ?? [],
         onRefusal: (refusal) => refusals.add(refusal),
         onLost,
       })

@@ -12,7 +12,11 @@ const browsersIn = async (home) => (await home.processes()).filter((line) => /--
 
 test.afterEach(({ home }) => home.writeConfig({ isolated: LOOPBACK_ALLOWED }))
 
-test('two conversations share one browser and no cookie or storage, and a cancel retires only its own', async ({ home, newAgent, site }) => {
+test('two conversations share one browser and no cookie or storage, and a cancel retires only its own', async ({
+  home,
+  newAgent,
+  site,
+}) => {
   const [first, second] = await Promise.all([newAgent(), newAgent()])
   expect(await browsersIn(home), 'nothing has needed a browser yet').toEqual([])
   const url = site.page(STORE + KEYS)
@@ -21,7 +25,11 @@ test('two conversations share one browser and no cookie or storage, and a cancel
   const theirs = await second.open(url)
   await mine.ok('reload')
   await theirs.ok('click', { selector: 'button' })
-  expect(await site.seen()).toEqual([['', ''], ['', ''], ['ada', 'ada']])
+  expect(await site.seen()).toEqual([
+    ['', ''],
+    ['', ''],
+    ['ada', 'ada'],
+  ])
   expect(await browsersIn(home)).toHaveLength(1)
   expect((await second.call('inspect', { tabId: mine.id })).error.code).toBe('UNKNOWN_TAB')
 
@@ -34,7 +42,10 @@ test('two conversations share one browser and no cookie or storage, and a cancel
   await theirs.ok('reload')
 
   expect(kinds(fresh.opened).sort()).toEqual(['cancelled', 'retired'])
-  expect((await site.seen()).slice(-2)).toEqual([['', ''], ['ada', 'ada']])
+  expect((await site.seen()).slice(-2)).toEqual([
+    ['', ''],
+    ['ada', 'ada'],
+  ])
   expect((await mine.call('inspect')).error.code).toBe('UNKNOWN_TAB')
   const oldRef = mine.opened.page.controls[0].ref
   expect((await fresh.call('click', { selector: oldRef })).error.code).toBe('STALE_REF')
@@ -63,7 +74,11 @@ test('a redirect or a subresource that is refused is reported with its cause', a
   expect(site.requestsTo('/denied')).toEqual([])
 })
 
-test('a change of policy retires the context at once, open sockets included; a timeout does not', async ({ home, agent, site }) => {
+test('a change of policy retires the context at once, open sockets included; a timeout does not', async ({
+  home,
+  agent,
+  site,
+}) => {
   let isClosed = false
   site.route('/stream', (_request, response) => {
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n')
@@ -71,7 +86,9 @@ test('a change of policy retires the context at once, open sockets included; a t
       isClosed = true
     })
   })
-  const tab = await agent.open(site.page(`<script>new EventSource('/stream').onmessage = () => saw('streaming')</script>`))
+  const tab = await agent.open(
+    site.page(`<script>new EventSource('/stream').onmessage = () => saw('streaming')</script>`),
+  )
   await site.untilSeen('streaming')
   expect((await tab.call('wait_for', { text: 'Never', timeoutMs: 50 })).error.code).toBe('TIMEOUT')
   expect(kinds(await tab.ok('inspect'))).toEqual([])
@@ -86,7 +103,9 @@ test('a named conversation stays isolated when it is resumed without the flag', 
   const named = ['--conversation', 'kept', '--json']
   const { tabId } = JSON.parse((await home.run('open', site.page('Kept'), '--isolated', ...named)).stdout)
   expect(JSON.parse((await home.run('inspect', tabId, ...named)).stdout).page.text).toBe('Kept')
-  expect(JSON.parse((await home.run('list-tabs', '--browser', 'chromium', ...named)).stdout).error.code).toBe('INVALID_ARGUMENT')
+  expect(JSON.parse((await home.run('list-tabs', '--browser', 'chromium', ...named)).stdout).error.code).toBe(
+    'INVALID_ARGUMENT',
+  )
   expect((await home.run('end', '--conversation', 'kept')).stdout).toContain('has ended')
 })
 

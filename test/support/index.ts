@@ -92,7 +92,8 @@ export function browserTest(options: Options = {}) {
       const { agent } = spare
       await agent.connected()
       await use(agent)
-      if (isolated && agent.isReusable) for (const { tabId } of await agent.tabs()) await agent.call('close_tab', { tabId, dialog: 'accept' })
+      if (isolated && agent.isReusable)
+        for (const { tabId } of await agent.tabs()) await agent.call('close_tab', { tabId, dialog: 'accept' })
       if (agent.isReusable) return
       spare.agent = undefined
       await agent.close()
