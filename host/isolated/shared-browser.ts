@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { findBrowser } from '../browser/find-browser.ts'
 import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
+import { lockDown, UNLOCKABLE_FEATURES } from './lockdown.ts'
 import { networkFlags } from './network-flags.ts'
 
 /** The first ones call home from inside a context; the last two cost each context a renderer. */
@@ -76,13 +77,18 @@ export class SharedBrowser {
     await once(deadEnd.listen(0, '127.0.0.1'), 'listening')
     const isolation = [
       ...networkFlags((deadEnd.address() as AddressInfo).port),
-      `--disable-features=${UNWANTED_FEATURES.join()}`,
+      `--disable-features=${[...UNWANTED_FEATURES, ...UNLOCKABLE_FEATURES].join()}`,
     ]
     const started = startBrowser({ userDataDir: join(folder, 'profile'), extension, headless, isolation })
     void started
       .then(({ exited }) => exited)
       .catch(() => {})
       .finally(() => deadEnd.close())
-    return started
+    const browser = await started
+    await lockDown(browser.cdp).catch(async (error: unknown) => {
+      await browser.close()
+      throw error
+    })
+    return browser
   }
 }

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import type { CdpPipe } from '../browser/cdp-pipe.ts'
+
+/** Runs in every realm before the page's first script. Nothing else leads to these constructors. */
+const LOCKDOWN = `
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    if (/^((Shared)?Worker$|ServiceWorker|(webkit)?RTC|WebTransport)/.test(name)) delete globalThis[name]
+  }
+  delete Navigator.prototype.serviceWorker
+`
+
+/** Each starts a page or a frame in a new process without waiting for us, so the browser runs with them off. */
+export const UNLOCKABLE_FEATURES: string[] = ['IsolateSandboxedIframes', 'Prerender2']
+
+const sessionSchema = z.object({ sessionId: z.string() })
+
+function holdNew(type: 'page' | 'iframe'): Record<string, unknown> {
+  return { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type }] }
+}
+
+/**
+ * Takes workers, WebRTC and WebTransport from each page and frame as the browser makes it. The extension
+ * cannot: it hears of a popup only once the popup's scripts are running.
+ */
+export async function lockDown(cdp: CdpPipe): Promise<void> {
+  // A session has one rule for attaching, so this gets a session of its own.
+  const root = sessionSchema.parse(await cdp.send('Target.attachToBrowserTarget')).sessionId
+  const sessions = new Set([root])
+  cdp.listen(({ method, params, sessionId: parent }) => {
+    const session = sessionSchema.safeParse(params).data?.sessionId
+    if (!session || !parent || !sessions.has(parent)) return
+    if (method === 'Target.detachedFromTarget') sessions.delete(session)
+    if (method !== 'Target.attachedToTarget') return
+    sessions.add(session)
+    // They take effect in this order. A target that is held may answer none until the last.
+    void Promise.allSettled([
+      cdp.send('Page.enable', {}, session),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: LOCKDOWN, runImmediately: true }, session),
+      cdp.send('Target.setAutoAttach', holdNew('iframe'), session),
+      cdp.send('Runtime.runIfWaitingForDebugger', {}, session),
+    ])
+  })
+  await cdp.send('Target.setAutoAttach', holdNew('page'), root)
+}
