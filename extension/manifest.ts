@@ -1,6 +1,7 @@
 import { defineManifest } from '@crxjs/vite-plugin'
 import pkg from '../package.json' with { type: 'json' }
 import { EXTENSION_KEY } from '../protocol/identity.ts'
+import { PANEL_PAGE, PAUSE_COMMAND } from '../protocol/panel-link.ts'
 
 const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/icon-${size}.png`]))
 
@@ -15,12 +16,15 @@ export default defineManifest({
   icons,
   action: { default_title: 'tabreins', default_icon: icons },
   background: { service_worker: 'background/worker.ts', type: 'module' },
-  side_panel: { default_path: 'sidepanel/index.html' },
+  side_panel: { default_path: PANEL_PAGE },
+  commands: { [PAUSE_COMMAND]: { suggested_key: { default: 'Alt+Shift+S' }, description: 'Pause every agent' } },
   permissions: [
     'alarms',
+    'contextMenus',
     'debugger',
     'downloads',
     'nativeMessaging',
+    'notifications',
     'scripting',
     'sidePanel',
     'storage',

@@ -30,6 +30,10 @@ export function homeAt(folder: string): Home {
   }
 }
 
+export function defaultHome(): Home {
+  return homeAt(envPaths('tabreins', { suffix: '' }).data)
+}
+
 export function findHome(): Home {
-  return homeAt(process.env.TABREINS_HOME || envPaths('tabreins', { suffix: '' }).data)
+  return process.env.TABREINS_HOME ? homeAt(process.env.TABREINS_HOME) : defaultHome()
 }

@@ -2,11 +2,13 @@
 import { findHome } from './home.ts'
 import { IsolatedHost } from './isolated/host.ts'
 
-let stopping: Promise<void> | undefined
+let isStopping = false
 const host = new IsolatedHost(findHome(), stop)
 
 function stop(): void {
-  stopping ??= host.close().finally(() => process.exit())
+  if (isStopping) return
+  isStopping = true
+  void host.close().finally(() => process.exit())
 }
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)

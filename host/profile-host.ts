@@ -5,7 +5,9 @@ import type { Message } from '../protocol/rpc.ts'
 import { policyOf } from '../protocol/settings.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
 import { Conversations } from './conversations/registry.ts'
+import { servicesOf } from './conversations/services.ts'
 import type { Home } from './home.ts'
+import { clientLines } from './install/client-lines.ts'
 import { LiveSettings } from './settings/live-settings.ts'
 import { serveClient } from './socket/client-session.ts'
 import { type LocalServer, listenLocally } from './socket/server.ts'
@@ -33,10 +35,12 @@ export class ProfileHost {
 
   constructor(options: Options) {
     this.#options = options
-    this.#link = new ExtensionLink(options.send, (hello) => this.#welcome(hello))
     this.#settings = new LiveSettings(options.home.config, (settings) => this.#link.sendPolicy(policyOf(settings)))
     this.#conversations = new Conversations(() => this.#link, this.#settings)
-    this.#link.onTabClosed = (id, tabId) => this.#conversations.withId(id)?.dropCallsOn(tabId)
+    this.#link = new ExtensionLink(options.send, {
+      ...servicesOf(this.#conversations, this.#settings),
+      hello: (hello) => this.#welcome(hello),
+    })
   }
 
   receive(message: unknown): void {
@@ -54,7 +58,12 @@ export class ProfileHost {
   async #welcome(hello: Hello): Promise<Welcome> {
     this.#server ??= this.#listen(hello)
     await this.#server
-    return { linkVersion: LINK_VERSION, version: VERSION, policy: policyOf(this.#settings.current) }
+    return {
+      linkVersion: LINK_VERSION,
+      version: VERSION,
+      policy: policyOf(this.#settings.current),
+      clientLines: clientLines(this.#options.home),
+    }
   }
 
   async #listen(hello: Hello): Promise<LocalServer> {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { replySchema } from './result.ts'
-import { policySchema } from './settings.ts'
+import { connectionSchema, settingsViewSchema } from './panel-link.ts'
+import { errorSchema, loadedFilesSchema, replySchema } from './result.ts'
+import { policySchema, settingChangeSchema } from './settings.ts'
 
 /** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
 export const conversationInfoSchema = z.object({
@@ -10,6 +11,8 @@ export const conversationInfoSchema = z.object({
   /** What the user sees on the tab group. */
   label: z.string(),
   project: z.string().optional(),
+  /** Made in the side panel. It has no client, and lasts until the user ends it. */
+  fromPanel: z.boolean().optional(),
   /** Added by the extension at the first `open_file`, so that the next host can serve the same origin. */
   previewOrigin: z.string().optional(),
 })
@@ -75,9 +78,21 @@ export const HOST_METHODS = {
       version: z.string(),
       policy: policySchema,
       context: contextSchema.optional(),
+      clientLines: connectionSchema.shape.clientLines,
     }),
   },
   progress: { params: progressSchema.extend({ runId: z.number() }) },
+  /** The user's Stop: cancels the conversation's running and waiting calls with this code and message. */
+  stop: { params: errorSchema.extend({ conversationId: z.string() }) },
+  /** The user's End. The host answers once it has had the extension `end` the conversation, if it knew of it. */
+  endConversation: { params: z.object({ conversationId: z.string() }), result: z.null() },
+  /** The IDs of those among these file previews that are behind the disk. */
+  outdatedTabs: {
+    params: z.object({ conversationId: z.string(), loadedFiles: z.record(z.string(), loadedFilesSchema) }),
+    result: z.array(z.string()),
+  },
+  readSettings: { params: z.null(), result: settingsViewSchema },
+  writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
   /** Ends the calls that wait for this tab. */
   tabClosed: { params: z.object({ conversationId: z.string(), tabId: z.string() }) },
   /** The next piece of a running upload's file, in base64, small enough for one native message. */

@@ -1,7 +1,11 @@
 import { z } from 'zod'
-import { tabInfoSchema } from './result.ts'
+import { errorSchema, tabInfoSchema } from './result.ts'
+import { editableSettingsSchema, settingChangeSchema } from './settings.ts'
+import { stepDetailsSchema, stepSchema } from './timeline.ts'
 
 export const PANEL_PORT: string = 'panel'
+export const PANEL_PAGE: string = 'sidepanel/index.html'
+export const PAUSE_COMMAND: string = 'pause-all'
 
 export const GROUP_COLORS = ['blue', 'green', 'purple', 'orange', 'cyan', 'pink', 'yellow', 'red'] as const
 
@@ -9,19 +13,104 @@ export const connectionSchema = z.object({
   state: z.enum(['connecting', 'connected', 'missing', 'lost']),
   /** Chrome's or the host's own words for what went wrong. */
   detail: z.string().optional(),
+  /** What to give each known client so that it starts our MCP server. */
+  clientLines: z.array(z.object({ client: z.string(), line: z.string() })).optional(),
 })
 export type Connection = z.infer<typeof connectionSchema>
 
+/** What an agent waits for the user to decide. */
+export const questionSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('site'), id: z.string(), site: z.string(), url: z.string() }),
+  z.object({ kind: z.literal('upload'), id: z.string(), site: z.string(), files: z.array(z.string()) }),
+  z.object({ kind: z.literal('help'), id: z.string(), tabId: z.string(), message: z.string() }),
+])
+export type Question = z.infer<typeof questionSchema>
+
+/** A site takes `conversation`, `always`, `all` or `deny`; an upload `conversation` or `deny`; help `done` or `declined`. */
+export const answerSchema = z.enum(['conversation', 'always', 'all', 'deny', 'done', 'declined'])
+export type Answer = z.infer<typeof answerSchema>
+
+/** What the user has decided for one conversation alone. `site` is absent for popups and downloads. */
+export const grantSchema = z.object({
+  kind: z.enum(['site', 'denied', 'upload', 'popups', 'downloads']),
+  site: z.string().optional(),
+})
+export type Grant = z.infer<typeof grantSchema>
+
+const conversationViewSchema = z.object({
+  id: z.string(),
+  label: z.string(),
+  color: z.enum(GROUP_COLORS),
+  state: z.enum(['idle', 'working', 'waiting', 'paused', 'ended']),
+  /** Made in the panel, and not by an outside client. */
+  fromPanel: z.boolean(),
+  project: z.string().optional(),
+  tabs: z.array(tabInfoSchema.extend({ chromeId: z.number(), isLoading: z.boolean() })),
+  questions: z.array(questionSchema),
+  grants: z.array(grantSchema),
+})
+export type ConversationView = z.infer<typeof conversationViewSchema>
+
+/** Conversations come oldest first. */
 export const panelStateSchema = z.object({
   connection: connectionSchema,
-  conversations: z.array(
-    z.object({ id: z.string(), label: z.string(), color: z.enum(GROUP_COLORS), tabs: z.array(tabInfoSchema) }),
-  ),
+  conversations: z.array(conversationViewSchema),
 })
 export type PanelState = z.infer<typeof panelStateSchema>
 
-/** What the service worker tells the panel: the whole state, on connecting and after every change. */
-export const PANEL_METHODS = { state: { params: panelStateSchema } }
+const conversation = z.object({ conversationId: z.string() })
+const tab = conversation.extend({ tabId: z.string() })
+const done = z.null()
 
-/** What the panel asks of the service worker. */
-export const WORKER_METHODS = { reconnect: { params: z.null() } }
+export const settingsViewSchema = z.object({
+  file: z.string(),
+  settings: editableSettingsSchema,
+  /** Set while the file is broken. `settings` are then the last good ones. */
+  problem: errorSchema.optional(),
+})
+export type SettingsView = z.infer<typeof settingsViewSchema>
+
+/** What the service worker tells the panel. */
+export const PANEL_METHODS = {
+  /** On connecting, and after every change. */
+  state: { params: panelStateSchema },
+  /** A step that has begun or ended. It replaces the one with its ID. */
+  step: { params: conversation.extend({ step: stepSchema }) },
+  /** The settings have changed, whoever changed them. */
+  settingsChanged: { params: z.null() },
+}
+
+/** What the panel asks of the service worker. A refusal is a ToolError whose message is meant for the user. */
+export const WORKER_METHODS = {
+  reconnect: { params: z.null() },
+
+  newConversation: { params: z.null(), result: conversation },
+  rename: { params: conversation.extend({ label: z.string() }), result: done },
+  /** `dismiss` forgets a conversation that has ended. */
+  steer: {
+    params: conversation.extend({ action: z.enum(['stop', 'pause', 'resume', 'end', 'dismiss']) }),
+    result: done,
+  },
+  answer: { params: conversation.extend({ questionId: z.string(), answer: answerSchema }), result: done },
+  grant: { params: conversation.extend({ kind: z.enum(['popups', 'downloads']) }), result: done },
+  revoke: { params: conversation.extend({ grant: grantSchema }), result: done },
+
+  /** Hands a tab over, and makes it the conversation's `thisPage`. */
+  share: { params: conversation.extend({ chromeId: z.number() }), result: z.object({ tabId: z.string() }) },
+  /** A blank tab, selected. */
+  newTab: { params: conversation, result: z.object({ tabId: z.string() }) },
+  useTab: {
+    params: tab.extend({ action: z.enum(['select', 'close', 'back', 'forward', 'reload', 'takeBack']) }),
+    result: done,
+  },
+  /** `address` as the user typed it. */
+  goTo: { params: tab.extend({ address: z.string() }), result: done },
+
+  /** Oldest first. */
+  steps: { params: conversation, result: z.array(stepSchema) },
+  /** Null once the details have made room for newer ones. */
+  stepDetails: { params: conversation.extend({ stepId: z.number() }), result: stepDetailsSchema.nullable() },
+
+  readSettings: { params: z.null(), result: settingsViewSchema },
+  writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
+}

@@ -74,3 +74,22 @@ export function maskSecrets(settings: Settings): Settings {
   }
   return masked
 }
+
+/** What the panel may see and change. Agents are not part of it, so the panel can never name a command. */
+export const editableSettingsSchema = policySchema.extend({ isolated })
+
+export const settingChangeSchema = z.object({
+  key: z.enum([
+    'sites.mode',
+    'sites.allow',
+    'sites.deny',
+    'isolated.headless',
+    'isolated.allow',
+    'isolated.deny',
+    'isolated.privateNetwork',
+    'popups',
+    'downloads',
+  ]),
+  value: z.union([z.string(), z.boolean(), z.array(z.string())]),
+})
+export type SettingChange = z.infer<typeof settingChangeSchema>

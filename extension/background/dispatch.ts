@@ -6,9 +6,11 @@ import { parseCall } from '../../protocol/tools/parse-call.ts'
 import { type HostServices, Operation } from './operation.ts'
 import { loadedFilesOf } from './previews/preview.ts'
 import { withoutSecrets } from './reading/secrets.ts'
+import { pausedError } from './reins/steering.ts'
 import { whereabouts } from './tabs/listing.ts'
 import { ownershipSettled } from './tabs/ownership.ts'
-import { conversationFor, save, tabsOf } from './tabs/registry.ts'
+import { conversationFor, registryChanged, save, tabsOf } from './tabs/registry.ts'
+import { recordStep } from './timeline/recording.ts'
 import { handle } from './tools/index.ts'
 
 /** The one way in for every call. Whatever happens, the answer is a result, given after the undoing. */
@@ -18,14 +20,20 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   const conversation = conversationFor(run.conversation)
   let outcome: Result = { ok: true }
   let isAction = false
+  let completeStep: ((reply: Reply) => void) | undefined
   try {
     const call = parseCall(run.tool, run.args)
     isAction = declarationOf(call.tool).effect !== 'reads'
+    if (conversation.record.isPaused) throw pausedError()
+    conversation.operation = op
+    registryChanged.beat()
+    completeStep = recordStep(conversation, call)
     await handle(op, conversation, call)
   } catch (error) {
     outcome = { ...failure(error), dispatched: isAction ? op.dispatched : undefined }
   }
   await op.end()
+  if (conversation.operation === op) conversation.operation = undefined
   const tab = tabsOf(conversation).find(({ id }) => id === op.facts.tabId)
   const result = {
     ...outcome,
@@ -36,6 +44,9 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   }
   const loadedFiles = loadedFilesOf(result.tabs ? tabsOf(conversation) : tab ? [tab] : [])
   save()
+  registryChanged.beat()
   const forHost = { loadedFiles, failedUrl: op.failedUrl, nextRef: conversation.record.nextRef }
-  return { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData, ...forHost }
+  const reply = { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData, ...forHost }
+  completeStep?.(reply)
+  return reply
 }

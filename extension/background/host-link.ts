@@ -32,6 +32,14 @@ export class HostLink {
     this.#handlersFor = handlersFor
   }
 
+  get connected(): HostPeer {
+    if (this.peer && this.connection.state === 'connected') return this.peer
+    throw new ToolError(
+      'NOT_CONNECTED',
+      'The host is not running. Run `tabreins setup`, or `tabreins doctor` to find out why.',
+    )
+  }
+
   connect(): void {
     if (this.peer) return
     clearTimeout(this.#retry)
@@ -64,7 +72,7 @@ export class HostLink {
     setPolicy(welcome.policy)
     if (welcome.context) enterContext(welcome.context)
     this.#retryMs = FIRST_RETRY_MS
-    this.#become({ state: 'connected' })
+    this.#become({ state: 'connected', clientLines: welcome.clientLines })
   }
 
   #lose(peer: HostPeer, detail: string | undefined): void {

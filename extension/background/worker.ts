@@ -1,8 +1,10 @@
 import './jitless.ts'
 import { dispatch } from './dispatch.ts'
 import { HostLink } from './host-link.ts'
-import { servePanels } from './panel-link.ts'
+import { servePanels } from './panel/link.ts'
 import { setPolicy } from './policy.ts'
+import { showSignals } from './reins/signals.ts'
+import { followPauseRequests } from './reins/steering.ts'
 import { routeBrowserEvents } from './tabs/browser-events.ts'
 import { endConversation } from './tabs/ownership.ts'
 
@@ -22,8 +24,9 @@ const host = new HostLink((peer) => ({
 // Only listeners added in the worker's first turn can wake it after Chrome has stopped it.
 routeBrowserEvents((tab) => host.peer?.notify('tabClosed', { conversationId: tab.conversation.info.id, tabId: tab.id }))
 servePanels(host)
+followPauseRequests(host)
+showSignals()
 chrome.runtime.onStartup.addListener(() => host.connect())
 chrome.alarms.onAlarm.addListener(() => host.connect())
 void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 })
-void chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true })
 host.connect()

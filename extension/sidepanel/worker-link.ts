@@ -16,7 +16,7 @@ export function linkToWorker(onState: (state: PanelState) => void): WorkerLink {
     const link = new Peer({
       local: PANEL_METHODS,
       remote: WORKER_METHODS,
-      handlers: { state: onState },
+      handlers: { state: onState, step: () => {}, settingsChanged: () => {} },
       send: (message): void => port.postMessage(message),
     })
     port.onMessage.addListener((message: unknown): void => link.receive(message))

@@ -1,9 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { z } from 'zod'
 import { findHome, type Home } from '../home.ts'
+import { clientLines } from '../install/client-lines.ts'
 import { installedBrowsers, installFiles, placesFor, registerHost } from '../install/install.ts'
-import { quoteForShell } from '../install/launcher.ts'
 import { parseJson } from '../json.ts'
 
 const recordSchema = z.object({ version: z.literal(1), registrations: z.array(z.string()) })
@@ -12,22 +11,6 @@ async function record(home: Home, written: string[]): Promise<void> {
   const earlier = recordSchema.safeParse(parseJson(await readFile(home.setupRecord, 'utf8').catch(() => ''))).data
   const registrations = [...new Set([...(earlier?.registrations ?? []), ...written])]
   await writeFile(home.setupRecord, `${JSON.stringify({ version: 1, registrations }, null, 2)}\n`)
-}
-
-function clientLines(home: Home): string[] {
-  const quote = process.platform === 'win32' ? (word: string): string => `"${word}"` : quoteForShell
-  const args = [join(home.host, 'cli.js'), 'mcp']
-  // MCP clients pass on little of the environment, so a home folder that came from it has to be named.
-  const isMoved = Boolean(process.env.TABREINS_HOME || process.env.XDG_DATA_HOME)
-  const server = { command: process.execPath, args, ...(isMoved ? { env: { TABREINS_HOME: home.root } } : {}) }
-  const envFlag = isMoved ? ` --env ${quote(`TABREINS_HOME=${home.root}`)}` : ''
-  const added = `mcp add tabreins${envFlag} -- ${[process.execPath, ...args].map(quote).join(' ')}`
-  return [
-    `Claude Code:  claude ${added}`,
-    `Codex:        codex ${added}`,
-    `Cursor (mcp.json) and most others:  ${JSON.stringify({ mcpServers: { tabreins: server } })}`,
-    `VS Code (.vscode/mcp.json):         ${JSON.stringify({ servers: { tabreins: server } })}`,
-  ]
 }
 
 export async function setup({ userDataDir }: { userDataDir?: string }): Promise<void> {
@@ -50,6 +33,6 @@ export async function setup({ userDataDir }: { userDataDir?: string }): Promise<
 2. Add the MCP server to your agent:
 
 ${clientLines(home)
-  .map((line) => `     ${line}`)
+  .map(({ client, line }) => `     ${client}:\n       ${line}`)
   .join('\n')}`)
 }

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { ConversationInfo } from '../../protocol/browser-link.ts'
 import type { CallReply } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
-import type { Reply, TabInfo } from '../../protocol/result.ts'
+import type { LoadedFiles, Reply, TabInfo } from '../../protocol/result.ts'
 import { FilePreviews } from '../preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { type CallRequest, operate } from './operation.ts'
@@ -68,6 +68,15 @@ export class Conversation {
     return (result.tabs ?? []).filter(({ kind }) => kind !== 'web')
   }
 
+  outdatedTabs(loadedFiles: Record<string, LoadedFiles>): Promise<string[]> {
+    return this.#previews.outdatedAmong(loadedFiles)
+  }
+
+  /** Cancels the running call and those that wait. Their clients are still there, and get `reason` as the answer. */
+  stop(reason: ToolError): void {
+    for (const call of this.#openCalls) call.abort(reason)
+  }
+
   dropCallsOn(closedTabId: string): void {
     const closed = new ToolError(
       'TAB_CLOSED',
@@ -78,7 +87,7 @@ export class Conversation {
 
   /** Cancels all work, then has the extension let go of the tabs. */
   async end(): Promise<void> {
-    for (const call of this.#openCalls) call.abort(new ToolError('CANCELLED', 'The conversation has ended.'))
+    this.stop(new ToolError('CANCELLED', 'The conversation has ended.'))
     this.#previews.revoke()
     await this.#queue.drained()
     await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])

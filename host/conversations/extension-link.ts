@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import { EXTENSION_METHODS, HOST_METHODS, type Progress, type Run } from '../../protocol/browser-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import type { Reply } from '../../protocol/result.ts'
-import { type Message, Peer } from '../../protocol/rpc.ts'
+import { type Handlers, type Message, Peer } from '../../protocol/rpc.ts'
 import type { Policy } from '../../protocol/settings.ts'
 
 export type Hello = z.infer<typeof HOST_METHODS.hello.params>
@@ -14,6 +14,9 @@ export type RunListener = {
   readUpload?(file: number, offset: number): Promise<string>
 }
 
+/** All that the extension may ask of its host, but for what concerns a single run. */
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'progress' | 'readUpload'>
+
 /** Where a conversation's calls run. */
 export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
 
@@ -21,18 +24,16 @@ export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
 export class ExtensionLink {
   readonly #peer: Peer<typeof HOST_METHODS, typeof EXTENSION_METHODS>
   readonly #runs = new Map<number, RunListener>()
-  onTabClosed: (conversationId: string, tabId: string) => void = () => {}
   #lastRunId = 0
   #isOpen = true
 
-  constructor(send: (message: Message) => void, hello: (hello: Hello) => Promise<Welcome>) {
+  constructor(send: (message: Message) => void, services: Services) {
     this.#peer = new Peer({
       local: HOST_METHODS,
       remote: EXTENSION_METHODS,
       send,
       handlers: {
-        hello,
-        tabClosed: ({ conversationId, tabId }) => this.onTabClosed(conversationId, tabId),
+        ...services,
         progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
         readUpload: ({ runId, file, offset }) => {
           const run = this.#runs.get(runId)

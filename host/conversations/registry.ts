@@ -26,7 +26,7 @@ export class Conversations {
   restore(infos: ConversationInfo[]): void {
     for (const info of infos) {
       const conversation = this.#add(info)
-      if (info.name === undefined) this.#unclaimed.set(info.id, conversation)
+      if (info.name === undefined && !info.fromPanel) this.#unclaimed.set(info.id, conversation)
     }
     setTimeout(() => {
       for (const conversation of this.#unclaimed.values()) this.leave(conversation)

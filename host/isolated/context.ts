@@ -4,7 +4,7 @@ import { LINK_VERSION } from '../../protocol/identity.ts'
 import type { Message } from '../../protocol/rpc.ts'
 import { type Policy, policyOf, type Settings } from '../../protocol/settings.ts'
 import type { RunningBrowser } from '../browser/start-browser.ts'
-import { ExtensionLink } from '../conversations/extension-link.ts'
+import { ExtensionLink, type Services } from '../conversations/extension-link.ts'
 import { VERSION } from '../version.ts'
 import type { Refusal } from './network-policy.ts'
 import { startProxy } from './proxy.ts'
@@ -14,6 +14,7 @@ export type Context = { link: ExtensionLink; dispose(reason: ToolError): Promise
 
 type Options = {
   settings: Settings
+  services: Omit<Services, 'hello'>
   firstRef: number
   grantedOrigins(): string[]
   onRefusal(refusal: Refusal): void
@@ -38,15 +39,15 @@ export async function createContext({ cdp, exited }: RunningBrowser, options: Op
   const greeted = new Promise<void>((resolve) => {
     greet = resolve
   })
-  const link = new ExtensionLink(
-    (message) => void send.then((ready) => ready(message)),
-    async () => {
+  const link = new ExtensionLink((message) => void send.then((ready) => ready(message)), {
+    ...options.services,
+    hello: async () => {
       // Once this answer is on its way, calls may follow it.
       setImmediate(greet)
       const context = { username, password, firstRef }
       return { linkVersion: LINK_VERSION, version: VERSION, policy: isolatedPolicy(settings), context }
     },
-  )
+  })
   const dispose = async (reason: ToolError): Promise<void> => {
     link.close(reason)
     await Promise.allSettled([close(), cdp.send('Target.disposeBrowserContext', { browserContextId })])

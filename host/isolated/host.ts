@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { ConversationInfo } from '../../protocol/browser-link.ts'
 import type { Settings } from '../../protocol/settings.ts'
 import { Conversations } from '../conversations/registry.ts'
+import { servicesOf } from '../conversations/services.ts'
 import type { Home } from '../home.ts'
 import { LiveSettings } from '../settings/live-settings.ts'
 import { serveClient } from '../socket/client-session.ts'
@@ -47,6 +48,7 @@ export class IsolatedHost {
     const idle = setTimeout(expire, NAMED_IDLE_MS)
     const link: IsolatedLink = new IsolatedLink({
       browser: this.#browser,
+      services: servicesOf(this.#conversations, this.#settings),
       settings: () => this.#settings.current,
       conversation: () => this.#conversations.withId(id),
       onActivity: () => idle.refresh(),

@@ -3,7 +3,7 @@ import { describeError, ToolError } from '../../protocol/errors.ts'
 import type { Reply, ResultEvent } from '../../protocol/result.ts'
 import type { Settings } from '../../protocol/settings.ts'
 import type { Conversation } from '../conversations/conversation.ts'
-import type { RunLink, RunListener } from '../conversations/extension-link.ts'
+import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
 import { type Context, createContext, isolatedPolicy } from './context.ts'
 import { Refusals } from './refusals.ts'
 import type { SharedBrowser } from './shared-browser.ts'
@@ -14,6 +14,7 @@ const ANSWER_MS = 400
 
 export type Surroundings = {
   browser: SharedBrowser
+  services: Omit<Services, 'hello'>
   settings(): Settings
   conversation(): Conversation | undefined
   /** Called as each call begins. */
@@ -107,12 +108,12 @@ export class IsolatedLink implements RunLink {
     const context: Promise<Context> = browser.get(settings.isolated.headless).then(async (running) => {
       const created = await createContext(running, {
         settings,
+        services: this.#around.services,
         firstRef: this.#firstRef,
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],
         onRefusal: (refusal) => refusals.add(refusal),
         onLost,
       })
-      created.link.onTabClosed = (_id, tabId) => conversation()?.dropCallsOn(tabId)
       void running.exited.then(onLost)
       return created
     })

@@ -32,14 +32,19 @@ export class FilePreviews {
   /** Compares what the tabs in a reply have loaded with the disk, and marks those that are behind. */
   async markOutdated({ loadedFiles, ...reply }: Reply): Promise<Reply> {
     if (!loadedFiles) return reply
-    const outdated = new Set<string | undefined>()
-    for (const [tabId, files] of Object.entries(loadedFiles)) if (await this.#haveChanged(files)) outdated.add(tabId)
+    const outdated = new Set<string | undefined>(await this.outdatedAmong(loadedFiles))
     const result = { ...reply.result }
     if (outdated.has(result.tabId)) result.outdated = true
     result.tabs &&= result.tabs.map((tab) =>
       outdated.has(tab.tabId) ? { ...tab, outdated: true, verified: false } : tab,
     )
     return { ...reply, result }
+  }
+
+  async outdatedAmong(loadedFiles: Record<string, LoadedFiles>): Promise<string[]> {
+    const outdated: string[] = []
+    for (const [tabId, files] of Object.entries(loadedFiles)) if (await this.#haveChanged(files)) outdated.push(tabId)
+    return outdated
   }
 
   revoke(): void {

@@ -17,7 +17,7 @@ function stampOf(file: string): string {
 
 /** Follows the settings file. While it is broken, the last good settings stay in force and no call runs. */
 export class LiveSettings {
-  readonly #file: string
+  readonly file: string
   readonly #onChange: (settings: Settings) => void
   readonly #timer: NodeJS.Timeout
   #stamp = ''
@@ -25,7 +25,7 @@ export class LiveSettings {
   #problem: unknown
 
   constructor(file: string, onChange: (settings: Settings) => void) {
-    this.#file = file
+    this.file = file
     this.#onChange = onChange
     this.#load()
     this.#timer = setInterval(() => this.#refresh(), POLL_MS).unref()
@@ -52,11 +52,11 @@ export class LiveSettings {
   }
 
   #load(): void {
-    const stamp = stampOf(this.#file)
+    const stamp = stampOf(this.file)
     if (stamp === this.#stamp && !this.#problem) return
     this.#stamp = stamp
     try {
-      this.#settings = readSettings(this.#file)
+      this.#settings = readSettings(this.file)
       this.#problem = undefined
     } catch (error) {
       this.#problem = error

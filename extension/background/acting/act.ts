@@ -1,7 +1,7 @@
 import { type Chooser, interceptChoosers } from '../browser/file-chooser.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
-import { policy } from '../policy.ts'
+import { allows } from '../policy.ts'
 import { fromBystander } from '../reading/frames.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -28,8 +28,8 @@ export async function act(
   })
   op.onEnd(stopRegaining)
   const blocks = {
-    popups: policy().popups === 'block',
-    downloads: policy().downloads === 'block',
+    popups: !allows(tab.conversation, 'popups'),
+    downloads: !allows(tab.conversation, 'downloads'),
     editedField: tab.wasEdited ? await editedField(op, tab) : undefined,
   }
   const { arrivals } = tab.documents

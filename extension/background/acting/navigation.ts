@@ -2,7 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { quote } from '../../../protocol/text.ts'
 import type { Operation } from '../operation.ts'
-import { policy } from '../policy.ts'
+import { allows } from '../policy.ts'
 import { unansweredError } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { Reaction } from './reaction.ts'
@@ -65,7 +65,7 @@ export async function navigate(op: Operation, tab: Tab, start: () => Promise<unk
   const refused = tab.preview?.refusedDuring(op)
   if (refused) throw new ToolError('URL_REFUSED', refused)
   const why = isDownload ? 'That address is a download, and no page.' : 'The server sent no page (net::ERR_ABORTED).'
-  if (isDownload && policy().downloads === 'allow') return op.note(why)
+  if (isDownload && allows(tab.conversation, 'downloads')) return op.note(why)
   throw new ToolError('NAVIGATION_FAILED', `${why} The tab stays as it was.`)
 }
 

@@ -220,3 +220,7 @@ export function followDebugger(
     withSession(tabId, (session) => session.onDetached(reason)),
   )
 }
+
+export function onCancelBar(listener: () => unknown): void {
+  chrome.debugger.onDetach.addListener((_target, reason) => reason === 'canceled_by_user' && listener())
+}

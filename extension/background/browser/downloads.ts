@@ -1,8 +1,8 @@
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { ResultEvent } from '../../../protocol/result.ts'
 import { clip } from '../../../protocol/text.ts'
-import { policy } from '../policy.ts'
+import { allows } from '../policy.ts'
 import type { Pulse } from '../pulse.ts'
+import type { Conversation, ToldEvent } from '../tabs/conversation.ts'
 import type { DebuggerSession } from './debugger.ts'
 
 export type Source = {
@@ -14,7 +14,7 @@ export type Source = {
   expected: Set<'popup' | 'download'>
   changed: Pulse
   downloadedAt: number
-  conversation: { tell(event: ResultEvent): void }
+  conversation: Conversation
 }
 
 /** After this long an announcement lapses, lest it catch the user's own download of that address. */
@@ -25,9 +25,10 @@ const announced = new Set<{ url: string; source: Source }>()
 const running = new Map<number, Source>()
 let watchedTabs = 0
 
-export function blockedDownload(url: string): ResultEvent {
-  const text = 'A download was blocked. The user can allow downloads: tabreins config set downloads allow'
-  return { kind: 'download', text, url: clip(url, LIMITS.urlChars) }
+export function blockedDownload(url: string): ToldEvent {
+  const text =
+    'A download was blocked. The user can allow downloads in the side panel, or with: tabreins config set downloads allow'
+  return { kind: 'download', blocked: 'downloads', text, url: clip(url, LIMITS.urlChars) }
 }
 
 export function announceDownload(source: Source, url: string): void {
@@ -36,7 +37,7 @@ export function announceDownload(source: Source, url: string): void {
   setTimeout(() => announced.delete(announcement), ANNOUNCED_MS)
 }
 
-function conclude(source: Source, event: ResultEvent): void {
+function conclude(source: Source, event: ToldEvent): void {
   source.conversation.tell(event)
   if (![...running.values()].includes(source)) source.expected.delete('download')
   source.changed.beat()
@@ -49,7 +50,7 @@ function onNaming(item: chrome.downloads.DownloadItem, proceed: () => void): tru
   if (!announcement) return undefined
   announced.delete(announcement)
   const { source } = announcement
-  if (policy().downloads === 'allow') {
+  if (allows(source.conversation, 'downloads')) {
     running.set(item.id, source)
     return undefined
   }

@@ -5,6 +5,7 @@ export type Picture = { data: string; width: number; height: number; mimeType: s
 
 /** A flat image compresses to almost nothing, so one with more bytes a pixel than this need not be decoded. */
 const FLAT_BYTES_PER_PIXEL = 0.06
+const THUMBNAIL_PX = 400
 
 export function pngSize(png: string): { width: number; height: number } {
   const header = new DataView(Uint8Array.from(atob(png.slice(0, 32)), (byte) => byte.charCodeAt(0)).buffer)
@@ -64,4 +65,13 @@ export async function looksTheSame(one: string, other: string, areas?: Box[]): P
     const now = pixelsOf(after, area)
     return pixelsOf(before, area).every((pixel, index) => pixel === now[index])
   })
+}
+
+/** A small JPEG of the picture's top, as a data URL. */
+export async function thumbnailOf(data: string, mimeType: string): Promise<string> {
+  const image = await decode(data, mimeType)
+  const top = { x: 0, y: 0, width: image.width, height: Math.min(image.height, image.width) }
+  const { canvas } = draw(image, top, Math.min(1, THUMBNAIL_PX / image.width))
+  image.close()
+  return `data:image/jpeg;base64,${await encode(canvas, 'image/jpeg')}`
 }

@@ -1,4 +1,3 @@
-import type { Result } from '../../../protocol/result.ts'
 import { MASK } from '../../../protocol/text.ts'
 
 /** Anything shorter turns up in ordinary text by chance. */
@@ -26,7 +25,7 @@ export function keepSecret(secrets: Set<string>, secret: string): void {
     secrets.add(spelling)
 }
 
-export function withoutSecrets(result: Result, secrets: Set<string>): Result {
+export function withoutSecrets<Value>(result: Value, secrets: Set<string>): Value {
   if (secrets.size === 0) return result
   const longestFirst = [...secrets].sort((one, other) => other.length - one.length)
   const mask = (key: string, value: unknown): unknown =>

@@ -19,7 +19,18 @@ export async function describeTabs(conversation: Conversation): Promise<TabInfo[
     if (!live) return []
     const discarded = live.discarded || undefined
     const { kind, preview } = tab.record
-    return [{ tabId: tab.id, ...bounded(live), selected: live.active, kind, discarded, verified: preview?.isChecked }]
+    const thisPage = conversation.record.thisPage === tab.id || undefined
+    return [
+      {
+        tabId: tab.id,
+        thisPage,
+        ...bounded(live),
+        selected: live.active,
+        kind,
+        discarded,
+        verified: preview?.isChecked,
+      },
+    ]
   })
   return (await Promise.all(described)).flat()
 }

@@ -2,10 +2,11 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { Conversation } from './conversation.ts'
 import { addToGroup, createBackgroundTab } from './groups.ts'
 import type { Purpose } from './records.ts'
-import { conversations, newTabId, ownedTabs, register, restored, save, tabsOf } from './registry.ts'
+import { conversations, endedConversations, newTabId, ownedTabs, register, restored, save, tabsOf } from './registry.ts'
 import type { Tab } from './tab.ts'
 
 const REMEMBERED_CLOSED_TABS = 200
+const SHOWN_ENDED = 3
 
 // Tabs change hands one at a time. No step here waits for a page, so no conversation can hold up another.
 let lastChange: Promise<unknown> = restored.then(() => Promise.all([...ownedTabs.keys()].map(reconcile)))
@@ -72,6 +73,13 @@ function takenBack(tab: Tab): ToolError {
   return new ToolError('CANCELLED', `The user took tab ${tab.id} back. It is no longer yours.`)
 }
 
+export function takeBack(tab: Tab): Promise<void> {
+  return inTurn(async () => {
+    await disown(tab, takenBack(tab))
+    if (tab.record.grouped) await chrome.tabs.ungroup(tab.chromeId)
+  })
+}
+
 export function forgetClosed(tab: Tab): void {
   const { record } = tab.conversation
   record.closedTabs = [...record.closedTabs, tab.id].slice(-REMEMBERED_CLOSED_TABS)
@@ -122,6 +130,11 @@ export function endConversation(id: string): Promise<void> {
     const conversation = conversations.get(id)
     if (!conversation) return
     conversations.delete(id)
+    conversation.hasEnded = true
+    conversation.questions.clear()
+    endedConversations.set(id, conversation)
+    for (const oldest of endedConversations.keys())
+      if (endedConversations.size > SHOWN_ENDED) endedConversations.delete(oldest)
     const leaving = tabsOf(conversation).map(async (tab) => {
       await disown(tab, new ToolError('CANCELLED', 'The conversation has ended.'))
       if (tab.record.grouped) await chrome.tabs.ungroup(tab.chromeId)

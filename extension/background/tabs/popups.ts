@@ -4,7 +4,7 @@ import { clip, quote } from '../../../protocol/text.ts'
 import { userEditError } from '../acting/navigation.ts'
 import { announceDownload, blockedDownload } from '../browser/downloads.ts'
 import { blockedWindow } from '../browser/windows.ts'
-import { policy } from '../policy.ts'
+import { allows } from '../policy.ts'
 import { givePopup } from './ownership.ts'
 import { putSelectionBack } from './selection.ts'
 import type { Tab } from './tab.ts'
@@ -37,7 +37,7 @@ export async function onPopup(opener: Tab, { tabId, url }: { tabId: number; url:
   if (isAgents) announceDownload(opener, url)
   try {
     if (isAgents) await putSelectionBack(tabId, Date.now() - JUST_NOW_MS)
-    if (isAgents && policy().popups === 'block') {
+    if (isAgents && !allows(opener.conversation, 'popups')) {
       opener.conversation.tell(blockedWindow(url))
       return await chrome.tabs.remove(tabId)
     }

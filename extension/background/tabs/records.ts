@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { conversationInfoSchema } from '../../../protocol/browser-link.ts'
-import { GROUP_COLORS } from '../../../protocol/panel-link.ts'
+import { GROUP_COLORS, grantSchema } from '../../../protocol/panel-link.ts'
 import { loadedFilesSchema, tabKindSchema } from '../../../protocol/result.ts'
 
 // What outlives the service worker. Chrome empties session storage when the browser quits or the extension updates.
@@ -53,6 +53,10 @@ const conversationRecordSchema = z.object({
   groupId: z.number().optional(),
   nextRef: z.number(),
   closedTabs: z.array(z.string()),
+  isPaused: z.boolean().optional(),
+  /** The tab that the user last shared. */
+  thisPage: z.string().optional(),
+  grants: z.array(grantSchema).default([]),
 })
 export type ConversationRecord = z.infer<typeof conversationRecordSchema>
 

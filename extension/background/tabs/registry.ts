@@ -14,6 +14,8 @@ import { Tab } from './tab.ts'
 const RUN_NAMES = 26 ** 3
 
 export const conversations = new Map<string, Conversation>()
+/** The last few that have ended, which the panel still shows. */
+export const endedConversations = new Map<string, Conversation>()
 /** By Chrome's tab ID. */
 export const ownedTabs = new Map<number, Tab>()
 export const registryChanged = new Pulse()
@@ -60,7 +62,7 @@ export function conversationFor(info: ConversationInfo): Conversation {
   if (known) return known
   const uses = (color: string): number => [...conversations.values()].filter((other) => other.color === color).length
   const color = GROUP_COLORS.reduce((rarest, next) => (uses(next) < uses(rarest) ? next : rarest))
-  const conversation = new Conversation({ info, color, nextRef: firstRef(), closedTabs: [] })
+  const conversation = new Conversation({ info, color, nextRef: firstRef(), closedTabs: [], grants: [] })
   conversations.set(info.id, conversation)
   return conversation
 }

@@ -82,15 +82,6 @@ export class Tab {
       this.isCrashed = true
       this.operation?.abort(crashError())
     })
-    this.debugger.on('Inspector.detached', ({ reason }) => {
-      if (reason === 'canceled_by_user')
-        this.operation?.abort(
-          new ToolError(
-            'CANCELLED',
-            "The user pressed Cancel on the browser's debugging bar. Ask them before going on.",
-          ),
-        )
-    })
     watchWindows(this)
   }
 

@@ -1,0 +1,55 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { isWebUrl, parseWebUrl } from '../../../protocol/urls.ts'
+import type { Conversation } from '../tabs/conversation.ts'
+import { giveTab, openTab, takeBack } from '../tabs/ownership.ts'
+import { save } from '../tabs/registry.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+async function select({ chromeId }: Tab): Promise<void> {
+  const selected = await chrome.tabs.update(chromeId, { active: true })
+  if (selected) await chrome.windows.update(selected.windowId, { focused: true })
+}
+
+function noPage(direction: string): () => never {
+  return () => {
+    throw new ToolError('NAVIGATION_FAILED', `There is no page to go ${direction} to.`)
+  }
+}
+
+export const TAB_COMMANDS = {
+  select,
+  takeBack,
+  close: ({ chromeId }: Tab): Promise<void> => chrome.tabs.remove(chromeId),
+  reload: ({ chromeId }: Tab): Promise<void> => chrome.tabs.reload(chromeId),
+  back: ({ chromeId }: Tab): Promise<void> => chrome.tabs.goBack(chromeId).catch(noPage('back')),
+  forward: ({ chromeId }: Tab): Promise<void> => chrome.tabs.goForward(chromeId).catch(noPage('forward')),
+}
+
+export async function newTab(conversation: Conversation): Promise<Tab> {
+  const tab = await openTab(conversation)
+  tab.isNew = false
+  tab.record.stays = true
+  await select(tab)
+  return tab
+}
+
+export async function goTo(tab: Tab, address: string): Promise<void> {
+  const url = parseWebUrl(address)
+  const pinnedTo = tab.record.preview?.origin
+  if (pinnedTo && url.origin !== pinnedTo)
+    throw new ToolError('URL_REFUSED', 'A preview stays on its own site. Use New tab for another.')
+  tab.handToUser()
+  await chrome.tabs.update(tab.chromeId, { url: url.href })
+}
+
+export async function share(conversation: Conversation, chromeId: number): Promise<Tab> {
+  const live = await chrome.tabs.get(chromeId).catch(() => undefined)
+  if (!live) throw new ToolError('TAB_CLOSED', 'That tab has been closed.')
+  if (!isWebUrl(live.url ?? ''))
+    throw new ToolError('URL_REFUSED', 'Only web pages can be shared. Chrome keeps extensions out of this one.')
+  const tab = await giveTab(conversation, chromeId)
+  conversation.record.thisPage = tab.id
+  void tab.resume()
+  save()
+  return tab
+}
