@@ -97,6 +97,10 @@ export const PAGE_METHODS = {
   /** How far the last scroll went, and whether that is the end now that the page has answered it. */
   scrolled: method<null>()(scrolledSchema),
   focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
+  mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
+  unmark: method<null>()(none),
+  /** Keeps the next press from the page if it comes late, whatever it lands on. */
+  guardPoint: method<null>()(none),
   focusWindow: method<null>()(none),
   /** `isBox`: a field for one or two characters, as in a row of code boxes. */
   focused: method<null>()(

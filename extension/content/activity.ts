@@ -6,6 +6,8 @@ import { markSecret } from './secrets.ts'
 
 export type Mutations = { added: Set<Node>; touched: Set<Node>; removed: Map<Node, Node>; overflowed: boolean }
 
+export const MARKER_ID: string = crypto.getRandomValues(new Uint32Array(1)).join()
+
 const RECORDED_NODES = 1_000
 const RECENT_MS = 100
 const RESTLESS_MS = 500
@@ -137,7 +139,7 @@ export async function nextFrame(): Promise<void> {
 function runningAnimations(): Animation[] {
   for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root)
   const all = [document, ...[...shadowRoots].slice(-300)].flatMap((root) => root.getAnimations())
-  return all.filter((animation) => animation.playState === 'running')
+  return all.filter((animation) => animation.playState === 'running' && animation.id !== MARKER_ID)
 }
 
 const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/

@@ -24,7 +24,7 @@ const ICON_CLASS =
 /** Weaker: `search-icon` says what is drawn, but `header-icon` only says where. */
 const ICON_SUFFIX = /^([a-z][\w-]{2,}?)[-_]?icon$/i
 const MEANINGLESS_CLASS =
-  /^(form-(control|select|check-input)|btn(-.*)?|button|input|field|active|item|icon)$|-(state|corner|widget)\b|^ng-/
+  /^(form-(control|select|check-input)|btn(-.*)?|button|input|field|active|item|icon)$|-(state|corner|widget)\b|^(ng|is|has)-|focus|hover/
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
 

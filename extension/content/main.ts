@@ -25,6 +25,7 @@ import { locate } from './held.ts'
 import { installInterception } from './intercept.ts'
 import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
 import { markdown } from './markdown.ts'
+import { mark, unmark } from './marker.ts'
 import { forgetMemos } from './memo.ts'
 import { shutOpenPicker } from './native-pickers.ts'
 import { chooseNative, matchNative } from './native-select.ts'
@@ -112,6 +113,9 @@ const METHODS: Methods = {
   scrolled,
   focus,
   focused,
+  mark,
+  unmark,
+  guardPoint: (_params, { notAfter }) => watchLateness('mouse', notAfter),
   focusWindow: () => window.focus(),
   matchNative,
   planFill,

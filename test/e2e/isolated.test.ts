@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
 
@@ -97,6 +98,18 @@ test('a change of policy retires the context at once, open sockets included; a t
 
   await until('the stream to close', () => isClosed)
   expect(await agent.ok('list_tabs')).toMatchObject({ tabs: [], events: [{ kind: 'retired' }] })
+})
+
+test('with the network closed, open_file reaches its own origin and nothing else', async ({ home, agent, site }) => {
+  await home.writeConfig({})
+  await writeFile(join(home.project, 'main.js'), "document.body.append('From a module')")
+  await writeFile(
+    join(home.project, 'page.html'),
+    `<img src="${site.url('/pixel')}"><script type="module" src="/main.js"></script>`,
+  )
+  expect((await agent.ok('open_file', { path: 'page.html' })).page.text).toContain('From a module')
+  expect((await agent.call('open_server', { url: site.page('Server') })).error.code).toBe('BLOCKED_BY_POLICY')
+  expect(site.requests).toEqual([])
 })
 
 test('a named conversation stays isolated when it is resumed without the flag', async ({ home, site }) => {

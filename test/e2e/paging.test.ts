@@ -81,7 +81,7 @@ test('on generated pages, paging reaches each control once, selectors are unique
     expect(matched).toEqual(names.map((name) => [name]))
     await tab.ok('close_tab')
   })
-  await fc.assert(property, { seed: 20_240_611, numRuns: 7, endOnFailure: true })
+  await fc.assert(property, { seed: 20_240_611, numRuns: 12, endOnFailure: true })
 })
 
 test('paging goes through long text that has no control', async ({ open }) => {

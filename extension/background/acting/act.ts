@@ -5,6 +5,7 @@ import { allows } from '../policy.ts'
 import { fromBystander } from '../reading/frames.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
+import { showMarker } from './marker.ts'
 import { editedField, endedInDownload } from './navigation.ts'
 import { Reaction } from './reaction.ts'
 
@@ -50,6 +51,7 @@ export async function act(
   ])
   const reaction = new Reaction(op, tab, workerOrigin)
   await work({ reaction, choosers })
+  showMarker(op, tab, document)
   await reaction.settle(document)
   if (tab.documents.arrivals > arrivals && (await endedInDownload(op, tab)) && tab.expected.size > 0)
     await reaction.settle(document)

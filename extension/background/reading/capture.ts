@@ -2,6 +2,7 @@ import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Box } from '../../../protocol/page-api.ts'
 import { quote } from '../../../protocol/text.ts'
+import { markedDocuments } from '../acting/marker.ts'
 import type { CommandParams } from '../browser/debugger.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
@@ -51,7 +52,8 @@ export async function capture(
   params: CommandParams<'Page.captureScreenshot'> = {},
 ): Promise<string> {
   const giveUpAt = Date.now() + LIMITS.captureMs
-  await hideCaret(op, tab)
+  const unmarked = markedDocuments(tab).map((document) => fromBystander(op, document.call(op, 'unmark', null)))
+  await Promise.all([hideCaret(op, tab), ...unmarked])
   await requireDebugger(op, tab)
   const captured = withDebugger(op, tab, () =>
     tab.debugger.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...params }),

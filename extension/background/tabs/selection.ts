@@ -4,6 +4,10 @@ type Selection = { tabId: number; since: number; previous?: number }
 
 const byWindow = new Map<number, Selection>()
 
+export function isSelected(chromeId: number): boolean {
+  return [...byWindow.values()].some(({ tabId }) => tabId === chromeId)
+}
+
 export function followSelection(onSelected: (chromeId: number) => void): void {
   chrome.tabs.onActivated.addListener(({ tabId, windowId }) => {
     byWindow.set(windowId, { tabId, since: Date.now(), previous: byWindow.get(windowId)?.tabId })

@@ -7,8 +7,9 @@ import { act } from '../acting/act.ts'
 import { dragAlong } from '../acting/dragging.ts'
 import { pressKey, typeText } from '../acting/keyboard.ts'
 import { liftToTab } from '../acting/pointer.ts'
+import type { PageDocument } from '../browser/page-document.ts'
 import { looksTheSame, pngSize } from '../browser/pictures.ts'
-import type { Operation } from '../operation.ts'
+import { ignoring, type Operation } from '../operation.ts'
 import { capture } from '../reading/capture.ts'
 import { documentUnder, focusedIn } from '../reading/frames.ts'
 import type { Snapshot, Tab } from '../tabs/tab.ts'
@@ -44,6 +45,14 @@ function surroundings({ x, y, width, height }: Box, scale: number): Box {
   return { x: left, y: top, width: side(width), height: side(height) }
 }
 
+/** A press that a busy page gets late is kept from it. It is not sent again, since the screenshot is old by then. */
+async function clickInTime(op: Operation, document: PageDocument, click: () => Promise<void>): Promise<void> {
+  await document.call(op, 'guardPoint', null)
+  await click()
+  if (await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME')))
+    throw new ToolError('PAGE_CHANGED', 'The page was busy, so the click was kept from it. Take a new screenshot.')
+}
+
 export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): Promise<void> {
   const { action, modifiers } = args
   // A slip in the coordinates costs no token.
@@ -70,7 +79,7 @@ export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): 
     }
     if (action === 'type') return typeText(op, tab, focus?.document ?? top, args.text ?? '')
     if (!from) return pressKey(op, tab, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))
-    if (action === 'click') return tab.input.click(op, from, { modifiers })
+    if (action === 'click') return clickInTime(op, document, () => tab.input.click(op, from, { modifiers }))
     if (action === 'scroll') return tab.input.wheel(op, from, args.deltaX ?? 0, args.deltaY ?? 0, modifiers)
     await tab.input.move(op, from, modifiers)
     if (to) await dragAlong(op, tab, top, { from, towards: to, end: async () => to, modifiers })
