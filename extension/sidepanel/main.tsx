@@ -1,13 +1,14 @@
 import './jitless.ts'
+import './styles/base.css'
+import './styles/parts.css'
+import './styles/conversation.css'
+import './styles/timeline.css'
+import './styles/pages.css'
 import { render } from 'preact'
-import type { PanelState } from '../../protocol/panel-link.ts'
 import { Panel } from './panel.tsx'
-import { linkToWorker } from './worker-link.ts'
+import { followShownConversation } from './store/shown.ts'
+import { followViewedTab } from './store/viewed-tab.ts'
 
-const worker = linkToWorker(show)
-
-function show(state: PanelState): void {
-  render(<Panel state={state} onRetry={worker.reconnectHost} />, document.body)
-}
-
-show({ connection: { state: 'connecting' }, conversations: [] })
+followShownConversation()
+followViewedTab()
+render(<Panel />, document.body)

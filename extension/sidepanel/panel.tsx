@@ -1,6 +1,16 @@
 import type { VNode } from 'preact'
-import type { Connection, PanelState } from '../../protocol/panel-link.ts'
-import { Conversation } from './conversation.tsx'
+import { useState } from 'preact/hooks'
+import type { Connection } from '../../protocol/panel-link.ts'
+import { Conversation } from './conversation/conversation.tsx'
+import { Switcher, WaitingElsewhere } from './conversation/switcher.tsx'
+import { Repair, Welcome } from './first-run.tsx'
+import { Button } from './parts/button.tsx'
+import { Notice } from './parts/notice.tsx'
+import { Settings } from './settings/settings.tsx'
+import { useCell } from './store/cell.ts'
+import { refusal } from './store/commands.ts'
+import { newConversation, shownId } from './store/shown.ts'
+import { panelState } from './store/worker-link.ts'
 
 const STATUS: Record<Connection['state'], string> = {
   connecting: 'Connecting…',
@@ -9,51 +19,53 @@ const STATUS: Record<Connection['state'], string> = {
   lost: 'Disconnected',
 }
 
-function Repair({ connection, onRetry }: { connection: Connection; onRetry(): void }): VNode {
-  return (
-    <section class="card">
-      <h2>{connection.state === 'missing' ? 'One step left' : 'The local host stopped'}</h2>
-      <p>
-        {connection.state === 'missing'
-          ? 'Agents reach this browser through a small program on your computer. Install it from a terminal:'
-          : 'Agents cannot reach this browser. If it does not come back by itself, install it again from a terminal:'}
-      </p>
-      <code>tabreins setup</code>
-      {connection.detail && <p class="quiet">{connection.detail}</p>}
-      <button type="button" onClick={onRetry}>
-        Retry
-      </button>
-    </section>
-  )
-}
+export function Panel(): VNode {
+  const { connection, conversations } = useCell(panelState)
+  const chosenId = useCell(shownId)
+  const refused = useCell(refusal)
+  const [isInSettings, setInSettings] = useState(false)
+  const shown = isInSettings ? undefined : conversations.find(({ id }) => id === chosenId)
+  const isHostDown = connection.state === 'missing' || connection.state === 'lost'
 
-function NoConversations(): VNode {
-  return (
-    <section class="card">
-      <h2>No agent is working here</h2>
-      <p>Add this command to your agent as an MCP server. The tabs that it opens will be listed here.</p>
-      <code>tabreins mcp</code>
-    </section>
-  )
-}
+  const show = (id: string): void => {
+    setInSettings(false)
+    shownId.set(id)
+  }
+  const startConversation = async (): Promise<void> => {
+    if (await newConversation()) setInSettings(false)
+  }
 
-export function Panel({ state, onRetry }: { state: PanelState; onRetry(): void }): VNode {
-  const { connection, conversations } = state
   return (
-    <main>
+    <>
       <header>
-        <h1>Conversations</h1>
-        <p role="status" data-state={connection.state}>
+        <h1>tabreins</h1>
+        <p role="status" data-connection={connection.state}>
           {STATUS[connection.state]}
         </p>
+        <Button look="icon" icon="conversation" label="New conversation" onPress={startConversation} />
+        <Button look="icon" icon="settings" label="Settings" onPress={() => setInSettings(!isInSettings)} />
       </header>
-      {(connection.state === 'missing' || connection.state === 'lost') && (
-        <Repair connection={connection} onRetry={onRetry} />
+      {!isInSettings && conversations.length > 1 && (
+        <Switcher conversations={conversations} shown={shown} onShow={show} />
       )}
-      {connection.state === 'connected' && conversations.length === 0 && <NoConversations />}
-      {conversations.map((conversation) => (
-        <Conversation key={conversation.id} conversation={conversation} />
-      ))}
-    </main>
+      <main>
+        <WaitingElsewhere conversations={conversations} shown={shown} onShow={show} />
+        {refused && (
+          <div class="banners">
+            <Notice text={refused}>
+              <Button look="icon" icon="close" label="Hide message" onPress={() => refusal.set(undefined)} />
+            </Notice>
+          </div>
+        )}
+        {shown && isHostDown && (
+          <div class="banners">
+            <Repair connection={connection} />
+          </div>
+        )}
+        {shown && <Conversation key={shown.id} conversation={shown} />}
+        {isInSettings && <Settings conversations={conversations} onDone={() => setInSettings(false)} />}
+        {!isInSettings && conversations.length === 0 && <Welcome connection={connection} />}
+      </main>
+    </>
   )
 }

@@ -1,0 +1,77 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Connection } from '../../protocol/panel-link.ts'
+import { ShareRow } from './conversation/share-row.tsx'
+import { Button } from './parts/button.tsx'
+import { CopyLine } from './parts/copy-line.tsx'
+import { Icon } from './parts/icon.tsx'
+import { Words } from './parts/notice.tsx'
+import { Segments } from './parts/segments.tsx'
+import { worker } from './store/worker-link.ts'
+
+export function Repair({ connection }: { connection: Connection }): VNode {
+  const isMissing = connection.state === 'missing'
+  return (
+    <section class="card repair">
+      <h2>{isMissing ? 'One step left' : 'The local host stopped'}</h2>
+      <p>
+        {isMissing
+          ? 'Agents reach this browser through a small program on your computer. Install it from a terminal:'
+          : 'Agents cannot reach this browser. If it does not come back by itself, install it again from a terminal:'}
+      </p>
+      <CopyLine line="tabreins setup" what="the command" />
+      {connection.detail && (
+        <p class="quiet">
+          <Words text={connection.detail} />
+        </p>
+      )}
+      <Button look="primary" label="Check again" onPress={() => worker.value.notify('reconnect', null)} />
+    </section>
+  )
+}
+
+function AddAgent({ lines = [] }: { lines: Connection['clientLines'] }): VNode {
+  const [chosen, choose] = useState<string>()
+  const all = [...lines, { client: 'Other', line: 'tabreins mcp' }]
+  const shown = all.find(({ client }) => client === chosen) ?? all[0]
+  // A client's name may go on to say where its line belongs.
+  const options = Object.fromEntries(all.map(({ client }) => [client, client.replace(/\s*[(,].*/, '')]))
+  return (
+    <section class="card">
+      <h2>Connect an agent</h2>
+      <p class="quiet">Add tabreins to it as an MCP server, then ask it to open a page.</p>
+      {shown && <Segments name="Agent" options={options} value={shown.client} onChoose={choose} />}
+      {shown && options[shown.client] !== shown.client && <p class="quiet">{shown.client}</p>}
+      {shown && <CopyLine key={shown.client} line={shown.line} what={`the line for ${options[shown.client]}`} />}
+    </section>
+  )
+}
+
+/** What is shown while there is no conversation. */
+export function Welcome({ connection }: { connection: Connection }): VNode {
+  if (connection.state === 'connecting') {
+    return (
+      <div class="empty">
+        <Icon name="spinner" />
+      </div>
+    )
+  }
+  return (
+    <div class="page">
+      <div class="hero">
+        <img src="/icons/icon-128.png" alt="" width="48" height="48" />
+        <h2>No agent is working here</h2>
+        <p>An agent gets a tab group of its own and sees nothing else. You watch each step here, and can stop it.</p>
+      </div>
+      {connection.state === 'connected' ? (
+        <AddAgent lines={connection.clientLines} />
+      ) : (
+        <Repair connection={connection} />
+      )}
+      <section class="card">
+        <h2>Or start from this page</h2>
+        <ShareRow />
+      </section>
+    </div>
+  )
+}

@@ -1,0 +1,105 @@
+import type { VNode } from 'preact'
+import { useRef, useState } from 'preact/hooks'
+import type { SettingChange } from '../../../protocol/settings.ts'
+import { normalizeSiteEntry } from '../../../protocol/site-list.ts'
+import { Button } from '../parts/button.tsx'
+import { Notice } from '../parts/notice.tsx'
+import { Segments } from '../parts/segments.tsx'
+import type { WriteSetting } from '../store/settings.ts'
+
+type Field<Value> = { setting: SettingChange['key']; label: string; value: Value; write: WriteSetting }
+
+/** Writes one key. A refusal is shown beside its field. */
+function useField({ setting, write }: Field<unknown>): {
+  notice: VNode | undefined
+  refuse(reason: string): void
+  save(value: SettingChange['value']): Promise<boolean>
+} {
+  const [refusal, refuse] = useState<string>()
+  const save = async (value: SettingChange['value']): Promise<boolean> => {
+    const reason = await write({ key: setting, value })
+    refuse(reason)
+    return reason === undefined
+  }
+  return { notice: refusal ? <Notice text={refusal} /> : undefined, refuse, save }
+}
+
+export function ChoiceField(field: Field<string> & { options: Record<string, string>; hint?: string }): VNode {
+  const { notice, save } = useField(field)
+  return (
+    <div class="field">
+      <Segments name={field.label} options={field.options} value={field.value} onChoose={save} />
+      <p class="quiet">{field.hint}</p>
+      {notice}
+    </div>
+  )
+}
+
+export function SwitchField(field: Field<boolean> & { hint: string; stored?: { on: string; off: string } }): VNode {
+  const { notice, save } = useField(field)
+  const { on = true, off = false } = field.stored ?? {}
+  return (
+    <div class="field">
+      <label class="switch">
+        {field.label}
+        <input
+          type="checkbox"
+          checked={field.value}
+          onChange={(event) => save(event.currentTarget.checked ? on : off)}
+        />
+      </label>
+      <p class="quiet">{field.hint}</p>
+      {notice}
+    </div>
+  )
+}
+
+export function SiteListField(field: Field<string[]>): VNode {
+  const { label, value: sites } = field
+  const { notice, refuse, save } = useField(field)
+  const box = useRef<HTMLInputElement>(null)
+  const add = async (): Promise<void> => {
+    const typed = box.current?.value ?? ''
+    const added: string[] = []
+    for (const word of typed.split(/[\s,;]+/).filter(Boolean)) {
+      const normalized = normalizeSiteEntry(word)
+      if (!('entry' in normalized)) return refuse(`«${word}» ${normalized.problem}`)
+      added.push(normalized.entry)
+    }
+    if (added.length === 0) return box.current?.focus()
+    const isSaved = await save([...new Set([...sites, ...added])])
+    if (isSaved && box.current?.value === typed) box.current.value = ''
+  }
+  return (
+    <div class="field">
+      <h4>{label}</h4>
+      {sites.length > 0 && (
+        <ul class="entries">
+          {[...new Set(sites)].map((site) => (
+            <li key={site}>
+              <span>{site}</span>
+              <Button
+                look="icon"
+                icon="close"
+                label={`Remove ${site}`}
+                onPress={() => save(sites.filter((one) => one !== site))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <div class="add-entry">
+        <input
+          ref={box}
+          type="text"
+          aria-label={label}
+          placeholder="example.com"
+          spellcheck={false}
+          onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && add()}
+        />
+        <Button label="Add" name={`Add to ${label}`} onPress={add} />
+      </div>
+      {notice}
+    </div>
+  )
+}

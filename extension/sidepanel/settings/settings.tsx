@@ -1,0 +1,106 @@
+import type { VNode } from 'preact'
+import type { ConversationView, SettingsView } from '../../../protocol/panel-link.ts'
+import { Button } from '../parts/button.tsx'
+import { CopyLine } from '../parts/copy-line.tsx'
+import { Notice } from '../parts/notice.tsx'
+import { useSettings, type WriteSetting } from '../store/settings.ts'
+import { ChoiceField, SiteListField, SwitchField } from './fields.tsx'
+import { Grants } from './grants.tsx'
+
+const MODES = { ask: 'Ask first', allowlist: 'Only allowed', any: 'Any site' }
+const MODE_HINTS = {
+  ask: 'You are asked before an agent uses a site that is not listed here.',
+  allowlist: 'Agents can use the allowed sites and no others.',
+  any: 'Agents can use every site that is not denied, signed in as you.',
+}
+const ALLOW_OR_BLOCK = { on: 'allow', off: 'block' }
+
+function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNode {
+  const { sites, isolated, popups, downloads } = view.settings
+  return (
+    <fieldset disabled={view.problem !== undefined}>
+      <section class="card">
+        <h3>Sites</h3>
+        <ChoiceField
+          setting="sites.mode"
+          label="Site access"
+          options={MODES}
+          hint={MODE_HINTS[sites.mode]}
+          value={sites.mode}
+          write={write}
+        />
+        <SiteListField setting="sites.allow" label="Allowed sites" value={sites.allow} write={write} />
+        <SiteListField setting="sites.deny" label="Denied sites" value={sites.deny} write={write} />
+      </section>
+      <section class="card">
+        <h3>Popups and downloads</h3>
+        <SwitchField
+          setting="popups"
+          label="Allow popups"
+          hint="Windows that an agent sets off join its group."
+          stored={ALLOW_OR_BLOCK}
+          value={popups === 'allow'}
+          write={write}
+        />
+        <SwitchField
+          setting="downloads"
+          label="Allow downloads"
+          hint="Files that an agent sets off are saved."
+          stored={ALLOW_OR_BLOCK}
+          value={downloads === 'allow'}
+          write={write}
+        />
+      </section>
+      <section class="card">
+        <h3>Isolated browsers</h3>
+        <p class="quiet">Separate browsers that have none of your sign-ins.</p>
+        <SwitchField
+          setting="isolated.headless"
+          label="Run without a window"
+          hint="Turn this off to watch them work."
+          value={isolated.headless}
+          write={write}
+        />
+        <SwitchField
+          setting="isolated.privateNetwork"
+          label="Reach the private network"
+          hint="Addresses on this computer and your local network."
+          value={isolated.privateNetwork}
+          write={write}
+        />
+        <SiteListField setting="isolated.allow" label="Allowed when isolated" value={isolated.allow} write={write} />
+        <SiteListField setting="isolated.deny" label="Denied when isolated" value={isolated.deny} write={write} />
+      </section>
+    </fieldset>
+  )
+}
+
+export function Settings({ conversations, onDone }: { conversations: ConversationView[]; onDone(): void }): VNode {
+  const { view, failure, write } = useSettings()
+  return (
+    <div class="page settings">
+      <div class="page-title">
+        <h2>Settings</h2>
+        <Button look="primary" label="Done" onPress={onDone} />
+      </div>
+      {failure && <Notice text={failure} />}
+      {view?.problem && (
+        <section class="card">
+          <h3>The settings file is broken</h3>
+          <Notice text={view.problem.message} />
+          <p class="quiet">
+            Until it is corrected, agents can do nothing and this form is locked. The file is left as it is.
+          </p>
+        </section>
+      )}
+      {view && <Form view={view} write={write} />}
+      {(view || failure) && <Grants conversations={conversations} />}
+      {view && (
+        <div class="field">
+          <p class="quiet">Changes apply at once, and are saved in</p>
+          <CopyLine line={view.file} what="the file's path" />
+        </div>
+      )}
+    </div>
+  )
+}

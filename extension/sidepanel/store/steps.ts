@@ -1,0 +1,38 @@
+import { useLayoutEffect, useState } from 'preact/hooks'
+import { type StepDetails, TIMELINE_LIMITS, type TimelineStep } from '../../../protocol/timeline.ts'
+import { useCell } from './cell.ts'
+import { latestStep, worker } from './worker-link.ts'
+
+function withStep(steps: TimelineStep[], step: TimelineStep): TimelineStep[] {
+  if (step.id > (steps.at(-1)?.id ?? 0)) return [...steps.slice(1 - TIMELINE_LIMITS.steps), step]
+  const index = steps.findLastIndex(({ id }) => id === step.id)
+  return index < 0 ? steps : steps.with(index, step)
+}
+
+/** A conversation's steps, oldest first and kept current. Undefined while they load. */
+export function useSteps(conversationId: string): TimelineStep[] | undefined {
+  const peer = useCell(worker)
+  const [steps, setSteps] = useState<TimelineStep[]>()
+  useLayoutEffect(() => {
+    // The answer includes every step that was announced before it.
+    peer.request('steps', { conversationId }).then(setSteps, () => setSteps([]))
+    return latestStep.listen((notice) => {
+      if (notice?.conversationId === conversationId) setSteps((steps) => steps && withStep(steps, notice.step))
+    })
+  }, [peer, conversationId])
+  return steps
+}
+
+/** Undefined while they load or are not wanted, and null when they are no longer kept. */
+export function useDetails(
+  conversationId: string,
+  step: TimelineStep,
+  isWanted: boolean,
+): StepDetails | null | undefined {
+  const [details, setDetails] = useState<StepDetails | null>()
+  useLayoutEffect(() => {
+    if (!isWanted || step.durationMs === undefined) return setDetails(undefined)
+    worker.value.request('stepDetails', { conversationId, stepId: step.id }).then(setDetails, () => setDetails(null))
+  }, [conversationId, step, isWanted])
+  return details
+}

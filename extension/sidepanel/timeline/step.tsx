@@ -1,0 +1,99 @@
+import type { VNode } from 'preact'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import type { ConversationView } from '../../../protocol/panel-link.ts'
+import type { StepDetails, TimelineStep } from '../../../protocol/timeline.ts'
+import { Button } from '../parts/button.tsx'
+import { Icon, type IconName } from '../parts/icon.tsx'
+import { Words } from '../parts/notice.tsx'
+import { command } from '../store/commands.ts'
+import { useDetails } from '../store/steps.ts'
+
+const TOOLS_BY_ICON: [IconName, string[]][] = [
+  ['globe', ['open', 'open_server', 'go']],
+  ['file', ['open_file', 'upload']],
+  ['reload', ['reload']],
+  ['close', ['close_tab']],
+  ['eye', ['inspect', 'observe', 'read', 'logs']],
+  ['pointer', ['click', 'hover', 'drag', 'point', 'select', 'scroll']],
+  ['keys', ['fill', 'type', 'press_key']],
+  ['camera', ['screenshot']],
+  ['clock', ['wait_for']],
+  ['person', ['ask_user']],
+]
+
+function iconOf({ tool, durationMs, errorCode }: TimelineStep): IconName {
+  if (durationMs === undefined) return 'spinner'
+  if (errorCode) return 'alert'
+  return TOOLS_BY_ICON.find(([, tools]) => tools.includes(tool))?.[0] ?? 'list'
+}
+
+function duration(ms: number): string {
+  return ms < 1_000 ? `${ms} ms` : `${(ms / 1_000).toFixed(1)} s`
+}
+
+function Details({ step, details }: { step: TimelineStep; details: StepDetails | null | undefined }): VNode {
+  return (
+    <div class="details">
+      <p class="quiet">
+        {[step.tool, new Date(step.startedAt).toLocaleTimeString(), step.errorCode].filter(Boolean).join(' · ')}
+      </p>
+      {details === null && <p class="quiet">Details are kept for recent steps only.</p>}
+      {details?.call && <pre>{details.call}</pre>}
+      {details?.outcome && <p class="outcome">{step.errorCode ? <Words text={details.outcome} /> : details.outcome}</p>}
+    </div>
+  )
+}
+
+type Props = { conversation: ConversationView; step: TimelineStep }
+
+function Events({ conversation: { id, grants, state }, step }: Props): VNode {
+  const rows = step.events?.map(({ text, url, blocked }) => {
+    const isAllowed = grants.some(({ kind }) => kind === blocked)
+    return (
+      <div key={`${text} ${url}`} class="event">
+        <p>
+          <Words text={text} />
+        </p>
+        {url && (
+          <p class="quiet one-line" title={url}>
+            {url}
+          </p>
+        )}
+        {isAllowed && (
+          <span class="mark" data-tone="good">
+            Allowed from now on
+          </span>
+        )}
+        {blocked && !isAllowed && state !== 'ended' && (
+          <Button
+            label="Allow for this conversation"
+            onPress={() => command('grant', { conversationId: id, kind: blocked })}
+          />
+        )}
+      </div>
+    )
+  })
+  return <>{rows}</>
+}
+
+export function Step({ conversation, step }: Props): VNode {
+  const [isOpen, setOpen] = useState(false)
+  const details = useDetails(conversation.id, step, isOpen || step.hasThumbnail === true)
+  const row = useRef<HTMLLIElement>(null)
+  const hasDetails = details !== undefined
+  useLayoutEffect(() => {
+    if (isOpen) row.current?.scrollIntoView({ block: 'nearest' })
+  }, [isOpen, hasDetails])
+  return (
+    <li ref={row} class="step" data-failed={step.errorCode !== undefined}>
+      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Icon name={iconOf(step)} />
+        <span class="words">{step.text}</span>{' '}
+        {step.durationMs !== undefined && <span class="quiet duration">{duration(step.durationMs)}</span>}
+      </button>
+      {details?.thumbnail && <img src={details.thumbnail} alt="What the agent saw" />}
+      <Events conversation={conversation} step={step} />
+      {isOpen && <Details step={step} details={details} />}
+    </li>
+  )
+}
