@@ -22,6 +22,7 @@ export default defineManifest({
     'alarms',
     'contextMenus',
     'debugger',
+    'declarativeNetRequest',
     'downloads',
     'nativeMessaging',
     'notifications',

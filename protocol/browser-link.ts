@@ -28,6 +28,8 @@ export const runSchema = z.object({
   args: z.unknown(),
   /** When the host will answer by itself, in epoch milliseconds. The extension stops just before. */
   deadline: z.number(),
+  /** How far waiting for the user may move the deadline. */
+  lastDeadline: z.number().optional(),
   /** For `upload`: the files that the host has checked, whose bytes `readUpload` gives. */
   files: z.array(uploadFileSchema).optional(),
   /** For `open_file`: where the host serves the file. */
@@ -44,6 +46,8 @@ export const progressSchema = z.object({
   dispatched: z.boolean().optional(),
   completed: z.number().optional(),
   requested: z.number().optional(),
+  /** Waiting for the user has moved the deadline to here. */
+  deadline: z.number().optional(),
 })
 export type Progress = z.infer<typeof progressSchema>
 

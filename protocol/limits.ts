@@ -2,6 +2,8 @@
 export const LIMITS = {
   deadlineMs: 15_000,
   longestDeadlineMs: 75_000,
+  /** How long one call waits for the user. */
+  userMs: 50_000,
   waitingCalls: 100,
   waitForMs: 10_000,
   actionableMs: 1_000,
@@ -35,5 +37,6 @@ export const LIMITS = {
   urlChars: 500,
   nameChars: 100,
   messageChars: 300,
+  questionChars: 1_000,
   imageSide: 2_000,
 } as const

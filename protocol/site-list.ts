@@ -1,5 +1,5 @@
 /** A list entry taken apart. A `host` of `*` stands for every site. */
-type Entry = { host: string; subdomainsOnly: boolean; port?: string }
+export type Entry = { host: string; subdomainsOnly: boolean; port?: string }
 
 const HOST_NAME = /^[a-z\d_-]+(\.[a-z\d_-]+)*$/
 const IP_ADDRESS = /^(\[.*\]|[\d.]+)$/
@@ -10,6 +10,11 @@ function canonicalHost(url: URL): string {
   const [, high, low] = MAPPED_IPV4.exec(url.hostname) ?? []
   if (high && low) return new URL(`http://0x${high}${low.padStart(4, '0')}`).hostname
   return url.hostname.replace(/\.+$/, '')
+}
+
+/** The name by which the user is asked about an absolute URL. It is also a list entry that covers it. */
+export function siteOf(url: string): string {
+  return canonicalHost(new URL(url))
 }
 
 function parseEntry(typed: string): Entry | { problem: string } {
@@ -39,6 +44,10 @@ export function normalizeSiteEntry(typed: string): { entry: string } | { problem
   return { entry: `${parsed.subdomainsOnly ? '*.' : ''}${parsed.host}${parsed.port ? `:${parsed.port}` : ''}` }
 }
 
+export function entriesOf(list: string[]): Entry[] {
+  return list.map(parseEntry).filter((entry) => 'host' in entry)
+}
+
 function covers({ host, subdomainsOnly, port }: Entry, url: URL): boolean {
   if (host === '*') return true
   if (port && port !== (url.port || (/^(https|wss):$/.test(url.protocol) ? '443' : '80'))) return false
@@ -52,8 +61,7 @@ export function siteVerdict(
   url: string,
 ): 'denied' | 'allowed' | 'unlisted' {
   const address = new URL(url)
-  const isIn = (list: string[]): boolean =>
-    list.map(parseEntry).some((entry) => 'host' in entry && covers(entry, address))
+  const isIn = (list: string[]): boolean => entriesOf(list).some((entry) => covers(entry, address))
   if (isIn(lists.deny)) return 'denied'
   return isIn(lists.allow) ? 'allowed' : 'unlisted'
 }

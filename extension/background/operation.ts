@@ -1,6 +1,7 @@
 import type { Progress, Run } from '../../protocol/browser-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import type { Result } from '../../protocol/result.ts'
+import type { SettingChange } from '../../protocol/settings.ts'
 import type { Pulse } from './pulse.ts'
 
 /** What a handler has found out. It is kept when the handler fails later on. */
@@ -9,6 +10,7 @@ export type Facts = Omit<Result, 'ok' | 'error'>
 export type HostServices = {
   progress(progress: Progress): void
   readUpload(file: number, offset: number): Promise<string>
+  writeSetting(change: SettingChange): Promise<unknown>
 }
 
 /** The extension stops this long before the host would, so that the answer with the true counts arrives in time. */
@@ -20,7 +22,8 @@ export class Operation {
   readonly run: Run
   readonly host: HostServices
   readonly startedAt: number = Date.now()
-  readonly endsAt: number
+  /** When the host will answer by itself. */
+  deadline: number
   facts: Facts = {}
   imageData: string | undefined
   failedUrl: string | undefined
@@ -29,14 +32,27 @@ export class Operation {
   isInStep = false
   readonly #stop = new AbortController()
   readonly #undo: (() => unknown)[] = []
+  #timer: number | undefined
 
   constructor(run: Run, cancelled: AbortSignal, host: HostServices) {
     this.run = run
     this.host = host
-    this.endsAt = run.deadline - HEAD_START_MS
-    const timer = setTimeout(() => this.#timeOut(), this.endsAt - Date.now())
-    this.onEnd(() => clearTimeout(timer))
+    this.deadline = run.deadline
+    this.#setTimer()
+    this.onEnd(() => clearTimeout(this.#timer))
     cancelled.addEventListener('abort', () => this.abort(cancelled.reason))
+  }
+
+  get endsAt(): number {
+    return this.deadline - HEAD_START_MS
+  }
+
+  /** For time spent waiting for the user. The host follows. */
+  moveDeadline(deadline: number): void {
+    this.throwIfOver()
+    this.deadline = Math.min(deadline, this.run.lastDeadline ?? this.run.deadline)
+    this.#setTimer()
+    this.host.progress({ deadline: this.deadline })
   }
 
   get isOver(): boolean {
@@ -127,9 +143,14 @@ export class Operation {
     clearTimeout(timer)
   }
 
+  #setTimer(): void {
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => this.#timeOut(), this.endsAt - Date.now())
+  }
+
   #timeOut(): void {
     if (this.#stop.signal.aborted) return
-    const seconds = Math.round((this.run.deadline - this.startedAt) / 1000)
+    const seconds = Math.round((this.deadline - this.startedAt) / 1000)
     const advice = 'Look at the page before retrying; if it hangs, close its tab.'
     this.abort(new ToolError('TIMEOUT', `The call did not finish within its ${seconds} s. ${advice}`))
   }

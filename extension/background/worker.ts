@@ -3,16 +3,20 @@ import { dispatch } from './dispatch.ts'
 import { HostLink } from './host-link.ts'
 import { servePanels } from './panel/link.ts'
 import { setPolicy } from './policy.ts'
+import { showNotifications } from './reins/notifications.ts'
+import { followQuestions } from './reins/questions.ts'
 import { showSignals } from './reins/signals.ts'
 import { followPauseRequests } from './reins/steering.ts'
+import { keepRequestRules } from './sites/request-rules.ts'
 import { routeBrowserEvents } from './tabs/browser-events.ts'
 import { endConversation } from './tabs/ownership.ts'
 
-const host = new HostLink((peer) => ({
+const host: HostLink = new HostLink((peer) => ({
   run: (run, signal) =>
     dispatch(run, signal, {
       progress: (progress) => peer().notify('progress', { runId: run.runId, ...progress }),
       readUpload: (file, offset) => peer().request('readUpload', { runId: run.runId, file, offset }),
+      writeSetting: (change) => host.connected.request('writeSetting', change),
     }),
   end: async ({ conversationId }) => {
     await endConversation(conversationId)
@@ -26,6 +30,9 @@ routeBrowserEvents((tab) => host.peer?.notify('tabClosed', { conversationId: tab
 servePanels(host)
 followPauseRequests(host)
 showSignals()
+followQuestions()
+showNotifications()
+keepRequestRules()
 chrome.runtime.onStartup.addListener(() => host.connect())
 chrome.alarms.onAlarm.addListener(() => host.connect())
 void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 })

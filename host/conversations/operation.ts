@@ -1,6 +1,7 @@
 import type { ConversationInfo, Progress } from '../../protocol/browser-link.ts'
 import type { CallOptions } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../protocol/result.ts'
 import { type Call, deadlineMs } from '../../protocol/tools/index.ts'
 import type { FilePreviews } from '../preview/file-previews.ts'
@@ -33,6 +34,7 @@ export function operate(
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
+  const lastDeadline = startedAt + LIMITS.longestDeadlineMs
   const stop = new AbortController()
   let progress: Progress = {}
   let isAnswered = false
@@ -66,7 +68,8 @@ export function operate(
       return startedAt + ms
     }
 
-    function onProgress(latest: Progress): void {
+    function onProgress({ deadline, ...latest }: Progress): void {
+      if (deadline !== undefined && !isAnswered) allow(Math.min(deadline, lastDeadline) - startedAt)
       progress = { ...progress, ...latest }
       request.onProgress(progress)
     }
@@ -77,7 +80,14 @@ export function operate(
       const wasOpen = link.isOpen
       try {
         const answered = await link.run(
-          { conversation, ...call, deadline: allow(allowedMs), alwaysPage: options.alwaysPage, ...extras },
+          {
+            conversation,
+            ...call,
+            deadline: allow(allowedMs),
+            lastDeadline,
+            alwaysPage: options.alwaysPage,
+            ...extras,
+          },
           { onProgress, readUpload },
           stop.signal,
         )

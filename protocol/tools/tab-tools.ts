@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { LIMITS } from '../limits.ts'
 import { declare } from './declaration.ts'
 import { asAction, dialog, inTab, locator } from './fields.ts'
 
@@ -37,5 +38,10 @@ export const TAB_TOOLS = {
     description: 'Emulate a viewport size or colour scheme. tabId alone resets both.',
     effect: 'navigates',
     shape: { ...inTab, width: side, height: side, colorScheme: z.enum(['light', 'dark']).optional(), ...asAction },
+  }),
+  ask_user: declare({
+    description: 'Ask the user to do something in a tab, such as a sign-in or captcha. On "waiting", repeat the call.',
+    effect: 'reads',
+    shape: { ...inTab, message: z.string().trim().min(1).max(LIMITS.questionChars) },
   }),
 }

@@ -1,6 +1,6 @@
 import { browserTest, expect } from '../support/index.ts'
 
-const test = browserTest()
+const test = browserTest({ config: { sites: { allow: ['shop.example'] } } })
 
 const named = (name) => `<title>${name}</title><h1>${name}</h1><script>onpageshow = () => saw('${name}')</script>`
 
@@ -50,6 +50,23 @@ test('open understands a local address without a scheme', async ({ agent, site }
       title: 'Home',
     })
   }
+})
+
+test('in a headless browser, an approval and ask_user are NO_USER, and name what would help', async ({
+  agent,
+  open,
+}) => {
+  const tab = await open('<p>Sign in</p>')
+
+  expect((await agent.call('open', { url: 'other.example' })).error).toMatchObject({
+    code: 'NO_USER',
+    message: expect.stringContaining('sites.allow'),
+  })
+  expect((await tab.call('ask_user', { message: 'Sign in' })).error).toMatchObject({
+    code: 'NO_USER',
+    message: expect.stringContaining('--headless'),
+  })
+  expect(await agent.tabs()).toHaveLength(1)
 })
 
 test('open takes a bare domain name to mean HTTPS', async ({ agent }) => {

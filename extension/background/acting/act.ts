@@ -3,6 +3,8 @@ import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import { allows } from '../policy.ts'
 import { fromBystander } from '../reading/frames.ts'
+import { admitDocument } from '../sites/approval.ts'
+import { guardPopups } from '../sites/request-rules.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { showMarker } from './marker.ts'
@@ -22,6 +24,8 @@ export async function act(
   work: (acting: Acting) => Promise<void>,
   others: PageDocument[] = [],
 ): Promise<void> {
+  await admitDocument(op, tab, document)
+  await op.do(() => guardPopups(tab))
   // Even input that needs no debugger can open a dialog, and its outcome is drawn only in a tab that is awake.
   await requireDebugger(op, tab).catch(ignoring(op, 'DEBUGGER_UNAVAILABLE'))
   const stopRegaining = tab.debugger.on('Inspector.detached', ({ reason }) => {

@@ -3,6 +3,7 @@ import type { Point } from '../../../protocol/page-api.ts'
 import type { Modifier } from '../../../protocol/tools/fields.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
+import { admitUnder } from '../sites/closed-frames.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 const STEPS = 8
@@ -57,12 +58,14 @@ export async function dragAlong(
     await document.call(op, 'nextFrame', null).catch(ignoring(op, 'STALE_FRAME'))
   }
 
+  await admitUnder(op, tab, towards)
   await op.do(() => session.send('Input.setInterceptDrags', { enabled: true }))
   await input.press(op, from, modifiers)
   const start = between(from, towards, Math.min(1, START_PX / (distance(from, towards) || 1)))
   await moveTo(between(from, start, 0.6))
   await moveTo(start)
   let to = await end()
+  await admitUnder(op, tab, to)
   const scrolledBefore = await scrollOf(op, document)
   for (let step = 1; step <= STEPS; step++) await moveTo(between(start, to, step / STEPS))
   // Lists make room with an animation, and ignore the pointer until it is over.

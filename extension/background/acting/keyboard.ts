@@ -4,6 +4,7 @@ import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import { documentFor, focusedIn, type Place, requireFocusIn, requireOnShow } from '../reading/frames.ts'
 import { keepSecret } from '../reading/secrets.ts'
+import { admitFocused } from '../sites/closed-frames.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { act } from './act.ts'
@@ -35,8 +36,15 @@ export async function withKeyboard(
   })
 }
 
-function sendKey(op: Operation, tab: Tab, document: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
+async function sendKey(
+  op: Operation,
+  tab: Tab,
+  document: PageDocument,
+  stroke: Keystroke,
+  holdMs?: number,
+): Promise<void> {
   const named = tab.actedIn
+  await admitFocused(op, tab)
   return sendPromptly(op, document, async () => {
     if (named) await patiently(op, named, () => requireFocusIn(op, tab, named))
     await requireDebugger(op, tab)

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { quote } from '../../../protocol/text.ts'
 import type { Operation } from '../operation.ts'
 import { allows } from '../policy.ts'
+import { rulesInPlace } from '../sites/request-rules.ts'
 import { unansweredError } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { Reaction } from './reaction.ts'
@@ -22,7 +23,10 @@ export async function editedField(op: Operation, tab: Tab): Promise<string | und
   if (tab.isNew || tab.isCrashed) return undefined
   if (!tab.documents.top && (await op.do(() => chrome.tabs.get(tab.chromeId))).discarded) return undefined
   const asked = (await tab.documents.all(op)).map((document) =>
-    op.within(EDITS_ANSWER_MS, document.call(op, 'userEdits', null)).catch(() => []),
+    op.within(EDITS_ANSWER_MS, document.call(op, 'userEdits', null)).then(
+      (names) => (document.bar ? names?.map(() => '') : names),
+      () => [],
+    ),
   )
   const answers = await Promise.all(asked)
   const [field] = answers.flatMap((names) => names ?? [])
@@ -48,6 +52,7 @@ function isSilent({ debugger: session, documents, isNew, isCrashed }: Tab): bool
 export async function navigate(op: Operation, tab: Tab, start: () => Promise<unknown>): Promise<void> {
   if (isSilent(tab)) throw unansweredError()
   await requireNoUserEdits(op, tab)
+  await op.do(rulesInPlace)
   const { documents } = tab
   const reaction = new Reaction(op, tab)
   const { arrivals } = documents

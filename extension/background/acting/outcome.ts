@@ -8,6 +8,7 @@ import { ignoring, type Operation } from '../operation.ts'
 import { changesOf } from '../reading/changes.ts'
 import { reading } from '../reading/frames.ts'
 import { observationOf, viewOf } from '../reading/page.ts'
+import { barError, explainBar } from '../sites/access.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 const EMPTY_ERROR_PAGE: Page = {
@@ -22,6 +23,11 @@ export async function reportObserved(op: Operation, tab: Tab, selector: string):
   // In a frame, the selector means that frame, also once it has navigated.
   const frame = tab.actedIn && !tab.actedIn.isTop && !refIn(selector) ? tab.actedIn.address.frameId : 0
   const successor = tab.documents.known.find(({ address }) => address.frameId === frame)
+  const bar = (successor ?? tab.documents.top)?.bar
+  if (bar) {
+    op.note(`The action was done, but nothing was observed. ${explainBar(bar)}`)
+    return false
+  }
   try {
     const place = { selector, frameId: successor?.frameId ?? tab.actedIn?.frameId }
     const observed = await reading(op, tab, frame ? place : { selector }, (document) =>
@@ -44,6 +50,8 @@ export async function reportObserved(op: Operation, tab: Tab, selector: string):
 function hasPage(op: Operation, tab: Tab, top: PageDocument): boolean {
   const { error, address } = top
   const awaited = tab.documents.pending.get(0)
+  const { bar } = top
+  if (bar && bar.why !== 'unapproved') throw barError(bar, 'This was done, and led to a blocked site. ')
   if (error) op.failedUrl = address.url
   if (awaited) op.note(`The tab is still waiting for ${quote(awaited.url, 200)}. Use wait_for.`)
   else top.requirePinnedOrigin()
@@ -53,7 +61,8 @@ function hasPage(op: Operation, tab: Tab, top: PageDocument): boolean {
       'NAVIGATION_FAILED',
       `${quote(address.url, 200)} did not load: ${error}. Check the address, and that its server runs.`,
     )
-  return !error && address.url !== 'about:blank'
+  if (bar) op.note(`This was done, and led to a page that was not read. ${explainBar(bar)}`)
+  return !bar && !error && address.url !== 'about:blank'
 }
 
 /** What an action shows when it is done: one element, a page that is new, or what changed. */

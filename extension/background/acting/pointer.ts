@@ -4,6 +4,7 @@ import type { ClickOptions } from '../browser/input.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import { holdersOf } from '../reading/frames.ts'
+import { admitUnder } from '../sites/closed-frames.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { sendPromptly } from './promptly.ts'
@@ -30,7 +31,9 @@ export async function liftToTab(
 /** Where to point at a held element. It sends no input. */
 export async function aimAt(op: Operation, tab: Tab, document: PageDocument, params: PageParams<'aim'>): Promise<Aim> {
   const local = await document.call(op, 'aim', params)
-  return { document, local, point: await liftToTab(op, tab, document, local, true) }
+  const point = await liftToTab(op, tab, document, local, true)
+  const hasWaited = await admitUnder(op, tab, point)
+  return hasWaited ? aimAt(op, tab, document, params) : { document, local, point }
 }
 
 /**

@@ -2,6 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { RequestWatch } from '../browser/request-watch.ts'
 import { ignoring, type Operation } from '../operation.ts'
+import { BAR_CODES } from '../sites/access.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 /** Kept back from the deadline, to read the page after waiting for it. */
@@ -71,7 +72,7 @@ export class Reaction {
     for (const document of documents) {
       const quiet = document.call(op, 'settle', { withinMs, afterLoad: document !== actedIn, ended: ended.splice(0) })
       const answer = await quiet.catch(
-        ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
+        ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
       )
       this.#requests.ignore(answer?.beacons ?? [])
       if (answer?.isQuiet === false || document.isGone) return false

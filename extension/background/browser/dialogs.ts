@@ -28,10 +28,12 @@ export class Dialogs {
   #current: { op: Operation; patienceMs: number; count: number; firstAt?: number } | undefined
   #open: Dialog | undefined
 
-  constructor(session: DebuggerSession, tell: (event: ResultEvent) => void) {
+  constructor(session: DebuggerSession, tell: (event: ResultEvent) => void, isOpenSite: (url: string) => boolean) {
     this.#session = session
     this.#tell = tell
-    session.on('Page.javascriptDialogOpening', (dialog) => this.#onOpen(dialog))
+    session.on('Page.javascriptDialogOpening', (dialog) =>
+      this.#onOpen(isOpenSite(dialog.url) ? dialog : { ...dialog, message: '(not read)' }),
+    )
     for (const event of ['Page.javascriptDialogClosed', 'Inspector.detached'] as const) {
       session.on(event, () => {
         this.#open = undefined

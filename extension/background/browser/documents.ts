@@ -41,7 +41,16 @@ export class Documents {
   }
 
   parentOf({ address }: PageDocument): PageDocument | undefined {
-    return this.known.find((document) => document.address.documentId === address.parentDocumentId)
+    for (const document of this.#byFrame.values()) {
+      if (!document.isGone && document.address.documentId === address.parentDocumentId) return document
+    }
+    return undefined
+  }
+
+  /** From the top document's to this one's. A document is open only if all of them are. */
+  addressesDownTo(document: PageDocument): string[] {
+    const parent = document.isTop ? undefined : this.parentOf(document)
+    return [...(parent ? this.addressesDownTo(parent) : []), document.address.url]
   }
 
   async main(op: Operation): Promise<PageDocument> {

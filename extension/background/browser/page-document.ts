@@ -13,11 +13,14 @@ import { isAtOrigin } from '../../../protocol/urls.ts'
 import pageFile from '../../content/main.ts?iife'
 import type { Operation } from '../operation.ts'
 import type { Pulse } from '../pulse.ts'
+import { type Bar, barError } from '../sites/access.ts'
 
 /** A call that went unanswered may have given out refs, so this many are skipped. */
 export const UNANSWERED_REFS: number = 1_000
 const PRESENCE_MS = 100
 const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown']
+/** These protect what the user typed, and find a frame's place. Nothing that they answer reaches the agent. */
+const ASKED_OF_ANY_SITE: PageMethod[] = ['userEdits', 'announceToParent']
 
 export type TabContext = {
   chromeId: number
@@ -25,6 +28,7 @@ export type TabContext = {
   refs: { nextRef: number }
   changed: Pulse
   preview?: { origin: string }
+  barTo(document: PageDocument): Bar | undefined
 }
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
@@ -72,6 +76,11 @@ export class PageDocument {
     return this.isTop ? 'main' : `f${this.address.documentId.slice(0, 6).toLowerCase()}`
   }
 
+  /** What keeps the agent out of this document, if anything. */
+  get bar(): Bar | undefined {
+    return this.#tab.barTo(this)
+  }
+
   /** How long it has left us without any answer. */
   get silentMs(): number {
     return Date.now() - (this.#silentSince ?? Date.now())
@@ -91,6 +100,8 @@ export class PageDocument {
     const { refs } = this.#tab
     // What the user typed is protected wherever the tab is.
     if (method !== 'userEdits') this.requirePinnedOrigin()
+    const bar = ASKED_OF_ANY_SITE.includes(method) ? undefined : this.bar
+    if (bar) throw barError(bar)
     const token = await op.do(() => this.#whileHere(this.greet()))
     const { nextRef } = refs
     const givesRefs = GIVES_REFS.includes(method)

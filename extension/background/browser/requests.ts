@@ -2,7 +2,15 @@ import type { Pulse } from '../pulse.ts'
 import type { LogBook } from './log-book.ts'
 import { type Request, RequestWatch } from './request-watch.ts'
 
-type Details = { requestId: string; url: string; method: string; type: string; tabId: number; initiator?: string }
+type Details = {
+  requestId: string
+  url: string
+  method: string
+  type: string
+  tabId: number
+  frameId: number
+  initiator?: string
+}
 export type DocumentResponse = { url: string; status: number; contentType?: string }
 
 /** What a page waits for before it draws. Images, beacons and media are not among them. */
@@ -21,13 +29,15 @@ export class Requests {
   lastResponse: DocumentResponse | undefined
   readonly stop: () => void
   readonly #logs: LogBook
+  readonly #addressesOf: (frameId: number) => string[]
   readonly #changed: Pulse
   readonly #open = new Map<string, Request>()
   /** When each kind of request began with no action under way, the last two times. */
   readonly #unprompted = new Map<string, { request: Request; last: number; before: number }>()
   readonly #watches = new Set<RequestWatch>()
 
-  constructor(tabId: number, logs: LogBook, changed: Pulse) {
+  constructor(tabId: number, logs: LogBook, changed: Pulse, addressesOf: (frameId: number) => string[]) {
+    this.#addressesOf = addressesOf
     this.#logs = logs
     this.#changed = changed
     const { onSendHeaders, onResponseStarted } = chrome.webRequest
@@ -74,7 +84,8 @@ export class Requests {
     const end = (details: Details & { statusCode?: number; error?: string }): void => {
       if (!isOurs(details)) return
       unfinished.delete(details.requestId)
-      this.#logs.addRequest(details)
+      const around = details.type === 'main_frame' ? [] : this.#addressesOf(details.frameId)
+      this.#logs.addRequest(details, [details.initiator ?? '', ...around])
       this.#forget(details, true)
     }
     onBeforeRequest.addListener(begin, filter)

@@ -1,5 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { isWebUrl, parseWebUrl } from '../../../protocol/urls.ts'
+import { grantShared } from '../sites/access.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import { giveTab, openTab, takeBack } from '../tabs/ownership.ts'
 import { save } from '../tabs/registry.ts'
@@ -48,6 +49,7 @@ export async function share(conversation: Conversation, chromeId: number): Promi
   if (!isWebUrl(live.url ?? ''))
     throw new ToolError('URL_REFUSED', 'Only web pages can be shared. Chrome keeps extensions out of this one.')
   const tab = await giveTab(conversation, chromeId)
+  grantShared(conversation, live.url)
   conversation.record.thisPage = tab.id
   void tab.resume()
   save()

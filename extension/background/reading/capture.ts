@@ -6,6 +6,7 @@ import { markedDocuments } from '../acting/marker.ts'
 import type { CommandParams } from '../browser/debugger.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
+import { admitAllOnShow } from '../sites/closed-frames.ts'
 import { requireDebugger, withDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { focusedIn, fromBystander } from './frames.ts'
@@ -51,6 +52,7 @@ export async function capture(
   tab: Tab,
   params: CommandParams<'Page.captureScreenshot'> = {},
 ): Promise<string> {
+  await admitAllOnShow(op, tab)
   const giveUpAt = Date.now() + LIMITS.captureMs
   const unmarked = markedDocuments(tab).map((document) => fromBystander(op, document.call(op, 'unmark', null)))
   await Promise.all([hideCaret(op, tab), ...unmarked])
@@ -63,6 +65,8 @@ export async function capture(
     throw await failed(tab, quote(messageOf(error)))
   })
   if (!answer?.data) throw await failed(tab, NOTHING_DRAWN)
+  // A site may have come into the page meanwhile.
+  await admitAllOnShow(op, tab)
   return answer.data
 }
 

@@ -10,6 +10,11 @@ const SMALLEST_VIEW_TOKENS = 60
 const LABEL_TOKENS = 14
 const UNPAIRED_FRAME = '[frame that has not loaded or does not answer]'
 
+function whyUnread({ bar }: PageDocument): string {
+  if (!bar) return ', not read'
+  return `, not read: ${bar.site} is ${bar.why === 'unapproved' ? 'not approved; pass its frameId to ask' : 'blocked'}`
+}
+
 /** Joins the outlines of a document and its frames into one text, within one budget. */
 export class FramedText {
   readonly controls: Control[] = []
@@ -46,7 +51,7 @@ export class FramedText {
     for (const [index, key] of outline.frameKeys.entries()) {
       const child = children.get(key)
       const content = child && readsFrames ? await this.read(child, outline.frameKeys.length - index) : undefined
-      const label = child ? `[frame ${child.frameId}${readsFrames ? ', not read' : ''}]` : UNPAIRED_FRAME
+      const label = child ? `[frame ${child.frameId}${readsFrames ? whyUnread(child) : ''}]` : UNPAIRED_FRAME
       text = text.replace(frameMark(key), () => content ?? label)
     }
     return text
@@ -54,7 +59,7 @@ export class FramedText {
 
   /** A frame's view between its labels, if there is room. `sharers` is how many frames still want some of it. */
   async read(frame: PageDocument, sharers: number = 1, query?: string): Promise<string | undefined> {
-    if (!this.hasRoom || !canAnswer(frame) || stateOf(this.#tab, frame) !== 'ready') return undefined
+    if (!this.hasRoom || frame.bar || !canAnswer(frame) || stateOf(this.#tab, frame) !== 'ready') return undefined
     const tokens = Math.max(SMALLEST_VIEW_TOKENS, Math.floor(this.tokensLeft / Math.min(sharers, 2)))
     const limit = Number.isFinite(this.controlsLeft) ? this.controlsLeft : undefined
     const view = await fromBystander(

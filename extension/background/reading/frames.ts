@@ -6,6 +6,8 @@ import { refIn } from '../../../protocol/selectors.ts'
 import { clip } from '../../../protocol/text.ts'
 import { type PageDocument, staleFrame } from '../browser/page-document.ts'
 import { ignoring, type Operation } from '../operation.ts'
+import { BAR_CODES } from '../sites/access.ts'
+import { admitDocument } from '../sites/approval.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 export type Place = { frameId?: string; selector?: string }
@@ -25,19 +27,22 @@ export function stateOf(tab: Tab, document: PageDocument): FrameInfo['state'] {
 function awaitedFrames(tab: Tab, documents: PageDocument[]): FrameInfo[] {
   return [...tab.documents.pending].flatMap(([frameId, { url, parentDocumentId }]): FrameInfo[] => {
     const parent = documents.find(({ address }) => address.documentId === parentDocumentId)
-    if (!parent || documents.some(({ address }) => address.frameId === frameId)) return []
+    if (!parent || parent.bar || documents.some(({ address }) => address.frameId === frameId)) return []
     return [{ frameId: `fw${frameId}`, parentId: parent.frameId, url: clip(url, LIMITS.urlChars), state: 'loading' }]
   })
 }
 
 export async function listFrames(op: Operation, tab: Tab): Promise<FrameInfo[]> {
   const documents = await tab.documents.all(op)
-  const present = documents.map((document): FrameInfo => {
-    const state = stateOf(tab, document)
-    const awaited = state === 'loading' ? tab.documents.pending.get(document.address.frameId)?.url : undefined
-    const url = clip(awaited ?? document.address.url, LIMITS.urlChars)
-    return { frameId: document.frameId, parentId: tab.documents.parentOf(document)?.frameId, url, state }
-  })
+  // Which frames a closed document holds is part of what it says.
+  const present = documents
+    .filter((document) => !tab.documents.parentOf(document)?.bar)
+    .map((document): FrameInfo => {
+      const state = stateOf(tab, document)
+      const awaited = state === 'loading' ? tab.documents.pending.get(document.address.frameId)?.url : undefined
+      const url = clip(awaited ?? document.address.url, LIMITS.urlChars)
+      return { frameId: document.frameId, parentId: tab.documents.parentOf(document)?.frameId, url, state }
+    })
   return [...present, ...awaitedFrames(tab, documents)]
 }
 
@@ -57,6 +62,7 @@ async function frameNamed(op: Operation, tab: Tab, frameId: string): Promise<Pag
       `This tab has no frame ${name} now: it navigated or was removed. Use list_frames.`,
     )
   }
+  await admitDocument(op, tab, document)
   await op.until(tab.changed, () => stateOf(tab, document) !== 'loading', LIMITS.actionableMs)
   if (stateOf(tab, document) !== 'ready') throw unavailable(frameId, document.error)
   return document
@@ -67,7 +73,9 @@ export async function documentFor(op: Operation, tab: Tab, { frameId, selector }
   const named = frameId === undefined || frameId === 'main' ? undefined : await frameNamed(op, tab, frameId.trim())
   const ref = selector && refIn(selector)
   const holder = ref ? tab.documents.known.find((document) => document.gaveRef(ref)) : undefined
-  return holder ?? (ref ? undefined : named) ?? tab.documents.main(op)
+  const document = holder ?? (ref ? undefined : named) ?? (await tab.documents.main(op))
+  const hasWaited = await admitDocument(op, tab, document)
+  return hasWaited ? documentFor(op, tab, { frameId, selector }) : document
 }
 
 /** Reads the named document. If that is the top one and it is replaced meanwhile, reads its successor. */
@@ -94,7 +102,7 @@ export function canAnswer(frame: PageDocument): boolean {
 
 /** Gives undefined if a frame that the call did not name is gone, closed to us, or slow. */
 export function fromBystander<Value>(op: Operation, answer: Promise<Value>): Promise<Value | undefined> {
-  return op.within(BYSTANDER_MS, answer).catch(ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
+  return op.within(BYSTANDER_MS, answer).catch(ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
 }
 
 /** The key of the element in `parent` that holds `child`. */
@@ -138,7 +146,8 @@ export async function focusedIn(
   start: PageDocument,
 ): Promise<{ document: PageDocument } & PageAnswer<'focused'>> {
   const focus = await start.call(op, 'focused', null)
-  const child = focus.frameKey && (await childrenAt(op, tab, start, [focus.frameKey])).get(focus.frameKey)
+  const child = focus.frameKey ? (await childrenAt(op, tab, start, [focus.frameKey])).get(focus.frameKey) : undefined
+  if (child?.bar) return { document: child, ...focus }
   return child ? focusedIn(op, tab, child) : { document: start, ...focus }
 }
 
@@ -188,6 +197,7 @@ export async function requireFocusIn(op: Operation, tab: Tab, document: PageDocu
 export async function documentUnder(op: Operation, tab: Tab, start: PageDocument, point: Point): Promise<PageDocument> {
   const under = await start.call(op, 'frameUnder', point)
   const child = under && (await childrenAt(op, tab, start, [under.key])).get(under.key)
+  if (child?.bar) return child
   if (!under || !child || !canAnswer(child)) return start
   return (await fromBystander(op, documentUnder(op, tab, child, under.point))) ?? start
 }

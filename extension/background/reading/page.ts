@@ -17,7 +17,7 @@ export async function framesOnShow(
   wanted: (frame: PageDocument) => boolean = () => true,
 ): Promise<PageDocument[]> {
   const frames = (await tab.documents.all(op)).filter(
-    (document) => !document.isTop && canAnswer(document) && wanted(document),
+    (document) => !document.isTop && !document.bar && canAnswer(document) && wanted(document),
   )
   const shown = await Promise.all(frames.map((frame) => fromBystander(op, isOnShow(op, tab, frame))))
   return frames.filter((_frame, index) => shown[index])

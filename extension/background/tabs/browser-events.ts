@@ -18,7 +18,7 @@ function routeNavigation(): void {
   const { webNavigation } = chrome
   webNavigation.onBeforeNavigate.addListener((frame) => withTab(frame.tabId, (tab) => tab.documents.onStart(frame)))
   webNavigation.onCommitted.addListener((frame) => withTab(frame.tabId, (tab) => tab.onCommit(frame)))
-  webNavigation.onErrorOccurred.addListener((frame) => withTab(frame.tabId, (tab) => tab.documents.onError(frame)))
+  webNavigation.onErrorOccurred.addListener((frame) => withTab(frame.tabId, (tab) => tab.onError(frame)))
   webNavigation.onDOMContentLoaded.addListener((frame) =>
     withTab(frame.tabId, (tab) => tab.documents.onStage(frame, 'parsed')),
   )

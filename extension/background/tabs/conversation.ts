@@ -29,7 +29,10 @@ export class Conversation {
     for (const listener of stepListeners) listener(this.info.id, step)
   })
   /** What the user has been asked and has not answered yet, by the question's ID. */
-  readonly questions = new Map<string, { question: Question; settle(answer: Answer): Promise<void> }>()
+  readonly questions = new Map<
+    string,
+    { question: Question; settle(answer: Answer): Promise<void>; isMoot(): boolean }
+  >()
   operation: Operation | undefined
   hasEnded = false
   readonly #events = new Map<string, { event: ResultEvent; times: number }>()

@@ -117,13 +117,12 @@ async function connect(op: Operation, tab: Tab, need: Need): Promise<void> {
 export async function enter(op: Operation, tab: Tab, need: Need, wishes: DialogWishes = {}): Promise<void> {
   op.report({ tabId: tab.id })
   if (need === 'records') return
-  tab.operation = op
+  tab.occupy(op)
   tab.actedIn = undefined
   tab.input.regain = () => requireDebugger(op, tab)
   tab.debugger.stayAwake()
   const dismissed = tab.dialogs.answerFor(op, wishes, loopPatienceMs(tab, need))
   op.onEnd(async () => {
-    if (tab.operation === op) tab.operation = undefined
     tab.debugger.restLater()
     await Promise.all([
       tab.input.releaseAll(),

@@ -2,6 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { TabInfo } from '../../../protocol/result.ts'
 import { clip } from '../../../protocol/text.ts'
 import type { Operation } from '../operation.ts'
+import { withoutClosedTitle } from '../sites/access.ts'
 import type { Conversation } from './conversation.ts'
 import { tabsOf } from './registry.ts'
 import type { Tab } from './tab.ts'
@@ -38,5 +39,6 @@ export async function describeTabs(conversation: Conversation): Promise<TabInfo[
 /** Where the tab is. The browser hears of a new title late, so what the page said during this call comes first. */
 export async function whereabouts(op: Operation, tab: Tab): Promise<Whereabouts> {
   const said = tab.documents.top?.lastSaid
-  return bounded(said?.op === op ? said : await chrome.tabs.get(tab.chromeId).catch(() => undefined))
+  const shown = said?.op === op ? said : await chrome.tabs.get(tab.chromeId).catch(() => undefined)
+  return withoutClosedTitle(tab, bounded(shown))
 }

@@ -1,4 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
+import { grantShared } from '../sites/access.ts'
 import type { Conversation } from './conversation.ts'
 import { addToGroup, createBackgroundTab } from './groups.ts'
 import type { Purpose } from './records.ts'
@@ -7,6 +8,8 @@ import type { Tab } from './tab.ts'
 
 const REMEMBERED_CLOSED_TABS = 200
 const SHOWN_ENDED = 3
+const FRESH_POPUP_MS = 10_000
+const freshPopups = new Set<number>()
 
 // Tabs change hands one at a time. No step here waits for a page, so no conversation can hold up another.
 let lastChange: Promise<unknown> = restored.then(() => Promise.all([...ownedTabs.keys()].map(reconcile)))
@@ -95,7 +98,15 @@ async function reconcile(chromeId: number): Promise<void> {
   const owner = [...conversations.values()].find(({ record }) => record.groupId === live.groupId)
   if (tab && owner === tab.conversation) tab.record.grouped = true
   else if (tab && (tab.record.grouped || owner)) await disown(tab, takenBack(tab))
-  if (owner && !ownedTabs.has(chromeId)) void own(owner, chromeId, { stays: true, grouped: true }).resume()
+  if (!owner || ownedTabs.has(chromeId)) return
+  if (!freshPopups.has(chromeId)) grantShared(owner, live.url)
+  void own(owner, chromeId, { stays: true, grouped: true }).resume()
+}
+
+/** Chrome puts a popup in its opener's group, which is not the user handing its site over. */
+export function notePopup(chromeId: number): void {
+  freshPopups.add(chromeId)
+  setTimeout(() => freshPopups.delete(chromeId), FRESH_POPUP_MS)
 }
 
 /** A tab has moved into or out of a group. Where it is now decides, since moving a whole group passes through none. */

@@ -5,7 +5,7 @@ import { userEditError } from '../acting/navigation.ts'
 import { announceDownload, blockedDownload } from '../browser/downloads.ts'
 import { blockedWindow } from '../browser/windows.ts'
 import { allows } from '../policy.ts'
-import { givePopup } from './ownership.ts'
+import { givePopup, notePopup } from './ownership.ts'
 import { putSelectionBack } from './selection.ts'
 import type { Tab } from './tab.ts'
 
@@ -30,6 +30,7 @@ export function onPageNotice(tab: Tab, notice: PageNotice): void {
 
 /** A window that has really opened: the user's, an allowed one, or one that got past the script in the page. */
 export async function onPopup(opener: Tab, { tabId, url }: { tabId: number; url: string }): Promise<void> {
+  notePopup(tabId)
   const isAgents = opener.driver === 'agent'
   opener.expected.add('popup')
   opener.openedWindowAt = Date.now()

@@ -1,4 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { clip } from '../../../protocol/text.ts'
 import { DebuggerSession } from '../browser/debugger.ts'
 import { Dialogs } from '../browser/dialogs.ts'
 import { Documents, type FrameEvent } from '../browser/documents.ts'
@@ -11,6 +13,7 @@ import { watchWindows } from '../browser/windows.ts'
 import type { Operation } from '../operation.ts'
 import { Preview } from '../previews/preview.ts'
 import { Pulse } from '../pulse.ts'
+import { type Bar, barTo, explainBar } from '../sites/access.ts'
 import type { Conversation } from './conversation.ts'
 import type { TabRecord } from './records.ts'
 
@@ -37,7 +40,7 @@ export class Tab {
   readonly conversation: Conversation
   /** Beats when a request, a navigation or a dialog begins or ends. */
   readonly changed = new Pulse()
-  readonly logs = new LogBook()
+  readonly logs = new LogBook((url) => !barTo(this, url))
   readonly debugger: DebuggerSession
   readonly documents: Documents
   readonly requests: Requests
@@ -71,9 +74,18 @@ export class Tab {
     this.record = record
     this.conversation = conversation
     this.debugger = new DebuggerSession(record)
-    this.documents = new Documents({ ...record, refs: conversation.record, changed: this.changed })
-    this.requests = new Requests(record.chromeId, this.logs, this.changed)
-    this.dialogs = new Dialogs(this.debugger, (event) => conversation.tell(event))
+    this.documents = new Documents({
+      ...record,
+      refs: conversation.record,
+      changed: this.changed,
+      barTo: (document) => this.#barTo(document),
+    })
+    this.requests = new Requests(record.chromeId, this.logs, this.changed, (frameId) => this.#addressesOf(frameId))
+    this.dialogs = new Dialogs(
+      this.debugger,
+      (event) => conversation.tell(event),
+      (url) => !barTo(this, url),
+    )
     this.input = new Input(this.debugger, record.held, save)
     this.preview = record.preview && new Preview(this, record.preview, save)
     this.logs.listenTo(this.debugger)
@@ -99,6 +111,34 @@ export class Tab {
     this.preview?.onDocument(frame.documentId)
     this.isCrashed = this.wasEdited = false
     this.snapshot = undefined
+  }
+
+  onError(frame: Parameters<Documents['onError']>[0]): void {
+    this.documents.onError(frame)
+    const bar = frame.error === 'net::ERR_BLOCKED_BY_CLIENT' ? barTo(this, frame.url) : undefined
+    if (!bar || bar.why === 'unapproved') return
+    const text = `A ${frame.frameId === 0 ? 'page' : 'frame'} was not loaded. ${explainBar(bar)}`
+    this.conversation.tellOnce({ kind: 'blocked', text, url: clip(frame.url, LIMITS.urlChars), tabId: this.id })
+  }
+
+  /** Makes this the operation's tab, so that closing it or taking it back ends the operation. */
+  occupy(op: Operation): void {
+    this.operation = op
+    op.onEnd(() => {
+      if (this.operation === op) this.operation = undefined
+    })
+  }
+
+  #barTo(document: PageDocument): Bar | undefined {
+    return this.documents
+      .addressesDownTo(document)
+      .map((url) => barTo(this, url))
+      .find(Boolean)
+  }
+
+  #addressesOf(frameId: number): string[] {
+    const document = this.documents.known.find(({ address }) => address.frameId === frameId)
+    return document ? this.documents.addressesDownTo(document) : []
   }
 
   /** What the page does from now on is the user's doing, in every frame. */

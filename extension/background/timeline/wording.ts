@@ -30,6 +30,7 @@ const VERBS: Record<ToolName, [string, string, string]> = {
   drag: ['drag', 'Dragging', 'Dragged'],
   upload: ['upload', 'Uploading', 'Uploaded'],
   point: ['act at', 'Acting at', 'Acted at'],
+  ask_user: ['ask', 'Asking', 'Asked'],
   batch: ['run', 'Running', 'Ran'],
 }
 
@@ -57,6 +58,8 @@ function objectOf({ tool, args }: Call, result: Partial<Result>): string {
       return args.to
     case 'close_tab':
       return 'a tab'
+    case 'ask_user':
+      return `you: ${args.message}`
     case 'logs':
       return 'the logs'
     case 'screenshot':

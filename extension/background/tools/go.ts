@@ -3,6 +3,7 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import { isWebUrl } from '../../../protocol/urls.ts'
 import { navigate } from '../acting/navigation.ts'
 import type { Operation } from '../operation.ts'
+import { admit } from '../sites/approval.ts'
 import { requireDebugger } from '../tabs/entering.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -13,5 +14,6 @@ export async function go(op: Operation, tab: Tab, { to }: Arguments<'go'>): Prom
   const entry = entries[currentIndex + (to === 'back' ? -1 : 1)]
   if (!entry || !isWebUrl(entry.url))
     throw new ToolError('NAVIGATION_FAILED', `There is no page to go ${to} to. Use open.`)
+  await admit(op, tab, entry.url)
   await navigate(op, tab, () => tab.debugger.send('Page.navigateToHistoryEntry', { entryId: entry.id }))
 }

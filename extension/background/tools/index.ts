@@ -3,10 +3,12 @@ import { reportOutcome } from '../acting/outcome.ts'
 import { enterLoaded } from '../acting/reviving.ts'
 import type { DialogWishes } from '../browser/dialogs.ts'
 import type { Operation } from '../operation.ts'
+import { admitTab } from '../sites/approval.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import type { Need } from '../tabs/entering.ts'
 import { tabNamed } from '../tabs/registry.ts'
 import type { Tab } from '../tabs/tab.ts'
+import { askUser } from './ask-user.ts'
 import { batch } from './batch.ts'
 import { click } from './click.ts'
 import { closeTab } from './close-tab.ts'
@@ -38,7 +40,10 @@ type InTab = { tabId: string; observe?: string } & DialogWishes
 
 function onTab<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handler<Args> {
   return async (op, conversation, args) => {
-    const tab = await enterLoaded(op, tabNamed(conversation, args.tabId), need, args)
+    const named = tabNamed(conversation, args.tabId)
+    // The way out of a closed site is always open.
+    if (need !== 'exit' && need !== 'close') await admitTab(op, named)
+    const tab = await enterLoaded(op, named, need, args)
     if (need === 'page' || need === 'input') await tab.preview?.requireAtOrigin(op)
     await handler(op, tab, args)
   }
@@ -103,6 +108,7 @@ const HANDLERS: { [Name in ToolName]: Handler<Arguments<Name>> } = {
   drag: action('input', drag),
   upload: action('input', upload),
   point: action('input', point),
+  ask_user: (op, conversation, args) => askUser(op, tabNamed(conversation, args.tabId), args),
   batch: action('page', (op, tab, args) => batch(op, tab, args, runStep)),
 }
 

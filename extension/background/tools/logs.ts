@@ -13,12 +13,12 @@ export async function logs(
   { kind, query = '', limit = LIMITS.logEntries }: Arguments<'logs'>,
 ): Promise<void> {
   const wanted = query.toLowerCase()
-  const matching = tab.logs.entries.filter(
+  const matching = tab.logs.readable.filter(
     (entry) => (!kind || entry.kind === kind) && `${entry.level ?? ''} ${entry.text}`.toLowerCase().includes(wanted),
   )
   const entries: LogEntry[] = []
   let tokensLeft: number = LIMITS.viewTokens
-  for (const { kind: _kind, ...entry } of matching.slice(-limit).reverse()) {
+  for (const { kind: _kind, sources: _sources, ...entry } of matching.slice(-limit).reverse()) {
     tokensLeft -= estimateTokens(entry.text) + LINE_OVERHEAD_TOKENS
     if (tokensLeft < 0 && entries.length > 0) break
     entries.unshift(entry)

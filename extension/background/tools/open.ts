@@ -6,6 +6,7 @@ import { load } from '../acting/navigation.ts'
 import { reportOutcome } from '../acting/outcome.ts'
 import { undiscarded } from '../acting/reviving.ts'
 import type { Operation } from '../operation.ts'
+import { admit } from '../sites/approval.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import { enter } from '../tabs/entering.ts'
 import { forgetClosed, openTab } from '../tabs/ownership.ts'
@@ -48,6 +49,8 @@ async function openAs(
   const existing = args.tabId === undefined ? undefined : tabNamed(conversation, args.tabId)
   const purpose = { kind, preview: kind === 'web' ? undefined : { origin, files: {}, isChecked: false } }
   if (existing) requireSamePurpose(existing, purpose)
+  existing?.occupy(op)
+  await admit(op, { conversation, record: purpose }, href)
   op.throwIfOver()
   const tab = existing ? (await undiscarded(op, existing)).tab : await openTab(conversation, purpose)
   if (!existing) op.onEnd(() => discardIfEmpty(op, tab))

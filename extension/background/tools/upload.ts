@@ -1,13 +1,15 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageAnswer } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { clickHeld } from '../acting/pointer.ts'
 import { changePromptly } from '../acting/promptly.ts'
-import { findReady } from '../acting/target.ts'
+import { findReady, type Target } from '../acting/target.ts'
 import { holdChooser } from '../browser/file-chooser.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { Operation } from '../operation.ts'
+import { admitUpload } from '../sites/approval.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 async function sendBytes(op: Operation, document: PageDocument): Promise<void> {
@@ -22,9 +24,9 @@ async function sendBytes(op: Operation, document: PageDocument): Promise<void> {
 }
 
 export async function upload(op: Operation, tab: Tab, args: Arguments<'upload'>): Promise<void> {
-  const [{ document }, way] = await findReady(op, tab, args, {}, (target) =>
-    target.document.call(op, 'planUpload', null),
-  )
+  const plan = (target: Target): Promise<PageAnswer<'planUpload'>> => target.document.call(op, 'planUpload', null)
+  const [{ document }, way] = await findReady(op, tab, args, {}, plan)
+  await admitUpload(op, tab, document, args.paths)
   await sendBytes(op, document)
   await act(op, tab, document, async ({ choosers }) => {
     let to: 'input' | 'drop' = way === 'drop' ? 'drop' : 'input'

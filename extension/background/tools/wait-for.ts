@@ -7,6 +7,8 @@ import type { Operation } from '../operation.ts'
 import { ignoring } from '../operation.ts'
 import { documentFor, fromBystander, isOnShow } from '../reading/frames.ts'
 import { framesOnShow } from '../reading/page.ts'
+import { BAR_CODES } from '../sites/access.ts'
+import { admitDocument } from '../sites/approval.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 type Conditions = Omit<Arguments<'wait_for'>, 'tabId'>
@@ -36,13 +38,14 @@ export async function waitFor(op: Operation, tab: Tab, conditions: Conditions): 
   const { timeoutMs = LIMITS.waitForMs, selector, text, url, state = 'visible' } = conditions
   const giveUpAt = Date.now() + timeoutMs
   const first = await documentFor(op, tab, conditions)
-  const unreadable = ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED')
+  const unreadable = ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED')
   do {
     const current = first.isGone
       ? (await tab.documents.all(op)).find(({ address }) => address.frameId === first.address.frameId)
       : first
     if (!current && state === 'hidden' && !url) return
     const document = current ?? (await documentFor(op, tab, conditions))
+    await admitDocument(op, tab, document)
     const answer = await op
       .within(Math.max(giveUpAt - Date.now(), ONE_LOOK_MS), holds(op, tab, document, conditions))
       .catch(unreadable)
