@@ -98,6 +98,8 @@ export const PAGE_METHODS = {
   scrolled: method<null>()(scrolledSchema),
   focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
   mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
+  back: method<null>()(none),
+  forward: method<null>()(none),
   unmark: method<null>()(none),
   /** Keeps the next press from the page if it comes late, whatever it lands on. */
   guardPoint: method<null>()(none),

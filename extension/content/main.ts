@@ -115,6 +115,8 @@ const METHODS: Methods = {
   focused,
   mark,
   unmark,
+  back: () => history.back(),
+  forward: () => history.forward(),
   guardPoint: (_params, { notAfter }) => watchLateness('mouse', notAfter),
   focusWindow: () => window.focus(),
   matchNative,

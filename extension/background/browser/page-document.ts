@@ -126,8 +126,8 @@ export class PageDocument {
     )
   }
 
-  /** For clean-up, which goes on when the operation is over. */
-  async tell(method: 'endInput' | 'handBack' | 'release'): Promise<void> {
+  /** For what needs no answer and belongs to no operation, such as clean-up. */
+  async tell(method: 'endInput' | 'handBack' | 'release' | 'back' | 'forward'): Promise<void> {
     if (!this.#token || this.isGone) return
     try {
       await this.#send({

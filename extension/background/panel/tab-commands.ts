@@ -11,10 +11,12 @@ async function select({ chromeId }: Tab): Promise<void> {
   if (selected) await chrome.windows.update(selected.windowId, { focused: true })
 }
 
-function noPage(direction: string): () => never {
-  return () => {
+/** Chrome's own way skips pages on which nobody clicked, so it is only for pages that we cannot enter. */
+async function travel({ chromeId, documents: { top } }: Tab, direction: 'back' | 'forward'): Promise<void> {
+  if (top && !top.error && isWebUrl(top.address.url)) return top.tell(direction)
+  await (direction === 'back' ? chrome.tabs.goBack(chromeId) : chrome.tabs.goForward(chromeId)).catch(() => {
     throw new ToolError('NAVIGATION_FAILED', `There is no page to go ${direction} to.`)
-  }
+  })
 }
 
 export const TAB_COMMANDS = {
@@ -22,8 +24,8 @@ export const TAB_COMMANDS = {
   takeBack,
   close: ({ chromeId }: Tab): Promise<void> => chrome.tabs.remove(chromeId),
   reload: ({ chromeId }: Tab): Promise<void> => chrome.tabs.reload(chromeId),
-  back: ({ chromeId }: Tab): Promise<void> => chrome.tabs.goBack(chromeId).catch(noPage('back')),
-  forward: ({ chromeId }: Tab): Promise<void> => chrome.tabs.goForward(chromeId).catch(noPage('forward')),
+  back: (tab: Tab): Promise<void> => travel(tab, 'back'),
+  forward: (tab: Tab): Promise<void> => travel(tab, 'forward'),
 }
 
 export async function newTab(conversation: Conversation): Promise<Tab> {
