@@ -15,7 +15,11 @@ async function panelOn(user, tab) {
   return new Panel(await user.openPanel())
 }
 
-test('Stop ends running and waiting calls, Pause refuses more until Resume, and End lets go', async ({ newAgent, site, user }) => {
+test('Stop ends running and waiting calls, Pause refuses more until Resume, and End lets go', async ({
+  newAgent,
+  site,
+  user,
+}) => {
   const agent = await newAgent()
   const tab = await agent.open(site.page(KEYS))
   const panel = await panelOn(user, tab)
@@ -45,12 +49,19 @@ test('Stop ends running and waiting calls, Pause refuses more until Resume, and 
   expect(await user.urls()).toContain(tab.url)
 })
 
-test("the shortcut and Cancel on the debugging bar each pause every conversation, also past a restart", async ({ chromium, newAgent, site, user }) => {
+test('the shortcut and Cancel on the debugging bar each pause every conversation, also past a restart', async ({
+  chromium,
+  newAgent,
+  site,
+  user,
+}) => {
   const agents = [await newAgent(), await newAgent()]
   const tabs = await Promise.all(agents.map((agent) => agent.open(site.page(KEYS))))
   const codes = () => Promise.all(tabs.map(async (tab) => (await tab.call('inspect')).error?.code))
   const panel = await panelOn(user, tabs[0])
-  expect(await user.evaluate(() => chrome.commands.getAll())).toContainEqual(expect.objectContaining({ name: 'pause-all', shortcut: 'Alt+Shift+S' }))
+  expect(await user.evaluate(() => chrome.commands.getAll())).toContainEqual(
+    expect.objectContaining({ name: 'pause-all', shortcut: 'Alt+Shift+S' }),
+  )
 
   // Both are parts of the browser's own window, which no test can press. These are the events that they send.
   await user.evaluate(() => chrome.commands.onCommand.dispatch('pause-all'))
@@ -62,13 +73,19 @@ test("the shortcut and Cancel on the debugging bar each pause every conversation
   await expect.poll(codes).toEqual(['PAUSED', 'PAUSED'])
 })
 
-test('a shared tab is the agent\'s "this page" until it is taken back, and a new name reaches the group', async ({ newAgent, site, user }) => {
+test('a shared tab is the agent\'s "this page" until it is taken back, and a new name reaches the group', async ({
+  newAgent,
+  site,
+  user,
+}) => {
   const agent = await newAgent()
   const panel = await panelOn(user, await agent.open(site.page('First')))
   const { url } = await user.open(site.page(`<title>Mine</title><button onclick="saw('click')">Go</button>`))
 
   await panel.press('Share this tab')
-  const { tabId } = await until('the tab', async () => (await agent.tabs()).find((tab) => tab.url === url && tab.thisPage))
+  const { tabId } = await until('the tab', async () =>
+    (await agent.tabs()).find((tab) => tab.url === url && tab.thisPage),
+  )
   await agent.ok('click', { tabId, selector: 'button' })
   await panel.press('Rename')
   await panel.enter('Name', 'Holiday')
@@ -80,7 +97,9 @@ test('a shared tab is the agent\'s "this page" until it is taken back, and a new
 })
 
 test('with no agent the panel is a small browser', async ({ site, user }) => {
-  const [first, second] = ['One', 'Two'].map((name) => site.page(`<script>onpageshow = () => saw('${name}')</script>${name}`))
+  const [first, second] = ['One', 'Two'].map((name) =>
+    site.page(`<script>onpageshow = () => saw('${name}')</script>${name}`),
+  )
   const panel = new Panel(await user.openPanel())
 
   await panel.press('New conversation')
@@ -102,7 +121,11 @@ test('with no agent the panel is a small browser', async ({ site, user }) => {
   await panel.press('End')
 })
 
-test('the timeline tells each step without its secrets, and a blocked popup can be allowed', async ({ newAgent, site, user }) => {
+test('the timeline tells each step without its secrets, and a blocked popup can be allowed', async ({
+  newAgent,
+  site,
+  user,
+}) => {
   const [agent, other] = [await newAgent(), await newAgent()]
   const html = `<input aria-label="Email"><input type="password" aria-label="Code"><a target="_blank" href="${site.page('Help')}">Help</a>`
   const [theirs, tab] = [await other.open(site.page(html)), await agent.open(site.page(html))]
@@ -116,7 +139,11 @@ test('the timeline tells each step without its secrets, and a blocked popup can 
 
   for (const words of ['Filled Email', 'Could not click Missing', 'Clicked Help']) await panel.shows(words)
   await panel.page.waitForSelector('img[src^="data:image/jpeg"]')
-  for (const [words, detail] of [['Filled Email', 'ada@example.com'], ['Filled Code', 'value: ••••'], ['Typed in Code', 'text: ••••']]) {
+  for (const [words, detail] of [
+    ['Filled Email', 'ada@example.com'],
+    ['Filled Code', 'value: ••••'],
+    ['Typed in Code', 'text: ••••'],
+  ]) {
     await panel.page.locator(`::-p-text(${words})`).click()
     await panel.shows(detail)
     expect(await panel.text()).not.toMatch(/\b(4821|7395)\b/)
@@ -128,7 +155,12 @@ test('the timeline tells each step without its secrets, and a blocked popup can 
   expect(await opensTab(theirs)).toBe(false)
 })
 
-test('Settings writes the file, keeps its comments, and the change reaches the agent', async ({ home, newAgent, site, user }) => {
+test('Settings writes the file, keeps its comments, and the change reaches the agent', async ({
+  home,
+  newAgent,
+  site,
+  user,
+}) => {
   await home.writeConfig('{\n  // Mine\n  "sites": { "deny": ["blocked.localhost"] }\n}\n')
   const agent = await newAgent()
   const url = site.page('Hello', { host: 'blocked.localhost' })
