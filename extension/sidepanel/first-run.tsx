@@ -32,14 +32,15 @@ export function Repair({ connection }: { connection: Connection }): VNode {
 
 function AddAgent({ lines = [] }: { lines: Connection['clientLines'] }): VNode {
   const [chosen, choose] = useState<string>()
-  const all = [...lines, { client: 'Other', line: 'tabreins mcp' }]
-  const shown = all.find(({ client }) => client === chosen) ?? all[0]
+  const shown = lines.find(({ client }) => client === chosen) ?? lines[0]
   // A client's name may go on to say where its line belongs.
-  const options = Object.fromEntries(all.map(({ client }) => [client, client.replace(/\s*[(,].*/, '')]))
+  const options = Object.fromEntries(lines.map(({ client }) => [client, client.replace(/\s*[(,].*/, '')]))
   return (
     <section class="card">
       <h2>Connect an agent</h2>
-      <p class="quiet">Add tabreins to it as an MCP server, then ask it to open a page.</p>
+      <p class="quiet">
+        Add <code>tabreins mcp</code> to it as an MCP server, then ask it to open a page.
+      </p>
       {shown && <Segments name="Agent" options={options} value={shown.client} onChoose={choose} />}
       {shown && options[shown.client] !== shown.client && <p class="quiet">{shown.client}</p>}
       {shown && <CopyLine key={shown.client} line={shown.line} what={`the line for ${options[shown.client]}`} />}

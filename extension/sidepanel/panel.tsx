@@ -5,10 +5,9 @@ import { Conversation } from './conversation/conversation.tsx'
 import { Switcher, WaitingElsewhere } from './conversation/switcher.tsx'
 import { Repair, Welcome } from './first-run.tsx'
 import { Button } from './parts/button.tsx'
-import { Notice } from './parts/notice.tsx'
+import { Refusal } from './parts/refusal.tsx'
 import { Settings } from './settings/settings.tsx'
 import { useCell } from './store/cell.ts'
-import { refusal } from './store/commands.ts'
 import { newConversation, shownId } from './store/shown.ts'
 import { panelState } from './store/worker-link.ts'
 
@@ -22,7 +21,6 @@ const STATUS: Record<Connection['state'], string> = {
 export function Panel(): VNode {
   const { connection, conversations } = useCell(panelState)
   const chosenId = useCell(shownId)
-  const refused = useCell(refusal)
   const [isInSettings, setInSettings] = useState(false)
   const shown = isInSettings ? undefined : conversations.find(({ id }) => id === chosenId)
   const isHostDown = connection.state === 'missing' || connection.state === 'lost'
@@ -50,11 +48,9 @@ export function Panel(): VNode {
       )}
       <main>
         <WaitingElsewhere conversations={conversations} shown={shown} onShow={show} />
-        {refused && (
+        {!shown && (
           <div class="banners">
-            <Notice text={refused}>
-              <Button look="icon" icon="close" label="Hide message" onPress={() => refusal.set(undefined)} />
-            </Notice>
+            <Refusal />
           </div>
         )}
         {shown && isHostDown && (

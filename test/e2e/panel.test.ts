@@ -1,97 +1,207 @@
 import { rename } from 'node:fs/promises'
 import { join } from 'node:path'
+import axe from 'axe-core'
 import { NATIVE_HOST_NAME } from '../../protocol/identity.ts'
-import { browserTest, expect } from '../support/index.ts'
+import { PANEL_PAGE } from '../../protocol/panel-link.ts'
+import { EXTENSION_ORIGIN } from '../support/chromium.ts'
+import { browserTest, expect, until } from '../support/index.ts'
 
 const test = browserTest()
 
-const status = (panel) => () => panel.evaluate(() => document.querySelector('[role=status]')?.textContent)
+const texts = (panel, selector) => () => panel.$$eval(selector, (all) => all.map((one) => one.textContent))
+const status = (panel) => async () => (await texts(panel, '[role=status]')())[0]
 const text = (panel) => () => panel.evaluate(() => document.body.textContent)
-/** The titles listed under the conversation whose name contains `name`. */
-const titles = (panel, name) => () =>
-  panel.$$eval(`section[aria-label*="${name}"] li > :first-child`, (all) => all.map((one) => one.textContent))
+const titles = (panel) => texts(panel, '[aria-label=Tabs] .title')
+const steps = (panel) => texts(panel, '[aria-label=Timeline] .words')
+const shown = (panel) => async () => (await texts(panel, '.heading h2')())[0]
+const press = (panel, name) => panel.locator(`::-p-aria([name="${name}"][role="button"])`).click()
+const focused = (panel) => () =>
+  panel.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent)
 
-test('with no agent, the panel says that it is connected and how to add one', async ({ user }) => {
-  const panel = await user.openPanel()
+/** Goes round with Tab until the control of that name has the focus, and presses Enter. */
+async function pressByKeys(panel, name, key = 'Enter') {
+  await until(`Tab to reach ${name}`, async () => {
+    if ((await focused(panel)()) === name) return true
+    await panel.keyboard.press('Tab')
+  })
+  await panel.keyboard.press(key)
+}
 
-  await expect.poll(status(panel)).toBe('Connected')
-  await expect.poll(text(panel)).toContain('tabreins mcp')
-})
-
-test("the panel follows each conversation's tabs, and shows none of the user's", async ({ newAgent, site, user }) => {
-  await user.open(site.page('<title>Private</title>'))
-  const panel = await user.openPanel()
-  const [writer, tester] = [await newAgent({ name: 'writer' }), await newAgent({ name: 'tester' })]
-
-  const draft = await writer.open(
-    site.page(`<title>Draft</title><button onclick="document.title = 'Saved'">Save</button>`),
-  )
-  const notes = await writer.open(site.page('<title>Notes</title>'))
-  await tester.open(site.page('<title>Report</title>'))
-  await expect.poll(titles(panel, 'writer')).toEqual(['Draft', 'Notes'])
-  await expect.poll(titles(panel, 'tester')).toEqual(['Report'])
-  expect(await text(panel)()).not.toContain('Private')
-
-  await draft.ok('click', { selector: 'button' })
-  await user.dragOutOfGroup(notes.url)
-  await expect.poll(titles(panel, 'writer')).toEqual(['Saved'])
-
-  await tester.close()
-  await expect.poll(text(panel)).not.toContain('tester')
-})
-
-test('a title full of HTML stays text', async ({ newAgent, site, user }) => {
-  const title = '<img src=x onerror=alert(1)><b>Sale</b>'
-  await (await newAgent({ name: 'shopper' })).open(site.page(`<title>${title}</title>`))
-
-  const panel = await user.openPanel()
-
-  await expect.poll(titles(panel, 'shopper')).toEqual([title])
-  expect(await panel.$('li img, li b')).toBeNull()
-})
-
-test('the panel follows the light or dark scheme', async ({ user }) => {
+/** Opens the panel, and gives a way to send it more of the worker's notices over its real port. */
+async function openTappedPanel(user) {
+  await user.evaluate(() => chrome.runtime.onConnect.addListener((port) => Object.assign(self, { port })))
   const panel = await user.openPanel()
   await expect.poll(status(panel)).toBe('Connected')
-  const brightness = async (value) => {
+  const send = (method, all) =>
+    user.evaluate(
+      (method, all) => {
+        for (const params of all) self.port.postMessage({ type: 'notice', method, params })
+      },
+      method,
+      all,
+    )
+  return { panel, send }
+}
+
+async function expectAccessible(panel) {
+  await panel.evaluate(axe.source)
+  for (const value of ['light', 'dark']) {
     await panel.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }])
-    return panel.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)))
+    const { violations, passes } = await panel.evaluate('axe.run()')
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${value} ${id}: ${html}`))).toEqual([])
+    expect(passes.map(({ id }) => id)).toContain('color-contrast')
+    const red = await panel.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)))
+    expect(red > 128).toBe(value === 'light')
   }
+  expect(await panel.$eval('main', (main) => main.scrollWidth - main.clientWidth)).toBe(0)
+}
 
-  expect(await brightness('light')).toBeGreaterThan(200)
-  expect(await brightness('dark')).toBeLessThan(50)
+test('with no agent the panel says how to add one, and it all works by keyboard alone', async ({ site, user }) => {
+  const panel = await user.openPanel()
+  await expect.poll(status(panel)).toBe('Connected')
+  expect(await text(panel)()).toContain('claude mcp add tabreins')
+  await expectAccessible(panel)
+
+  await pressByKeys(panel, 'New conversation')
+  await pressByKeys(panel, 'Rename')
+  await expect.poll(focused(panel)).toBe('Name')
+  await panel.keyboard.type('Errands\n')
+  await expect.poll(shown(panel)).toBe('Errands')
+  await expect.poll(focused(panel)).toBe('Rename')
+
+  await pressByKeys(panel, 'Address', 'End')
+  await panel.keyboard.type(`${site.page('<title>Shop</title>')}\n`)
+  await expect.poll(titles(panel)).toEqual(['Shop'])
+  await pressByKeys(panel, 'Pause')
+  await pressByKeys(panel, 'Resume')
+  await expect.poll(texts(panel, '.state')).toEqual(['Idle'])
+  await pressByKeys(panel, 'Close tab')
+  await expect.poll(titles(panel)).toEqual([])
+
+  await pressByKeys(panel, 'Settings')
+  await pressByKeys(panel, 'Denied sites', 'End')
+  await panel.keyboard.type('https://Bank.example/\n')
+  await expect.poll(texts(panel, '.entries span')).toEqual(['bank.example'])
+  await expectAccessible(panel)
+  await pressByKeys(panel, 'Remove bank.example')
+  await expect.poll(texts(panel, '.entries span')).toEqual([])
+  await pressByKeys(panel, 'Done')
+  await pressByKeys(panel, 'End')
+  await pressByKeys(panel, 'Dismiss')
+  await expect.poll(text(panel)).toContain('No agent is working here')
 })
 
-test('an open panel carries on when the service worker restarts', async ({ chromium, newAgent, site, user }) => {
-  const agent = await newAgent({ name: 'steady' })
-  await agent.open(site.page('<title>Before</title>'))
+test('questions are accessible at 320 px, and one out of sight is announced', async ({ user }) => {
+  const { panel, send } = await openTappedPanel(user)
+  await panel.setViewport({ width: 320, height: 700 })
+  const site = `${'long'.repeat(15)}.example`
+  const questions = [
+    { kind: 'site', id: 'a', site, url: `https://${site}/` },
+    { kind: 'upload', id: 'b', site, files: ['report.pdf'] },
+    { kind: 'help', id: 'c', tabId: 't1', message: '<b>Sign in</b>' },
+  ]
+  const common = { fromPanel: false, tabs: [], grants: [] }
+  const conversations = [
+    { ...common, id: 'one', label: 'Asker', color: 'yellow', state: 'waiting', questions },
+    { ...common, id: 'two', label: 'Other', color: 'red', state: 'working', questions: [] },
+  ]
+  await send('state', [{ connection: { state: 'connected' }, conversations }])
+  await expect.poll(shown(panel)).toBe('Other')
+
+  await press(panel, 'Show Asker')
+
+  await expect.poll(texts(panel, 'blockquote')).toEqual(['<b>Sign in</b>'])
+  await expectAccessible(panel)
+})
+
+test('5,000 steps keep the DOM small, and scrolling reaches the first that is kept', async ({ user }) => {
+  const { panel, send } = await openTappedPanel(user)
+  const conversation = { id: 'long', label: 'Long', color: 'blue', state: 'idle', fromPanel: false }
+  const conversations = [{ ...conversation, tabs: [], grants: [], questions: [] }]
+  await send('state', [{ connection: { state: 'connected' }, conversations }])
+  await expect.poll(text(panel)).toContain('shows here')
+  const notice = (id) => ({
+    conversationId: 'long',
+    step: { id, tool: 'click', text: `Clicked ${id}`, startedAt: 0, durationMs: 5 },
+  })
+  const size = () => panel.evaluate(() => document.querySelectorAll('*').length)
+
+  await send(
+    'step',
+    Array.from({ length: 5_010 }, (_, index) => notice(index + 1)),
+  )
+  await expect.poll(async () => (await steps(panel)()).at(-1)).toBe('Clicked 5010')
+  expect(await size()).toBeLessThan(1_000)
+
+  const firstsSeen = await panel.$eval('.scroller', async (scroller) => {
+    const firsts = []
+    do {
+      firsts.push(scroller.querySelector('.words').textContent)
+      scroller.scrollTop = 0
+      await new Promise(requestAnimationFrame)
+      await new Promise((resolve) => setTimeout(resolve))
+    } while (scroller.scrollTop > 0)
+    return firsts
+  })
+  expect(firstsSeen.at(-1)).toBe('Clicked 11')
+  expect(await size()).toBeLessThan(1_000)
+
+  await press(panel, 'Latest')
+  await expect.poll(async () => (await steps(panel)()).at(-1)).toBe('Clicked 5010')
+})
+
+test('in a tab, the page shares and follows the last other tab viewed', async ({ newAgent, site, user }) => {
+  const agent = await newAgent({ name: 'reader' })
+  const [viewed, panelUrl] = [site.page('<title>Viewed</title>'), `${EXTENSION_ORIGIN}/${PANEL_PAGE}`]
+  await user.open(site.page('<title>Private</title>'))
+  await user.open(viewed)
+  await user.open(panelUrl)
+  const panel = await user.page(panelUrl)
+  await expect.poll(texts(panel, '.share-row span')).toEqual(['Viewed'])
+  await agent.open(site.page('<title>Background</title>'))
+
+  await press(panel, 'Share this tab')
+
+  await expect.poll(async () => (await agent.tabs()).find((tab) => tab.thisPage)?.url).toBe(viewed)
+  await expect.poll(async () => (await titles(panel)()).sort()).toEqual(['Background', 'Viewed'])
+  expect(await text(panel)()).not.toContain('Private')
+})
+
+test('HTML from a page stays text, and the panel outlives the worker', async ({ chromium, newAgent, site, user }) => {
+  const title = '<img src=x onerror=alert(1)><b>Sale</b>'
+  const agent = await newAgent({ name: 'shopper' })
+  const tab = await agent.open(site.page(`<title>${title}</title><button>&lt;i>Buy&lt;/i></button>`))
+  await tab.ok('click', { selector: 'button' })
+  await tab.call('click', { selector: '#absent' })
+  await user.select(tab.url)
   const panel = await user.openPanel()
-  await expect.poll(titles(panel, 'steady')).toEqual(['Before'])
+
+  await expect.poll(titles(panel)).toEqual([title])
+  await expect.poll(steps(panel)).toContain('Clicked <i>Buy</i>')
+  await panel.click('[data-failed=true] button')
+  await expect.poll(texts(panel, '.details pre')).toEqual([expect.stringContaining('#absent')])
+  expect(await panel.$('main img, main b, main i')).toBeNull()
+  await expectAccessible(panel)
 
   await chromium.stopWorker()
   await agent.connected()
   await agent.open(site.page('<title>After</title>'))
-
-  await expect.poll(titles(panel, 'steady')).toEqual(['Before', 'After'])
+  await expect.poll(titles(panel)).toEqual([title, 'After'])
+  await expect.poll(async () => (await steps(panel)()).at(-1)).toMatch(/^Opened/)
 })
 
-test('without the host the panel gives the fix, and Retry connects after it', async ({
-  chromium,
-  home,
-  newAgent,
-  user,
-}) => {
+test('without the host the panel gives the fix, and connects after it', async ({ chromium, home, user }) => {
   const manifest = join(chromium.profile, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`)
   await rename(manifest, `${manifest}.gone`)
   await chromium.restart()
   const panel = await user.openPanel()
   await expect.poll(status(panel)).toBe('Not set up')
-  expect(await text(panel)()).toContain('tabreins setup')
+  expect(await texts(panel, '.copy-line code')()).toEqual(['tabreins setup'])
 
   await home.run('setup', '--user-data-dir', chromium.profile)
   // The worker also retries by itself, and may have got there first.
-  await panel.evaluate(() => document.querySelector('button')?.click())
+  await panel.evaluate(() => document.querySelector('.repair > button')?.click())
 
   await expect.poll(status(panel)).toBe('Connected')
-  expect(await (await newAgent()).tabs()).toEqual([])
 })

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
+import { Refusal } from '../parts/refusal.tsx'
 import { Timeline } from '../timeline/timeline.tsx'
 import { Heading } from './heading.tsx'
 import { QuestionCard } from './question.tsx'
@@ -21,6 +22,7 @@ export function Conversation({ conversation }: { conversation: ConversationView 
           ))}
         </div>
         {state === 'ended' ? <ShareRow /> : <SmallBrowser conversation={conversation} />}
+        <Refusal />
       </div>
       <Timeline conversation={conversation} />
     </section>

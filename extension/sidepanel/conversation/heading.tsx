@@ -29,7 +29,9 @@ function NameBox({ conversation, onDone }: Props & { onDone(): void }): VNode {
         onInput={(event) => setLabel(event.currentTarget.value)}
         onKeyDown={(event) => {
           if (event.key === 'Escape') onDone()
-          if (event.key === 'Enter' && !event.isComposing) void save()
+          if (event.key !== 'Enter' || event.isComposing) return
+          event.preventDefault()
+          void save()
         }}
       />
       <Button look="icon" icon="check" label="Save name" onPress={save} />
@@ -41,8 +43,15 @@ function NameBox({ conversation, onDone }: Props & { onDone(): void }): VNode {
 export function Heading({ conversation }: Props): VNode {
   const [isRenaming, setRenaming] = useState(false)
   const { words, icon } = STATES[conversation.state]
+  const heading = useRef<HTMLDivElement>(null)
+  // When the box goes, the focus returns to Rename.
+  const wasRenaming = useRef(false)
+  useLayoutEffect(() => {
+    if (wasRenaming.current) heading.current?.querySelector('button')?.focus()
+    wasRenaming.current = isRenaming
+  }, [isRenaming])
   return (
-    <div class="heading">
+    <div ref={heading} class="heading">
       <span class="dot" />
       {isRenaming ? (
         <NameBox conversation={conversation} onDone={() => setRenaming(false)} />

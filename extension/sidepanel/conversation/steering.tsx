@@ -29,7 +29,7 @@ export function Steering({ conversation: { id, state } }: { conversation: Conver
       )}
       {isEnded && (
         <div class="banner">
-          <p>This conversation is over, and has no tabs.</p>
+          <p>This conversation is over.</p>
           <Button label="Dismiss" onPress={steer('dismiss')} />
         </div>
       )}

@@ -5,6 +5,9 @@ import type { SettingChange } from '../../../protocol/settings.ts'
 import { useCell } from './cell.ts'
 import { panelState, settingsRevision, worker } from './worker-link.ts'
 
+/** The worker hears only of changes to the policy that it enforces, and not of a file that breaks. */
+const REREAD_MS = 1_000
+
 /** Resolves to the reason if the change was refused. */
 export type WriteSetting = (change: SettingChange) => Promise<string | undefined>
 
@@ -14,10 +17,14 @@ export function useSettings(): { view?: SettingsView; failure?: string; write: W
   const connectionState = useCell(panelState).connection.state
   const [read, setRead] = useState<{ view?: SettingsView; failure?: string }>({})
   useLayoutEffect(() => {
-    worker.value.request('readSettings', null).then(
-      (view) => setRead({ view }),
-      (error: unknown) => setRead({ failure: messageOf(error) }),
-    )
+    const reread = (): Promise<void> =>
+      worker.value.request('readSettings', null).then(
+        (view) => setRead({ view }),
+        (error: unknown) => setRead({ failure: messageOf(error) }),
+      )
+    void reread()
+    const timer = setInterval(reread, REREAD_MS)
+    return () => clearInterval(timer)
   }, [revision, connectionState])
 
   const write: WriteSetting = async (change) => {

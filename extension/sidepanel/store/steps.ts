@@ -3,6 +3,9 @@ import { type StepDetails, TIMELINE_LIMITS, type TimelineStep } from '../../../p
 import { useCell } from './cell.ts'
 import { latestStep, worker } from './worker-link.ts'
 
+/** A burst of steps is drawn once. */
+const DRAW_GAP_MS = 30
+
 function withStep(steps: TimelineStep[], step: TimelineStep): TimelineStep[] {
   if (step.id > (steps.at(-1)?.id ?? 0)) return [...steps.slice(1 - TIMELINE_LIMITS.steps), step]
   const index = steps.findLastIndex(({ id }) => id === step.id)
@@ -14,10 +17,24 @@ export function useSteps(conversationId: string): TimelineStep[] | undefined {
   const peer = useCell(worker)
   const [steps, setSteps] = useState<TimelineStep[]>()
   useLayoutEffect(() => {
+    let known: TimelineStep[] | undefined
+    let timer: number | undefined
+    const draw = (): void => {
+      timer = undefined
+      setSteps(known)
+    }
     // The answer includes every step that was announced before it.
-    peer.request('steps', { conversationId }).then(setSteps, () => setSteps([]))
+    void peer
+      .request('steps', { conversationId })
+      .catch(() => [])
+      .then((answer) => {
+        known = answer
+        draw()
+      })
     return latestStep.listen((notice) => {
-      if (notice?.conversationId === conversationId) setSteps((steps) => steps && withStep(steps, notice.step))
+      if (!known || notice?.conversationId !== conversationId) return
+      known = withStep(known, notice.step)
+      timer ??= setTimeout(draw, DRAW_GAP_MS)
     })
   }, [peer, conversationId])
   return steps

@@ -4,7 +4,7 @@ import { Button } from '../parts/button.tsx'
 
 /** How many entries are in the DOM, and how far that window moves when the reader nears its edge. */
 const WINDOW = 120
-const SLIDE = 40
+const SLIDE = 60
 const EDGE_PX = 300
 const AT_END_PX = 8
 

@@ -21,6 +21,8 @@ const TOOLS_BY_ICON: [IconName, string[]][] = [
   ['person', ['ask_user']],
 ]
 
+const BLOCKED = { popups: 'A popup was blocked.', downloads: 'A download was blocked.' }
+
 function iconOf({ tool, durationMs, errorCode }: TimelineStep): IconName {
   if (durationMs === undefined) return 'spinner'
   if (errorCode) return 'alert'
@@ -52,7 +54,7 @@ function Events({ conversation: { id, grants, state }, step }: Props): VNode {
     return (
       <div key={`${text} ${url}`} class="event">
         <p>
-          <Words text={text} />
+          <Words text={blocked ? BLOCKED[blocked] : text} />
         </p>
         {url && (
           <p class="quiet one-line" title={url}>
