@@ -1,5 +1,6 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { browserTest, expect } from '../support/index.ts'
+import { notifications } from '../support/sites.ts'
 import { User } from '../support/user.ts'
 
 // These tests mostly wait, so they all run at once: each with an agent of its own, and no closing of tabs in between.
@@ -45,6 +46,23 @@ test('work that cannot fit runs for 75 s with progress, and reports what it comp
   expect(result.completed).toBeGreaterThan(15)
   expect(progress.length).toBeGreaterThan(5)
   expect(progress).toEqual([...new Set(progress)].sort((a, b) => a - b))
+})
+
+test('a call waits 50 s for the user, and the question stays open for the next', { timeout: 90_000 }, async ({
+  newAgent,
+  open,
+  user,
+}) => {
+  const [agent, tab] = await Promise.all([newAgent(), open(BUTTON)])
+
+  const [approval, help] = await Promise.all([
+    atDeadline(LIMITS.userMs, () => agent.call('open', { url: 'shop.test' })),
+    atDeadline(LIMITS.userMs, () => tab.call('ask_user', { message: 'Sign in' })),
+  ])
+
+  expect(approval.error).toMatchObject({ code: 'APPROVAL_PENDING', message: expect.stringContaining('side panel') })
+  expect(help).toMatchObject({ ok: true, answer: 'waiting' })
+  expect(await notifications(user)).toHaveLength(2)
 })
 
 test('after 30 idle seconds a tab is left to sleep, and the next call wakes it', { timeout: 90_000 }, async ({

@@ -1,0 +1,127 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { browserTest, expect, until } from '../support/index.ts'
+import { expectBlocked, notifications, press, storedSites, TEST_NAMES } from '../support/sites.ts'
+
+const test = browserTest({ headed: true, flags: [TEST_NAMES], config: {} }).extend({
+  // What one test approves must not pass to the next.
+  agent: async ({ newAgent }, use) => use(await newAgent()),
+  // The panel shows the conversation that owns the viewed tab.
+  panel: async ({ open, user }, use) => {
+    await user.select((await open('<title>Start</title>')).url)
+    await use(await user.openPanel())
+  },
+})
+
+const asked = (user) => until('a notification', async () => (await notifications(user)).length === 1)
+
+/** Makes a call, answers its question in the panel, and gives its result. */
+async function answering({ user, panel }, button, call) {
+  await asked(user)
+  await press(panel, button)
+  const result = await call
+  await expect.poll(() => notifications(user)).toEqual([])
+  return result
+}
+
+test('a new site gets no request until it is approved, for this conversation alone', async ({
+  agent,
+  newAgent,
+  panel,
+  site,
+  user,
+}) => {
+  const url = site.page('<p>Shop</p>', { host: 'shop.test' })
+  const opening = agent.call('open', { url })
+  await asked(user)
+  expect(site.requests.filter(({ host }) => host.startsWith('shop.test'))).toEqual([])
+
+  expect((await answering({ user, panel }, 'This conversation', opening)).page.text).toContain('Shop')
+  await agent.open(url)
+
+  const bank = site.page('', { host: 'bank.test', path: '/no' })
+  expectBlocked(await answering({ user, panel }, 'Deny', agent.call('open', { url: bank })), 'denied bank.test')
+  expectBlocked(await agent.call('open', { url: site.redirect('/away', bank) }), 'denied bank.test')
+  expect(site.requestsTo('/no')).toEqual([])
+
+  const other = await newAgent()
+  void other.call('open', { url }).catch(() => {})
+  await asked(user)
+  await other.close()
+  await expect.poll(() => notifications(user)).toEqual([])
+})
+
+test('a frame is read once approved, and the first upload to its site asks too', async ({
+  agent,
+  home,
+  panel,
+  site,
+  user,
+}) => {
+  await writeFile(join(home.project, 'report.txt'), 'Figures')
+  const form = site.page('<input type="file" onchange="saw(this.files[0].name)">', { host: 'forms.test' })
+  const tab = await agent.open(site.page(`<iframe src="${form}"></iframe>`))
+  const [{ frameId, inspected }] = tab.opened.page.frames
+  expect(inspected).toBe(false)
+  const upload = () => tab.call('upload', { frameId, selector: 'input', paths: ['report.txt'] })
+
+  const read = await answering({ user, panel }, 'This conversation', tab.call('inspect', { frameId }))
+  expect(read.page.controls).toHaveLength(1)
+  const denied = upload()
+  await expect.poll(() => panel.evaluate(() => document.body.textContent)).toContain('report.txt')
+  expectBlocked(await answering({ user, panel }, 'Deny', denied), 'upload')
+  expect(await site.seen()).toEqual([])
+  await answering({ user, panel }, 'Allow', upload())
+  expect(await site.seen()).toEqual(['report.txt'])
+  expect((await upload()).ok).toBe(true)
+})
+
+test("a shared tab's site needs no approval", async ({ agent, panel, site, user }) => {
+  const [start] = await agent.tabs()
+  const [dragged, shared] = ['mail.test', 'wiki.test'].map((host) => site.page(`<p>${host}</p>`, { host }))
+  await user.open(dragged)
+  await user.dragIntoGroup(dragged, start.url)
+  await user.open(shared)
+  await press(panel, 'Share this tab')
+  await expect.poll(async () => (await agent.tabs()).length).toBe(3)
+
+  const texts = []
+  for (const { tabId } of (await agent.tabs()).slice(1)) texts.push((await agent.ok('inspect', { tabId })).page.text)
+  expect(texts).toEqual(['mail.test', 'wiki.test'])
+})
+
+test("ask_user gives the user's answer, also one given between calls, and leaves the tab to them", async ({
+  agent,
+  panel,
+  site,
+  user,
+}) => {
+  const help = site.page('<p>Help</p>')
+  const tab = await agent.open(site.page(`<button>Next</button><a href="${help}" target="_blank">Help</a>`))
+  await tab.ok('click', { selector: 'button' })
+  const ask = (options) => tab.call('ask_user', { message: 'Please <b>sign in</b>' }, options)
+
+  expect((await answering({ user, panel }, 'Decline', ask())).answer).toBe('declined')
+
+  const giveUp = new AbortController()
+  const abandoned = ask({ signal: giveUp.signal }).catch(() => {})
+  await asked(user)
+  await user.select(tab.url)
+  await (await user.page(tab.url)).click('a')
+  await user.tab(help)
+  giveUp.abort()
+  await answering({ user, panel }, 'Done', abandoned)
+  expect((await ask()).answer).toBe('done')
+
+  expect((await answering({ user, panel }, 'Stop', ask())).error?.code).toBe('CANCELLED')
+})
+
+test('Always and All sites are written to the settings', async ({ agent, home, newAgent, panel, site, user }) => {
+  const at = (host) => site.page('<p>Here</p>', { host })
+
+  expect((await answering({ user, panel }, 'Always', agent.call('open', { url: at('docs.test') }))).ok).toBe(true)
+  expect(await storedSites(home)).toEqual({ allow: ['docs.test'] })
+  expect((await answering({ user, panel }, 'All sites', agent.call('open', { url: at('blog.test') }))).ok).toBe(true)
+  expect(await storedSites(home)).toEqual({ allow: ['docs.test'], mode: 'any' })
+  await (await newAgent()).open(at('else.test'))
+})
