@@ -7,7 +7,7 @@ const test = browserTest({ flags: [TEST_NAMES] })
 
 const SECRET = `<title>Secret title</title><p>Secret text</p><input onkeydown="saw('key')">
   <iframe srcdoc="<p>Secret inner</p><script>console.error('Secret inner line')</script>"></iframe>
-  <script>console.error('Secret line'); fetch('/Secret-request'); onclick = () => saw('click')</script>`
+  <script>onmessage = () => saw(frames[0].confirm('Secret question')); console.error('Secret line'); fetch('/Secret-request'); onclick = () => saw('click')</script>`
 
 let changes = 0
 
@@ -28,7 +28,15 @@ test("a blocked site gets no document request from the conversation's tabs, and 
   site,
   user,
 }) => {
-  const deny = ['bank.test', '*.corp.test', `port.test:${site.port}`, 'other.test:80', '[::1]:9']
+  const deny = [
+    'bank.test',
+    '*.corp.test',
+    `port.test:${site.port}`,
+    'other.test:80',
+    '[::1]:9',
+    '*.a.b.c.d.e.f.test:443',
+    '127.0.0.2',
+  ]
   await setSites({ home, agent, site }, { mode: 'any', deny }, { popups: 'allow' })
   const bank = site.page(SECRET, { host: 'bank.test', path: '/no' })
   const blocked = ['www.bank.test', 'bank.test.', 'a.corp.test', 'port.test'].map((host) => site.url('/no', { host }))
@@ -72,7 +80,11 @@ test('a site that is denied once it has loaded cannot be read or acted on by any
   await setSites({ home, agent, site }, { mode: 'any' })
   const url = site.page(SECRET, { host: 'bank.test' })
   const top = await agent.open(url)
-  const outer = await agent.open(site.page(`<button>Outer</button><iframe src="${url}" height="300"></iframe>`))
+  const outer = await agent.open(
+    site.page(
+      `<button onclick="frames[0].postMessage('', '*')">Outer</button><iframe src="${url}" height="300"></iframe>`,
+    ),
+  )
   const { ref, frameId } = outer.opened.page.controls.find(({ role }) => role === 'textbox')
   await outer.ok('click', { selector: ref })
   const { token } = (await outer.ok('screenshot')).image
@@ -98,12 +110,13 @@ test('a site that is denied once it has loaded cannot be read or acted on by any
     await outer.ok('inspect', { query: 'cret' }),
     await outer.ok('read'),
     await outer.ok('logs'),
-    await outer.ok('click', { selector: 'button' }),
+    await outer.ok('click', { selector: 'button', dialog: 'accept' }),
   ]
   expect(allowed[1].page.text).toContain('bank.test is blocked')
   expect(JSON.stringify([refused, allowed])).not.toContain('Secret')
   expect((await outer.call('wait_for', { text: 'Secret', timeoutMs: 50 })).error?.code).toBe('TIMEOUT')
-  expect(await site.seen()).toEqual(['click'])
+  await site.untilSeen(false)
+  expect(await site.seen()).toEqual(['click', false])
   await top.ok('close_tab')
 })
 

@@ -6,12 +6,14 @@ import type { Operation } from '../operation.ts'
 import type { DebuggerSession, EventParams } from './debugger.ts'
 
 export type DialogWishes = { dialog?: 'dismiss' | 'accept'; promptText?: string }
-type Dialog = EventParams<'Page.javascriptDialogOpening'>
+/** One from a closed site is neither read nor agreed to. Leaving that site is always allowed. */
+type Dialog = EventParams<'Page.javascriptDialogOpening'> & { isClosed?: boolean }
 
 /** More dialogs than this in one operation, for longer than its patience, are a loop that will not end. */
 const LOOP_DIALOGS = 30
 
-function describe({ type, message }: Dialog): string {
+function describe({ type, message, isClosed }: Dialog): string {
+  if (isClosed && type !== 'beforeunload') return `the ${type} of a site that is blocked or not approved`
   return type === 'beforeunload'
     ? "the page's question about leaving"
     : `the ${type} ${quote(message, LIMITS.messageChars)}`
@@ -32,7 +34,7 @@ export class Dialogs {
     this.#session = session
     this.#tell = tell
     session.on('Page.javascriptDialogOpening', (dialog) =>
-      this.#onOpen(isOpenSite(dialog.url) ? dialog : { ...dialog, message: '(not read)' }),
+      this.#onOpen(isOpenSite(dialog.url) ? dialog : { ...dialog, message: '', isClosed: true }),
     )
     for (const event of ['Page.javascriptDialogClosed', 'Inspector.detached'] as const) {
       session.on(event, () => {
@@ -71,8 +73,8 @@ export class Dialogs {
   }
 
   async #answer(dialog: Dialog, { dialog: wish, promptText }: DialogWishes, remark: string = ''): Promise<void> {
-    const accept = wish === 'accept'
-    const canRetry = !accept && !remark && (dialog.type === 'confirm' || dialog.type === 'prompt')
+    const accept = wish === 'accept' && (!dialog.isClosed || dialog.type === 'beforeunload')
+    const canRetry = !accept && !dialog.isClosed && !remark && (dialog.type === 'confirm' || dialog.type === 'prompt')
     const advice = canRetry ? ' To agree, act again with dialog: "accept".' : ''
     this.#open = undefined
     this.#tell({ kind: 'dialog', text: `${accept ? 'Accepted' : 'Dismissed'} ${describe(dialog)}${remark}.${advice}` })

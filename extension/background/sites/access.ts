@@ -37,7 +37,8 @@ export function grantSite({ record }: Visitor['conversation'], kind: 'site' | 'd
 /** Handing a tab over approves the site that it shows. */
 export function grantShared(conversation: Visitor['conversation'], url: string = ''): void {
   const why = barTo({ conversation, record: {} }, url)?.why
-  if (why === 'unapproved' || why === 'refused') grantSite(conversation, 'site', siteOf(url.replace(/^blob:/, '')))
+  // Until the host has sent the settings, every site is unlisted.
+  if (why && why !== 'denied') grantSite(conversation, 'site', siteOf(url.replace(/^blob:/, '')))
 }
 
 /** What keeps the visitor from an address, if anything. One that names no site, such as about:blank, has no bar. */

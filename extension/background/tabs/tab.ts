@@ -84,7 +84,8 @@ export class Tab {
     this.dialogs = new Dialogs(
       this.debugger,
       (event) => conversation.tell(event),
-      (url) => !barTo(this, url),
+      (url) =>
+        !barTo(this, url) && !this.documents.known.some((document) => document.address.url === url && document.bar),
     )
     this.input = new Input(this.debugger, record.held, save)
     this.preview = record.preview && new Preview(this, record.preview, save)
