@@ -58,6 +58,15 @@ export function SiteListField(field: Field<string[]>): VNode {
   const { label, value: sites } = field
   const { notice, refuse, save } = useField(field)
   const box = useRef<HTMLInputElement>(null)
+  // A second edit may come before the first is saved, and must build on it.
+  const unsaved = useRef<string[] | undefined>(undefined)
+  const edit = async (change: (sites: string[]) => string[]): Promise<boolean> => {
+    const changed = change(unsaved.current ?? sites)
+    unsaved.current = changed
+    const isSaved = await save(changed)
+    if (unsaved.current === changed) unsaved.current = undefined
+    return isSaved
+  }
   const add = async (): Promise<void> => {
     const typed = box.current?.value ?? ''
     const added: string[] = []
@@ -67,7 +76,7 @@ export function SiteListField(field: Field<string[]>): VNode {
       added.push(normalized.entry)
     }
     if (added.length === 0) return box.current?.focus()
-    const isSaved = await save([...new Set([...sites, ...added])])
+    const isSaved = await edit((now) => [...new Set([...now, ...added])])
     if (isSaved && box.current?.value === typed) box.current.value = ''
   }
   return (
@@ -82,7 +91,7 @@ export function SiteListField(field: Field<string[]>): VNode {
                 look="icon"
                 icon="close"
                 label={`Remove ${site}`}
-                onPress={() => save(sites.filter((one) => one !== site))}
+                onPress={() => edit((now) => now.filter((one) => one !== site))}
               />
             </li>
           ))}
