@@ -57,7 +57,11 @@ async function expectAccessible(panel) {
   expect(await panel.$eval('main', (main) => main.scrollWidth - main.clientWidth)).toBe(0)
 }
 
-test('with no agent the panel says how to add one, and it all works by keyboard alone', async ({ site, user }) => {
+test('with no agent the panel says how to add one, and it all works by keyboard alone', async ({
+  home,
+  site,
+  user,
+}) => {
   const panel = await user.openPanel()
   await expect.poll(status(panel)).toBe('Connected')
   expect(await text(panel)()).toContain('claude mcp add tabreins')
@@ -86,6 +90,9 @@ test('with no agent the panel says how to add one, and it all works by keyboard 
   await expectAccessible(panel)
   await pressByKeys(panel, 'Remove bank.example')
   await expect.poll(texts(panel, '.entries span')).toEqual([])
+  await home.writeConfig('{ "popup": "allow" }')
+  await until('the broken file to be explained', async () => (await text(panel)()).includes('line 1: popup'))
+  await home.writeConfig({})
   await pressByKeys(panel, 'Done')
   await pressByKeys(panel, 'End')
   await pressByKeys(panel, 'Dismiss')
@@ -151,7 +158,11 @@ test('5,000 steps keep the DOM small, and scrolling reaches the first that is ke
   await expect.poll(async () => (await steps(panel)()).at(-1)).toBe('Clicked 5010')
 })
 
-test('in a tab, the page shares and follows the last other tab viewed', async ({ newAgent, site, user }) => {
+test('in a tab, the page shares the last other tab viewed, and shows the conversation that owns it', async ({
+  newAgent,
+  site,
+  user,
+}) => {
   const agent = await newAgent({ name: 'reader' })
   const [viewed, panelUrl] = [site.page('<title>Viewed</title>'), `${EXTENSION_ORIGIN}/${PANEL_PAGE}`]
   await user.open(site.page('<title>Private</title>'))
@@ -159,13 +170,21 @@ test('in a tab, the page shares and follows the last other tab viewed', async ({
   await user.open(panelUrl)
   const panel = await user.page(panelUrl)
   await expect.poll(texts(panel, '.share-row span')).toEqual(['Viewed'])
-  await agent.open(site.page('<title>Background</title>'))
+  const background = await agent.open(site.page('<title>Background</title>'))
 
   await press(panel, 'Share this tab')
 
   await expect.poll(async () => (await agent.tabs()).find((tab) => tab.thisPage)?.url).toBe(viewed)
   await expect.poll(async () => (await titles(panel)()).sort()).toEqual(['Background', 'Viewed'])
   expect(await text(panel)()).not.toContain('Private')
+
+  await press(panel, 'New conversation')
+  await expect.poll(shown(panel)).toBe('Conversation 1')
+  await user.select(background.url)
+  await expect.poll(shown(panel)).toContain('reader')
+  await user.select(panelUrl)
+  await press(panel, 'Conversation 1, Idle')
+  await expect.poll(shown(panel)).toBe('Conversation 1')
 })
 
 test('HTML from a page stays text, and the panel outlives the worker', async ({ chromium, newAgent, site, user }) => {

@@ -13,10 +13,14 @@ const MODE_HINTS = {
   allowlist: 'Agents can use the allowed sites and no others.',
   any: 'Agents can use every site that is not denied, signed in as you.',
 }
+const SET_OFF = [
+  { setting: 'popups', hint: 'Windows that an agent sets off join its group.' },
+  { setting: 'downloads', hint: 'Files that an agent sets off are saved.' },
+] as const
 const ALLOW_OR_BLOCK = { on: 'allow', off: 'block' }
 
 function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNode {
-  const { sites, isolated, popups, downloads } = view.settings
+  const { sites, isolated } = view.settings
   return (
     <fieldset disabled={view.problem !== undefined}>
       <section class="card">
@@ -34,22 +38,17 @@ function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNo
       </section>
       <section class="card">
         <h3>Popups and downloads</h3>
-        <SwitchField
-          setting="popups"
-          label="Allow popups"
-          hint="Windows that an agent sets off join its group."
-          stored={ALLOW_OR_BLOCK}
-          value={popups === 'allow'}
-          write={write}
-        />
-        <SwitchField
-          setting="downloads"
-          label="Allow downloads"
-          hint="Files that an agent sets off are saved."
-          stored={ALLOW_OR_BLOCK}
-          value={downloads === 'allow'}
-          write={write}
-        />
+        {SET_OFF.map(({ setting, hint }) => (
+          <SwitchField
+            key={setting}
+            setting={setting}
+            label={`Allow ${setting}`}
+            hint={hint}
+            stored={ALLOW_OR_BLOCK}
+            value={view.settings[setting] === 'allow'}
+            write={write}
+          />
+        ))}
       </section>
       <section class="card">
         <h3>Isolated browsers</h3>

@@ -18,9 +18,9 @@ export function useSteps(conversationId: string): TimelineStep[] | undefined {
   const [steps, setSteps] = useState<TimelineStep[]>()
   useLayoutEffect(() => {
     let known: TimelineStep[] | undefined
-    let timer: number | undefined
+    let isDue = false
     const draw = (): void => {
-      timer = undefined
+      isDue = false
       setSteps(known)
     }
     // The answer includes every step that was announced before it.
@@ -34,7 +34,8 @@ export function useSteps(conversationId: string): TimelineStep[] | undefined {
     return latestStep.listen((notice) => {
       if (!known || notice?.conversationId !== conversationId) return
       known = withStep(known, notice.step)
-      timer ??= setTimeout(draw, DRAW_GAP_MS)
+      if (!isDue) setTimeout(draw, DRAW_GAP_MS)
+      isDue = true
     })
   }, [peer, conversationId])
   return steps
