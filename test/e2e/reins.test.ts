@@ -171,5 +171,5 @@ test('Settings writes the file, keeps its comments, and the change reaches the a
   await panel.press('Remove blocked.localhost')
 
   await until('the site to open', async () => (await agent.call('open', { url })).ok)
-  expect(await readFile(join(home.path, 'config.json'), 'utf8')).toMatch(/\/\/ Mine[^]*"deny": \[\]/)
+  expect(await readFile(join(home.path, 'config.json'), 'utf8')).toMatch(/\/\/ Mine.*"deny": \[\]/s)
 })
