@@ -36,16 +36,10 @@ export async function withKeyboard(
   })
 }
 
-async function sendKey(
-  op: Operation,
-  tab: Tab,
-  document: PageDocument,
-  stroke: Keystroke,
-  holdMs?: number,
-): Promise<void> {
+async function sendKey(op: Operation, tab: Tab, to: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
   const named = tab.actedIn
   await admitFocused(op, tab)
-  return sendPromptly(op, document, async () => {
+  return sendPromptly(op, to, async () => {
     if (named) await patiently(op, named, () => requireFocusIn(op, tab, named))
     await requireDebugger(op, tab)
     await tab.input.key(op, stroke, holdMs)
