@@ -66,10 +66,10 @@ export const PAGE_METHODS = {
   nextFrame: method<null>()(none),
   /**
    * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
-   * `beacons` are requests that it has sent and does not wait for.
+   * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.
    */
   settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[] }>()(
-    z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()) }),
+    z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
   ),
 
   /** Input from now until `endInput` is the agent's. `workerOrigin` is set if a service worker makes its requests. */

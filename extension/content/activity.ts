@@ -14,6 +14,7 @@ const RESTLESS_MS = 500
 /** A frame that is off screen draws nothing, so waiting for one needs a limit. */
 const FRAME_LIMIT_MS = 100
 const SHORT_TRANSITION_MS = 1_000
+const SHORT_TIMER_MS = 100
 const STATE_ATTRIBUTES = /^(class|hidden|open|disabled|checked|selected|value|href|aria-.*)$/
 
 const observed = new WeakSet<Node>()
@@ -23,7 +24,7 @@ const waiters = new Set<() => void>()
 let observer: MutationObserver | undefined
 let recorded: Mutations | undefined
 let movedAt = 0
-let action: { startedAt: number; reactions: number; until: number } | undefined
+let action: { startedAt: number; reactions: number; until: number; timersDueAt: number } | undefined
 
 function showing(style: string | null): string {
   return style?.match(/(display|visibility|opacity):[^;]*/g)?.join() ?? ''
@@ -155,7 +156,13 @@ export function mayBeMoving(): boolean {
 
 export function beginAction(): void {
   const now = performance.now()
-  action = { startedAt: now, reactions: 0, until: Infinity }
+  action = { startedAt: now, reactions: 0, until: Infinity, timersDueAt: 0 }
+}
+
+/** A timer that an input handler has set. A short one is part of the page's answer. */
+export function noteTimer(delayMs: number): void {
+  if (action && delayMs <= SHORT_TIMER_MS)
+    action.timersDueAt = Math.max(action.timersDueAt, performance.now() + delayMs)
 }
 
 function hasShortTransition(since: number): boolean {
@@ -181,8 +188,9 @@ export async function untilQuiet(withinMs: number, afterLoad: boolean): Promise<
   let isQuiet = false
   do {
     const before = current.reactions
+    const timersAreDue = performance.now() >= current.timersDueAt
     await nextFrame()
-    isQuiet = current.reactions === before && !hasShortTransition(current.startedAt)
+    isQuiet = timersAreDue && current.reactions === before && !hasShortTransition(current.startedAt)
   } while (!isQuiet && performance.now() < limit)
   current.until = 0
   return isQuiet

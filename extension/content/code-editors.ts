@@ -16,6 +16,11 @@ export function codeEditorInput(element: Element): HTMLTextAreaElement | undefin
   return isWidgetField ? undefined : inputs[0]
 }
 
+/** The outer element of a code editor, which is offered as its textbox. */
+export function isCodeEditor(element: Element): boolean {
+  return element instanceof HTMLElement && matches(element, EDITORS) && codeEditorInput(element) !== undefined
+}
+
 /** The lines that the editor behind this textarea has drawn. Undefined for any other element. */
 export function codeEditorText(input: Element): string | undefined {
   const editor = codeEditorInput(input) === input ? input.closest(EDITORS) : null

@@ -2,6 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Control } from '../../protocol/result.ts'
 import { clip, MASK, quote } from '../../protocol/text.ts'
 import { roleOf } from './clickables.ts'
+import { codeEditorInput, codeEditorText, isCodeEditor } from './code-editors.ts'
 import { attribute, closest, drawnParent, matches, tagOf } from './dom.ts'
 import { memo } from './memo.ts'
 import { labelsOf, nameOf } from './names.ts'
@@ -50,6 +51,7 @@ export function rawValue(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.value).join(', ')
   if (isFormField(element)) return element.value
   if (isEditor(element)) return editorText(element)
+  if (isCodeEditor(element)) return codeEditorText(codeEditorInput(element) ?? element)
   const stated = attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow')
   return (
     stated ??

@@ -155,7 +155,8 @@ export function activeElement(): Element | undefined {
 }
 
 export function pageRoot(): Element {
-  return document.body ?? document.documentElement
+  // After document.open() there is no element at all.
+  return document.body ?? document.documentElement ?? document.createElement('body')
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement {

@@ -2,7 +2,7 @@ import { ToolError } from '../../protocol/errors.ts'
 import type { PageAnswer, PageRequest } from '../../protocol/page-api.ts'
 import { codeEditorInput, codeEditorText } from './code-editors.ts'
 import { isChecked, mention, rawValue, standInFor } from './controls.ts'
-import { activeElement, closest, descendants, isFrame } from './dom.ts'
+import { activeElement, attribute, closest, descendants, isFrame, lineage } from './dom.ts'
 import { isTextInput, requireWritable } from './focus.ts'
 import { held, hold, innerField, lastHeld, requireEnabled } from './held.ts'
 import { drawingOf } from './hit.ts'
@@ -19,6 +19,8 @@ const ADVICE: Record<string, string> = {
   file: 'Use upload.',
   slider: 'Use drag or press_key.',
 }
+
+const DATE_PICKER = /(date|time)[-_]?(range)?[-_]?picker|flatpickr|ant-picker|pikaday/i
 
 function isFillable(element: Element): boolean {
   const isField = isFormField(element) || isEditor(element) || isChecked(element) !== undefined
@@ -63,6 +65,14 @@ export function planFill({ value }: { value: string }): PageAnswer<'planFill'> {
   throw new ToolError('NOT_EDITABLE', `The ${mention(field)} does not take text. ${adviceFor(field)}`)
 }
 
+/** A date picker takes typed text only once the focus leaves. Other fields keep it, or their suggestions would close. */
+function commitDate(field: HTMLElement): void {
+  const isPicker = [...lineage(field)].slice(0, 4).some((at) => DATE_PICKER.test(attribute(at, 'class') ?? ''))
+  if (!isPicker || activeElement() !== field) return
+  field.blur()
+  field.focus()
+}
+
 export function fillField({ value }: { value: string }, request: PageRequest): void {
   const field = held()
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return
@@ -75,6 +85,7 @@ export function fillField({ value }: { value: string }, request: PageRequest): v
   } else replaceText(field, value)
   isSecret(field)
   fire(field, 'change')
+  commitDate(field)
 }
 
 /** Editors take a paste as it is, where typed text would set off Enter, auto-indent and bracket closing. */

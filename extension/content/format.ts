@@ -4,7 +4,7 @@ import type { Control } from '../../protocol/result.ts'
 import { clip, estimateTokens, foldSpace } from '../../protocol/text.ts'
 import { type Facts, factsOf } from './controls.ts'
 import { selectorOf } from './css-selector.ts'
-import { printable } from './dom.ts'
+import { boxOf, printable } from './dom.ts'
 import { keyOfFrame } from './frames.ts'
 import type { ControlPart, Line } from './lines.ts'
 import { declaredName } from './names.ts'
@@ -17,7 +17,7 @@ export type Style = { selectors?: boolean; hrefs?: boolean }
 const LISTED_OPTIONS = 8
 const SELECTOR_CHARS = 1_000
 /** Kept free in a crowded view, so that an iframe on screen can be read in place. */
-const FRAME_TOKENS = 300
+const FRAME_TOKENS = { least: 75, most: 300, pixelsEach: 200 }
 
 function shortHref(href: string): string {
   const here = `${location.origin}${location.pathname}${location.search}`
@@ -87,8 +87,16 @@ export function draft(line: Line, style: Style = {}): string {
   return write(line, (part) => describe(part, factsOf(part.control), style))
 }
 
+function roomFor(frame: Element): number {
+  const { width, height } = boxOf(frame)
+  const { least, most, pixelsEach } = FRAME_TOKENS
+  return Math.min(most, Math.max(least, Math.round((width * height) / pixelsEach)))
+}
+
 export function costOf(line: Line, style: Style = {}): number {
-  const extra = line.parts.map((part): number => (typeof part === 'string' ? 0 : 'frame' in part ? FRAME_TOKENS : 3))
+  const extra = line.parts.map((part): number =>
+    typeof part === 'string' ? 0 : 'frame' in part ? roomFor(part.frame) : 3,
+  )
   return estimateTokens(draft(line, style)) + extra.reduce((sum, tokens) => sum + tokens, 1)
 }
 

@@ -2,6 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { cut, foldSpace } from '../../protocol/text.ts'
 import { observeShadowOf } from './activity.ts'
 import { roleOf } from './clickables.ts'
+import { isCodeEditor } from './code-editors.ts'
 import { isFileInput, standInFor } from './controls.ts'
 import {
   attribute,
@@ -47,7 +48,7 @@ const PLAIN_NODES = 60
 
 /** Whether a control's name says all that is in it, so that its content need not be walked. */
 const isPlain = memo((element: Element): boolean => {
-  if (isFormField(element) || isOpaque(element) || isEditor(element)) return true
+  if (isFormField(element) || isOpaque(element) || isEditor(element) || isCodeEditor(element)) return true
   let nodes = 0
   for (const node of drawnNodes(element, (inner) => !hidesItself(inner))) {
     if (++nodes > PLAIN_NODES * 4) return false

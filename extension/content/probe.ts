@@ -21,6 +21,15 @@ const PRESS_TYPES: Record<string, true | undefined> = {
   pointerup: true,
   dblclick: true,
 }
+const INPUT_TYPES: Record<string, true | undefined> = {
+  ...PRESS_TYPES,
+  keydown: true,
+  keyup: true,
+  input: true,
+  change: true,
+  submit: true,
+  drop: true,
+}
 const { create } = Object
 const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype
 const { matches } = Element.prototype
@@ -162,6 +171,11 @@ function replace<Owner extends object>(
   })
 }
 
+function addressIn(resource: unknown): string {
+  if (typeof resource === 'string') return resource
+  return `${(resource as Request | undefined)?.url ?? (resource as URL | undefined)?.href ?? ''}`
+}
+
 function install(): void {
   const on = (topic: string, listener: (event: Event) => void): void =>
     apply(listen, window, [`${CHANNEL}:${topic}`, listener, true])
@@ -187,7 +201,13 @@ function install(): void {
   replace(EventTarget.prototype, 'addEventListener', (args, self) => noteListener(self, args[0], args[1], true))
   replace(EventTarget.prototype, 'removeEventListener', (args, self) => noteListener(self, args[0], args[1], false))
   replace(window, 'fetch', (args) => {
-    if ((args[1] as RequestInit | undefined)?.keepalive) tell('beacon', `${args[0]}`)
+    const isBeacon = (args[1] as RequestInit | undefined)?.keepalive
+    tell(isBeacon ? 'beacon' : 'request', addressIn(args[0]))
+    return undefined
+  })
+  replace(XMLHttpRequest.prototype, 'open', (args) => void tell('request', addressIn(args[1])))
+  replace(window, 'setTimeout', (args) => {
+    if (typeof args[1] === 'number' && INPUT_TYPES[window.event?.type ?? '']) tell('timer', `${args[1]}`)
     return undefined
   })
   replace(window, 'open', (args) => {

@@ -1,3 +1,4 @@
+import { isCodeEditor } from './code-editors.ts'
 import { attribute, isFrame, parentElement, tagOf } from './dom.ts'
 import { memo } from './memo.ts'
 
@@ -78,6 +79,6 @@ export const declaredRole = memo((element: Element): string | undefined => {
     case 'canvas':
       return 'canvas'
     default:
-      return isEditor(element) ? 'textbox' : undefined
+      return isEditor(element) || isCodeEditor(element) ? 'textbox' : undefined
   }
 })

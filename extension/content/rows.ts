@@ -1,10 +1,13 @@
 import { foldSpace } from '../../protocol/text.ts'
 import {
   attribute,
+  closest,
+  contains,
   descendants,
   drawnNodes,
   hasMoreElementsThan,
   lineage,
+  matches,
   nextElement,
   previousElement,
   rawText,
@@ -18,6 +21,9 @@ import { ariaRole, declaredRole, isFormField } from './roles.ts'
 export const ROW_DEPTH: number = 8
 const ROW_CELLS = 24
 const NEIGHBOURS = 30
+/** Pickers that draw their value as text beside their input. */
+const PICKERS =
+  '.ant-select, .MuiAutocomplete-root, .el-select, .v-select, .ng-select, :has(> [id^=react-select][id$=live-region])'
 const KEY_ATTRIBUTES = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id']
 
 export function isSemanticRow(element: Element): boolean {
@@ -59,8 +65,11 @@ export function keyOf(row: Element): string {
 /** The row's own words. Buttons and fields are left out: their labels and values change without the record changing. */
 export const cellsOf = memo((row: Element): string[] => {
   const cells: string[] = []
+  if (closest(row, (at) => matches(at, PICKERS)) && contains(row, '[role=combobox]')) return cells
   const isOwn = (element: Element): boolean =>
-    (declaredRole(element) ?? 'link') === 'link' && !/^(script|style)$/.test(tagOf(element))
+    (declaredRole(element) ?? 'link') === 'link' &&
+    !/^(script|style)$/.test(tagOf(element)) &&
+    !matches(element, PICKERS)
   for (const node of drawnNodes(row, isOwn)) {
     const text = node instanceof Text ? foldSpace(node.data.slice(0, 200)) : ''
     if (text && cells.push(text) >= ROW_CELLS) break

@@ -1,5 +1,5 @@
 import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
-import { untilQuiet } from './activity.ts'
+import { noteTimer, untilQuiet } from './activity.ts'
 import { onProbe } from './probe-link.ts'
 
 // The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
@@ -11,6 +11,7 @@ const REMEMBERED = 200
 /** The addresses from which the page has had a whole answer. */
 const answered = new Set<string>()
 let beacons: string[] = []
+let requests: string[] = []
 let onAnswer: (() => void) | undefined
 
 function noteAnswers(entries: PerformanceEntry[]): void {
@@ -24,12 +25,27 @@ const observer = new PerformanceObserver((list) => noteAnswers(list.getEntries()
 export function forgetAnswers(): void {
   observer.takeRecords()
   answered.clear()
+  requests = []
+}
+
+/** The latest addresses, with one more as the browser will request it. */
+function withAddress(urls: string[], address: string): string[] {
+  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : undefined
+  return url && /^https?:$/.test(url.protocol) ? [...urls.slice(-20), url.href] : urls
 }
 
 export function watchAnswers(): void {
   observer.observe({ type: 'resource' })
   onProbe('beacon', (url) => {
-    if (URL.canParse(url, document.baseURI)) beacons = [...beacons.slice(-20), new URL(url, document.baseURI).href]
+    beacons = withAddress(beacons, url)
+    return true
+  })
+  onProbe('request', (url) => {
+    requests = withAddress(requests, url)
+    return true
+  })
+  onProbe('timer', (delayMs) => {
+    noteTimer(Number(delayMs))
     return true
   })
 }
@@ -49,5 +65,5 @@ async function untilHandedOver(urls: string[]): Promise<void> {
 
 export async function settle({ withinMs, afterLoad, ended = [] }: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
   if (ended.length > 0) await untilHandedOver(ended)
-  return { isQuiet: await untilQuiet(withinMs, afterLoad), beacons: beacons.splice(0) }
+  return { isQuiet: await untilQuiet(withinMs, afterLoad), beacons: beacons.splice(0), requests: requests.splice(0) }
 }

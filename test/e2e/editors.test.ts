@@ -94,6 +94,7 @@ test('a code editor with a hidden textarea is filled by any part of it, and read
   const tab = await open(`<div class="CodeMirror"><div style="height: 0; overflow: hidden">
     <textarea onpaste="saw(line.textContent = event.clipboardData.getData('text')); return false"></textarea></div>
     <div class="CodeMirror-code"><div>1</div><pre id="line" class="CodeMirror-line">old</pre></div></div>`)
+  expect(tab.opened.page.controls).toMatchObject([{ role: 'textbox', value: 'old' }])
   expect((await tab.ok('fill', { selector: '#line', value: 'let a' })).matches).toBe(true)
   expect(await site.seen()).toEqual(['let a'])
 })

@@ -158,3 +158,10 @@ test('a styled switch and slider are set through the real controls that they hid
   await tab.ok('fill', { selector: '#slider', value: '40' })
   expect(await site.seen()).toEqual([true, '40'])
 })
+
+test('a date picker that commits on blur has the value, and keeps the focus', async ({ open, site }) => {
+  const tab = await open('<input class="flatpickr-input" onblur="saw(this.value)">')
+  await tab.ok('fill', { selector: 'input', value: '2026-03-31' })
+  expect(await site.seen()).toEqual(['2026-03-31'])
+  expect((await tab.ok('inspect')).page.focus).toBe(tab.opened.page.controls[0].ref)
+})

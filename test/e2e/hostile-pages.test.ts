@@ -102,3 +102,10 @@ test.for([
   expect((await tab.ok('inspect')).page.text).toMatch(expected)
   expect((await tab.ok('read')).text).toMatch(expected)
 })
+
+test('a document that the page has emptied of every element can still be read', async ({ open }) => {
+  const tab = await open('<button onclick="document.open()">Wipe</button>')
+  await tab.ok('click', { selector: 'button' })
+  expect((await tab.ok('inspect')).page.controls).toEqual([])
+  expect((await tab.call('click', { selector: 'button' })).error.code).toBe('NOT_FOUND')
+})

@@ -114,3 +114,14 @@ test('a ref keeps working when rows around it come and go', async ({ open, site 
   await tab.ok('click', { selector: refTo(tab.opened, 'Delete', 1) })
   expect(await site.seen()).toEqual(['deleted'])
 })
+
+test("the choice that a picker draws beside its input is no part of its row's meaning", async ({ open }) => {
+  const tab = await open(`<li><b>Ada</b><div class="ant-select"><input role="combobox"
+    oninput="this.nextSibling.textContent = this.value"><span>Reader</span></div></li>
+    <button onclick="document.querySelector('b').textContent = 'Bob'">Next</button>`)
+  const selector = tab.opened.page.controls[0].ref
+  await tab.ok('fill', { selector, value: 'Editor' })
+  await tab.ok('fill', { selector, value: 'Owner' })
+  await tab.ok('click', { selector: 'button' })
+  expect((await tab.call('fill', { selector, value: 'Reader' })).error.code).toBe('STALE_REF')
+})

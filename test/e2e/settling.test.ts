@@ -15,6 +15,8 @@ test.for([
     `const request = new XMLHttpRequest(); request.onload = () => show(request.response); request.open('GET', '/data'); request.send()`,
   ],
   ['a fetch that is drawn in the next frame', `get('/data').then((text) => requestAnimationFrame(() => show(text)))`],
+  ['a fetch from a timer', `setTimeout(() => get('/data').then(show))`],
+  ['a short timer', `setTimeout(show, 80, 'Three orders')`],
   ['a short transition', `out.animate({ translate: ['0px', '50px'] }, 300).onfinish = () => show('Three orders')`],
 ])('the one result shows the outcome of %s', async ([, handler], { open, site }) => {
   site.route('/data', slowly('Three orders'))

@@ -7,6 +7,8 @@ import type { Tab } from '../tabs/tab.ts'
 
 /** Kept back from the deadline, to read the page after waiting for it. */
 const READING_MS = 1_000
+/** The browser reports a request a moment after the page makes it, or never if the page's own policy stops it. */
+const REQUEST_NEWS_MS = 100
 
 /** Follows what a page does from just before an action, and waits for that to end. */
 export class Reaction {
@@ -74,6 +76,7 @@ export class Reaction {
       const answer = await quiet.catch(
         ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
       )
+      await op.until(this.#tab.changed, () => this.#requests.hasSeen(answer?.requests ?? []), REQUEST_NEWS_MS)
       this.#requests.ignore(answer?.beacons ?? [])
       if (answer?.isQuiet === false || document.isGone) return false
     }

@@ -36,6 +36,10 @@ export class RequestWatch {
     return this.#ended.length > 0
   }
 
+  hasSeen(urls: string[]): boolean {
+    return urls.every((url) => this.#begun.some((request) => request.url === url))
+  }
+
   takeEnded(): string[] {
     return this.#ended.splice(0)
   }

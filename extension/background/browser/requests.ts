@@ -105,6 +105,7 @@ export class Requests {
     const request = { url, kind: `${method} ${url.replace(/[?#].*/, '')}`, isRead: method === 'GET' }
     this.#open.set(requestId, request)
     for (const watch of this.#watches) watch.onBegin(request)
+    this.#changed.beat()
     if (this.#watches.size > 0) return
     if (this.#unprompted.size > REMEMBERED_KINDS) this.#unprompted.clear()
     this.#unprompted.set(request.kind, {
