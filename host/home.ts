@@ -12,6 +12,7 @@ export type Home = {
   /** Lists what `setup` registered. */
   setupRecord: string
   launchProfile: string
+  transcripts: string
   /** The throwaway profile of isolated conversations, while there are any. */
   isolated: string
 }
@@ -26,6 +27,7 @@ export function homeAt(folder: string): Home {
     extension: join(root, 'extension'),
     setupRecord: join(root, 'setup.json'),
     isolated: join(root, 'isolated'),
+    transcripts: join(root, 'transcripts'),
     launchProfile: join(root, 'profile'),
   }
 }

@@ -3,6 +3,7 @@ import { messageOf, ToolError } from '../protocol/errors.ts'
 import { LINK_VERSION } from '../protocol/identity.ts'
 import type { Message } from '../protocol/rpc.ts'
 import { policyOf } from '../protocol/settings.ts'
+import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
 import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
@@ -31,15 +32,29 @@ export class ProfileHost {
   readonly #link: ExtensionLink
   readonly #settings: LiveSettings
   readonly #conversations: Conversations
+  readonly #chats: Chats
   #server: Promise<LocalServer> | undefined
 
   constructor(options: Options) {
     this.#options = options
     this.#settings = new LiveSettings(options.home.config, (settings) => this.#link.sendPolicy(policyOf(settings)))
     this.#conversations = new Conversations(() => this.#link, this.#settings)
+    const services = servicesOf(this.#conversations, this.#settings)
+    this.#chats = new Chats({
+      home: options.home,
+      settings: this.#settings,
+      conversations: this.#conversations,
+      link: () => this.#link,
+    })
     this.#link = new ExtensionLink(options.send, {
-      ...servicesOf(this.#conversations, this.#settings),
+      ...services,
+      ...this.#chats.services,
       hello: (hello) => this.#welcome(hello),
+      stop: (params) => Promise.all([services.stop(params), this.#chats.stop(params.conversationId)]),
+      endConversation: async (params, signal) => {
+        await this.#chats.close(params.conversationId, 'Ended.')
+        return services.endConversation(params, signal)
+      },
     })
   }
 
@@ -51,6 +66,7 @@ export class ProfileHost {
   async close(): Promise<void> {
     this.#settings.close()
     this.#link.close()
+    await this.#chats.closeAll()
     const server = await this.#server?.catch(() => undefined)
     await server?.close()
   }

@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { CHAT_METHODS, chatEntryNotice, pageContextSchema } from './chat.ts'
 import { connectionSchema, settingsViewSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema } from './result.ts'
 import { policySchema, settingChangeSchema } from './settings.ts'
+import { stepSchema } from './timeline.ts'
 
 /** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
 export const conversationInfoSchema = z.object({
@@ -60,12 +62,40 @@ export const EXTENSION_METHODS = {
   /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
   run: { params: runSchema, result: replySchema },
   end: { params: z.object({ conversationId: z.string() }), result: z.null() },
+  chatEntry: chatEntryNotice,
+  turn: { params: z.object({ conversationId: z.string(), state: z.enum(['idle', 'working', 'waiting']) }) },
   /** Sent whenever the settings change. */
   policy: { params: policySchema },
 }
 
+const inChat = z.object({ conversation: conversationInfoSchema })
+
+/** The part of the host's work that only the user's own profile has. */
+export const HOST_CHAT_METHODS = {
+  ...CHAT_METHODS,
+  /** Without `message` it is a retry. `tabIds` are the conversation's tabs as of now. */
+  startTurn: {
+    params: inChat.extend({
+      agentId: z.string(),
+      message: z.object({ text: z.string(), page: pageContextSchema.optional() }).optional(),
+      tabIds: z.array(z.string()),
+    }),
+    result: z.null(),
+  },
+  /** Gives the real path. */
+  pickProject: { params: inChat.extend({ path: z.string() }), result: z.string() },
+  /** What a stored conversation is called, and the project that it had. */
+  describeTranscript: {
+    params: z.object({ conversationId: z.string() }),
+    result: z.object({ title: z.string(), project: z.string().optional() }),
+  },
+  /** A finished step of a panel conversation, for its transcript. */
+  step: { params: z.object({ conversationId: z.string(), step: stepSchema }) },
+}
+
 /** What the host does for the extension. */
 export const HOST_METHODS = {
+  ...HOST_CHAT_METHODS,
   /** The extension's first message. The host takes clients only after it. */
   hello: {
     params: z.object({

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { CHAT_METHODS, chatEntryNotice } from './chat.ts'
 import { errorSchema, tabInfoSchema } from './result.ts'
 import { editableSettingsSchema, settingChangeSchema } from './settings.ts'
 import { stepDetailsSchema, stepSchema } from './timeline.ts'
@@ -44,6 +45,8 @@ const conversationViewSchema = z.object({
   state: z.enum(['idle', 'working', 'waiting', 'paused', 'ended']),
   /** Made in the panel, and not by an outside client. */
   fromPanel: z.boolean(),
+  /** An agent is answering a message. */
+  isInTurn: z.boolean().optional(),
   project: z.string().optional(),
   tabs: z.array(tabInfoSchema.extend({ chromeId: z.number(), isLoading: z.boolean() })),
   questions: z.array(questionSchema),
@@ -76,6 +79,7 @@ export const PANEL_METHODS = {
   state: { params: panelStateSchema },
   /** A step that has begun or ended. It replaces the one with its ID. */
   step: { params: conversation.extend({ step: stepSchema }) },
+  chatEntry: chatEntryNotice,
   /** The settings have changed, whoever changed them. */
   settingsChanged: { params: z.null() },
 }
@@ -110,6 +114,19 @@ export const WORKER_METHODS = {
   steps: { params: conversation, result: z.array(stepSchema) },
   /** Null once the details have made room for newer ones. */
   stepDetails: { params: conversation.extend({ stepId: z.number() }), result: stepDetailsSchema.nullable() },
+
+  ...CHAT_METHODS,
+  /** Shares the tab `chromeId` as "this page", if it is a web page, and then starts a turn. */
+  send: {
+    params: conversation.extend({ agentId: z.string(), text: z.string(), chromeId: z.number().optional() }),
+    result: done,
+  },
+  /** The last message again, with the page that it was sent with. */
+  retry: { params: conversation.extend({ agentId: z.string() }), result: done },
+  /** Makes a stored transcript a live conversation again, under the same ID. */
+  reopen: { params: conversation, result: done },
+  /** Once for a conversation. `path` as the user typed it. */
+  pickProject: { params: conversation.extend({ path: z.string() }), result: done },
 
   readSettings: { params: z.null(), result: settingsViewSchema },
   writeSetting: { params: settingChangeSchema, result: settingsViewSchema },

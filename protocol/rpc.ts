@@ -123,7 +123,8 @@ export class Peer<Local extends Methods, Remote extends Methods> {
   }
 
   async #handle(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-    const declared = Object.hasOwn(this.#local, method) ? this.#local[method] : undefined
+    const declared =
+      Object.hasOwn(this.#local, method) && Object.hasOwn(this.#handlers, method) ? this.#local[method] : undefined
     const parsed = Boolean(declared?.result) === Boolean(signal) ? declared?.params.safeParse(params) : undefined
     if (!parsed?.success) {
       throw new ToolError(

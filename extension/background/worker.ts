@@ -1,6 +1,7 @@
 import './jitless.ts'
 import { dispatch } from './dispatch.ts'
 import { HostLink } from './host-link.ts'
+import { entryListeners, followChats, onTurn } from './panel/chat.ts'
 import { servePanels } from './panel/link.ts'
 import { setPolicy } from './policy.ts'
 import { showNotifications } from './reins/notifications.ts'
@@ -22,12 +23,17 @@ const host: HostLink = new HostLink((peer) => ({
     await endConversation(conversationId)
     return null
   },
+  turn: onTurn,
+  chatEntry: (notice) => {
+    for (const listener of entryListeners) listener(notice)
+  },
   policy: setPolicy,
 }))
 
 // Only listeners added in the worker's first turn can wake it after Chrome has stopped it.
 routeBrowserEvents((tab) => host.peer?.notify('tabClosed', { conversationId: tab.conversation.info.id, tabId: tab.id }))
 servePanels(host)
+followChats(host)
 followPauseRequests(host)
 showSignals()
 followQuestions()

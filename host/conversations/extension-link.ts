@@ -1,5 +1,12 @@
 import type { z } from 'zod'
-import { EXTENSION_METHODS, HOST_METHODS, type Progress, type Run } from '../../protocol/browser-link.ts'
+import {
+  EXTENSION_METHODS,
+  type HOST_CHAT_METHODS,
+  HOST_METHODS,
+  type Progress,
+  type Run,
+} from '../../protocol/browser-link.ts'
+import type { Entry } from '../../protocol/chat.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import type { Reply } from '../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../protocol/rpc.ts'
@@ -15,7 +22,8 @@ export type RunListener = {
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
-export type Services = Omit<Handlers<typeof HOST_METHODS>, 'progress' | 'readUpload'>
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'progress' | 'readUpload' | keyof ChatServices>
+export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
 
 /** Where a conversation's calls run. */
 export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
@@ -27,13 +35,14 @@ export class ExtensionLink {
   #lastRunId = 0
   #isOpen = true
 
-  constructor(send: (message: Message) => void, services: Services) {
+  constructor(send: (message: Message) => void, services: Services & Partial<ChatServices>) {
     this.#peer = new Peer({
       local: HOST_METHODS,
       remote: EXTENSION_METHODS,
       send,
       handlers: {
-        ...services,
+        // An isolated context has no panel. A method without a handler is refused.
+        ...(services as Services & ChatServices),
         progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
         readUpload: ({ runId, file, offset }) => {
           const run = this.#runs.get(runId)
@@ -64,6 +73,14 @@ export class ExtensionLink {
 
   async end(conversationId: string): Promise<void> {
     await this.#peer.request('end', { conversationId })
+  }
+
+  sendChatEntry(conversationId: string, entry: Entry): void {
+    this.#peer.notify('chatEntry', { conversationId, entry })
+  }
+
+  sendTurn(conversationId: string, state: 'idle' | 'working' | 'waiting'): void {
+    this.#peer.notify('turn', { conversationId, state })
   }
 
   sendPolicy(policy: Policy): void {

@@ -34,6 +34,11 @@ export class Conversations {
     }, RECLAIM_MS).unref()
   }
 
+  /** The host first hears of a panel's conversation when the user chats in it. */
+  adopt(info: ConversationInfo): Conversation {
+    return this.withId(info.id) ?? this.#add(info)
+  }
+
   named(name: string): Conversation | undefined {
     return [...this.#live].find(({ info }) => info.name === name)
   }

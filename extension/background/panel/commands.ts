@@ -14,6 +14,7 @@ import {
   save,
   tabNamed,
 } from '../tabs/registry.ts'
+import { passedOn, pickProject, reopen, retry, send } from './chat.ts'
 import { goTo, newTab, share, TAB_COMMANDS } from './tab-commands.ts'
 
 type Named = { conversationId: string }
@@ -82,6 +83,11 @@ export function commandsFor(host: HostLink): Handlers<typeof WORKER_METHODS> {
     goTo: changing((params) => goTo(tabNamed(liveConversation(params), params.tabId), params.address)),
     steps: (params) => shownConversation(params).timeline.steps,
     stepDetails: (params) => shownConversation(params).timeline.details.get(params.stepId) ?? null,
+    ...passedOn(host),
+    send: (params) => send(host, liveConversation(params), params),
+    retry: (params) => retry(host, liveConversation(params), params.agentId),
+    reopen: changing(({ conversationId }) => reopen(host, conversationId)),
+    pickProject: changing((params) => pickProject(host, liveConversation(params), params.path)),
     readSettings: () => host.connected.request('readSettings', null),
     writeSetting: (change) => host.connected.request('writeSetting', change),
   }

@@ -4,6 +4,7 @@ import type { HostLink } from '../host-link.ts'
 import { policyChanged } from '../policy.ts'
 import { followSteps } from '../tabs/conversation.ts'
 import { ownedTabs, registryChanged, restored } from '../tabs/registry.ts'
+import { type EntryListener, entryListeners } from './chat.ts'
 import { commandsFor } from './commands.ts'
 import { panelState } from './state.ts'
 
@@ -38,7 +39,10 @@ function serve(port: chrome.runtime.Port, host: HostLink): void {
       .catch(() => {})
   }
   const poll = setInterval(() => [...ownedTabs.values()].some(({ preview }) => preview) && update(), PREVIEW_POLL_MS)
+  const passEntry: EntryListener = (notice) => peer.notify('chatEntry', notice)
+  entryListeners.add(passEntry)
   const stops = [
+    () => entryListeners.delete(passEntry),
     host.changed.listen(update),
     registryChanged.listen(update),
     policyChanged.listen(() => peer.notify('settingsChanged', null)),

@@ -26,6 +26,7 @@ async function viewOf(host: HostLink, conversation: Conversation): Promise<Conve
     id: info.id,
     label: info.label,
     project: info.project,
+    isInTurn: conversation.turn !== 'idle',
     fromPanel: info.fromPanel === true,
     color,
     state,

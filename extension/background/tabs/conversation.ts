@@ -34,6 +34,8 @@ export class Conversation {
     { question: Question; settle(answer: Answer): Promise<void>; isMoot(): boolean }
   >()
   operation: Operation | undefined
+  /** What the chat's agent is doing, as the host last said. */
+  turn: 'idle' | 'working' | 'waiting' = 'idle'
   hasEnded = false
   readonly #events = new Map<string, { event: ResultEvent; times: number }>()
 
@@ -53,7 +55,7 @@ export class Conversation {
     if (this.hasEnded) return 'ended'
     if (this.record.isPaused) return 'paused'
     if (this.questions.size > 0) return 'waiting'
-    return this.operation ? 'working' : 'idle'
+    return this.operation && this.turn === 'idle' ? 'working' : this.turn
   }
 
   /** Keeps an event for the next result. Repeats are counted, and of a flood the first and the latest are kept. */

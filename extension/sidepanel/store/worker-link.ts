@@ -24,6 +24,7 @@ function connect(): Worker {
     handlers: {
       state: (state) => panelState.set(state),
       step: (notice) => latestStep.set(notice),
+      chatEntry: () => {},
       settingsChanged: () => settingsRevision.set(settingsRevision.value + 1),
     },
     send: (message): void => port.postMessage(message),
