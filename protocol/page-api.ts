@@ -183,6 +183,7 @@ export const pageReplySchema = z.object({
   nextRef: z.number(),
   url: z.string(),
   title: z.string(),
+  secrets: z.array(z.string()),
 })
 export type PageReply = z.infer<typeof pageReplySchema>
 

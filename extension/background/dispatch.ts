@@ -46,7 +46,12 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   save()
   registryChanged.beat()
   const forHost = { loadedFiles, failedUrl: op.failedUrl, nextRef: conversation.record.nextRef }
-  const reply = { result: withoutSecrets(result, conversation.secrets), imageData: op.imageData, ...forHost }
+  const logged = withoutSecrets({ entries: result.entries, diagnostics: result.diagnostics }, conversation.foundSecrets)
+  const reply = {
+    result: withoutSecrets({ ...result, ...logged }, conversation.secrets),
+    imageData: op.imageData,
+    ...forHost,
+  }
   completeStep?.(reply)
   return reply
 }

@@ -33,6 +33,7 @@ import { isShown, observe } from './observe.ts'
 import { connectProbe } from './probe-link.ts'
 import { refCounter } from './refs.ts'
 import { scroll, scrolled } from './scroll.ts'
+import { heldSecrets } from './secrets.ts'
 import { forgetAnswers, settle, watchAnswers } from './settle.ts'
 import { addFilePiece, giveFiles, holdChooser, planUpload } from './upload.ts'
 import { view, viewport } from './view.ts'
@@ -166,7 +167,12 @@ async function answer(request: PageRequest): Promise<Pick<PageReply, 'value' | '
 async function call(request: PageRequest): Promise<string> {
   const outcome = await answer(request)
   const whereabouts = { url: clip(location.href, LIMITS.urlChars), title: clip(document.title, LIMITS.titleChars) }
-  return JSON.stringify({ ...outcome, ...whereabouts, nextRef: refCounter.next } satisfies PageReply)
+  return JSON.stringify({
+    ...outcome,
+    ...whereabouts,
+    nextRef: refCounter.next,
+    secrets: heldSecrets(),
+  } satisfies PageReply)
 }
 
 // This global lives in the extension's own world, out of the page's sight. A second injection keeps the first.

@@ -2,6 +2,7 @@ import { attribute, descendants, hasMoreElementsThan, lineage, styleOf } from '.
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
 const REMEMBERED_VALUES = 20
+const LONGEST_SECRET = 1_000
 
 const secretFields = new WeakSet<Element>()
 /** "Show password" may swap the field for a plain one, which then gives itself away by its name or its value. */
@@ -42,4 +43,9 @@ export function isSecret(field: Element): boolean {
   if (field.value && (secretValues.has(field) || secretValues.size < REMEMBERED_VALUES))
     secretValues.set(field, field.value)
   return true
+}
+
+/** What the secret fields that have been looked at hold, so that the worker can keep it out of the logs. */
+export function heldSecrets(): string[] {
+  return [...secretValues.values()].filter((value) => value.length <= LONGEST_SECRET)
 }

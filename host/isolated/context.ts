@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { z } from 'zod'
 import { ToolError } from '../../protocol/errors.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
@@ -10,12 +11,17 @@ import type { Refusal } from './network-policy.ts'
 import { startProxy } from './proxy.ts'
 import { openWorkerPipe } from './worker-pipe.ts'
 
-export type Context = { link: ExtensionLink; dispose(reason: ToolError): Promise<void> }
+export type Context = {
+  link: ExtensionLink
+  applySettings(settings: Settings): Promise<void>
+  dispose(reason: ToolError): Promise<void>
+}
 
 type Options = {
   settings: Settings
   services: Omit<Services, 'hello'>
   firstRef: number
+  downloads: string
   grantedOrigins(): string[]
   onRefusal(refusal: Refusal): void
   /** The browser or the worker has gone. */
@@ -25,7 +31,7 @@ type Options = {
 const contextSchema = z.object({ browserContextId: z.string() })
 
 /** `sites` is about the user's own profile. Here the proxy decides. */
-export function isolatedPolicy(settings: Settings): Policy {
+function isolatedPolicy(settings: Settings): Policy {
   return { ...policyOf(settings), sites: { mode: 'any', allow: [], deny: [] } }
 }
 
@@ -52,16 +58,28 @@ export async function createContext({ cdp, exited }: RunningBrowser, options: Op
     link.close(reason)
     await Promise.allSettled([close(), cdp.send('Target.disposeBrowserContext', { browserContextId })])
   }
+  // The extension can neither cancel nor place the downloads of such a context.
+  const placeDownloads = ({ downloads }: Settings): Promise<unknown> =>
+    cdp.send('Browser.setDownloadBehavior', {
+      browserContextId,
+      behavior: downloads === 'allow' ? 'allow' : 'deny',
+      downloadPath: join(options.downloads, browserContextId ?? ''),
+    })
+  const applySettings = async (changed: Settings): Promise<void> => {
+    await placeDownloads(changed)
+    link.sendPolicy(isolatedPolicy(changed))
+  }
   try {
     // Without <-loopback>, pages would reach this machine directly.
     const proxy = { proxyServer: `http://127.0.0.1:${port}`, proxyBypassList: '<-loopback>' }
     browserContextId = contextSchema.parse(await cdp.send('Target.createBrowserContext', proxy)).browserContextId
+    await placeDownloads(settings)
     // The extension cannot make a window inside a context, so this one is there for its tabs.
     await cdp.send('Target.createTarget', { url: 'about:blank', browserContextId, newWindow: true })
     send = openWorkerPipe(cdp, browserContextId, { onMessage: (message) => link.receive(message), onClose: onLost })
     await send
     await Promise.race([greeted, exited])
-    return { link, dispose }
+    return { link, applySettings, dispose }
   } catch (error) {
     const failure =
       error instanceof ToolError

@@ -4,7 +4,7 @@ import type { Reply, ResultEvent } from '../../protocol/result.ts'
 import type { Settings } from '../../protocol/settings.ts'
 import type { Conversation } from '../conversations/conversation.ts'
 import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
-import { type Context, createContext, isolatedPolicy } from './context.ts'
+import { type Context, createContext } from './context.ts'
 import { Refusals } from './refusals.ts'
 import type { SharedBrowser } from './shared-browser.ts'
 
@@ -75,7 +75,7 @@ export class IsolatedLink implements RunLink {
   }
 
   sendPolicy(settings: Settings): void {
-    this.#context?.then(({ link }) => link.sendPolicy(isolatedPolicy(settings))).catch(() => {})
+    this.#context?.then(({ applySettings }) => applySettings(settings)).catch(() => {})
   }
 
   async #runInContext(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
@@ -110,6 +110,7 @@ export class IsolatedLink implements RunLink {
         settings,
         services: this.#around.services,
         firstRef: this.#firstRef,
+        downloads: browser.downloads,
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],
         onRefusal: (refusal) => refusals.add(refusal),
         onLost,

@@ -39,6 +39,11 @@ export class SharedBrowser {
     this.#root = root
   }
 
+  /** Where downloads go. The folder is removed with the profile. */
+  get downloads(): string {
+    return join(this.#root, 'downloads')
+  }
+
   get(headless: boolean): Promise<RunningBrowser> {
     if (this.#current) return this.#current
     const starting = this.#tidied.then(() => this.#start(headless))

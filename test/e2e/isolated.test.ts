@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
 
@@ -50,6 +50,24 @@ test('two conversations share one browser and no cookie or storage, and a cancel
   expect((await mine.call('inspect')).error.code).toBe('UNKNOWN_TAB')
   const oldRef = mine.opened.page.controls[0].ref
   expect((await fresh.call('click', { selector: oldRef })).error.code).toBe('STALE_REF')
+})
+
+test('a download leaves no file until it is allowed, and then has a finished path', async ({ home, open, site }) => {
+  site.route('/report', (_request, response) =>
+    response.writeHead(200, { 'content-disposition': 'attachment; filename=report.txt' }).end('Figures'),
+  )
+  const tab = await open('<a href="/report">Report</a>')
+  const download = async () => (await tab.ok('click', { selector: 'a' })).events[0]
+  expect(await download()).toEqual({
+    kind: 'download',
+    text: expect.stringContaining('blocked'),
+    url: site.url('/report'),
+  })
+  expect(existsSync(join(home.path, 'isolated/downloads'))).toBe(false)
+
+  await home.writeConfig({ isolated: LOOPBACK_ALLOWED, downloads: 'allow' })
+  const path = await until('the setting to apply', async () => (await download()).path)
+  expect(await readFile(path, 'utf8')).toBe('Figures')
 })
 
 test('nothing loads by default, and the line in the refusal allows it', async ({ home, agent, site }) => {

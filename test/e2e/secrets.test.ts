@@ -54,6 +54,13 @@ test('a password that the page logs or sends in an address is masked there', asy
   expect(JSON.stringify(filled) + (await everyReading(tab))).not.toContain(SECRET)
 })
 
+test('a password that was in its field already is masked where the page logs it', async ({ open }) => {
+  const tab = await open(`<input id="field" type="password" value="${SECRET}">
+    <button onclick="console.error('got ' + field.value)">Send</button>`)
+  expect((await tab.ok('click', { selector: 'button' })).diagnostics).toEqual([{ level: 'error', text: 'got ••••' }])
+  expect(await everyReading(tab)).not.toContain(SECRET)
+})
+
 test('query cannot be used to guess a password, and an empty one shows as empty', async ({ open }) => {
   const tab = await open(`<input type="password" value="${SECRET}"><input type="password">`)
   expect((await tab.ok('inspect', { query: '4929' })).page.controls).toEqual([])

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import { clip } from '../../../protocol/text.ts'
+import { IS_ISOLATED } from '../isolation.ts'
 import { allows } from '../policy.ts'
 import type { Pulse } from '../pulse.ts'
 import type { Conversation, ToldEvent } from '../tabs/conversation.ts'
@@ -23,6 +24,8 @@ const ANNOUNCED_MS = 30_000
 // A download carries no tab ID. The tab's debugger announces it first, and the address ties the two together.
 const announced = new Set<{ url: string; source: Source }>()
 const running = new Map<number, Source>()
+/** Kept up from events, because `downloads.search` finds nothing in an isolated context. */
+const unfinished = new Map<number, chrome.downloads.DownloadItem>()
 let watchedTabs = 0
 
 export function blockedDownload(url: string): ToldEvent {
@@ -43,13 +46,18 @@ function conclude(source: Source, event: ToldEvent): void {
   source.changed.beat()
 }
 
-/** Cancelling here leaves no file. Any earlier, and it races with the download. */
-function onNaming(item: chrome.downloads.DownloadItem, proceed: () => void): true | undefined {
+/** The agent's tab that announced this download, if one did. */
+function claim(item: chrome.downloads.DownloadItem): Source | undefined {
   const matching = [...announced].filter(({ url }) => url === item.finalUrl || url === item.url)
   const announcement = matching.find(({ source }) => source.driver === 'agent')
-  if (!announcement) return undefined
-  announced.delete(announcement)
-  const { source } = announcement
+  if (announcement) announced.delete(announcement)
+  return announcement?.source
+}
+
+/** Cancelling here leaves no file. Any earlier, and it races with the download. */
+function onNaming(item: chrome.downloads.DownloadItem, proceed: () => void): true | undefined {
+  const source = claim(item)
+  if (!source) return undefined
   if (allows(source.conversation, 'downloads')) {
     running.set(item.id, source)
     return undefined
@@ -62,15 +70,26 @@ function onNaming(item: chrome.downloads.DownloadItem, proceed: () => void): tru
   return true
 }
 
-async function onChanged({ id, state }: chrome.downloads.DownloadDelta): Promise<void> {
-  const source = running.get(id)
-  if (!source || !state || state.current === 'in_progress') return
-  const [item] = await chrome.downloads.search({ id })
+function onCreated(item: chrome.downloads.DownloadItem): void {
+  unfinished.set(item.id, item)
+}
+
+function onChanged({ id, state, filename, finalUrl, error }: chrome.downloads.DownloadDelta): void {
+  const item = unfinished.get(id)
+  if (!item) return
+  item.filename = filename?.current ?? item.filename
+  item.finalUrl = finalUrl?.current ?? item.finalUrl
+  if (!state || state.current === 'in_progress') return
+  // In an isolated context the host names or refuses each download, so `onNaming` never hears of it.
+  const source = running.get(id) ?? (IS_ISOLATED ? claim(item) : undefined)
   running.delete(id)
-  const url = clip(item?.finalUrl ?? '', LIMITS.urlChars)
-  if (item?.state === 'complete')
+  unfinished.delete(id)
+  if (!source) return
+  const url = clip(item.finalUrl, LIMITS.urlChars)
+  if (state.current === 'complete')
     conclude(source, { kind: 'download', text: 'A download finished.', url, path: item.filename })
-  else conclude(source, { kind: 'download', text: `A download failed: ${item?.error}.`, url })
+  else if (!allows(source.conversation, 'downloads')) conclude(source, blockedDownload(url))
+  else conclude(source, { kind: 'download', text: `A download failed: ${error?.current}.`, url })
 }
 
 /** Returns the function that stops. The listeners exist only while a tab is owned, since they slow every download. */
@@ -96,6 +115,7 @@ export function watchDownloads(source: Source): () => void {
   })
   if (watchedTabs++ === 0) {
     chrome.downloads.onDeterminingFilename.addListener(onNaming)
+    chrome.downloads.onCreated.addListener(onCreated)
     chrome.downloads.onChanged.addListener(onChanged)
   }
   return () => {
@@ -103,6 +123,8 @@ export function watchDownloads(source: Source): () => void {
     if (--watchedTabs > 0) return
     announced.clear()
     chrome.downloads.onDeterminingFilename.removeListener(onNaming)
+    unfinished.clear()
+    chrome.downloads.onCreated.removeListener(onCreated)
     chrome.downloads.onChanged.removeListener(onChanged)
   }
 }

@@ -29,6 +29,7 @@ export type TabContext = {
   changed: Pulse
   preview?: { origin: string }
   barTo(document: PageDocument): Bar | undefined
+  onSecret(secret: string): void
 }
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
@@ -110,6 +111,7 @@ export class PageDocument {
     const reply = await op.do(() => this.#whileHere(this.#send(request)))
     if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
     if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])
+    for (const secret of reply.secrets) this.#tab.onSecret(secret)
     this.lastSaid = { op, url: reply.url, title: reply.title }
     if (!reply.error) return PAGE_METHODS[method].answer.parse(reply.value) as PageAnswer<Name>
     const { code, message, candidates, options } = reply.error

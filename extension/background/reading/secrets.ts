@@ -2,6 +2,7 @@ import { MASK } from '../../../protocol/text.ts'
 
 /** Anything shorter turns up in ordinary text by chance. */
 const SHORTEST_SECRET = 6
+const FOUND_SPELLINGS = 400
 const OUR_OWN_FIELDS = [
   'ref',
   'role',
@@ -23,6 +24,15 @@ export function keepSecret(secrets: Set<string>, secret: string): void {
   const inForm = new URLSearchParams({ '': text }).toString().slice(1)
   for (const spelling of [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(text), inForm])
     secrets.add(spelling)
+}
+
+/** Like `keepSecret`, but a page can offer any number of these, so the oldest make way. */
+export function keepFoundSecret(secrets: Set<string>, secret: string): void {
+  keepSecret(secrets, secret)
+  for (const oldest of secrets) {
+    if (secrets.size <= FOUND_SPELLINGS) break
+    secrets.delete(oldest)
+  }
 }
 
 export function withoutSecrets<Value>(result: Value, secrets: Set<string>): Value {

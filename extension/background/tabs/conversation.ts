@@ -25,6 +25,8 @@ export class Conversation {
   readonly record: ConversationRecord
   /** What the agent entered into secret fields, to be masked wherever a page repeats it. */
   readonly secrets = new Set<string>()
+  /** Secrets that were in a field already. A page chooses these, so they mask its logs and nothing else. */
+  readonly foundSecrets = new Set<string>()
   readonly timeline = new Timeline((step) => {
     for (const listener of stepListeners) listener(this.info.id, step)
   })

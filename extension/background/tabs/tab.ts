@@ -13,6 +13,7 @@ import { watchWindows } from '../browser/windows.ts'
 import type { Operation } from '../operation.ts'
 import { Preview } from '../previews/preview.ts'
 import { Pulse } from '../pulse.ts'
+import { keepFoundSecret } from '../reading/secrets.ts'
 import { type Bar, barTo, explainBar } from '../sites/access.ts'
 import type { Conversation } from './conversation.ts'
 import type { TabRecord } from './records.ts'
@@ -79,6 +80,7 @@ export class Tab {
       refs: conversation.record,
       changed: this.changed,
       barTo: (document) => this.#barTo(document),
+      onSecret: (secret) => keepFoundSecret(this.conversation.foundSecrets, secret),
     })
     this.requests = new Requests(record.chromeId, this.logs, this.changed, (frameId) => this.#addressesOf(frameId))
     this.dialogs = new Dialogs(
