@@ -104,3 +104,13 @@ test("a fetch that the site's service worker passes on is waited for", async ({ 
   await tab.ok('wait_for', { text: 'Ready' })
   expect((await tab.ok('click', { selector: 'button' })).changes).toContain('Three orders')
 })
+
+test('a frame that is removed while it loads keeps no action waiting', async ({ open, site }) => {
+  const endless = site.route('/endless', (_request, response) =>
+    response.setHeader('content-type', 'text/html').write('<script>parent.postMessage("begun", "*")</script>'),
+  )
+  const add = `const frame = document.createElement('iframe'); frame.src = '${endless}'; document.body.append(frame)`
+  const tab = await open(page(`${add}; onmessage = () => { frame.remove(); show('Gone') }`))
+  const { changes, settled } = await tab.ok('click', { selector: 'button' })
+  expect([changes, settled]).toEqual([expect.stringContaining('Gone'), undefined])
+})

@@ -7,6 +7,7 @@ import type { Tab } from '../tabs/tab.ts'
 
 /** Kept back from the deadline, to read the page after waiting for it. */
 const READING_MS = 1_000
+const FRAME_LOOK_MS = 100
 /** The browser reports a request a moment after the page makes it, or never if the page's own policy stops it. */
 const REQUEST_NEWS_MS = 100
 
@@ -61,7 +62,11 @@ export class Reaction {
       if (this.#isLoading() && left(loadedBy) > 0) continue
       if (isDrawn && !this.#isBusy() && !this.#requests.hasEnded) return true
       if (left(quietBy) <= 0) return false
-      if (!(await op.until(tab.changed, () => this.#isLoading() || !this.#isBusy(), left(quietBy)))) return false
+      // Nothing tells of a frame that is removed while it loads, so for frames we also look now and then.
+      const patienceMs = this.#areFramesLoading() ? Math.min(FRAME_LOOK_MS, left(quietBy)) : left(quietBy)
+      if (await op.until(tab.changed, () => this.#isLoading() || !this.#isBusy(), patienceMs)) continue
+      if (left(quietBy) <= 0) return false
+      await tab.documents.all(op)
     }
   }
 
@@ -90,11 +95,15 @@ export class Reaction {
     )
   }
 
+  #areFramesLoading(): boolean {
+    const { pending, known } = this.#tab.documents
+    return (
+      [...pending.values()].some(({ since }) => since >= this.#since) ||
+      known.some(({ createdAt, stage }) => createdAt >= this.#since && stage === 'committed')
+    )
+  }
+
   #isBusy(): boolean {
-    const { documents, expected } = this.#tab
-    const framesLoad =
-      [...documents.pending.values()].some(({ since }) => since >= this.#since) ||
-      documents.known.some(({ createdAt, stage }) => createdAt >= this.#since && stage === 'committed')
-    return this.#requests.isBusy || framesLoad || expected.size > 0
+    return this.#requests.isBusy || this.#areFramesLoading() || this.#tab.expected.size > 0
   }
 }

@@ -176,7 +176,9 @@ export class Documents {
     if (!isSamePage) this.#rememberFrames()
     for (const [frameId, document] of [...this.#byFrame]) {
       const isUnlisted = isSamePage && this.#restored.has(document) && !document.isGone
-      if (!isUnlisted && !frames.some((frame) => frame.frameId === frameId)) this.#remove(frameId)
+      if (isUnlisted || frames.some((frame) => frame.frameId === frameId)) continue
+      this.#remove(frameId)
+      if (frameId !== 0) this.pending.delete(frameId)
     }
     for (const { frameId, documentId, parentDocumentId, url, errorOccurred } of frames) {
       const known = this.#byFrame.get(frameId)
