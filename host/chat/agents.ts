@@ -13,10 +13,11 @@ export async function knownAgents(_home: Home, { agents }: Settings): Promise<Kn
 }
 
 /** Each kind's library is loaded only when that kind is used, which keeps the host small. */
-export async function createAgent(settings: AgentSettings, _surroundings: AgentSurroundings): Promise<ChatAgent> {
+export async function createAgent(settings: AgentSettings, surroundings: AgentSurroundings): Promise<ChatAgent> {
   if ('command' in settings) {
     throw new ToolError('INTERNAL', 'ACP agents cannot be started.')
   }
 
-  throw new ToolError('INTERNAL', 'Models cannot be reached.')
+  const { ModelAgent } = await import('./loop/model-agent.ts')
+  return new ModelAgent(settings, surroundings.conversation)
 }
