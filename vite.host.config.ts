@@ -28,6 +28,7 @@ export default defineConfig({
         cli: 'host/cli.ts',
         'native-host': 'host/native-host.ts',
         'isolated-host': 'host/isolated-host.ts',
+        'agent-keeper': 'host/chat/acp/keeper.ts',
         sdk: 'host/sdk.ts',
       },
       // Native add-ons that ws tries to load and does without.

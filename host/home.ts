@@ -9,10 +9,12 @@ export type Home = {
   run: string
   host: string
   extension: string
-  /** Lists what `setup` registered. */
+  /** Lists what `setup` registered, and the user's PATH. */
   setupRecord: string
   launchProfile: string
   transcripts: string
+  /** Where ACP agents run in conversations that have no project, a folder for each. */
+  agentFolders: string
   /** The throwaway profile of isolated conversations, while there are any. */
   isolated: string
 }
@@ -28,6 +30,7 @@ export function homeAt(folder: string): Home {
     setupRecord: join(root, 'setup.json'),
     isolated: join(root, 'isolated'),
     transcripts: join(root, 'transcripts'),
+    agentFolders: join(root, 'agent-folders'),
     launchProfile: join(root, 'profile'),
   }
 }

@@ -6,6 +6,9 @@ import { replySchema } from './result.ts'
 /** The largest call, and room for its envelope. */
 export const CLIENT_MESSAGE_BYTES: number = LIMITS.callBytes + 65_536
 
+/** Binds `tabreins mcp` to a panel's conversation. In the environment, since other users can read arguments. */
+export const CREDENTIAL_VARIABLE: string = 'TABREINS_CREDENTIAL'
+
 /** How a running host is found. The file holds the token, so only its owner may read it. */
 export const advertSchema = z.object({
   version: z.literal(1),
@@ -52,6 +55,8 @@ export type CallReply = z.infer<typeof callReplySchema>
 export const SERVICE_METHODS = {
   has: { params: z.object({ name: conversationNameSchema }), result: z.boolean() },
   join: { params: joinSchema, result: z.object({ id: z.string() }) },
+  /** In place of `join`, for an agent that the host started for a panel's conversation. */
+  present: { params: z.object({ credential: z.string() }), result: z.object({ id: z.string() }) },
   call: {
     params: callOptionsSchema.extend({ callId: z.number(), tool: z.string(), args: z.unknown() }),
     result: callReplySchema,

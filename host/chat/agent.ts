@@ -1,5 +1,6 @@
 import type { EntryBody } from '../../protocol/chat.ts'
 import type { Conversation } from '../conversations/conversation.ts'
+import type { Credentials } from '../conversations/credentials.ts'
 import type { Home } from '../home.ts'
 
 export type Permission = Omit<Extract<EntryBody, { kind: 'permission' }>, 'kind' | 'chosen'>
@@ -27,4 +28,4 @@ export type ChatAgent = {
   close(): void
 }
 
-export type AgentSurroundings = { conversation: Conversation; home: Home }
+export type AgentSurroundings = { conversation: Conversation; home: Home; credentials: Credentials }

@@ -74,7 +74,12 @@ export class Chats {
         const [chat, agents] = await Promise.all([this.#chat(info.id), this.#agents()])
         const agent = agents.find(({ id }) => id === agentId)
         if (!agent) throw new ToolError('INVALID_ARGUMENT', 'That agent is no longer in the settings. Pick another.')
-        chat.start(agent, { conversation: conversations.adopt(info), home }, message, tabIds)
+        chat.start(
+          agent,
+          { conversation: conversations.adopt(info), home, credentials: conversations.credentials },
+          message,
+          tabIds,
+        )
         return null
       },
     }

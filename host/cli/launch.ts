@@ -4,6 +4,7 @@ import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
 import { findHost } from '../client/find-host.ts'
 import { findHome, type Home } from '../home.ts'
 import { installFiles, placesFor, registerHost } from '../install/install.ts'
+import { recordLaunch } from '../install/setup-record.ts'
 
 const PROFILE_NAME = 'launch'
 const CONNECT_MS = 20_000
@@ -40,6 +41,7 @@ export async function launch({ headless = false }: { headless?: boolean }): Prom
     )
   }
   await registerHost(placesFor(home.launchProfile), await installFiles(home))
+  await recordLaunch(home)
   const browser = await startBrowser({
     userDataDir: home.launchProfile,
     extension: home.extension,

@@ -1,22 +1,12 @@
-import { readFile, writeFile } from 'node:fs/promises'
-import { z } from 'zod'
-import { findHome, type Home } from '../home.ts'
+import { findHome } from '../home.ts'
 import { clientLines } from '../install/client-lines.ts'
 import { installedBrowsers, installFiles, placesFor, registerHost } from '../install/install.ts'
-import { parseJson } from '../json.ts'
-
-const recordSchema = z.object({ version: z.literal(1), registrations: z.array(z.string()) })
-
-async function record(home: Home, written: string[]): Promise<void> {
-  const earlier = recordSchema.safeParse(parseJson(await readFile(home.setupRecord, 'utf8').catch(() => ''))).data
-  const registrations = [...new Set([...(earlier?.registrations ?? []), ...written])]
-  await writeFile(home.setupRecord, `${JSON.stringify({ version: 1, registrations }, null, 2)}\n`)
-}
+import { recordSetup } from '../install/setup-record.ts'
 
 export async function setup({ userDataDir }: { userDataDir?: string }): Promise<void> {
   const home = findHome()
   const places = userDataDir ? placesFor(userDataDir) : installedBrowsers()
-  await record(home, await registerHost(places, await installFiles(home)))
+  await recordSetup(home, await registerHost(places, await installFiles(home)))
   const registered =
     places.length > 0
       ? `Registered the host with: ${places.map(({ browser }) => browser).join(', ')}`

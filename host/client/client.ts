@@ -9,9 +9,17 @@ import type { Home } from '../home.ts'
 import type { CallControls, Connection } from './connection.ts'
 import { findHost } from './find-host.ts'
 import { describeMembership, type MembershipOptions } from './membership.ts'
+import { presentCredential } from './present-credential.ts'
 import { startDetached } from './start-host.ts'
 
-export type ClientOptions = MembershipOptions & CallOptions & { home: Home; browser?: string; isolated?: boolean }
+export type ClientOptions = MembershipOptions &
+  CallOptions & {
+    home: Home
+    browser?: string
+    isolated?: boolean
+    /** Decides host and conversation, whatever the other options say. */
+    credential?: string
+  }
 
 /** For this long after a host has gone, a call waits for the next one instead of failing. */
 const RESTART_MS = 3_000
@@ -106,6 +114,11 @@ export class Client {
 
   async #connect(): Promise<Connection> {
     await this.#connection?.closed
+    const { home, credential } = this.#options
+    if (credential !== undefined) {
+      this.#connection = await presentCredential(home, credential)
+      return this.#connection
+    }
     await this.#reclaiming
     while (
       !this.#connection?.isOpen &&

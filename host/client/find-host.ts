@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs'
 import { ToolError } from '../../protocol/errors.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
 import { clip } from '../../protocol/text.ts'
 import type { Home } from '../home.ts'
+import { readSetupRecord } from '../install/setup-record.ts'
 import { readAdverts } from '../socket/adverts.ts'
 import { systemCode } from '../system-error.ts'
 import { Connection } from './connection.ts'
@@ -16,7 +16,7 @@ export type Wanted = {
   profileId?: string
 }
 
-function notConnected(home: Home, failures: unknown[]): ToolError {
+async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
   const refusal = failures.map(systemCode).find((code) => code === 'EPERM' || code === 'EACCES')
   if (refusal) {
     return new ToolError(
@@ -24,7 +24,7 @@ function notConnected(home: Home, failures: unknown[]): ToolError {
       `This process may not connect to the host's socket (${refusal}). Allow it ${home.run}, or run it outside its sandbox.`,
     )
   }
-  const fix = existsSync(home.setupRecord)
+  const fix = (await readSetupRecord(home)).registrations
     ? `Setup has been run. Start the browser, and check at chrome://extensions that the extension in ${home.extension} is loaded and on.`
     : `Setup has not been run for ${home.root}. Run \`tabreins setup\` and load the extension as it says.`
   return new ToolError(
@@ -114,7 +114,7 @@ export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean
   try {
     chosen = await chooseIsolated(hosts, wanted)
     if (chosen || wanted.isolated) return chosen
-    if (profiles.length === 0) throw notConnected(home, failures)
+    if (profiles.length === 0) throw await notConnected(home, failures)
     chosen = await choose(profiles, wanted)
     return chosen
   } finally {

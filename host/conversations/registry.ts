@@ -3,6 +3,7 @@ import type { ConversationInfo } from '../../protocol/browser-link.ts'
 import type { Join } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { Conversation, type SettingsGate } from './conversation.ts'
+import { Credentials } from './credentials.ts'
 import type { RunLink } from './extension-link.ts'
 
 /** How long after a restart an unnamed conversation waits for its client. */
@@ -12,6 +13,7 @@ export const RECLAIM_MS: number = 10_000
 export class Conversations {
   /** Called each time the last conversation has ended. */
   onEmpty: () => void = () => {}
+  readonly credentials: Credentials = new Credentials()
   readonly #linkFor: (info: ConversationInfo) => RunLink
   readonly #settings: SettingsGate
   readonly #live = new Set<Conversation>()

@@ -2,6 +2,7 @@ import { type CallToolResult, CLIENT_INFO_META_KEY, Server, type ServerContext }
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
 import { z } from 'zod'
 import type { Progress } from '../../protocol/browser-link.ts'
+import { CREDENTIAL_VARIABLE } from '../../protocol/client-link.ts'
 import { failure } from '../../protocol/errors.ts'
 import type { Reply } from '../../protocol/result.ts'
 import { Client, type ClientOptions } from '../client/client.ts'
@@ -58,7 +59,8 @@ async function callWithProgress(
 export function serveMcp({ json = false, preset, ...options }: McpOptions): void {
   const { instructions, alwaysPage, listTools, translate } = preset ? DESKTOP_PREVIEW : OWN_NAMES
   let clientName = 'Agent'
-  const client = new Client({ ...options, alwaysPage, clientName: () => clientName })
+  const credential = process.env[CREDENTIAL_VARIABLE]
+  const client = new Client({ ...options, alwaysPage, credential, clientName: () => clientName })
 
   // The low-level server, because the high-level one would validate arguments before our forgiving parser saw them.
   const createServer = (): Server => {

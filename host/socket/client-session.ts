@@ -10,8 +10,15 @@ import { parseJson } from '../json.ts'
 /** Serves one connection. Which conversation a call belongs to is settled here, once, and never by the call. */
 export function serveClient(socket: WebSocket, conversations: Conversations): void {
   let membership: { join: Join; conversation: Conversation } | undefined
+  /** Its holder is a guest: it can neither end the conversation nor start another. */
+  let credential: string | undefined
+
+  function requireNewcomer(): void {
+    if (membership || credential) throw new ToolError('INVALID_ARGUMENT', 'This connection already has a conversation.')
+  }
 
   function conversation(): Conversation {
+    if (credential) return conversations.credentials.admit(credential)
     if (!membership) throw new ToolError('INVALID_ARGUMENT', 'Join a conversation first.')
     // Another client may have ended a named conversation, which then starts afresh.
     if (!conversations.isLive(membership.conversation)) membership.conversation = conversations.join(membership.join)
@@ -25,9 +32,15 @@ export function serveClient(socket: WebSocket, conversations: Conversations): vo
     handlers: {
       has: ({ name }) => conversations.named(name) !== undefined,
       join: (join) => {
-        if (membership) throw new ToolError('INVALID_ARGUMENT', 'This connection already has a conversation.')
+        requireNewcomer()
         membership = { join, conversation: conversations.join(join) }
         return { id: membership.conversation.info.id }
+      },
+      present: (presented) => {
+        requireNewcomer()
+        const { id } = conversations.credentials.check(presented.credential).conversation.info
+        credential = presented.credential
+        return { id }
       },
       call: ({ callId, tool, args, ...options }, signal) =>
         conversation().call({
