@@ -1,12 +1,14 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Connection } from '../../protocol/panel-link.ts'
+import { AgentSetup } from './chat/agent-setup.tsx'
 import { ShareRow } from './conversation/share-row.tsx'
 import { Button } from './parts/button.tsx'
 import { CopyLine } from './parts/copy-line.tsx'
 import { Icon } from './parts/icon.tsx'
 import { Words } from './parts/notice.tsx'
 import { Segments } from './parts/segments.tsx'
+import { useAgents } from './store/agents.ts'
 import { worker } from './store/worker-link.ts'
 
 export function Repair({ connection }: { connection: Connection }): VNode {
@@ -50,6 +52,7 @@ function AddAgent({ lines = [] }: { lines: Connection['clientLines'] }): VNode {
 
 /** What is shown while there is no conversation. */
 export function Welcome({ connection }: { connection: Connection }): VNode {
+  const { isLacking } = useAgents()
   if (connection.state === 'connecting') {
     return (
       <div class="empty">
@@ -69,6 +72,7 @@ export function Welcome({ connection }: { connection: Connection }): VNode {
       ) : (
         <Repair connection={connection} />
       )}
+      {connection.state === 'connected' && isLacking && <AgentSetup />}
       <section class="card">
         <h2>Or start from this page</h2>
         <ShareRow />

@@ -1,13 +1,18 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Connection } from '../../protocol/panel-link.ts'
+import { AgentSetup } from './chat/agent-setup.tsx'
+import { Composer } from './chat/composer.tsx'
+import { History } from './chat/history.tsx'
 import { Conversation } from './conversation/conversation.tsx'
 import { Switcher, WaitingElsewhere } from './conversation/switcher.tsx'
 import { Repair, Welcome } from './first-run.tsx'
 import { Button } from './parts/button.tsx'
+import { Page } from './parts/page.tsx'
 import { Refusal } from './parts/refusal.tsx'
 import { Settings } from './settings/settings.tsx'
 import { useCell } from './store/cell.ts'
+import { useLingering } from './store/lingering.ts'
 import { newConversation, shownId } from './store/shown.ts'
 import { panelState } from './store/worker-link.ts'
 
@@ -19,18 +24,21 @@ const STATUS: Record<Connection['state'], string> = {
 }
 
 export function Panel(): VNode {
-  const { connection, conversations } = useCell(panelState)
+  const { connection, conversations: reported } = useCell(panelState)
+  const conversations = useLingering(reported)
   const chosenId = useCell(shownId)
-  const [isInSettings, setInSettings] = useState(false)
-  const shown = isInSettings ? undefined : conversations.find(({ id }) => id === chosenId)
+  const [page, setPage] = useState<'settings' | 'history' | 'agents'>()
+  const shown = page ? undefined : conversations.find(({ id }) => id === chosenId)
   const isHostDown = connection.state === 'missing' || connection.state === 'lost'
 
+  const leavePage = (): void => setPage(undefined)
+  const toggle = (wanted: typeof page): void => setPage(page === wanted ? undefined : wanted)
   const show = (id: string): void => {
-    setInSettings(false)
+    leavePage()
     shownId.set(id)
   }
   const startConversation = async (): Promise<void> => {
-    if (await newConversation()) setInSettings(false)
+    if (await newConversation()) leavePage()
   }
 
   return (
@@ -41,11 +49,10 @@ export function Panel(): VNode {
           {STATUS[connection.state]}
         </p>
         <Button look="icon" icon="conversation" label="New conversation" onPress={startConversation} />
-        <Button look="icon" icon="settings" label="Settings" onPress={() => setInSettings(!isInSettings)} />
+        <Button look="icon" icon="clock" label="History" onPress={() => toggle('history')} />
+        <Button look="icon" icon="settings" label="Settings" onPress={() => toggle('settings')} />
       </header>
-      {!isInSettings && conversations.length > 1 && (
-        <Switcher conversations={conversations} shown={shown} onShow={show} />
-      )}
+      {!page && conversations.length > 1 && <Switcher conversations={conversations} shown={shown} onShow={show} />}
       <main>
         <WaitingElsewhere conversations={conversations} shown={shown} onShow={show} />
         {!shown && (
@@ -59,9 +66,16 @@ export function Panel(): VNode {
           </div>
         )}
         {shown && <Conversation key={shown.id} conversation={shown} />}
-        {isInSettings && <Settings conversations={conversations} onDone={() => setInSettings(false)} />}
-        {!isInSettings && conversations.length === 0 && <Welcome connection={connection} />}
+        {page === 'settings' && <Settings conversations={conversations} onDone={leavePage} />}
+        {page === 'history' && <History onShow={show} onDone={leavePage} />}
+        {page === 'agents' && (
+          <Page title="Agents" onDone={leavePage}>
+            <AgentSetup onChosen={leavePage} />
+          </Page>
+        )}
+        {!page && conversations.length === 0 && <Welcome connection={connection} />}
       </main>
+      <Composer shown={shown} isHidden={page !== undefined} onAddAgent={() => setPage('agents')} />
     </>
   )
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Refusal } from '../parts/refusal.tsx'
+import { useEntries } from '../store/entries.ts'
 import { Timeline } from '../timeline/timeline.tsx'
 import { Heading } from './heading.tsx'
 import { QuestionCard } from './question.tsx'
@@ -11,6 +12,7 @@ import { Steering } from './steering.tsx'
 /** A column: the controls, then the timeline, which takes the height that is left. */
 export function Conversation({ conversation }: { conversation: ConversationView }): VNode {
   const { id, label, color, state, questions } = conversation
+  const entries = useEntries(conversation)
   return (
     <section class="conversation" aria-label={label} data-color={color}>
       <div class="controls">
@@ -21,10 +23,14 @@ export function Conversation({ conversation }: { conversation: ConversationView 
             <QuestionCard key={question.id} conversationId={id} question={question} />
           ))}
         </div>
-        {state === 'ended' ? <ShareRow /> : <SmallBrowser conversation={conversation} />}
+        {state === 'ended' ? (
+          <ShareRow />
+        ) : (
+          <SmallBrowser conversation={conversation} canFold={Boolean(entries?.length)} />
+        )}
         <Refusal />
       </div>
-      <Timeline conversation={conversation} />
+      <Timeline conversation={conversation} entries={entries} />
     </section>
   )
 }

@@ -1,17 +1,23 @@
 import type { VNode } from 'preact'
-import { useRef } from 'preact/hooks'
+import { useRef, useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
+import { Icon } from '../parts/icon.tsx'
 import { useCell } from '../store/cell.ts'
 import { command } from '../store/commands.ts'
 import { viewedTab } from '../store/viewed-tab.ts'
 import { AddressBox } from './address-box.tsx'
+import { ProjectRow } from './project-row.tsx'
 import { ShareRow } from './share-row.tsx'
 import { TabRow } from './tab-row.tsx'
 
 type Action = 'select' | 'close' | 'back' | 'forward' | 'reload' | 'takeBack'
 
-export function SmallBrowser({ conversation }: { conversation: ConversationView }): VNode {
+/** In a panel lower than this, the browser gives its room to the messages until the user unfolds it. */
+const ROOMY_PX = 900
+
+export function SmallBrowser({ conversation, canFold }: { conversation: ConversationView; canFold: boolean }): VNode {
+  const [isUnfolded, setUnfolded] = useState(innerHeight >= ROOMY_PX)
   const { id: conversationId, tabs } = conversation
   const viewedId = useCell(viewedTab)?.chromeId
   const lastViewedId = useRef<number | undefined>(undefined)
@@ -38,23 +44,44 @@ export function SmallBrowser({ conversation }: { conversation: ConversationView 
 
   return (
     <section class="browser" aria-label="Browser">
-      <div class="toolbar">
-        <Button look="icon" icon="back" label="Back" isOff={!current} onPress={() => act('back')} />
-        <Button look="icon" icon="forward" label="Forward" isOff={!current} onPress={() => act('forward')} />
-        <Button look="icon" icon="reload" label="Reload" isOff={!current} onPress={() => act('reload')} />
-        <AddressBox tabId={current?.tabId} url={current?.url ?? ''} onGo={goTo} />
-        <Button look="icon" icon="plus" label="New tab" onPress={newTab} />
-      </div>
-      {tabs.length === 0 ? (
-        <p class="quiet no-tabs">No tabs yet. It can see nothing of yours.</p>
-      ) : (
-        <ul class="tabs" aria-label="Tabs">
-          {tabs.map((tab) => (
-            <TabRow key={tab.tabId} tab={tab} isCurrent={tab === current} onUse={(action) => act(action, tab.tabId)} />
-          ))}
-        </ul>
+      {canFold && (
+        <button
+          type="button"
+          class="fold"
+          aria-label="Tabs and project"
+          aria-expanded={isUnfolded}
+          onClick={() => setUnfolded(!isUnfolded)}
+        >
+          <Icon name="unfold" />
+          <b>{tabs.length === 1 ? '1 tab' : `${tabs.length || 'No'} tabs`}</b>
+          {!isUnfolded && <span class="one-line">{tabs.map(({ title }) => title).join(' · ')}</span>}
+        </button>
       )}
-      <ShareRow conversation={conversation} />
+      <div hidden={canFold && !isUnfolded}>
+        <div class="toolbar">
+          <Button look="icon" icon="back" label="Back" isOff={!current} onPress={() => act('back')} />
+          <Button look="icon" icon="forward" label="Forward" isOff={!current} onPress={() => act('forward')} />
+          <Button look="icon" icon="reload" label="Reload" isOff={!current} onPress={() => act('reload')} />
+          <AddressBox tabId={current?.tabId} url={current?.url ?? ''} onGo={goTo} />
+          <Button look="icon" icon="plus" label="New tab" onPress={newTab} />
+        </div>
+        {tabs.length === 0 ? (
+          <p class="quiet no-tabs">No tabs yet. It can see nothing of yours.</p>
+        ) : (
+          <ul class="tabs" aria-label="Tabs">
+            {tabs.map((tab) => (
+              <TabRow
+                key={tab.tabId}
+                tab={tab}
+                isCurrent={tab === current}
+                onUse={(action) => act(action, tab.tabId)}
+              />
+            ))}
+          </ul>
+        )}
+        <ShareRow conversation={conversation} />
+        {conversation.fromPanel && <ProjectRow conversation={conversation} />}
+      </div>
     </section>
   )
 }

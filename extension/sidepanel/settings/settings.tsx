@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import type { ConversationView, SettingsView } from '../../../protocol/panel-link.ts'
-import { Button } from '../parts/button.tsx'
 import { CopyLine } from '../parts/copy-line.tsx'
 import { Notice } from '../parts/notice.tsx'
+import { Page } from '../parts/page.tsx'
 import { useSettings, type WriteSetting } from '../store/settings.ts'
 import { ChoiceField, SiteListField, SwitchField } from './fields.tsx'
 import { Grants } from './grants.tsx'
@@ -77,11 +77,7 @@ function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNo
 export function Settings({ conversations, onDone }: { conversations: ConversationView[]; onDone(): void }): VNode {
   const { view, failure, write } = useSettings()
   return (
-    <div class="page settings">
-      <div class="page-title">
-        <h2>Settings</h2>
-        <Button look="primary" label="Done" onPress={onDone} />
-      </div>
+    <Page title="Settings" onDone={onDone}>
       {failure && <Notice text={failure} />}
       {view?.problem && (
         <section class="card">
@@ -100,6 +96,6 @@ export function Settings({ conversations, onDone }: { conversations: Conversatio
           <CopyLine line={view.file} what="the file's path" />
         </div>
       )}
-    </div>
+    </Page>
   )
 }

@@ -41,6 +41,7 @@ export async function newConversation(): Promise<string | undefined> {
 export async function shareViewedTab(conversation: ConversationView | undefined): Promise<void> {
   const tab = await findViewedTab()
   if (!tab) return refusal.set('There is no tab to share. Open a page first.')
+  if (!tab.isWeb) return refusal.set('Only web pages can be shared. Chrome keeps extensions out of this one.')
   const conversationId = conversation && conversation.state !== 'ended' ? conversation.id : await newConversation()
   if (conversationId) await command('share', { conversationId, chromeId: tab.chromeId })
 }

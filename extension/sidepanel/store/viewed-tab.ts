@@ -1,7 +1,8 @@
 import { PANEL_PAGE } from '../../../protocol/panel-link.ts'
+import { isWebUrl } from '../../../protocol/urls.ts'
 import { Cell } from './cell.ts'
 
-export type ViewedTab = { chromeId: number; title: string }
+export type ViewedTab = { chromeId: number; title: string; isWeb: boolean }
 
 /** The tab beside the side panel. When this page is in a tab itself, the last other tab viewed. */
 export const viewedTab = new Cell<ViewedTab | undefined>(undefined)
@@ -21,7 +22,8 @@ export async function findViewedTab(): Promise<ViewedTab | undefined> {
   // Opening a tab in the background counts as an access, so what was seen in front goes before that.
   const tab =
     others.find(({ id }) => id === front?.id) ?? others.find(({ id }) => id === viewedTab.value?.chromeId) ?? others[0]
-  return tab?.id === undefined ? undefined : { chromeId: tab.id, title: tab.title || tab.url || '' }
+  if (tab?.id === undefined) return undefined
+  return { chromeId: tab.id, title: tab.title || tab.url || '', isWeb: isWebUrl(tab.url ?? '') }
 }
 
 export function followViewedTab(): void {

@@ -15,16 +15,20 @@ type Props<Entry> = {
   keyOf(entry: Entry): string | number
   /** Gives an `li` with the entry's key. It may have any height. */
   draw(entry: Entry): VNode
+  /** When this changes, the list goes back to following its end. */
+  followFrom?: string
 }
 
 /** A long list that follows its end until the reader scrolls away, and draws only the part around them. */
-export function Feed<Entry>({ name, entries, keyOf, draw }: Props<Entry>): VNode {
+export function Feed<Entry>({ name, entries, keyOf, draw, followFrom }: Props<Entry>): VNode {
   const scroller = useRef<HTMLDivElement>(null)
   const list = useRef<HTMLOListElement>(null)
   /** The first entry drawn, or undefined while following the end. */
   const [firstKey, setFirstKey] = useState<string | number>()
   const anchor = useRef<{ row: Element; top: number } | undefined>(undefined)
   const lastScrollTop = useRef(0)
+
+  useLayoutEffect(() => setFirstKey(undefined), [followFrom])
 
   const isFollowing = firstKey === undefined
   const lastStart = Math.max(0, entries.length - WINDOW)

@@ -78,9 +78,11 @@ function Events({ conversation: { id, grants, state }, step }: Props): VNode {
   return <>{rows}</>
 }
 
-export function Step({ conversation, step }: Props): VNode {
+/** A step that `isStored` comes from a transcript, which keeps no details. */
+export function Step({ conversation, step, isStored }: Props & { isStored?: boolean }): VNode {
   const [isOpen, setOpen] = useState(false)
-  const details = useDetails(conversation.id, step, isOpen || step.hasThumbnail === true)
+  const kept = useDetails(conversation.id, step, !isStored && (isOpen || step.hasThumbnail === true))
+  const details = isStored ? null : kept
   const row = useRef<HTMLLIElement>(null)
   const hasDetails = details !== undefined
   useLayoutEffect(() => {

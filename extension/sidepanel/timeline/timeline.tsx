@@ -1,30 +1,65 @@
 import type { VNode } from 'preact'
+import type { Entry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
+import { AgentSetup } from '../chat/agent-setup.tsx'
+import { ChatEntry } from '../chat/entry.tsx'
+import { TurnEnd } from '../chat/turn-end.tsx'
 import { Icon } from '../parts/icon.tsx'
+import { useAgents } from '../store/agents.ts'
 import { useSteps } from '../store/steps.ts'
 import { Feed } from './feed.tsx'
+import { interleave, type Row } from './rows.ts'
 import { Step } from './step.tsx'
 
-export function Timeline({ conversation }: { conversation: ConversationView }): VNode {
+const TURN_END: Row = { key: 'turn-end', at: Number.POSITIVE_INFINITY }
+
+function emptyWords({ state, fromPanel }: ConversationView): string {
+  if (state === 'ended') return 'No steps were taken.'
+  return fromPanel ? 'Say what to do on this page. Each step shows here.' : 'Each step that an agent takes shows here.'
+}
+
+export function Timeline({ conversation, entries }: { conversation: ConversationView; entries?: Entry[] }): VNode {
   const steps = useSteps(conversation.id)
+  const { isLacking } = useAgents()
+  const rows = steps && entries ? interleave(entries, steps) : undefined
   const count = steps?.at(-1)?.id
+  const isOpenChat = conversation.fromPanel && conversation.state !== 'ended'
+  const lastSent = entries?.findLast(({ body }) => body.kind === 'user')
+
+  if (rows?.length === 0 && isOpenChat && isLacking) {
+    return (
+      <div class="page spaced">
+        <AgentSetup />
+      </div>
+    )
+  }
+
+  const draw = ({ key, at, step, entry }: Row): VNode => {
+    if (step) return <Step key={key} conversation={conversation} step={step} />
+    if (!entry) return <TurnEnd key={key} conversation={conversation} entries={entries ?? []} />
+    const isLive = conversation.isInTurn === true && at >= (lastSent?.at ?? 0)
+    return <ChatEntry key={key} conversation={conversation} entry={entry} isLive={isLive} />
+  }
   return (
     <div class="timeline">
-      <div class="caption">
-        <h3>Activity</h3>
-        {count && <span>{count === 1 ? '1 step' : `${count.toLocaleString('en')} steps`}</span>}
-      </div>
-      {steps?.length === 0 && (
+      {!lastSent && (
+        <div class="caption">
+          <h3>Activity</h3>
+          {count && <span>{count === 1 ? '1 step' : `${count.toLocaleString('en')} steps`}</span>}
+        </div>
+      )}
+      {rows?.length === 0 && (
         <div class="empty">
           <Icon name="list" />
-          <p>{conversation.state === 'ended' ? 'No steps were taken.' : 'Each step that an agent takes shows here.'}</p>
+          <p>{emptyWords(conversation)}</p>
         </div>
       )}
       <Feed
         name="Timeline"
-        entries={steps ?? []}
-        keyOf={(step) => step.id}
-        draw={(step) => <Step key={step.id} conversation={conversation} step={step} />}
+        entries={rows && lastSent && isOpenChat ? [...rows, TURN_END] : (rows ?? [])}
+        keyOf={({ key }) => key}
+        draw={draw}
+        followFrom={lastSent?.id}
       />
     </div>
   )

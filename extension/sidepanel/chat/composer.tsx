@@ -1,0 +1,93 @@
+import type { VNode } from 'preact'
+import { useRef } from 'preact/hooks'
+import type { ConversationView } from '../../../protocol/panel-link.ts'
+import { Button } from '../parts/button.tsx'
+import { pickAgent, requireAgent, useAgents } from '../store/agents.ts'
+import { Cell, useCell } from '../store/cell.ts'
+import { command } from '../store/commands.ts'
+import { newConversation } from '../store/shown.ts'
+import { viewedTab } from '../store/viewed-tab.ts'
+import { PageChip, usePageChoice } from './this-page.tsx'
+
+const BOX_ID = 'message'
+/** What a key press reports while an input method has it. */
+const IME_KEY_CODE = 229
+
+const draft = new Cell('')
+
+/** For a control that goes away once it is pressed. */
+export function focusComposer(): void {
+  document.getElementById(BOX_ID)?.focus()
+}
+
+function AgentPicker({ onAdd }: { onAdd(): void }): VNode {
+  const { all, chosen } = useAgents()
+  if (all.length === 0) return <Button look="quiet" icon="plus" label="Add an agent" onPress={onAdd} />
+  return (
+    <>
+      <select aria-label="Agent" value={chosen?.id ?? ''} onChange={(event) => pickAgent(event.currentTarget.value)}>
+        {!chosen && <option value="">Choose an agent</option>}
+        {all.map(({ id, label }) => (
+          <option key={id} value={id}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <Button look="icon" icon="plus" label="Add an agent" onPress={onAdd} />
+    </>
+  )
+}
+
+type Props = { shown?: ConversationView; isHidden: boolean; onAddAgent(): void }
+
+/** Writes to the conversation on show if that is a chat, and otherwise starts one. */
+export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
+  const chat = shown?.fromPanel && shown.state !== 'ended' ? shown : undefined
+  const text = useCell(draft)
+  const choice = usePageChoice(chat)
+  const isSending = useRef(false)
+
+  const deliver = async (typed: string, chromeId: number | undefined): Promise<void> => {
+    const agentId = await requireAgent()
+    const conversationId = agentId && (chat?.id ?? (await newConversation()))
+    if (!agentId || !conversationId) return
+    const sent = await command('send', { conversationId, agentId, text: typed.trim(), chromeId })
+    if (sent !== undefined && draft.value.startsWith(typed)) draft.set(draft.value.slice(typed.length))
+  }
+  const send = (): void => {
+    // Before anything is awaited: the user may be in another tab a moment later.
+    const viewed = viewedTab.value
+    if (isSending.current || !draft.value.trim()) return
+    isSending.current = true
+    focusComposer()
+    void deliver(draft.value, viewed && choice.isIncluded(viewed) ? viewed.chromeId : undefined).finally(() => {
+      isSending.current = false
+    })
+  }
+
+  return (
+    <footer hidden={isHidden}>
+      <div class="composer">
+        <PageChip chat={chat} choice={choice} isWriting={text !== ''} onChange={focusComposer} />
+        <textarea
+          id={BOX_ID}
+          aria-label="Message"
+          placeholder={shown && !chat ? 'Start a new conversation…' : 'Ask, or say what to do…'}
+          dir="auto"
+          rows={1}
+          value={text}
+          onInput={(event) => draft.set(event.currentTarget.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return
+            event.preventDefault()
+            send()
+          }}
+        />
+        <div class="send-row">
+          <AgentPicker onAdd={onAddAgent} />
+          <Button look="primary" icon="up" label="Send" isOff={!text.trim()} onPress={send} />
+        </div>
+      </div>
+    </footer>
+  )
+}

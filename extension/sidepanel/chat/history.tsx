@@ -1,0 +1,83 @@
+import type { VNode } from 'preact'
+import { useLayoutEffect, useState } from 'preact/hooks'
+import type { TranscriptSummary } from '../../../protocol/chat.ts'
+import { Button } from '../parts/button.tsx'
+import { Icon } from '../parts/icon.tsx'
+import { Page } from '../parts/page.tsx'
+import { useCell } from '../store/cell.ts'
+import { command } from '../store/commands.ts'
+import { panelState } from '../store/worker-link.ts'
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+async function download(conversationId: string): Promise<void> {
+  const exported = await command('exportTranscript', { conversationId })
+  if (!exported) return
+  const href = URL.createObjectURL(new Blob([exported.markdown], { type: 'text/markdown' }))
+  Object.assign(document.createElement('a'), { href, download: exported.fileName }).click()
+  URL.revokeObjectURL(href)
+}
+
+type RowProps = { summary: TranscriptSummary; onOpen(): unknown; onDelete(): unknown }
+
+function Row({ summary: { conversationId, title, updatedAt }, onOpen, onDelete }: RowProps): VNode {
+  const [isAsking, setAsking] = useState(false)
+  return (
+    <li>
+      <button type="button" class="stored" aria-label={title} title={title} onClick={onOpen}>
+        <span class="one-line">{title}</span>
+        <span class="quiet one-line">{WHEN.format(updatedAt)}</span>
+      </button>
+      <Button
+        look="icon"
+        icon="save"
+        label="Export"
+        hint="Export as Markdown"
+        onPress={() => download(conversationId)}
+      />
+      <Button look="icon" icon="bin" label="Delete" onPress={() => setAsking(!isAsking)} />
+      {isAsking && (
+        <div class="banner" data-tone="trouble">
+          <p role="alert">This cannot be undone.</p>
+          <Button label="Delete for good" onPress={onDelete} />
+          <Button label="Keep" onPress={() => setAsking(false)} />
+        </div>
+      )}
+    </li>
+  )
+}
+
+export function History({ onShow, onDone }: { onShow(id: string): void; onDone(): void }): VNode {
+  const [summaries, setSummaries] = useState<TranscriptSummary[]>()
+  const isConnected = useCell(panelState).connection.state === 'connected'
+  const load = async (): Promise<void> => setSummaries(await command('transcripts', null))
+  useLayoutEffect(() => void load(), [isConnected])
+  const open = async (conversationId: string): Promise<void> => {
+    if ((await command('reopen', { conversationId })) !== undefined) onShow(conversationId)
+  }
+  const remove = async (conversationId: string): Promise<void> => {
+    if ((await command('deleteTranscript', { conversationId })) !== undefined) await load()
+  }
+  return (
+    <Page title="History" onDone={onDone}>
+      {summaries?.length === 0 && (
+        <div class="empty">
+          <Icon name="clock" />
+          <p>Your chats are kept here, on this computer.</p>
+        </div>
+      )}
+      {summaries && summaries.length > 0 && (
+        <ul class="card history" aria-label="Transcripts">
+          {summaries.map((summary) => (
+            <Row
+              key={summary.conversationId}
+              summary={summary}
+              onOpen={() => open(summary.conversationId)}
+              onDelete={() => remove(summary.conversationId)}
+            />
+          ))}
+        </ul>
+      )}
+    </Page>
+  )
+}

@@ -1,0 +1,35 @@
+import { useLayoutEffect, useState } from 'preact/hooks'
+import type { Entry } from '../../../protocol/chat.ts'
+import type { ConversationView } from '../../../protocol/panel-link.ts'
+import { useCell } from './cell.ts'
+import { latestEntry, panelState, worker } from './worker-link.ts'
+
+/** A conversation's chat, oldest first and kept current. Undefined while it loads. */
+export function useEntries({ id: conversationId, fromPanel }: ConversationView): Entry[] | undefined {
+  const peer = useCell(worker)
+  const isConnected = useCell(panelState).connection.state === 'connected'
+  const [entries, setEntries] = useState<Entry[]>()
+  useLayoutEffect(() => {
+    if (!fromPanel || !isConnected) return setEntries((kept) => kept ?? [])
+    let stored: Entry[] | undefined
+    const announced = new Map<string, Entry>()
+    const draw = (): void => {
+      if (!stored) return
+      const all = new Map([...stored, ...announced.values()].map((entry) => [entry.id, entry]))
+      setEntries([...all.values()])
+    }
+    void peer
+      .request('entries', { conversationId })
+      .catch(() => [])
+      .then((answer) => {
+        stored = answer
+        draw()
+      })
+    return latestEntry.listen((notice) => {
+      if (notice?.conversationId !== conversationId) return
+      announced.set(notice.entry.id, notice.entry)
+      draw()
+    })
+  }, [peer, conversationId, fromPanel, isConnected])
+  return entries
+}

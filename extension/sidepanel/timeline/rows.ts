@@ -1,0 +1,20 @@
+import type { Entry } from '../../../protocol/chat.ts'
+import type { TimelineStep } from '../../../protocol/timeline.ts'
+
+export type Row = { key: string; at: number; step?: TimelineStep; entry?: Entry }
+
+/** A step's ID starts again when a transcript is reopened, so it is not enough alone. */
+function keyOf({ startedAt, id }: TimelineStep): string {
+  return `step-${startedAt}-${id}`
+}
+
+/** Messages and steps by time. A step comes from the transcript only if the live timeline lacks it. */
+export function interleave(entries: Entry[], steps: TimelineStep[]): Row[] {
+  const live = steps.map((step) => ({ key: keyOf(step), at: step.startedAt, step }))
+  if (entries.length === 0) return live
+  const liveKeys = new Set(live.map(({ key }) => key))
+  const stored = entries
+    .map((entry) => ({ key: entry.body.kind === 'step' ? keyOf(entry.body.step) : entry.id, at: entry.at, entry }))
+    .filter(({ key }) => !liveKeys.has(key))
+  return [...stored, ...live].sort((one, other) => one.at - other.at)
+}
