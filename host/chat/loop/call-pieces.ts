@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isToolName } from '../../../protocol/tools/index.ts'
 import { parseJson } from '../../json.ts'
 
 export const callPieceSchema = z.object({
@@ -27,7 +28,9 @@ function callContinuedBy(piece: CallPiece, calls: Growing[]): Growing | undefine
   const name = piece.function?.name
   if (!call?.name || !name) return call
   if (id && call.id && id !== call.id) return undefined
-  const addsNothing = id === call.id && name === call.name && !argumentsOf(piece)
+  // Another name is the rest of this one, unless it is a tool's, or arguments came between them.
+  if (name !== call.name) return !call.arguments && !isToolName(name) ? call : undefined
+  const addsNothing = id === call.id && !argumentsOf(piece)
   return addsNothing || parseJson(call.arguments) === undefined ? call : undefined
 }
 
@@ -37,8 +40,7 @@ export function joinPieces(pieces: CallPiece[]): WrittenCall[] {
   for (const piece of pieces) {
     const name = piece.function?.name ?? ''
     let call = callContinuedBy(piece, calls)
-    // Another name is the rest of this one only while no arguments have come.
-    if (!call || (name && call.name && name !== call.name && call.arguments)) {
+    if (!call) {
       call = { index: piece.index ?? undefined, id: '', name: '', arguments: '' }
       calls.push(call)
     }

@@ -21,7 +21,7 @@ const NOT_RUN = 'CANCELLED: The turn ended before this call ran.'
 const UNFINISHED = '(This turn ended before I had finished.)'
 
 function briefOf({ result }: Reply, tool: string): string | undefined {
-  const { page, changes, text, entries, ...rest } = result
+  const { page, changes, text, entries, diagnostics: _, ...rest } = result
   return page || changes || text || entries ? `${renderResult(rest, tool)}\n${DROPPED}` : undefined
 }
 

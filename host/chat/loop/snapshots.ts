@@ -1,4 +1,4 @@
-import type { Result } from '../../../protocol/result.ts'
+import type { Page, Result } from '../../../protocol/result.ts'
 import type { Call } from '../../../protocol/tools/index.ts'
 
 /** What a result showed of a tab: a view, or changes to one. */
@@ -12,7 +12,7 @@ export type Snapshot = {
   refs: string[]
 }
 
-/** Views of pages that a tab has left stay for this many more pages, so that the model can compare them. */
+/** The views of a tab's latest pages stay, so that the model can compare them. */
 const PAGES_KEPT = 3
 
 function partAskedFor(call: Call): string {
@@ -22,12 +22,21 @@ function partAskedFor(call: Call): string {
   return narrowing.some((value) => value !== undefined) ? JSON.stringify(narrowing) : ''
 }
 
+/** A view of the end of a long page has no `nextOffset`. Only its remark tells of what is above. */
+function showsAll({ text, nextOffset, loading, frames }: Page): boolean {
+  return nextOffset === undefined && !/^\s*\(more /m.test(text) && !loading && frames.every((frame) => frame.inspected)
+}
+
 export function snapshotOf(call: Call, { tabId, url, page, changes }: Result): Snapshot | undefined {
   if (tabId === undefined) return undefined
-  if (page) {
-    const isComplete = page.nextOffset === undefined && !page.loading && page.frames.every((frame) => frame.inspected)
-    return { tabId, url, part: partAskedFor(call), isComplete, refs: page.controls.map(({ ref }) => ref) }
-  }
+  if (page)
+    return {
+      tabId,
+      url,
+      part: partAskedFor(call),
+      isComplete: showsAll(page),
+      refs: page.controls.map(({ ref }) => ref),
+    }
   if (!changes) return undefined
   return { tabId, url, part: undefined, isComplete: false, refs: changes.match(/(?<=\[)e\d+/g) ?? [] }
 }
