@@ -1,7 +1,8 @@
 import { frameMark } from '../../protocol/frame-mark.ts'
 import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
 import { clip, cut, foldSpace } from '../../protocol/text.ts'
-import { isChecked, safeValue } from './controls.ts'
+import { isCodeEditor } from './code-editors.ts'
+import { isChecked, rawValue, safeValue } from './controls.ts'
 import { attribute, descendants, drawnChildren, isFrame, pageRoot, parentElement, printable, tagOf } from './dom.ts'
 import { foreignDocument } from './foreign-document.ts'
 import { keyOfFrame } from './frames.ts'
@@ -79,7 +80,8 @@ function marksOf(element: Element, context: Context): Marks {
     }
   if (context.inLine) return { gap: isBlock(element) || tag === 'button' ? 0 : undefined }
   if (/^h[1-6]$/.test(tag)) return { open: `${'#'.repeat(Number(tag[1]))} `, gap: 2, context: { inLine: true } }
-  if (tag === 'pre') return { open: '```\n', close: '\n```', gap: 2, context: { inCode: true } }
+  if (tag === 'pre' || isCodeEditor(element))
+    return { open: '```\n', close: '\n```', gap: 2, context: { inCode: true } }
   if (tag === 'blockquote') return { open: '> ', gap: 2 }
   if (isTableRow(element)) return { gap: 1, context: { inLine: true, inCell: true } }
   if (tag === 'ul' || tag === 'ol') return { gap: context.lists > 0 ? 1 : 2, context: { lists: context.lists + 1 } }
@@ -97,6 +99,7 @@ function leafText(element: Element): string {
   if (tagOf(element) === 'canvas') return '(canvas)'
   const alt = tagOf(element) === 'img' ? foldSpace(attribute(element, 'alt') ?? '') : ''
   if (alt) return `![${printable(alt)}]`
+  if (isCodeEditor(element)) return rawValue(element) ?? ''
   if (!isFormField(element)) return ''
   const checked = isChecked(element)
   if (checked !== undefined) return checked ? '[x]' : '[ ]'
@@ -155,7 +158,7 @@ function convert(root: Element, most: number, frameKeys: number[]): string {
         writer.write(frameMark(keyOfFrame(node)))
       }
       writer.write(leafText(node))
-      const children = isOpaque(node) ? [].values() : drawnChildren(node)
+      const children = isOpaque(node) || isCodeEditor(node) ? [].values() : drawnChildren(node)
       stack.push({ element: node, children, marks, context: { ...level.context, ...marks.context } })
     }
   }

@@ -97,6 +97,7 @@ test('a code editor with a hidden textarea is filled by any part of it, and read
   expect(tab.opened.page.controls).toMatchObject([{ role: 'textbox', value: 'old' }])
   expect((await tab.ok('fill', { selector: '#line', value: 'let a' })).matches).toBe(true)
   expect(await site.seen()).toEqual(['let a'])
+  expect((await tab.ok('read')).text).toBe('```\nlet a\n```')
 })
 
 test('an editor that makes its own edits on beforeinput gets the text once', async ({ open, site }) => {

@@ -21,6 +21,12 @@ const FORM = `<h1>Payment</h1>
   <p style="margin-top:900px"><button id=far onclick="saw('far')">Far</button>`
 const BUTTON = `<input aria-label=Note oninput="this.title = this.value"><button onclick="this.textContent = 'Pressed'">Press</button>`
 
+test('small frames leave their parent its room', async ({ open }) => {
+  const small = '<iframe width="80" height="20" srcdoc="Like"></iframe>'
+  const tab = await open(`${small.repeat(10)}<button>After</button>`)
+  expect(tab.opened.page.controls.map(({ name }) => name)).toEqual(['After'])
+})
+
 test('every tool lands in a form three sites deep, transformed and below the fold', async ({ open, site, home }) => {
   const form = site.page(FORM, { host: 'c.localhost' })
   const nest = (url, host, style) =>
