@@ -40,6 +40,8 @@ export const runSchema = z.object({
   imageType: z.enum(['image/png', 'image/jpeg', 'image/webp']).optional(),
   /** For the compatible preset: an action without `observe` returns `page`, with selectors, and never `changes`. */
   alwaysPage: z.boolean().optional(),
+  /** The host asks for its own sake, so this is no step on the timeline. */
+  isHostsOwn: z.boolean().optional(),
 })
 export type Run = z.infer<typeof runSchema>
 

@@ -216,5 +216,7 @@ export const replySchema = z.object({
   nextRef: z.number().optional(),
   /** For the host alone: the address that the tab could not load, after any redirects. */
   failedUrl: z.string().optional(),
+  /** For the host alone, in a chat: what this call entered into secret fields. */
+  newSecrets: z.array(z.string()).optional(),
 })
 export type Reply = z.infer<typeof replySchema>

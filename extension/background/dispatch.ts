@@ -20,6 +20,7 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   const conversation = conversationFor(run.conversation)
   let outcome: Result = { ok: true }
   let isAction = false
+  const knownSecrets = conversation.secrets.size
   let completeStep: ((reply: Reply) => void) | undefined
   try {
     const call = parseCall(run.tool, run.args)
@@ -27,7 +28,7 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
     if (conversation.record.isPaused) throw pausedError()
     conversation.operation = op
     registryChanged.beat()
-    completeStep = recordStep(conversation, call)
+    if (!run.isHostsOwn) completeStep = recordStep(conversation, call)
     await handle(op, conversation, call)
   } catch (error) {
     outcome = { ...failure(error), dispatched: isAction ? op.dispatched : undefined }
@@ -45,7 +46,8 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   const loadedFiles = loadedFilesOf(result.tabs ? tabsOf(conversation) : tab ? [tab] : [])
   save()
   registryChanged.beat()
-  const forHost = { loadedFiles, failedUrl: op.failedUrl, nextRef: conversation.record.nextRef }
+  const newSecrets = conversation.info.fromPanel ? [...conversation.secrets].slice(knownSecrets) : undefined
+  const forHost = { loadedFiles, newSecrets, failedUrl: op.failedUrl, nextRef: conversation.record.nextRef }
   const logged = withoutSecrets({ entries: result.entries, diagnostics: result.diagnostics }, conversation.foundSecrets)
   const reply = {
     result: withoutSecrets({ ...result, ...logged }, conversation.secrets),

@@ -63,6 +63,7 @@ export class Chat {
     const control = new AbortController()
     const turn = this.#turnFor(promptFor(text, thisPage, tabIds) + again, historyOf(entries, tabIds), control.signal)
     this.#turn = control
+    this.#writer.secrets = surroundings.conversation.secrets
     this.#tell('working')
     this.#lastRun = this.#lastRun
       .then(() => this.#run(known, surroundings, turn))

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Entry, EntryBody } from '../../protocol/chat.ts'
+import { maskStreamed } from './mask.ts'
 import type { Transcript } from './transcript.ts'
 
 /** Streamed text is stored and shown this often, and not for every token. */
@@ -7,6 +8,7 @@ const FLUSH_MS = 50
 
 /** Puts what happens in a chat into its transcript, and in front of the user. */
 export class TurnWriter {
+  secrets: ReadonlySet<string> = new Set()
   readonly #transcript: Transcript
   readonly #onEntry: (entry: Entry) => void
   #stream: { id: string; kind: 'answer' | 'thought'; at: number; unwritten: string } | undefined
@@ -35,27 +37,29 @@ export class TurnWriter {
   }
 
   endStream(): void {
-    this.#flush()
+    this.#flush(true)
     this.#stream = undefined
   }
 
   #flushLater(): void {
     try {
-      this.#flush()
+      this.#flush(false)
     } catch {
       // The text stays unwritten, and the end of the turn reports why.
     }
   }
 
-  #flush(): void {
+  #flush(isLast: boolean): void {
     clearTimeout(this.#timer)
     this.#timer = undefined
     if (!this.#stream?.unwritten) return
-    const { id, kind, at, unwritten: text } = this.#stream
+    const { id, kind, at, unwritten } = this.#stream
+    const { safe, held } = maskStreamed(unwritten, this.secrets)
+    const text = isLast ? safe + held : safe
     const isBegun = this.#transcript.get(id) !== undefined
     if (!isBegun && !text.trim()) return
     this.#transcript.write(isBegun ? { more: { id, text } } : { entry: { id, at, body: { kind, text } } })
-    this.#stream.unwritten = ''
+    this.#stream.unwritten = held
     const entry = this.#transcript.get(id)
     if (entry) this.#onEntry(entry)
   }

@@ -17,6 +17,8 @@ export type SettingsGate = { check(): void }
 /** One agent's calls, in order. Its tabs are the extension's business. */
 export class Conversation {
   readonly info: ConversationInfo
+  /** What a chat's agent has entered into secret fields, to be masked if it repeats them. */
+  readonly secrets: Set<string> = new Set()
   readonly #link: RunLink
   readonly #settings: SettingsGate
   readonly #previews: FilePreviews
@@ -62,7 +64,7 @@ export class Conversation {
   /** The preview tabs as they are now, with `outdated` and `verified`. Events stay for the agent's next result. */
   async previewTabs(signal: AbortSignal): Promise<TabInfo[]> {
     const request: CallRequest = { call: { tool: 'list_tabs', args: {} }, options: {}, signal, onProgress: () => {} }
-    const { result } = await this.#queue.run(async () => this.#operate(request), signal)
+    const { result } = await this.#queue.run(async () => this.#operate({ ...request, isHostsOwn: true }), signal)
     this.#held.hold(result.events)
     if (result.error) throw new ToolError(result.error.code, result.error.message)
     return (result.tabs ?? []).filter(({ kind }) => kind !== 'web')
@@ -103,7 +105,8 @@ export class Conversation {
     })
   }
 
-  #conclude({ call, signal }: CallRequest, reply: Reply): CallReply {
+  #conclude({ call, signal }: CallRequest, { newSecrets = [], ...reply }: Reply): CallReply {
+    for (const secret of newSecrets) this.secrets.add(secret)
     if (!signal.aborted) return { ...reply, result: this.#held.deliverWith(reply.result) }
     this.#held.holdCancelled(call, reply.result)
     return { ...reply, cancellationNoted: true }

@@ -15,6 +15,7 @@ export const CANCEL_GRACE_MS: number = 1_000
 export type CallRequest = {
   call: Call
   options: CallOptions
+  isHostsOwn?: boolean
   signal: AbortSignal
   onProgress(progress: Progress): void
 }
@@ -86,6 +87,7 @@ export function operate(
             deadline: allow(allowedMs),
             lastDeadline,
             alwaysPage: options.alwaysPage,
+            isHostsOwn: request.isHostsOwn,
             ...extras,
           },
           { onProgress, readUpload },

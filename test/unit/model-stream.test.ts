@@ -4,6 +4,7 @@ import { joinPieces } from '../../host/chat/loop/call-pieces.ts'
 import { snapshotOf, supersededBy } from '../../host/chat/loop/snapshots.ts'
 import { ThinkTags } from '../../host/chat/loop/think-tags.ts'
 import { understandCalls } from '../../host/chat/loop/tool-calls.ts'
+import { maskStreamed } from '../../host/chat/mask.ts'
 import { check } from './support/property.ts'
 
 function cut(text, size) {
@@ -91,4 +92,17 @@ test('a tab keeps the views of its last three pages', () => {
   const [a, b, c, d] = [...'abcd'].map((url, number) => view([`e${number}`], { url }))
   expect(supersededBy(c, [a, b])).toEqual([])
   expect(supersededBy(d, [a, b, c])).toEqual([a])
+})
+
+test('a secret is masked wherever a stream is cut', () => {
+  const text = 'hunt for hunhunter-2, then hunter'
+  for (let size = 1; size <= text.length; size++) {
+    let [shown, waiting] = ['', '']
+    for (const part of cut(text, size)) {
+      const { safe, held } = maskStreamed(waiting + part, new Set(['hunter-2']))
+      shown += safe
+      waiting = held
+    }
+    expect(shown + waiting).toBe('hunt for hun••••, then hunter')
+  }
 })
