@@ -48,7 +48,7 @@ const test = browserTest().extend({
   },
   /** Opens a page of the user's, and a new conversation in the panel beside it. */
   chatAt: async ({ user }, use) => {
-    let chat
+    let chat: Chat | undefined
     await use(async (url) => {
       if (url) await user.open(url)
       chat = new Chat(await user.openPanel())
