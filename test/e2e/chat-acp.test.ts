@@ -74,8 +74,14 @@ const test = browserTest().extend<{ scripted: Scripted; form: string; panel: Pan
   },
 })
 
-test('"this page" holds through a tab switch, its closing, Retry and a restart', async (fixtures) => {
-  const { panel, scripted, site, user, form, chromium } = fixtures
+test('"this page" holds through a tab switch, its closing, Retry and a restart', async ({
+  panel,
+  scripted,
+  site,
+  user,
+  form,
+  chromium,
+}) => {
   const gate = site.gate('/gate')
   await panel.enter('Message', `Do wait ${gate.url}, click, answer one`)
   await user.open(site.page('<button onclick="saw(\'other\')">Go</button>'))
@@ -102,8 +108,12 @@ test('"this page" holds through a tab switch, its closing, Retry and a restart',
   expect(await site.seen()).toEqual(['click'])
 })
 
-test('plans and permissions reach the user, and a password reaches the page alone', async (fixtures) => {
-  const { panel, scripted, site, home } = fixtures
+test('plans and permissions reach the user, and a password reaches the page alone', async ({
+  panel,
+  scripted,
+  site,
+  home,
+}) => {
   await panel.enter('Message', 'Do junk, think, plan, shell, password, screenshot, preview, answer three')
   await panel.shows('Find the form')
   await panel.shows('rm -r build')
@@ -126,8 +136,13 @@ test('plans and permissions reach the user, and a password reaches the page alon
   })
 })
 
-test('the credential works during a turn only, and not after Stop or a crash', async (fixtures) => {
-  const { panel, scripted, site, home, form } = fixtures
+test('the credential works during a turn only, and not after Stop or a crash', async ({
+  panel,
+  scripted,
+  site,
+  home,
+  form,
+}) => {
   const holderOf = (credential: string) =>
     Agent.start({ ...home, env: { ...home.env, TABREINS_CREDENTIAL: credential } }, {})
   await panel.enter('Message', 'Do linger, click')
@@ -160,8 +175,11 @@ test('the credential works during a turn only, and not after Stop or a crash', a
   expect((await scripted.logged('prompt', 3)).text).toContain('Do linger, click')
 })
 
-test('an agent that ignores Stop, or loses its host, ends with all its children', async (fixtures) => {
-  const { panel, scripted, chromium } = fixtures
+test('an agent that ignores Stop, or loses its host, ends with all its children', async ({
+  panel,
+  scripted,
+  chromium,
+}) => {
   await panel.enter('Message', 'Do stubborn')
   const first = await scripted.logged('stubborn')
   await panel.press('Stop')
