@@ -54,8 +54,8 @@ export class Chat {
     const sent = entries.flatMap(({ body }) => (body.kind === 'user' ? [body] : []))
     const { text, page } = message ?? sent.at(-1) ?? {}
     if (text === undefined) throw new ToolError('INVALID_ARGUMENT', 'There is no message to send again.')
-    if (message) this.#writer.put({ kind: 'user', agentId: known.label, ...message })
-    else this.#writer.put({ kind: 'notice', level: 'info', text: 'Trying again.' })
+    if (message) this.#begin({ kind: 'user', agentId: known.label, ...message })
+    else this.#begin({ kind: 'notice', level: 'info', text: 'Trying again.' })
     const thisPage = page ?? sent.findLast((earlier) => earlier.page)?.page
     const again = message
       ? ''
@@ -64,7 +64,6 @@ export class Chat {
     const turn = this.#turnFor(promptFor(text, thisPage, tabIds) + again, historyOf(entries, tabIds), control.signal)
     this.#turn = control
     this.#writer.secrets = surroundings.conversation.secrets
-    this.#tell('working')
     this.#lastRun = this.#lastRun
       .then(() => this.#run(known, surroundings, turn))
       .then(
@@ -101,6 +100,17 @@ export class Chat {
       `step-${step.startedAt}-${step.id}`,
       step.startedAt,
     )
+  }
+
+  /** The panel hears of the turn before its first entry, or it would offer Retry for a moment. */
+  #begin(first: EntryBody): void {
+    this.#tell('working')
+    try {
+      this.#writer.put(first)
+    } catch (error) {
+      this.#tell('idle')
+      throw error
+    }
   }
 
   async #run(known: KnownAgent, surroundings: AgentSurroundings, turn: Turn): Promise<void> {

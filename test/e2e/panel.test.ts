@@ -1,31 +1,19 @@
 import { rename } from 'node:fs/promises'
 import { join } from 'node:path'
-import axe from 'axe-core'
 import { NATIVE_HOST_NAME } from '../../protocol/identity.ts'
 import { PANEL_PAGE } from '../../protocol/panel-link.ts'
 import { EXTENSION_ORIGIN } from '../support/chromium.ts'
 import { browserTest, expect, until } from '../support/index.ts'
+import { expectAccessible, focused, pressByKeys, texts } from '../support/panel-checks.ts'
 
 const test = browserTest()
 
-const texts = (panel, selector) => () => panel.$$eval(selector, (all) => all.map((one) => one.textContent))
 const status = (panel) => async () => (await texts(panel, '[role=status]')())[0]
 const text = (panel) => () => panel.evaluate(() => document.body.textContent)
 const titles = (panel) => texts(panel, '[aria-label=Tabs] .title')
 const steps = (panel) => texts(panel, '[aria-label=Timeline] .words')
 const shown = (panel) => async () => (await texts(panel, '.heading h2')())[0]
 const press = (panel, name) => panel.locator(`::-p-aria([name="${name}"][role="button"])`).click()
-const focused = (panel) => () =>
-  panel.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent)
-
-/** Goes round with Tab until the control of that name has the focus, and presses Enter. */
-async function pressByKeys(panel, name, key = 'Enter') {
-  await until(`Tab to reach ${name}`, async () => {
-    if ((await focused(panel)()) === name) return true
-    await panel.keyboard.press('Tab')
-  })
-  await panel.keyboard.press(key)
-}
 
 /** Opens the panel, and gives a way to send it more of the worker's notices over its real port. */
 async function openTappedPanel(user) {
@@ -43,20 +31,6 @@ async function openTappedPanel(user) {
   return { panel, send }
 }
 
-async function expectAccessible(panel) {
-  await panel.evaluate(axe.source)
-  for (const value of ['light', 'dark']) {
-    await panel.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }])
-    const { violations, passes } = await panel.evaluate('axe.run()')
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${value} ${id}: ${html}`))).toEqual([])
-    expect(passes.map(({ id }) => id)).toContain('color-contrast')
-    const red = await panel.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)))
-    expect(red > 128).toBe(value === 'light')
-  }
-  expect(await panel.$eval('main', (main) => main.scrollWidth - main.clientWidth)).toBe(0)
-}
-
 test('with no agent the panel says how to add one, and it all works by keyboard alone', async ({
   home,
   site,
@@ -66,6 +40,10 @@ test('with no agent the panel says how to add one, and it all works by keyboard 
   await expect.poll(status(panel)).toBe('Connected')
   expect(await text(panel)()).toContain('claude mcp add tabreins')
   await expectAccessible(panel)
+
+  await pressByKeys(panel, 'Share this tab')
+  await expect.poll(text(panel)).toContain('Only web pages can be shared')
+  expect(await shown(panel)()).toBeUndefined()
 
   await pressByKeys(panel, 'New conversation')
   await pressByKeys(panel, 'Rename')
@@ -115,6 +93,15 @@ test('questions are accessible at 320 px, and one out of sight is announced', as
   ]
   await send('state', [{ connection: { state: 'connected' }, conversations }])
   await expect.poll(shown(panel)).toBe('Other')
+  // Between two calls it is still shown as working.
+  conversations[1] = { ...conversations[1], state: 'idle', label: 'Between' }
+  await panel.evaluate(() => {
+    window.seen = new Set()
+    const note = () => window.seen.add(document.querySelector('.heading').textContent)
+    new MutationObserver(note).observe(document.body, { subtree: true, characterData: true })
+  })
+  await send('state', [{ connection: { state: 'connected' }, conversations }])
+  await expect.poll(() => panel.evaluate(() => [...window.seen])).toEqual(['BetweenWorking', 'BetweenIdle'])
 
   await press(panel, 'Show Asker')
 

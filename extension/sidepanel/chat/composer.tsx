@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useRef } from 'preact/hooks'
+import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { pickAgent, requireAgent, useAgents } from '../store/agents.ts'
@@ -47,6 +47,13 @@ export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
   const choice = usePageChoice(chat)
   const isSending = useRef(false)
 
+  // The view that hid the composer has gone, and the focus with it.
+  const wasHidden = useRef(isHidden)
+  useLayoutEffect(() => {
+    if (wasHidden.current && document.activeElement === document.body) focusComposer()
+    wasHidden.current = isHidden
+  }, [isHidden])
+
   const deliver = async (typed: string, chromeId: number | undefined): Promise<void> => {
     const agentId = await requireAgent()
     const conversationId = agentId && (chat?.id ?? (await newConversation()))
@@ -67,7 +74,7 @@ export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
 
   return (
     <footer hidden={isHidden}>
-      <div class="composer">
+      <div class="composer" data-compact={shown !== undefined && !chat && text === ''}>
         <PageChip chat={chat} choice={choice} isWriting={text !== ''} onChange={focusComposer} />
         <textarea
           id={BOX_ID}

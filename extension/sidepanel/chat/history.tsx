@@ -24,10 +24,12 @@ function Row({ summary: { conversationId, title, updatedAt }, onOpen, onDelete }
   const [isAsking, setAsking] = useState(false)
   return (
     <li>
-      <button type="button" class="stored" aria-label={title} title={title} onClick={onOpen}>
-        <span class="one-line">{title}</span>
+      <div class="stored">
+        <button type="button" class="one-line" title={title} onClick={onOpen}>
+          {title}
+        </button>
         <span class="quiet one-line">{WHEN.format(updatedAt)}</span>
-      </button>
+      </div>
       <Button
         look="icon"
         icon="save"
@@ -56,7 +58,12 @@ export function History({ onShow, onDone }: { onShow(id: string): void; onDone()
     if ((await command('reopen', { conversationId })) !== undefined) onShow(conversationId)
   }
   const remove = async (conversationId: string): Promise<void> => {
-    if ((await command('deleteTranscript', { conversationId })) !== undefined) await load()
+    if ((await command('deleteTranscript', { conversationId })) === undefined) return
+    // Its name and its steps tell of the chat too.
+    const live = panelState.value.conversations.find(({ id }) => id === conversationId)
+    if (live && live.state !== 'ended') await command('steer', { conversationId, action: 'end' })
+    await command('steer', { conversationId, action: 'dismiss' })
+    await load()
   }
   return (
     <Page title="History" onDone={onDone}>

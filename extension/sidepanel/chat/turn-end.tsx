@@ -17,7 +17,7 @@ export function TurnEnd({ conversation, entries }: { conversation: ConversationV
   const wasCutShort = entries.findLast(({ body }) => body.kind !== 'step')?.body.kind === 'notice'
   const isWaiting = conversation.state === 'waiting'
   return (
-    <li class="turn-end">
+    <li class="turn-end" aria-live="polite">
       {conversation.isInTurn ? (
         <div class="task">
           <Icon name={isWaiting ? 'clock' : 'spinner'} />

@@ -45,17 +45,13 @@ export function SmallBrowser({ conversation, canFold }: { conversation: Conversa
   return (
     <section class="browser" aria-label="Browser">
       {canFold && (
-        <button
-          type="button"
-          class="fold"
-          aria-label="Tabs and project"
-          aria-expanded={isUnfolded}
-          onClick={() => setUnfolded(!isUnfolded)}
-        >
-          <Icon name="unfold" />
-          <b>{tabs.length === 1 ? '1 tab' : `${tabs.length || 'No'} tabs`}</b>
+        <div class="fold">
+          <button type="button" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+            <Icon name="unfold" />
+            Tabs and project
+          </button>
           {!isUnfolded && <span class="one-line">{tabs.map(({ title }) => title).join(' · ')}</span>}
-        </button>
+        </div>
       )}
       <div hidden={canFold && !isUnfolded}>
         <div class="toolbar">

@@ -18,6 +18,14 @@ export const settingsRevision = new Cell(0)
 /** Replaced when Chrome stops the service worker. Connecting again wakes it. */
 export const worker: Cell<Worker> = new Cell(connect())
 
+/** A message arrives a moment before the state which says that its turn has begun. */
+function markInTurn(conversationId: string): void {
+  const conversations = panelState.value.conversations.map((view) =>
+    view.id === conversationId ? { ...view, isInTurn: true } : view,
+  )
+  panelState.set({ ...panelState.value, conversations })
+}
+
 function connect(): Worker {
   const port = browser.runtime.connect({ name: PANEL_PORT })
   const peer: Worker = new Peer({
@@ -26,7 +34,10 @@ function connect(): Worker {
     handlers: {
       state: (state) => panelState.set(state),
       step: (notice) => latestStep.set(notice),
-      chatEntry: (notice) => latestEntry.set(notice),
+      chatEntry: (notice) => {
+        if (notice.entry.body.kind === 'user') markInTurn(notice.conversationId)
+        latestEntry.set(notice)
+      },
       settingsChanged: () => settingsRevision.set(settingsRevision.value + 1),
     },
     send: (message): void => port.postMessage(message),
