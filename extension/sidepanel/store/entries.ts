@@ -18,13 +18,11 @@ export function useEntries({ id: conversationId, fromPanel }: ConversationView):
       const all = new Map([...stored, ...announced.values()].map((entry) => [entry.id, entry]))
       setEntries([...all.values()])
     }
-    void peer
-      .request('entries', { conversationId })
-      .catch(() => [])
-      .then((answer) => {
-        stored = answer
-        draw()
-      })
+    const load = async (): Promise<void> => {
+      stored = await peer.request('entries', { conversationId }).catch(() => [])
+      draw()
+    }
+    void load()
     return latestEntry.listen((notice) => {
       if (notice?.conversationId !== conversationId) return
       announced.set(notice.entry.id, notice.entry)

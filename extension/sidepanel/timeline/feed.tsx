@@ -61,6 +61,12 @@ export function Feed<Entry>({ name, entries, keyOf, draw, followFrom }: Props<En
     else if (isFollowing) startAt(start)
   }
 
+  // Following the end would push a row out of sight as the reader opens it.
+  const holdIfOpening = ({ target }: Event): void => {
+    const isOpening = target instanceof Element && target.closest('[aria-expanded=false], details:not([open])')
+    if (isOpening && scroller.current?.scrollTop) startAt(start)
+  }
+
   const scrollBy = (pixels: number): void => {
     if (!scroller.current) return
     scroller.current.scrollTop += pixels
@@ -85,7 +91,7 @@ export function Feed<Entry>({ name, entries, keyOf, draw, followFrom }: Props<En
   return (
     <div class="feed">
       <div ref={scroller} class="scroller" onScroll={(event) => onScroll(event.currentTarget)}>
-        <ol ref={list} aria-label={name}>
+        <ol ref={list} aria-label={name} onClickCapture={holdIfOpening}>
           {entries.slice(start, start + WINDOW).map(draw)}
         </ol>
       </div>
