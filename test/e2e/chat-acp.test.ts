@@ -8,7 +8,7 @@ import { Panel } from '../support/panel.ts'
 const KEY = 'key-of-the-agent'
 const FORM = '<title>Form</title><input type=password oninput="saw(value)"><button onclick="saw(\'click\')">Go</button>'
 
-/** The scripted agent, as the only one in the settings, and what it has logged. */
+/** The scripted agent, in the settings beside some broken ones, and what it has logged. */
 class Scripted {
   readonly #home: Home
   readonly #log: string
@@ -25,7 +25,12 @@ class Scripted {
     await build({ configFile: false, logLevel: 'error', ssr: { noExternal: true }, build: options })
     const args = [join(options.outDir, 'agent.mjs')]
     const scripted = { command: process.execPath, args, env: { AGENT_LOG: this.#log, AGENT_KEY: KEY }, vision: false }
-    await this.#home.writeConfig({ agents: { scripted } })
+    const broken = {
+      missing: { command: join(this.#home.folder, 'missing') },
+      other: { command: 'sh', args: ['-c', 'echo Usage: other FILE; exit 2'] },
+      mute: { command: 'sh', args: ['-c', `echo '{"event":"mute","pid":'$$'}' >> "$0"; exec sleep 600`, this.#log] },
+    }
+    await this.#home.writeConfig({ agents: { scripted, ...broken } })
   }
 
   forget() {
@@ -46,6 +51,12 @@ function untilGone(...pids: number[]) {
     const lines = execFileSync('ps', ['-A', '-o', 'pid=,stat='], { encoding: 'utf8' }).split('\n')
     return !lines.some((line) => pids.includes(Number.parseInt(line, 10)) && !line.includes('Z'))
   })
+}
+
+async function pick({ page }: Panel, agentId: string) {
+  await until(`${agentId} to be offered`, async () =>
+    (await page.select('select[aria-label=Agent]', agentId)).includes(agentId),
+  )
 }
 
 function transcripts(home: Home) {
@@ -70,6 +81,7 @@ const test = browserTest().extend<{ scripted: Scripted; form: string; panel: Pan
     await user.open(form)
     const panel = new Panel(await user.openPanel())
     await panel.press('New conversation')
+    await pick(panel, 'scripted')
     await use(panel)
   },
 })
@@ -100,6 +112,7 @@ test('"this page" holds through a tab switch, its closing, Retry and a restart',
   await reopened.press('History')
   await reopened.page.locator('::-p-text(Do wait)').click()
   await reopened.shows('Finished one.')
+  await pick(reopened, 'scripted')
   await reopened.enter('Message', 'Do click, answer two')
   await reopened.shows('Finished two.')
   const { text } = await scripted.logged('prompt', 3)
@@ -175,12 +188,25 @@ test('the credential works during a turn only, and not after Stop or a crash', a
   expect((await scripted.logged('prompt', 3)).text).toContain('Do linger, click')
 })
 
-test('an agent that ignores Stop, or loses its host, ends with all its children', async ({
+test('an agent that will not start, ignores Stop or loses its host leaves no process', async ({
   panel,
   scripted,
   chromium,
 }) => {
+  await pick(panel, 'missing')
   await panel.enter('Message', 'Do stubborn')
+  await panel.shows('was not found')
+  await pick(panel, 'other')
+  await panel.press('Retry')
+  await panel.shows('Usage: other FILE')
+  await pick(panel, 'mute')
+  await panel.press('Retry')
+  const mute = await scripted.logged('mute')
+  await panel.press('Stop')
+  await untilGone(mute.pid)
+
+  await pick(panel, 'scripted')
+  await panel.press('Retry')
   const first = await scripted.logged('stubborn')
   await panel.press('Stop')
   await panel.press('Retry')

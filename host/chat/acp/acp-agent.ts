@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, rmdirSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { searchPath } from '../../install/setup-record.ts'
@@ -30,16 +30,24 @@ export class AcpAgent implements ChatAgent {
   close(): void {
     this.#session?.close()
     this.#session = undefined
+    try {
+      rmdirSync(this.#ownFolder)
+    } catch {
+      // There is none, or the agent has left files in it, which the user may want.
+    }
+  }
+
+  get #ownFolder(): string {
+    return join(this.#around.home.agentFolders, this.#around.conversation.info.id)
   }
 
   async #workingFolder(): Promise<string> {
-    const { id, project } = this.#around.conversation.info
+    const { project } = this.#around.conversation.info
     if (project) {
       if (existsSync(project)) return project
       throw new Error(`The project folder ${project} is gone. Put it back, or start a new conversation.`)
     }
-    const folder = join(this.#around.home.agentFolders, id)
-    await mkdir(folder, { recursive: true, mode: 0o700 })
-    return folder
+    await mkdir(this.#ownFolder, { recursive: true, mode: 0o700 })
+    return this.#ownFolder
   }
 }
