@@ -22,7 +22,7 @@ export class AcpAgent implements ChatAgent {
       this.close()
       const [cwd, path] = await Promise.all([this.#workingFolder(), searchPath(this.#around.home)])
       if (turn.signal.aborted) return
-      this.#session = new Session(this.#settings, this.#around, cwd, path)
+      this.#session = new Session({ ...this.#around, settings: this.#settings, cwd, path })
     }
     await this.#session.run(turn)
   }

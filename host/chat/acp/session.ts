@@ -24,11 +24,11 @@ const CANCEL_MS = 3_000
 /** When a pipe breaks, word of the exit, which says more, is just behind. */
 const EXIT_NEWS_MS = 500
 
+type Launch = AgentSurroundings & { settings: AcpSettings; cwd: string; path: string[] }
+
 /** One run of an agent's program, with one ACP session and one credential. */
 export class Session {
-  readonly #settings: AcpSettings
-  readonly #around: AgentSurroundings
-  readonly #cwd: string
+  readonly #around: Launch
   readonly #credential: string
   readonly #process: AgentProcess
   readonly #connection: ClientConnection
@@ -38,11 +38,9 @@ export class Session {
   #isBriefed = false
   #whyClosed: string | undefined
 
-  constructor(settings: AcpSettings, around: AgentSurroundings, cwd: string, path: string[]) {
-    this.#settings = settings
+  constructor(around: Launch) {
     this.#around = around
-    this.#cwd = cwd
-    const { conversation, credentials } = around
+    const { conversation, credentials, settings, cwd, path } = around
     this.#credential = credentials.issue({ conversation, isInTurn: () => this.#relay?.turn.signal.aborted === false })
     const order = {
       command: settings.command.replace(/^~(?=[/\\])/, () => homedir()),
@@ -100,7 +98,7 @@ export class Session {
       if (protocolVersion !== PROTOCOL_VERSION)
         this.close(`The agent speaks version ${protocolVersion} of ACP, and not ${PROTOCOL_VERSION}. Update tabreins.`)
       this.#authMethods = authMethods ?? []
-      return (await agent.request('session/new', { cwd: this.#cwd, mcpServers: [this.#mcpServer()] })).sessionId
+      return (await agent.request('session/new', { cwd: this.#around.cwd, mcpServers: [this.#mcpServer()] })).sessionId
     } finally {
       clearTimeout(timer)
       signal.removeEventListener('abort', giveUp)
@@ -111,7 +109,11 @@ export class Session {
     return {
       name: 'tabreins',
       command: process.execPath,
-      args: [join(import.meta.dirname, 'cli.js'), 'mcp', ...(this.#settings.vision === false ? ['--no-images'] : [])],
+      args: [
+        join(import.meta.dirname, 'cli.js'),
+        'mcp',
+        ...(this.#around.settings.vision === false ? ['--no-images'] : []),
+      ],
       env: [
         { name: 'TABREINS_HOME', value: this.#around.home.root },
         { name: CREDENTIAL_VARIABLE, value: this.#credential },
@@ -147,7 +149,9 @@ export class Session {
 
   async #explain(error: unknown): Promise<string> {
     if (this.isOpen && error instanceof RequestError) {
-      return error.code === AUTH_REQUIRED ? describeSignIn(this.#settings, this.#authMethods) : describeRefusal(error)
+      return error.code === AUTH_REQUIRED
+        ? describeSignIn(this.#around.settings, this.#authMethods)
+        : describeRefusal(error)
     }
     if (this.#whyClosed === undefined) await Promise.race([this.#process.ended, delay(EXIT_NEWS_MS)])
     this.close(`The connection to the agent broke (${messageOf(error)}). Press Retry to start it again.`)
