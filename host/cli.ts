@@ -27,7 +27,11 @@ program
   .command('launch')
   .description('Start a browser on a lasting profile of its own, ready for agents.')
   .option('--headless', 'show no window')
-  .action(async (flags: { headless?: boolean }) => (await import('./cli/launch.ts')).launch(flags))
+  .addOption(new Option('--stop', 'close that browser, however it was started').conflicts('headless'))
+  .action(async (flags: { headless?: boolean; stop?: boolean }) => {
+    const { launch, stopLaunched } = await import('./cli/launch.ts')
+    await (flags.stop ? stopLaunched() : launch(flags))
+  })
 
 withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.'))
   .addOption(new Option('--preset <name>', 'publish the tools under other names').choices(['desktop-preview']))

@@ -11,6 +11,8 @@ export type Home = {
   extension: string
   /** Lists what `setup` registered, and the user's PATH. */
   setupRecord: string
+  /** What the user has called each browser profile. */
+  browserNames: string
   launchProfile: string
   transcripts: string
   /** Where ACP agents run in conversations that have no project, a folder for each. */
@@ -28,6 +30,7 @@ export function homeAt(folder: string): Home {
     host: join(root, 'host'),
     extension: join(root, 'extension'),
     setupRecord: join(root, 'setup.json'),
+    browserNames: join(root, 'browsers.json'),
     isolated: join(root, 'isolated'),
     transcripts: join(root, 'transcripts'),
     agentFolders: join(root, 'agent-folders'),

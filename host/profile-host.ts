@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { messageOf, ToolError } from '../protocol/errors.ts'
 import { LINK_VERSION } from '../protocol/identity.ts'
 import type { Message } from '../protocol/rpc.ts'
 import { policyOf } from '../protocol/settings.ts'
+import { nameOf, type Profile, rename } from './browser-names.ts'
 import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
 import { Conversations } from './conversations/registry.ts'
@@ -16,14 +16,9 @@ import { VERSION } from './version.ts'
 
 type Options = {
   home: Home
-  /** What `--browser` calls this profile. By default, the browser's name and a few characters of the profile's own. */
-  name?: string
+  /** Set on the profile of `tabreins launch`. */
+  launcherPid?: number
   send(message: Message): void
-}
-
-function profileName({ browser, profileId }: Hello): string {
-  const suffix = createHash('sha256').update(profileId).digest('hex').slice(0, 4)
-  return `${browser.toLowerCase().replace(/[^a-z\d]+/g, '-')}-${suffix}`
 }
 
 /** Serves one browser profile to local clients, over whatever carries messages to its extension. */
@@ -34,6 +29,7 @@ export class ProfileHost {
   readonly #conversations: Conversations
   readonly #chats: Chats
   #server: Promise<LocalServer> | undefined
+  #profile: Profile | undefined
 
   constructor(options: Options) {
     this.#options = options
@@ -50,6 +46,7 @@ export class ProfileHost {
       ...services,
       ...this.#chats.services,
       hello: (hello) => this.#welcome(hello),
+      renameBrowser: ({ name }) => this.#rename(name),
       stop: (params) => Promise.all([services.stop(params), this.#chats.stop(params.conversationId)]),
       endConversation: async (params, signal) => {
         await this.#chats.close(params.conversationId, 'Ended.')
@@ -73,17 +70,25 @@ export class ProfileHost {
 
   async #welcome(hello: Hello): Promise<Welcome> {
     this.#server ??= this.#listen(hello)
-    await this.#server
+    const server = await this.#server
     return {
       linkVersion: LINK_VERSION,
       version: VERSION,
       policy: policyOf(this.#settings.current),
+      browserName: server.name,
       clientLines: clientLines(this.#options.home),
     }
   }
 
+  async #rename(typed: string): Promise<string> {
+    const server = await this.#server
+    if (!server || !this.#profile) throw new ToolError('NOT_CONNECTED', 'The host is still starting. Try again.')
+    server.rename(await rename(this.#options.home, this.#profile, typed))
+    return server.name
+  }
+
   async #listen(hello: Hello): Promise<LocalServer> {
-    const { home, name } = this.#options
+    const { home, launcherPid } = this.#options
     if (hello.linkVersion !== LINK_VERSION) {
       throw new ToolError(
         'NOT_CONNECTED',
@@ -92,7 +97,9 @@ export class ProfileHost {
     }
     this.#conversations.restore(hello.conversations)
     try {
-      const profile = { name: name || profileName(hello), profileId: hello.profileId }
+      const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
+      this.#profile = { browser, profileId: hello.profileId, launcherPid }
+      const profile = { ...this.#profile, name: await nameOf(home, this.#profile) }
       return await listenLocally(home, profile, (socket) => serveClient(socket, this.#conversations))
     } catch (error) {
       throw new ToolError('NOT_CONNECTED', `The host cannot listen in ${home.run}: ${messageOf(error)}`)

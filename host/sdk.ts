@@ -15,6 +15,8 @@ export type ConnectOptions = {
   project?: string
   /** Which connected profile, when there are several. */
   browser?: string
+  /** Use the profile of `tabreins launch`, and start it at the first call if need be. Needs no `setup`. */
+  launch?: boolean
   /** Use a throwaway context behind the network policy, not the user's profile. */
   isolated?: boolean
   /** Refuse screenshots that are not saved to a file. */
@@ -51,6 +53,7 @@ const optionsSchema = z.strictObject({
   conversation: z.string().optional(),
   project: z.string().optional(),
   browser: z.string().optional(),
+  launch: z.boolean().optional(),
   isolated: z.boolean().optional(),
   noImages: z.boolean().optional(),
   // Results are always objects here.

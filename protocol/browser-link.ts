@@ -114,6 +114,7 @@ export const HOST_METHODS = {
       version: z.string(),
       policy: policySchema,
       context: contextSchema.optional(),
+      browserName: connectionSchema.shape.browserName,
       clientLines: connectionSchema.shape.clientLines,
     }),
   },
@@ -127,6 +128,8 @@ export const HOST_METHODS = {
     params: z.object({ conversationId: z.string(), loadedFiles: z.record(z.string(), loadedFilesSchema) }),
     result: z.array(z.string()),
   },
+  /** Gives the name as it was stored. */
+  renameBrowser: { params: z.object({ name: z.string() }), result: z.string() },
   readSettings: { params: z.null(), result: settingsViewSchema },
   writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
   /** Ends the calls that wait for this tab. */

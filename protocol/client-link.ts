@@ -9,6 +9,9 @@ export const CLIENT_MESSAGE_BYTES: number = LIMITS.callBytes + 65_536
 /** Binds `tabreins mcp` to a panel's conversation. In the environment, since other users can read arguments. */
 export const CREDENTIAL_VARIABLE: string = 'TABREINS_CREDENTIAL'
 
+/** `tabreins launch` gives its process ID to the browser, which passes it on to the host. */
+export const LAUNCHER_VARIABLE: string = 'TABREINS_LAUNCHER'
+
 /** How a running host is found. The file holds the token, so only its owner may read it. */
 export const advertSchema = z.object({
   version: z.literal(1),
@@ -16,6 +19,10 @@ export const advertSchema = z.object({
   /** What `--browser` takes. */
   name: z.string(),
   profileId: z.string(),
+  /** Such as `google-chrome`. */
+  browser: z.string().optional(),
+  /** On the profile of `tabreins launch`: that command's process. */
+  launcherPid: z.int().positive().optional(),
   /** On the host of isolated conversations: when it began. If two start at once, the older one serves. */
   isolatedSince: z.number().optional(),
   pid: z.number(),

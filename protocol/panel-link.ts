@@ -14,6 +14,8 @@ export const connectionSchema = z.object({
   state: z.enum(['connecting', 'connected', 'missing', 'lost']),
   /** Chrome's or the host's own words for what went wrong. */
   detail: z.string().optional(),
+  /** What `--browser` calls this profile. */
+  browserName: z.string().optional(),
   /** What to give each known client so that it starts our MCP server. */
   clientLines: z.array(z.object({ client: z.string(), line: z.string() })).optional(),
 })
@@ -128,6 +130,8 @@ export const WORKER_METHODS = {
   /** Once for a conversation. `path` as the user typed it. */
   pickProject: { params: conversation.extend({ path: z.string() }), result: done },
 
+  /** `name` as the user typed it. */
+  renameBrowser: { params: z.object({ name: z.string() }), result: done },
   readSettings: { params: z.null(), result: settingsViewSchema },
   writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
 }

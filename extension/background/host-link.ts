@@ -60,6 +60,11 @@ export class HostLink {
     })
   }
 
+  async renameBrowser(name: string): Promise<void> {
+    const browserName = await this.connected.request('renameBrowser', { name })
+    this.#become({ ...this.connection, browserName })
+  }
+
   async #greet(peer: HostPeer): Promise<void> {
     await restored
     const welcome = await peer.request('hello', {
@@ -72,7 +77,7 @@ export class HostLink {
     setPolicy(welcome.policy)
     if (welcome.context) enterContext(welcome.context)
     this.#retryMs = FIRST_RETRY_MS
-    this.#become({ state: 'connected', clientLines: welcome.clientLines })
+    this.#become({ state: 'connected', browserName: welcome.browserName, clientLines: welcome.clientLines })
   }
 
   #lose(peer: HostPeer, detail: string | undefined): void {

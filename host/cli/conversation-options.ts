@@ -6,6 +6,7 @@ export type ConversationFlags = {
   conversation?: string
   project?: string
   browser?: string
+  launch?: boolean
   isolated?: boolean
   images?: boolean
   json?: boolean
@@ -16,6 +17,7 @@ export function withConversationOptions(command: Command): Command {
     .option('--conversation <name>', 'start or resume a named conversation, which outlives this process')
     .option('--project <dir>', 'root for previews, uploads and saved files (default: the working directory)')
     .option('--browser <name>', 'which connected profile, when there are several')
+    .option('--launch', 'use the profile of `tabreins launch`, and start it if need be')
     .option('--isolated', 'use a throwaway context behind the network policy, not your profile')
     .option('--no-images', 'the model cannot see images')
     .option('--json', 'give results as JSON')
@@ -25,8 +27,9 @@ export function clientOptions({
   conversation,
   project,
   browser,
+  launch,
   isolated,
   images,
 }: ConversationFlags): Omit<ClientOptions, 'clientName'> {
-  return { home: findHome(), conversation, project, browser, isolated, noImages: images === false }
+  return { home: findHome(), conversation, project, browser, launch, isolated, noImages: images === false }
 }

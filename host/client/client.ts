@@ -10,12 +10,13 @@ import type { CallControls, Connection } from './connection.ts'
 import { findHost } from './find-host.ts'
 import { describeMembership, type MembershipOptions } from './membership.ts'
 import { presentCredential } from './present-credential.ts'
-import { startDetached } from './start-host.ts'
+import { launchCommand, startDetached } from './start-host.ts'
 
 export type ClientOptions = MembershipOptions &
   CallOptions & {
     home: Home
     browser?: string
+    launch?: boolean
     isolated?: boolean
     /** Decides host and conversation, whatever the other options say. */
     credential?: string
@@ -65,10 +66,14 @@ export class Client {
 
   /** Ends the named conversation. Returns whether there was one. */
   async endNamed(): Promise<boolean> {
-    const { home, browser } = this.#options
+    const { home, browser, launch } = this.#options
     const join = await describeMembership(this.#options)
     if (join.name === undefined) return false
-    const connection = await findHost(home, { browser, conversation: join.name, isolated: this.#isIsolated }, false)
+    const connection = await findHost(
+      home,
+      { browser, launch, conversation: join.name, isolated: this.#isIsolated },
+      false,
+    )
     if (!connection) return false
     try {
       if (!(await connection.peer.request('has', { name: join.name }))) return false
@@ -140,11 +145,18 @@ export class Client {
   }
 
   async #join(onlyFamiliar: boolean): Promise<Connection> {
-    const { home, browser } = this.#options
+    const { home, browser, launch } = this.#options
     const join = await describeMembership(this.#options)
-    const wanted = { browser, conversation: join.name, profileId: this.#joined?.profileId, isolated: this.#isIsolated }
+    const wanted = {
+      browser,
+      launch,
+      conversation: join.name,
+      profileId: this.#joined?.profileId,
+      isolated: this.#isIsolated,
+    }
     const find = (): Promise<Connection | undefined> => findHost(home, wanted, onlyFamiliar)
-    const connection = (await find()) ?? (await startDetached(home, ['isolated-host.js'], find))
+    const connection =
+      (await find()) ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
     this.#isIsolated = connection.advert.isolatedSince !== undefined
     try {
       const { id } = await connection.peer.request('join', { ...join, reclaim: this.#joined?.id })

@@ -1,20 +1,14 @@
+import type { Advert } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
-import { clip } from '../../protocol/text.ts'
 import type { Home } from '../home.ts'
 import { readSetupRecord } from '../install/setup-record.ts'
 import { readAdverts } from '../socket/adverts.ts'
 import { systemCode } from '../system-error.ts'
+import { chooseProfile, type ProfileWish } from './choose-profile.ts'
 import { Connection } from './connection.ts'
 
-export type Wanted = {
-  /** A profile's name, or its start up to a hyphen. */
-  browser?: string
-  conversation?: string
-  isolated?: boolean
-  /** The profile that this client used before. */
-  profileId?: string
-}
+export type Wanted = ProfileWish & { conversation?: string; isolated?: boolean }
 
 async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
   const refusal = failures.map(systemCode).find((code) => code === 'EPERM' || code === 'EACCES')
@@ -29,12 +23,8 @@ async function notConnected(home: Home, failures: unknown[]): Promise<ToolError>
     : `Setup has not been run for ${home.root}. Run \`tabreins setup\` and load the extension as it says.`
   return new ToolError(
     'NOT_CONNECTED',
-    `No browser is connected. ${fix} Or run \`tabreins launch\` for a separate browser, or pass --isolated.`,
+    `No browser is connected. ${fix} Or pass --launch for a separate browser, or --isolated for a throwaway one.`,
   )
-}
-
-function namesOf(hosts: Connection[]): string {
-  return hosts.map(({ advert }) => advert.name).join(', ')
 }
 
 async function holdersOf(name: string, hosts: Connection[]): Promise<Connection[]> {
@@ -42,31 +32,11 @@ async function holdersOf(name: string, hosts: Connection[]): Promise<Connection[
   return hosts.filter((_, index) => answers[index])
 }
 
-async function choose(hosts: Connection[], { browser, conversation, profileId }: Wanted): Promise<Connection> {
-  const word = browser?.trim().toLowerCase()
-  let fitting = hosts.filter(({ advert }) => !word || `${advert.name}-`.startsWith(`${word}-`))
-  const holders = conversation !== undefined && hosts.length > 1 ? await holdersOf(conversation, hosts) : []
-  if (fitting.length > 0 && holders.length > 0) {
-    fitting = fitting.filter((host) => holders.includes(host))
-    if (fitting.length === 0) {
-      const message = `The conversation "${conversation}" is in ${namesOf(holders)}. Leave out --browser, or use another name.`
-      throw new ToolError('INVALID_ARGUMENT', message)
-    }
-  }
-  const familiar = fitting.filter(({ advert }) => advert.profileId === profileId)
-  const [chosen, another] = familiar.length > 0 ? familiar : fitting
-  if (!chosen) {
-    throw new ToolError(
-      'NOT_CONNECTED',
-      `No browser "${clip(word ?? '', 60)}" is connected. Connected: ${namesOf(hosts)}.`,
-    )
-  }
-  if (another) {
-    throw new ToolError(
-      'AMBIGUOUS_BROWSER',
-      `Several browsers are connected: ${namesOf(fitting)}. Pick one with --browser.`,
-    )
-  }
+async function choose(hosts: Connection[], wanted: Wanted): Promise<Connection | undefined> {
+  const { conversation, launch } = wanted
+  const holders = conversation !== undefined && (hosts.length > 1 || launch) ? await holdersOf(conversation, hosts) : []
+  const chosen = chooseProfile(hosts, holders, wanted)
+  if (!chosen) return undefined
   if (chosen.advert.linkVersion !== LINK_VERSION) {
     const fix =
       chosen.advert.linkVersion < LINK_VERSION
@@ -85,7 +55,7 @@ function oldestIsolated(hosts: Connection[]): Connection | undefined {
 /** The isolated host if the client asks for it, or resumes a conversation that lives there. */
 async function chooseIsolated(
   hosts: Connection[],
-  { isolated, browser, conversation }: Wanted,
+  { isolated, browser, launch, conversation }: Wanted,
 ): Promise<Connection | undefined> {
   const host = oldestIsolated(hosts)
   const [holder] = conversation !== undefined && (host || isolated) ? await holdersOf(conversation, hosts) : []
@@ -94,27 +64,43 @@ async function chooseIsolated(
     const message = `The conversation "${conversation}" is in ${holder.advert.name}, and not isolated. Leave out --isolated, or use another name.`
     throw new ToolError('INVALID_ARGUMENT', message)
   }
-  if (browser && (isolated || isThere)) {
-    throw new ToolError('INVALID_ARGUMENT', 'An isolated conversation has a browser of its own. Leave out --browser.')
+  if ((browser || launch) && (isolated || isThere)) {
+    const flag = launch ? '--launch' : '--browser'
+    throw new ToolError('INVALID_ARGUMENT', `An isolated conversation has a browser of its own. Leave out ${flag}.`)
   }
   return isThere ? holder : isolated ? host : undefined
 }
 
+/** Connects to each host that runs. The caller closes the connections. */
+export async function connectToHosts(
+  home: Home,
+  isWanted: (advert: Advert) => boolean = () => true,
+): Promise<{ hosts: Connection[]; failures: unknown[] }> {
+  const attempts = await Promise.allSettled((await readAdverts(home)).filter(isWanted).map(Connection.open))
+  return {
+    hosts: attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : [])),
+    failures: attempts.flatMap((attempt) => (attempt.status === 'rejected' ? [attempt.reason] : [])),
+  }
+}
+
 /**
  * Connects to the one running host that fits. With `onlyFamiliar`, no profile but the one used before will do.
- * Undefined means that the isolated host is wanted and does not run.
+ * Undefined means that the isolated host, or the browser of `tabreins launch`, is wanted and does not run.
  */
 export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean): Promise<Connection | undefined> {
-  const adverts = (await readAdverts(home)).filter(({ profileId }) => !onlyFamiliar || profileId === wanted.profileId)
-  const attempts = await Promise.allSettled(adverts.map(Connection.open))
-  const hosts = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : []))
+  if (wanted.launch && wanted.browser) {
+    throw new ToolError('INVALID_ARGUMENT', '--launch picks the browser already. Leave out --browser or --launch.')
+  }
+  const { hosts, failures } = await connectToHosts(
+    home,
+    ({ profileId }) => !onlyFamiliar || profileId === wanted.profileId,
+  )
   const profiles = hosts.filter(({ advert }) => advert.isolatedSince === undefined)
-  const failures = attempts.map((attempt) => attempt.status === 'rejected' && attempt.reason)
   let chosen: Connection | undefined
   try {
     chosen = await chooseIsolated(hosts, wanted)
     if (chosen || wanted.isolated) return chosen
-    if (profiles.length === 0) throw await notConnected(home, failures)
+    if (profiles.length === 0 && (onlyFamiliar || !wanted.launch)) throw await notConnected(home, failures)
     chosen = await choose(profiles, wanted)
     return chosen
   } finally {

@@ -3,10 +3,19 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { ToolError } from '../../protocol/errors.ts'
+import { clip } from '../../protocol/text.ts'
 import type { Home } from '../home.ts'
 
-const START_MS = 20_000
+/** A little more than `tabreins launch` gives a browser before it says what went wrong. */
+const START_MS = 55_000
 const POLL_MS = 20
+const COMPLAINT_CHARS = 1_200
+
+/** What --launch starts: a browser with a window, unless there is no display to show one on. */
+export function launchCommand({ platform, env }: Pick<NodeJS.Process, 'platform' | 'env'> = process): string[] {
+  const hasDisplay = platform === 'darwin' || platform === 'win32' || env.DISPLAY || env.WAYLAND_DISPLAY
+  return ['cli.js', 'launch', ...(hasDisplay ? [] : ['--headless'])]
+}
 
 /** Starts one of our programs so that it outlives this process, and waits until `find` gives what it offers. */
 export async function startDetached<Found>(
@@ -16,18 +25,31 @@ export async function startDetached<Found>(
 ): Promise<Found> {
   const child = spawn(process.execPath, [join(import.meta.dirname, script), ...args], {
     detached: true,
-    stdio: 'ignore',
+    stdio: ['ignore', 'ignore', 'pipe'],
     windowsHide: true,
     // It must not hold on to a project folder that the user may want to remove.
     cwd: tmpdir(),
     env: { ...process.env, TABREINS_HOME: home.root },
   })
+  let complaint = ''
+  let hasClosed = false
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    complaint += text
+  })
+  child.on('close', () => {
+    hasClosed = true
+  })
   child.on('error', () => {}).unref()
-  for (const giveUpAt = Date.now() + START_MS; Date.now() < giveUpAt; await delay(POLL_MS)) {
-    const hasExited = child.exitCode !== null
-    const found = await find()
-    if (found) return found
-    if (hasExited) break
+  try {
+    for (const giveUpAt = Date.now() + START_MS; Date.now() < giveUpAt; await delay(POLL_MS)) {
+      const isLastLook = hasClosed
+      const found = await find()
+      if (found) return found
+      if (isLastLook) break
+    }
+  } finally {
+    child.stderr.destroy()
   }
-  throw new ToolError('LAUNCH_FAILED', `The host did not start. Check that ${home.run} can be written.`)
+  const cause = clip(complaint.replace(/^[A-Z_]+: /, '').trim(), COMPLAINT_CHARS)
+  throw new ToolError('LAUNCH_FAILED', cause || `The host did not start. Check that ${home.run} can be written.`)
 }

@@ -22,8 +22,9 @@ export type RunListener = {
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
-export type Services = Omit<Handlers<typeof HOST_METHODS>, 'progress' | 'readUpload' | keyof ChatServices>
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'progress' | 'readUpload' | keyof ProfileServices>
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
+type ProfileServices = ChatServices & Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser'>
 
 /** Where a conversation's calls run. */
 export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
@@ -35,14 +36,14 @@ export class ExtensionLink {
   #lastRunId = 0
   #isOpen = true
 
-  constructor(send: (message: Message) => void, services: Services & Partial<ChatServices>) {
+  constructor(send: (message: Message) => void, services: Services & Partial<ProfileServices>) {
     this.#peer = new Peer({
       local: HOST_METHODS,
       remote: EXTENSION_METHODS,
       send,
       handlers: {
         // An isolated context has no panel. A method without a handler is refused.
-        ...(services as Services & ChatServices),
+        ...(services as Services & ProfileServices),
         progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
         readUpload: ({ runId, file, offset }) => {
           const run = this.#runs.get(runId)

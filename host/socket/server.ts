@@ -1,5 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
+import { renameSync, writeFileSync } from 'node:fs'
 import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import { connect } from 'node:net'
@@ -12,7 +13,7 @@ import type { Home } from '../home.ts'
 import { systemCode } from '../system-error.ts'
 import { type FoundAdvert, readAdverts } from './adverts.ts'
 
-export type LocalServer = { close(): Promise<void> }
+export type LocalServer = { readonly name: string; rename(name: string): void; close(): Promise<void> }
 
 /** macOS allows a socket's path 104 bytes, Linux 108. */
 const SOCKET_PATH_BYTES = 100
@@ -57,7 +58,7 @@ function isSameSecret(given: string, expected: string): boolean {
 /** Takes clients that know the token, on a Unix socket or named pipe, and advertises both in the home folder. */
 export async function listenLocally(
   home: Home,
-  profile: Pick<Advert, 'name' | 'profileId' | 'isolatedSince'>,
+  profile: Pick<Advert, 'name' | 'profileId' | 'browser' | 'launcherPid' | 'isolatedSince'>,
   onClient: (socket: WebSocket) => void,
 ): Promise<LocalServer> {
   await mkdir(home.run, { recursive: true, mode: 0o700 })
@@ -83,6 +84,16 @@ export async function listenLocally(
   await writeFile(file, JSON.stringify(advert), { mode: 0o600, flag: 'wx' })
 
   return {
+    get name(): string {
+      return advert.name
+    },
+    // In one step, so that no client reads half a file, and `close` cannot come between.
+    rename(name: string): void {
+      if (!server.listening) return
+      writeFileSync(`${file}.new`, JSON.stringify({ ...advert, name }), { mode: 0o600 })
+      renameSync(`${file}.new`, file)
+      advert.name = name
+    },
     async close(): Promise<void> {
       server.close()
       await removeTraces({ file, socket })

@@ -1,18 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Agent, Home } from '../support/index.ts'
 import { Site } from '../support/site.ts'
-
-/** The real browser, kept off the network. */
-function quietBrowser(home: Home) {
-  const flags = `--disable-background-networking --password-store=basic '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost'`
-  const file = join(home.folder, 'browser.sh')
-  writeFileSync(file, `#!/bin/sh\nexec '${home.env.TABREINS_BROWSER}' ${flags} "$@"\n`, { mode: 0o755 })
-  return file
-}
 
 async function launch(home: Home) {
   const child = spawn(process.execPath, [home.cli, 'launch', '--headless'], {
@@ -31,7 +23,7 @@ async function launch(home: Home) {
 
 test('launch needs no setup, keeps its profile, and takes its host with it when it stops', async () => {
   const home = new Home()
-  home.env.TABREINS_BROWSER = quietBrowser(home)
+  home.prepareLaunch()
   const site = await Site.start()
   const agent = await Agent.start(home)
   onTestFinished(async () => {
@@ -51,4 +43,46 @@ test('launch needs no setup, keeps its profile, and takes its host with it when 
   await agent.open(url)
   expect((await tab.call('inspect')).error.code).toBe('UNKNOWN_TAB')
   expect(await site.seen()).toEqual(['', 'seen=yes'])
+})
+
+test('--launch starts one browser for clients that come at once, and again after it was stopped', async () => {
+  const home = new Home()
+  home.prepareLaunch()
+  const site = await Site.start()
+  const agent = await Agent.start(home, { args: ['--launch'] })
+  onTestFinished(async () => {
+    await Promise.all([agent.close(), site.close(), home.run('launch', '--stop')])
+    await home.remove()
+  })
+  const starts = () => readFileSync(`${home.env.TABREINS_BROWSER}.log`, 'utf8').trim().split('\n').length
+  await agent.client.listTools()
+  expect(readdirSync(home.path)).toEqual([])
+  // Left by a launch that was killed. No system has a process with this ID.
+  mkdirSync(join(home.path, 'run'))
+  writeFileSync(join(home.path, 'run/launch.lock'), '99999999')
+
+  const [, shell] = await Promise.all([
+    agent.open(site.page(`<script>saw('mcp')</script>`)),
+    home.run('open', site.page(`<script>saw('shell')</script>`), '--launch'),
+  ])
+  expect(shell.code).toBe(0)
+  expect((await site.seen()).sort()).toEqual(['mcp', 'shell'])
+  expect(starts()).toBe(1)
+
+  expect(await home.run('launch', '--stop')).toMatchObject({ code: 0, stdout: 'The browser has closed.\n' })
+  await home.untilNoProcess()
+  expect((await home.run('end', '--launch')).code).toBe(0)
+  expect(starts()).toBe(1)
+  expect(await agent.tabs()).toEqual([])
+  expect(starts()).toBe(2)
+})
+
+test('--launch passes on why the browser did not start, and goes with no other choice of browser', async () => {
+  const home = new Home()
+  onTestFinished(() => home.remove())
+  home.env.TABREINS_BROWSER = join(home.folder, 'missing')
+  const answer = async (...flags) => (await home.run('list-tabs', '--launch', ...flags)).stdout
+  expect(await answer()).toMatch(/^LAUNCH_FAILED: TABREINS_BROWSER names ".*missing"/)
+  expect(await answer('--isolated')).toMatch(/^INVALID_ARGUMENT: .*Leave out --launch/)
+  expect(await answer('--browser', 'work')).toMatch(/^INVALID_ARGUMENT: .*Leave out --browser/)
 })

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -29,6 +29,15 @@ export class Home {
         resolve({ code: error ? Number(error.code ?? 1) : 0, stdout, stderr }),
       )
     })
+  }
+
+  /** From here on `launch` and --launch start the real browser without a window, and keep it off the network. */
+  prepareLaunch() {
+    const flags = `--disable-background-networking --password-store=basic '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost'`
+    const file = join(this.folder, 'browser.sh')
+    const script = `#!/bin/sh\necho started >> "$0.log"\nexec '${inject('run').browser}' --headless ${flags} "$@"\n`
+    writeFileSync(file, script, { mode: 0o755 })
+    this.env.TABREINS_BROWSER = file
   }
 
   /** Replaces config.json with an object, or with text exactly as given. */

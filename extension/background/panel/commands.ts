@@ -88,6 +88,7 @@ export function commandsFor(host: HostLink): Handlers<typeof WORKER_METHODS> {
     retry: (params) => retry(host, liveConversation(params), params.agentId),
     reopen: changing(({ conversationId }) => reopen(host, conversationId)),
     pickProject: changing((params) => pickProject(host, liveConversation(params), params.path)),
+    renameBrowser: changing(({ name }) => host.renameBrowser(name)),
     readSettings: () => host.connected.request('readSettings', null),
     writeSetting: (change) => host.connected.request('writeSetting', change),
   }

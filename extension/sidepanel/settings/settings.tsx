@@ -4,6 +4,7 @@ import { CopyLine } from '../parts/copy-line.tsx'
 import { Notice } from '../parts/notice.tsx'
 import { Page } from '../parts/page.tsx'
 import { useSettings, type WriteSetting } from '../store/settings.ts'
+import { BrowserName } from './browser-name.tsx'
 import { ChoiceField, SiteListField, SwitchField } from './fields.tsx'
 import { Grants } from './grants.tsx'
 
@@ -88,6 +89,7 @@ export function Settings({ conversations, onDone }: { conversations: Conversatio
           </p>
         </section>
       )}
+      {view && <BrowserName />}
       {view && <Form view={view} write={write} />}
       {(view || failure) && <Grants conversations={conversations} />}
       {view && (
