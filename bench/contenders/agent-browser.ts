@@ -1,0 +1,89 @@
+import { execFile } from 'node:child_process'
+import { chmod, mkdtemp, readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { type Contender, pick, type Session } from '../contender.ts'
+import { peerFile } from '../install-peers.ts'
+import { IMAGE, McpClient } from '../mcp-client.ts'
+import { FORM_FIELDS } from '../pages.ts'
+import type { Stage } from '../stage.ts'
+import { FORM_SCRIPT } from './scripts.ts'
+
+const BINARY = peerFile(`agent-browser/bin/agent-browser-${process.platform}-${process.arch}`)
+
+type Daemon = { env: Record<string, string>; cwd: string; end(): Promise<void> }
+
+/** Its first command starts a daemon, which outlives the client. */
+async function placeForDaemon({ cdpUrl, folder }: Stage): Promise<Daemon> {
+  await chmod(BINARY, 0o755)
+  const cwd = await mkdtemp(join(folder, 'd'))
+  return {
+    cwd,
+    env: { HOME: cwd, AGENT_BROWSER_CDP: cdpUrl, AGENT_BROWSER_SOCKET_DIR: cwd, AGENT_BROWSER_NO_VERSION_CHECK: '1' },
+    end: async () => void process.kill(Number(await readFile(join(cwd, 'default.pid'), 'utf8')), 'SIGKILL'),
+  }
+}
+
+function refOf(view: string, role: string, name: string): string {
+  return `@${pick(view, new RegExp(`${role} "${name} ?".*?ref=(\\w+)`))}`
+}
+
+async function startMcp(stage: Stage): Promise<Session> {
+  const { env, cwd, end } = await placeForDaemon(stage)
+  const mcp = await McpClient.start({ command: BINARY, args: ['mcp'], env, cwd })
+  const call = (tool: string, args: Record<string, unknown> = {}): Promise<string> =>
+    mcp.call(`agent_browser_${tool}`, args)
+  const look = (): Promise<string> => call('snapshot', { interactive: false })
+  return {
+    open: async (url) => void (await call('open', { url })),
+    first: async (url) => [await call('open', { url }), await look()],
+    click: async (selector, text) => [
+      await call('click', { selector }),
+      await (text ? call('wait_for_text', { text }) : call('get_text', { selector: '#out' })),
+    ],
+    async form(): Promise<string[]> {
+      const view = await call('snapshot')
+      const texts = [view]
+      for (const { label, value } of FORM_FIELDS)
+        texts.push(await call('fill', { selector: refOf(view, 'textbox', label), text: value }))
+      texts.push(await call('click', { selector: refOf(view, 'button', 'Send') }))
+      return [...texts, await call('get_text', { selector: '#out' })]
+    },
+    knownForm: async () => [await call('eval', { script: FORM_SCRIPT })],
+    look: async () => [await look()],
+    screenshot: async () => [await call('screenshot')],
+    toolList: () => mcp.toolList(),
+    close: () => mcp.close().then(end),
+  }
+}
+
+async function startCli(stage: Stage): Promise<Session> {
+  const { env, cwd, end } = await placeForDaemon(stage)
+  const run = async (...args: string[]): Promise<string> =>
+    (await promisify(execFile)(BINARY, args, { env, cwd, maxBuffer: 2 ** 26 })).stdout
+  function send(selectorOf: (id: string, role: string, label: string) => string): Promise<string> {
+    const fills = FORM_FIELDS.map(({ id, label, value }) => `fill ${selectorOf(id, 'textbox', label)} '${value}'`)
+    return run('batch', ...fills, `click ${selectorOf('send', 'button', 'Send')}`, 'get text #out')
+  }
+  return {
+    open: async (url) => void (await run('open', url)),
+    first: async (url) => [await run('batch', `open ${url}`, 'snapshot')],
+    click: async (selector, text) => [
+      await run('batch', `click ${selector}`, ...(text ? [`wait --text '${text}'`] : []), 'get text #out'),
+    ],
+    async form(): Promise<string[]> {
+      const view = await run('snapshot', '-i')
+      return [view, await send((_id, role, label) => refOf(view, role, label))]
+    },
+    knownForm: async () => [await send((id) => `#${id}`)],
+    look: async () => [await run('snapshot')],
+    async screenshot(): Promise<string[]> {
+      const text = await run('screenshot', 'shot.png')
+      return [text, (await stat(join(cwd, 'shot.png'))).size > 0 ? IMAGE : '']
+    },
+    close: end,
+  }
+}
+
+export const AGENT_BROWSER_MCP: Contender = { name: 'agent-browser MCP', kind: 'mcp', start: startMcp }
+export const AGENT_BROWSER_CLI: Contender = { name: 'agent-browser CLI', kind: 'other', start: startCli }

@@ -1,0 +1,40 @@
+import { type Contender, pick, type Session } from '../contender.ts'
+import { McpClient } from '../mcp-client.ts'
+import { FORM_FIELDS } from '../pages.ts'
+import type { Stage } from '../stage.ts'
+
+export async function startTabreins({ cli, folder, executable }: Stage, flags: string[] = []): Promise<Session> {
+  const env = { TABREINS_HOME: folder, TABREINS_BROWSER: executable }
+  const mcp = await McpClient.start({ command: process.execPath, args: [cli, 'mcp', ...flags], env, cwd: folder })
+  let tabId: string | undefined
+  const call = (tool: string, args: object = {}): Promise<string> => mcp.call(tool, { tabId, ...args })
+  async function open(url: string, observe?: string): Promise<string> {
+    const text = await call('open', { url, observe })
+    tabId ??= pick(text, /\b(t\d+[a-z]{3})\b/)
+    return text
+  }
+  function send(selectorOf: (id: string, label: string) => string): Promise<string> {
+    const fills = FORM_FIELDS.map(({ id, label, value }) => ({ tool: 'fill', selector: selectorOf(id, label), value }))
+    return call('batch', {
+      steps: [...fills, { tool: 'click', selector: selectorOf('send', 'Send') }],
+      observe: '#out',
+    })
+  }
+  return {
+    open: async (url) => void (await open(url, 'h1')),
+    first: async (url) => [await open(url)],
+    click: async (selector) => [await call('click', { selector, observe: '#out' })],
+    async form(): Promise<string[]> {
+      const view = await call('inspect')
+      return [view, await send((_id, label) => pick(view, new RegExp(`\\[(e\\d+) \\w+ "?${label}`)))]
+    },
+    knownForm: async () => [await send((id) => `#${id}`)],
+    look: async () => [await call('inspect')],
+    find: async (query) => [await call('inspect', { query })],
+    screenshot: async () => [await call('screenshot')],
+    toolList: () => mcp.toolList(),
+    close: () => mcp.close(),
+  }
+}
+
+export const TABREINS: Contender = { name: 'tabreins', kind: 'ours', start: startTabreins }

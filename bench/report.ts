@@ -1,0 +1,88 @@
+import { PLAYWRIGHT } from './contenders/playwright.ts'
+import { type Entrant, START } from './rounds.ts'
+import { median, quantile } from './samples.ts'
+import type { Task } from './tasks.ts'
+
+export type Figure = { ms: number; low: number; high: number; tokens: number }
+type Row = Pick<Task, 'id' | 'title' | 'target' | 'tenTimes'>
+
+const START_ROW: Row = { id: START, title: 'Start to first page', target: { ratio: 0.75 } }
+const TOOL_LIST_TOKENS = 3_500
+
+export function figureOf(entrant: Entrant, id: string): Figure | undefined {
+  const samples = entrant.samples.get(id)
+  if (!samples) return undefined
+  const times = samples.map(({ ms }) => ms)
+  const tokens = median(samples.map((one) => one.tokens))
+  return { ms: median(times), low: quantile(times, 0.25), high: quantile(times, 0.75), tokens }
+}
+
+export function whole(value: number): string {
+  return Math.round(value).toLocaleString('en')
+}
+
+export function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+}
+
+export function verdict(isMet: boolean): string {
+  return isMet ? 'met' : '**missed**'
+}
+
+/** The MCP peer with the lowest median in a task. */
+export function bestPeer(entrants: Entrant[], id: string): Entrant | undefined {
+  const msOf = (entrant: Entrant): number => figureOf(entrant, id)?.ms ?? Number.POSITIVE_INFINITY
+  return entrants
+    .filter((entrant) => entrant.contender.kind === 'mcp' && entrant.samples.has(id))
+    .sort((one, other) => msOf(one) - msOf(other))[0]
+}
+
+function targetRow(entrants: Entrant[], ours: Entrant, { id, title, target, tenTimes }: Row): string[][] {
+  const playwright = entrants.find(({ contender }) => contender === PLAYWRIGHT)
+  const against = tenTimes ? ours : id === START ? playwright : bestPeer(entrants, id)
+  const [figure, base] = [figureOf(ours, id), against && figureOf(against, tenTimes ?? id)]
+  if (!figure || !against || !base || !target?.ratio) return []
+  const ratio = figure.ms / base.ms
+  const { tokens } = target
+  return [
+    [
+      title,
+      tenTimes ? 'itself at 2,000' : against.contender.name,
+      ratio.toFixed(2),
+      `${target.ratio} ${verdict(ratio <= target.ratio)}`,
+      whole(figure.tokens),
+      tokens ? `${whole(tokens)} ${verdict(figure.tokens <= tokens)}` : '',
+    ],
+  ]
+}
+
+/** Three Markdown tables: times, tokens, and our ratios beside their targets. */
+export function report(entrants: Entrant[], tasks: Task[]): string {
+  const rows = [...tasks, START_ROW]
+  const names = entrants.map(({ contender }) => contender.name)
+  const cells = (show: (figure: Figure) => string): string[][] =>
+    rows.map(({ id, title }) => [
+      title,
+      ...entrants.map((entrant) => figureOf(entrant, id)).map((figure) => (figure ? show(figure) : '')),
+    ])
+  const toolLists = entrants.map(({ toolListTokens }) => (toolListTokens ? whole(toolListTokens) : ''))
+  const tables = [
+    table(
+      ['Median ms (middle half)', ...names],
+      cells(({ ms, low, high }) => `${whole(ms)} (${whole(low)}–${whole(high)})`),
+    ),
+    table(['Tokens', ...names], [...cells(({ tokens }) => whole(tokens)), ['Tool list', ...toolLists]]),
+  ]
+  const ours = entrants.find(({ contender }) => contender.kind === 'ours')
+  if (!ours) return tables.join('\n\n')
+  const { toolListTokens = Number.NaN } = ours
+  const listTarget = `${whole(TOOL_LIST_TOKENS)} ${verdict(toolListTokens <= TOOL_LIST_TOKENS)}`
+  const targets = table(
+    ['tabreins', 'Against', 'Time ratio', 'Target', 'Tokens', 'Target'],
+    [
+      ...rows.flatMap((row) => targetRow(entrants, ours, row)),
+      ['Tool list', '', '', '', whole(toolListTokens), listTarget],
+    ],
+  )
+  return [...tables, targets].join('\n\n')
+}
