@@ -24,6 +24,12 @@ program
   .action(async (flags: { userDataDir?: string }) => (await import('./cli/setup.ts')).setup(flags))
 
 program
+  .command('uninstall')
+  .description('Remove what setup wrote. Settings and transcripts stay.')
+  .option('--user-data-dir <dir>', 'only from this user data folder')
+  .action(async (flags: { userDataDir?: string }) => (await import('./cli/uninstall.ts')).uninstall(flags))
+
+program
   .command('launch')
   .description('Start a browser on a lasting profile of its own, ready for agents.')
   .option('--headless', 'show no window')

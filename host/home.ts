@@ -13,6 +13,7 @@ export type Home = {
   setupRecord: string
   /** What the user has called each browser profile. */
   browserNames: string
+  log: string
   launchProfile: string
   transcripts: string
   /** Where ACP agents run in conversations that have no project, a folder for each. */
@@ -31,6 +32,7 @@ export function homeAt(folder: string): Home {
     extension: join(root, 'extension'),
     setupRecord: join(root, 'setup.json'),
     browserNames: join(root, 'browsers.json'),
+    log: join(root, 'host.log'),
     isolated: join(root, 'isolated'),
     transcripts: join(root, 'transcripts'),
     agentFolders: join(root, 'agent-folders'),

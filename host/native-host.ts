@@ -1,20 +1,33 @@
 // What the browser starts, once for each profile. Standard output belongs to native messaging.
 import { LAUNCHER_VARIABLE } from '../protocol/client-link.ts'
 import { findHome } from './home.ts'
+import { whenReplaced } from './install/replacement.ts'
+import { log, logTo } from './log.ts'
 import { openNativeBridge } from './native-bridge.ts'
 import { ProfileHost } from './profile-host.ts'
 
+const home = findHome()
+logTo(home.log)
+let isStopping = false
+
 const host = new ProfileHost({
-  home: findHome(),
+  home,
   launcherPid: Number(process.env[LAUNCHER_VARIABLE]) || undefined,
   send: openNativeBridge(process.stdin, process.stdout, {
     onMessage: (message) => host.receive(message),
-    onClose: stop,
+    onClose: () => stop('the browser closed the link'),
   }),
 })
 
-function stop(): void {
+function stop(why: string): void {
+  if (isStopping) return
+  isStopping = true
+  if (host.hasServed) log({ event: 'stopped', why })
   void host.close().finally(() => process.exit())
 }
 
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(signal))
+whenReplaced(
+  () => host.isBusy,
+  () => stop('its files or its Node were replaced'),
+)

@@ -2,6 +2,7 @@ import { messageOf, ToolError } from '../protocol/errors.ts'
 import { LINK_VERSION } from '../protocol/identity.ts'
 import type { Message } from '../protocol/rpc.ts'
 import { policyOf } from '../protocol/settings.ts'
+import { mismatch } from '../protocol/versions.ts'
 import { nameOf, type Profile, rename } from './browser-names.ts'
 import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
@@ -9,10 +10,11 @@ import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
 import type { Home } from './home.ts'
 import { clientLines } from './install/client-lines.ts'
+import { log } from './log.ts'
 import { LiveSettings } from './settings/live-settings.ts'
 import { serveClient } from './socket/client-session.ts'
 import { type LocalServer, listenLocally } from './socket/server.ts'
-import { VERSION } from './version.ts'
+import { VERSION, VERSIONS } from './version.ts'
 
 type Options = {
   home: Home
@@ -21,8 +23,16 @@ type Options = {
   send(message: Message): void
 }
 
+/** A refused extension leaves no socket to ask, so clients learn the reason from the log. */
+function refusal(reason: string): ToolError {
+  log({ event: 'refused', reason })
+  return new ToolError('NOT_CONNECTED', reason)
+}
+
 /** Serves one browser profile to local clients, over whatever carries messages to its extension. */
 export class ProfileHost {
+  /** Whether it has taken clients, and not only answered a ping or refused its extension. */
+  hasServed: boolean = false
   readonly #options: Options
   readonly #link: ExtensionLink
   readonly #settings: LiveSettings
@@ -55,6 +65,10 @@ export class ProfileHost {
     })
   }
 
+  get isBusy(): boolean {
+    return this.#conversations.isBusy || this.#link.isInAnyTurn
+  }
+
   receive(message: unknown): void {
     this.#link.receive(message)
   }
@@ -71,6 +85,7 @@ export class ProfileHost {
   async #welcome(hello: Hello): Promise<Welcome> {
     this.#server ??= this.#listen(hello)
     const server = await this.#server
+    this.hasServed = true
     return {
       linkVersion: LINK_VERSION,
       version: VERSION,
@@ -89,20 +104,22 @@ export class ProfileHost {
 
   async #listen(hello: Hello): Promise<LocalServer> {
     const { home, launcherPid } = this.#options
-    if (hello.linkVersion !== LINK_VERSION) {
-      throw new ToolError(
-        'NOT_CONNECTED',
-        `The extension (${hello.version}) and the host (${VERSION}) do not match. Run \`tabreins setup\`, then reload the extension.`,
-      )
-    }
+    const skew = mismatch({ part: 'extension', ...hello }, { part: 'host', ...VERSIONS })
+    if (skew) throw refusal(skew)
     this.#conversations.restore(hello.conversations)
     try {
       const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
       this.#profile = { browser, profileId: hello.profileId, launcherPid }
       const profile = { ...this.#profile, name: await nameOf(home, this.#profile) }
-      return await listenLocally(home, profile, (socket) => serveClient(socket, this.#conversations))
+      const server = await listenLocally(home, profile, (socket) =>
+        serveClient(socket, this.#conversations, () => this.#link.ping()),
+      )
+      log({ event: 'connected', name: profile.name, host: VERSION, extension: hello.version })
+      return server
     } catch (error) {
-      throw new ToolError('NOT_CONNECTED', `The host cannot listen in ${home.run}: ${messageOf(error)}`)
+      throw refusal(
+        `The host cannot listen in ${home.run}: ${messageOf(error)}. Make that a folder that you can write.`,
+      )
     }
   }
 }

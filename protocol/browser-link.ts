@@ -4,6 +4,7 @@ import { connectionSchema, settingsViewSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema } from './result.ts'
 import { policySchema, settingChangeSchema } from './settings.ts'
 import { stepSchema } from './timeline.ts'
+import { versionsSchema } from './versions.ts'
 
 /** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
 export const conversationInfoSchema = z.object({
@@ -64,6 +65,7 @@ export const EXTENSION_METHODS = {
   /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
   run: { params: runSchema, result: replySchema },
   end: { params: z.object({ conversationId: z.string() }), result: z.null() },
+  ping: { params: z.null(), result: versionsSchema },
   chatEntry: chatEntryNotice,
   turn: { params: z.object({ conversationId: z.string(), state: z.enum(['idle', 'working', 'waiting']) }) },
   /** Sent whenever the settings change. */
@@ -98,6 +100,8 @@ export const HOST_CHAT_METHODS = {
 /** What the host does for the extension. */
 export const HOST_METHODS = {
   ...HOST_CHAT_METHODS,
+  /** How `doctor` tries the launcher, in the browser's place. */
+  ping: { params: z.null(), result: versionsSchema.extend({ node: z.string() }) },
   /** The extension's first message. The host takes clients only after it. */
   hello: {
     params: z.object({

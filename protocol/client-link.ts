@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { progressSchema } from './browser-link.ts'
 import { LIMITS } from './limits.ts'
 import { replySchema } from './result.ts'
+import { versionsSchema } from './versions.ts'
 
 /** The largest call, and room for its envelope. */
 export const CLIENT_MESSAGE_BYTES: number = LIMITS.callBytes + 65_536
@@ -16,6 +17,8 @@ export const LAUNCHER_VARIABLE: string = 'TABREINS_LAUNCHER'
 export const advertSchema = z.object({
   version: z.literal(1),
   linkVersion: z.number(),
+  /** The host's version. */
+  release: z.string().optional(),
   /** What `--browser` takes. */
   name: z.string(),
   profileId: z.string(),
@@ -68,6 +71,8 @@ export const SERVICE_METHODS = {
     params: callOptionsSchema.extend({ callId: z.number(), tool: z.string(), args: z.unknown() }),
     result: callReplySchema,
   },
+  /** Needs no conversation. The host asks the extension before it answers. */
+  ping: { params: z.null(), result: z.object({ host: versionsSchema, extension: versionsSchema.optional() }) },
   end: { params: z.null(), result: z.null() },
 }
 

@@ -5,3 +5,6 @@ export const EXTENSION_ID: string = 'eaagdkikmbghiheepeibbbgoolobgbac'
 export const NATIVE_HOST_NAME: string = 'dev.tabreins.host'
 /** Raised only when a message between client, host and extension changes in a way that the other side cannot ignore. */
 export const LINK_VERSION: number = 1
+/** The build replaces this in the extension's code with a hash of all its files, which it also writes to BUILD_FILE. */
+export const BUILD_MARK: string = '__TABREINS_BUILD__'
+export const BUILD_FILE: string = 'build.json'

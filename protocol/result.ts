@@ -63,8 +63,13 @@ export const controlSchema = z.object({
 })
 export type Control = z.infer<typeof controlSchema>
 
+/** A newer release may send a word that this one does not know, which must not cost the result that carries it. */
+function growing<const Word extends string>(_known: readonly Word[]): z.ZodType<Word> {
+  return z.custom<Word>((word) => typeof word === 'string' && /^\w{1,40}$/.test(word))
+}
+
 export const errorSchema = z.object({
-  code: z.enum(ERROR_CODES),
+  code: growing(ERROR_CODES),
   message: z.string(),
   candidates: z.array(controlSchema).optional(),
   options: z.array(z.string()).optional(),
@@ -109,7 +114,7 @@ export const observedSchema = z.object({
 export type Observed = z.infer<typeof observedSchema>
 
 const eventSchema = z.object({
-  kind: z.enum(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered']),
+  kind: growing(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered']),
   /** Our words, with a page's words passed through `quote`. */
   text: z.string(),
   url: z.string().optional(),

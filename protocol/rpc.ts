@@ -26,6 +26,8 @@ const messageSchema = z.discriminatedUnion('type', [
 ])
 export type Message = z.infer<typeof messageSchema>
 
+const SKEW = 'The parts may be of different versions: run `tabreins setup` from the newest, and restart the client.'
+
 type Pending = { resolve(result: unknown): void; reject(error: Error): void }
 
 /**
@@ -64,7 +66,14 @@ export class Peer<Local extends Methods, Remote extends Methods> {
         if (signal?.aborted) cancel()
         else signal?.addEventListener('abort', cancel, { once: true })
       })
-      return this.#remote[method]?.result?.parse(result) as Answer<Remote, Name>
+      const answer = this.#remote[method]?.result?.safeParse(result)
+      if (answer?.error) {
+        throw new ToolError(
+          'INTERNAL',
+          `The answer to "${method}" could not be read (${answer.error.issues[0]?.message}), and the work may be done. ${SKEW}`,
+        )
+      }
+      return answer?.data as Answer<Remote, Name>
     } finally {
       this.#pending.delete(id)
       signal?.removeEventListener('abort', cancel)
@@ -127,10 +136,7 @@ export class Peer<Local extends Methods, Remote extends Methods> {
       Object.hasOwn(this.#local, method) && Object.hasOwn(this.#handlers, method) ? this.#local[method] : undefined
     const parsed = Boolean(declared?.result) === Boolean(signal) ? declared?.params.safeParse(params) : undefined
     if (!parsed?.success) {
-      throw new ToolError(
-        'INVALID_ARGUMENT',
-        'The other side did not understand a message. Run `tabreins setup` again.',
-      )
+      throw new ToolError('INVALID_ARGUMENT', `The other side did not understand a message. ${SKEW}`)
     }
     const handler = this.#handlers[method] as (params: unknown, signal?: AbortSignal) => unknown
     return handler(parsed.data, signal)

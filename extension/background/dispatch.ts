@@ -2,7 +2,7 @@ import type { Run } from '../../protocol/browser-link.ts'
 import { failure } from '../../protocol/errors.ts'
 import type { Reply, Result } from '../../protocol/result.ts'
 import { declarationOf } from '../../protocol/tools/index.ts'
-import { parseCall } from '../../protocol/tools/parse-call.ts'
+import { parseRelayedCall } from '../../protocol/versions.ts'
 import { type HostServices, Operation } from './operation.ts'
 import { loadedFilesOf } from './previews/preview.ts'
 import { withoutSecrets } from './reading/secrets.ts'
@@ -23,7 +23,7 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
   const knownSecrets = conversation.secrets.size
   let completeStep: ((reply: Reply) => void) | undefined
   try {
-    const call = parseCall(run.tool, run.args)
+    const call = parseRelayedCall('extension', run.tool, run.args)
     isAction = declarationOf(call.tool).effect !== 'reads'
     if (conversation.record.isPaused) throw pausedError()
     conversation.operation = op

@@ -3,11 +3,13 @@ import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
 import type { Connection } from '../../protocol/panel-link.ts'
 import { type Handlers, Peer } from '../../protocol/rpc.ts'
+import type { Versions } from '../../protocol/versions.ts'
 import { openHostPort } from './host-port.ts'
 import { enterContext } from './isolation.ts'
 import { setPolicy } from './policy.ts'
 import { Pulse } from './pulse.ts'
 import { conversations, profile, restored } from './tabs/registry.ts'
+import { reloadIfReplaced } from './upgrade.ts'
 
 export type HostPeer = Peer<typeof EXTENSION_METHODS, typeof HOST_METHODS>
 
@@ -17,6 +19,10 @@ const LONGEST_RETRY_MS = 5_000
 function browserName(): string {
   const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } }
   return userAgentData?.brands.find(({ brand }) => !/^Chromium$|^Not.A.Brand$/i.test(brand))?.brand ?? 'Chromium'
+}
+
+export function ownVersions(): Versions {
+  return { linkVersion: LINK_VERSION, version: chrome.runtime.getManifest().version }
 }
 
 /** The link to the host. It comes back by itself, and while it is open Chrome keeps this worker alive. */
@@ -34,10 +40,9 @@ export class HostLink {
 
   get connected(): HostPeer {
     if (this.peer && this.connection.state === 'connected') return this.peer
-    throw new ToolError(
-      'NOT_CONNECTED',
-      'The host is not running. Run `tabreins setup`, or `tabreins doctor` to find out why.',
-    )
+    const { state, detail } = this.connection
+    const advice = state === 'missing' ? 'Run `tabreins setup`.' : 'If it does not come back, run `tabreins doctor`.'
+    throw new ToolError('NOT_CONNECTED', `The host is not running${detail ? ` (${detail})` : ''}. ${advice}`)
   }
 
   connect(): void {
@@ -67,9 +72,9 @@ export class HostLink {
 
   async #greet(peer: HostPeer): Promise<void> {
     await restored
+    if (await reloadIfReplaced()) return
     const welcome = await peer.request('hello', {
-      linkVersion: LINK_VERSION,
-      version: chrome.runtime.getManifest().version,
+      ...ownVersions(),
       profileId: profile.id,
       browser: browserName(),
       conversations: [...conversations.values()].map(({ info }) => info),

@@ -1,6 +1,6 @@
 import './jitless.ts'
 import { dispatch } from './dispatch.ts'
-import { HostLink } from './host-link.ts'
+import { HostLink, ownVersions } from './host-link.ts'
 import { entryListeners, followChats, onTurn } from './panel/chat.ts'
 import { servePanels } from './panel/link.ts'
 import { setPolicy } from './policy.ts'
@@ -23,6 +23,7 @@ const host: HostLink = new HostLink((peer) => ({
     await endConversation(conversationId)
     return null
   },
+  ping: ownVersions,
   turn: onTurn,
   chatEntry: (notice) => {
     for (const listener of entryListeners) listener(notice)

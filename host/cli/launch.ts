@@ -5,7 +5,9 @@ import { withLaunchLock } from '../browser/launch-lock.ts'
 import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
 import { connectToHosts } from '../client/find-host.ts'
 import { findHome, type Home } from '../home.ts'
-import { installFiles, placesFor, registerHost } from '../install/install.ts'
+import { placeFor } from '../install/browsers.ts'
+import { installFiles } from '../install/install.ts'
+import { register } from '../install/registration.ts'
 import { recordLaunch } from '../install/setup-record.ts'
 
 const CONNECT_MS = 20_000
@@ -38,7 +40,7 @@ async function start(home: Home, headless: boolean): Promise<RunningBrowser> {
       'The browser of `tabreins launch` is already running. Use it, or close it with `tabreins launch --stop`.',
     )
   }
-  await registerHost(placesFor(home.launchProfile), await installFiles(home))
+  await register(placeFor(home.launchProfile), await installFiles(home))
   await recordLaunch(home)
   return startBrowser({
     userDataDir: home.launchProfile,

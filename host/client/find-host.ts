@@ -18,7 +18,7 @@ async function notConnected(home: Home, failures: unknown[]): Promise<ToolError>
       `This process may not connect to the host's socket (${refusal}). Allow it ${home.run}, or run it outside its sandbox.`,
     )
   }
-  const fix = (await readSetupRecord(home)).registrations
+  const fix = (await readSetupRecord(home)).browsers
     ? `Setup has been run. Start the browser, and check at chrome://extensions that the extension in ${home.extension} is loaded and on.`
     : `Setup has not been run for ${home.root}. Run \`tabreins setup\` and load the extension as it says.`
   return new ToolError(

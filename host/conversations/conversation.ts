@@ -35,6 +35,10 @@ export class Conversation {
     this.#previews = new FilePreviews(info)
   }
 
+  get isBusy(): boolean {
+    return this.#openCalls.size > 0
+  }
+
   /** Every failure is a result. */
   async call(request: CallRequest): Promise<CallReply> {
     const stop = new AbortController()

@@ -11,6 +11,8 @@ import { ToolError } from '../../protocol/errors.ts'
 import type { Reply } from '../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../protocol/rpc.ts'
 import type { Policy } from '../../protocol/settings.ts'
+import type { Versions } from '../../protocol/versions.ts'
+import { VERSIONS } from '../version.ts'
 
 export type Hello = z.infer<typeof HOST_METHODS.hello.params>
 export type Welcome = z.infer<typeof HOST_METHODS.hello.result>
@@ -22,7 +24,7 @@ export type RunListener = {
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
-export type Services = Omit<Handlers<typeof HOST_METHODS>, 'progress' | 'readUpload' | keyof ProfileServices>
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | 'progress' | 'readUpload' | keyof ProfileServices>
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
 type ProfileServices = ChatServices & Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser'>
 
@@ -33,6 +35,7 @@ export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
 export class ExtensionLink {
   readonly #peer: Peer<typeof HOST_METHODS, typeof EXTENSION_METHODS>
   readonly #runs = new Map<number, RunListener>()
+  readonly #inTurn = new Set<string>()
   #lastRunId = 0
   #isOpen = true
 
@@ -44,6 +47,7 @@ export class ExtensionLink {
       handlers: {
         // An isolated context has no panel. A method without a handler is refused.
         ...(services as Services & ProfileServices),
+        ping: () => ({ ...VERSIONS, node: process.versions.node }),
         progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
         readUpload: ({ runId, file, offset }) => {
           const run = this.#runs.get(runId)
@@ -56,6 +60,10 @@ export class ExtensionLink {
 
   get isOpen(): boolean {
     return this.#isOpen
+  }
+
+  get isInAnyTurn(): boolean {
+    return this.#inTurn.size > 0
   }
 
   receive(message: unknown): void {
@@ -76,11 +84,17 @@ export class ExtensionLink {
     await this.#peer.request('end', { conversationId })
   }
 
+  ping(): Promise<Versions> {
+    return this.#peer.request('ping', null)
+  }
+
   sendChatEntry(conversationId: string, entry: Entry): void {
     this.#peer.notify('chatEntry', { conversationId, entry })
   }
 
   sendTurn(conversationId: string, state: 'idle' | 'working' | 'waiting'): void {
+    if (state === 'idle') this.#inTurn.delete(conversationId)
+    else this.#inTurn.add(conversationId)
     this.#peer.notify('turn', { conversationId, state })
   }
 

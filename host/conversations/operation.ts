@@ -4,6 +4,7 @@ import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../protocol/result.ts'
 import { type Call, deadlineMs } from '../../protocol/tools/index.ts'
+import { log } from '../log.ts'
 import type { FilePreviews } from '../preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { lostInFlight, unanswered } from './outcomes.ts'
@@ -44,7 +45,9 @@ export function operate(
 
   return new Promise((resolve) => {
     function answer(reply: Reply): void {
+      const code = reply.result.error?.code
       if (isAnswered) onLateEvents(reply.result.events)
+      else if (code) log({ event: 'failed', tool: call.tool, code, ms: Date.now() - startedAt })
       isAnswered = true
       clearTimeout(deadlineTimer)
       clearTimeout(graceTimer)

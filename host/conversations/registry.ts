@@ -53,6 +53,10 @@ export class Conversations {
     return this.#live.size === 0
   }
 
+  get isBusy(): boolean {
+    return [...this.#live].some(({ isBusy }) => isBusy)
+  }
+
   isLive(conversation: Conversation): boolean {
     return this.#live.has(conversation)
   }

@@ -1,97 +1,113 @@
-import { execFile } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import { cp, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
-import { ToolError } from '../../protocol/errors.ts'
-import { EXTENSION_ID, NATIVE_HOST_NAME } from '../../protocol/identity.ts'
+import { existsSync, readdirSync } from 'node:fs'
+import { chmod, mkdir, readFile, realpath, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { writeFile } from 'atomically'
+import { z } from 'zod'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { BUILD_FILE } from '../../protocol/identity.ts'
 import type { Home } from '../home.ts'
-import { manifestFolder, type Place, placesOn } from './browsers.ts'
-import { launcherFor } from './launcher.ts'
+import { parseJson } from '../json.ts'
+import { systemCode } from '../system-error.ts'
+import { VERSION } from '../version.ts'
+import { thisMachine } from './browsers.ts'
+import { copyOver, filesIn, putFile, removeAllBut } from './copy-folder.ts'
+import { commandPath, launcherPath, SCRIPT_NAMES, scriptsFor } from './launcher.ts'
+import { nodePlaces } from './node-places.ts'
+import { MANIFEST_NAME } from './registration.ts'
+import { INSTALLED_FILE } from './replacement.ts'
+import { searchPath } from './setup-record.ts'
 
 /** The built host, which this file is part of. The built extension is beside it. */
-const BUILT_HOST = dirname(fileURLToPath(import.meta.url))
-const MANIFEST_NAME = `${NATIVE_HOST_NAME}.json`
+const BUILT_HOST = import.meta.dirname
+const BUILT_EXTENSION = join(BUILT_HOST, '..', 'extension')
+/** Written into each folder before anything else, so that a copy that broke off is still known as ours. */
+const OWN_MARK = '.tabreins'
 
-/** Copies first and swaps last, so that a failed copy leaves the working version in place. */
-async function replaceFolder(source: string, target: string, marker: string): Promise<void> {
-  if (!existsSync(join(source, marker))) {
+const installedSchema = z.object({
+  version: z.literal(1),
+  release: z.string(),
+  /** The extension's build, so that a change to it alone makes this file new as well. */
+  extension: z.string(),
+  files: z.array(z.string()),
+  /** The host's files of the release before. A process that still runs it may yet load them. */
+  earlier: z.array(z.string()),
+})
+type Installed = z.infer<typeof installedSchema>
+
+async function readInstalled(home: Home): Promise<Installed | undefined> {
+  const text = await readFile(join(home.host, INSTALLED_FILE), 'utf8').catch(() => '')
+  return installedSchema.safeParse(parseJson(text)).data
+}
+
+function isOurs(folder: string): boolean {
+  return [OWN_MARK, 'native-host.js', 'service-worker-loader.js'].some((name) => existsSync(join(folder, name)))
+}
+
+async function claim(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true })
+  if (!isOurs(folder) && readdirSync(folder).length > 0) {
     throw new ToolError(
-      'INTERNAL',
-      `${join(source, marker)} is missing. Run \`npm run build\`, or install tabreins again.`,
+      'PATH_REFUSED',
+      `${folder} holds something else. Move it, or set TABREINS_HOME to another folder.`,
     )
   }
-  if (existsSync(target)) {
-    if ((await realpath(target)) === (await realpath(source))) return
-    if (!existsSync(join(target, marker))) {
-      throw new ToolError(
-        'PATH_REFUSED',
-        `${target} holds something else. Move it, or set TABREINS_HOME to another folder.`,
-      )
-    }
+  await putFile(join(folder, OWN_MARK), '')
+}
+
+async function writeScripts(home: Home): Promise<void> {
+  const machine = thisMachine()
+  const parts = { node: process.execPath, home: home.root, places: nodePlaces(machine, await searchPath(home)) }
+  const { launcher, command } = scriptsFor(machine.platform, parts)
+  for (const [file, text] of [
+    [launcherPath(home), launcher],
+    [commandPath(home), command],
+  ] as const) {
+    await putFile(file, text)
+    await chmod(file, 0o755)
   }
-  const staged = `${target}.${process.pid}.new`
-  try {
-    await cp(source, staged, { recursive: true })
-    await rm(target, { recursive: true, force: true })
-    await rename(staged, target)
-  } finally {
-    await rm(staged, { recursive: true, force: true })
-  }
+}
+
+async function copyBuild(home: Home): Promise<void> {
+  const before = await readInstalled(home)
+  const files = await filesIn(BUILT_HOST)
+  const changes = [
+    await copyOver(BUILT_HOST, home.host, 'native-host.js'),
+    await copyOver(BUILT_EXTENSION, home.extension, BUILD_FILE),
+  ]
+  const earlier = (changes[0] ? before?.files : before?.earlier) ?? []
+  await removeAllBut(home.host, [...files, ...earlier, ...SCRIPT_NAMES, OWN_MARK, INSTALLED_FILE, MANIFEST_NAME])
+  await removeAllBut(home.extension, [...(await filesIn(BUILT_EXTENSION)), OWN_MARK])
+  const extension = await readFile(join(home.extension, BUILD_FILE), 'utf8')
+  const installed: Installed = { version: 1, release: VERSION, extension, files, earlier }
+  const file = join(home.host, INSTALLED_FILE)
+  // Running hosts leave when this file is new, so it is left alone unless something has changed.
+  if (changes.includes(true) || before?.extension !== extension) await writeFile(file, JSON.stringify(installed))
 }
 
 /** Copies host and extension into the home folder, where they outlive a package cache. Returns the launcher's path. */
 export async function installFiles(home: Home): Promise<string> {
-  await mkdir(home.root, { recursive: true, mode: 0o700 })
-  await replaceFolder(BUILT_HOST, home.host, 'native-host.js')
-  await replaceFolder(join(BUILT_HOST, '..', 'extension'), home.extension, 'manifest.json')
-  const parts = { node: process.execPath, script: join(home.host, 'native-host.js'), home: home.root }
-  const { name, text } = launcherFor(process.platform, parts)
-  await writeFile(join(home.host, name), text, { mode: 0o755 })
-  return join(home.host, name)
-}
-
-function knownPlaces(): Place[] {
-  return placesOn({ platform: process.platform, userHome: homedir(), env: process.env })
-}
-
-export function installedBrowsers(): Place[] {
-  return knownPlaces().filter(({ dataFolder }) => existsSync(dataFolder))
-}
-
-/** Windows browsers look only in the registry, whatever their user data folder. */
-export function placesFor(userDataDir: string): Place[] {
-  const dataFolder = resolve(userDataDir)
-  const own = { browser: dataFolder, dataFolder, folders: [manifestFolder(dataFolder)] }
-  return [own, ...knownPlaces().filter(({ registryKey }) => registryKey)]
-}
-
-async function writeManifest(folder: string, launcher: string): Promise<string> {
-  const manifest = {
-    name: NATIVE_HOST_NAME,
-    description: 'Connects the tabreins extension to local agents',
-    path: launcher,
-    type: 'stdio',
-    allowed_origins: [`chrome-extension://${EXTENSION_ID}/`],
+  const missing = [join(BUILT_HOST, 'native-host.js'), join(BUILT_EXTENSION, BUILD_FILE)].find(
+    (file) => !existsSync(file),
+  )
+  if (missing)
+    throw new ToolError('INTERNAL', `${missing} is missing. Run \`npm run build\`, or install tabreins again.`)
+  try {
+    await mkdir(home.root, { recursive: true, mode: 0o700 })
+    for (const folder of [home.host, home.extension]) await claim(folder)
+    await writeScripts(home)
+    if ((await realpath(home.host)) !== (await realpath(BUILT_HOST))) await copyBuild(home)
+  } catch (error) {
+    if (!systemCode(error)) throw error
+    const message = `Cannot install into ${home.root} (${messageOf(error)}). Make it writable, or set TABREINS_HOME to another folder.`
+    throw new ToolError('PATH_REFUSED', message)
   }
-  const file = join(folder, MANIFEST_NAME)
-  await mkdir(folder, { recursive: true })
-  await writeFile(file, `${JSON.stringify(manifest, null, 2)}\n`)
-  return file
+  return launcherPath(home)
 }
 
-/** Tells browsers where the launcher is. Returns the files and registry keys written. */
-export async function registerHost(places: Place[], launcher: string): Promise<string[]> {
-  const written: string[] = []
-  for (const { folders, registryKey } of places) {
-    for (const folder of folders) written.push(await writeManifest(folder, launcher))
-    if (!registryKey) continue
-    const key = `${registryKey}\\${NATIVE_HOST_NAME}`
-    const manifest = await writeManifest(dirname(launcher), launcher)
-    await promisify(execFile)('reg', ['add', key, '/ve', '/t', 'REG_SZ', '/d', manifest, '/f'])
-    written.push(key)
-  }
-  return written
+/** Returns the folders that it removed. */
+export async function removeFiles(home: Home): Promise<string[]> {
+  const folders = [home.host, home.extension].filter(isOurs)
+  // On Windows a running host holds its folder until it has noticed that it is gone.
+  for (const folder of folders) await rm(folder, { recursive: true, force: true, maxRetries: 6 })
+  return folders
 }

@@ -1,40 +1,97 @@
-export type LauncherParts = { node: string; script: string; home: string }
+import { join } from 'node:path'
+import type { Home } from '../home.ts'
+import { OLDEST_NODE } from '../version.ts'
+import type { NodePlace } from './node-places.ts'
+
+export type ScriptParts = { node: string; home: string; places: NodePlace[] }
+
+const NAMES = {
+  unix: { launcher: 'launcher.sh', command: 'tabreins' },
+  windows: { launcher: 'launcher.cmd', command: 'tabreins.cmd' },
+}
+const OWN_NAMES = process.platform === 'win32' ? NAMES.windows : NAMES.unix
+export const SCRIPT_NAMES: string[] = Object.values(OWN_NAMES)
 
 /** The host makes only short-lived garbage, for which V8 would otherwise take some 40 MB more. */
-const NODE_FLAGS = '--optimize-for-size'
+const HOST_FLAGS = '--optimize-for-size'
+/** Exits with 0 in a Node that is new enough. It has no character that a shell reads inside double quotes. */
+const NODE_TEST = `process.exit(+(process.versions.node.localeCompare('${OLDEST_NODE}','en',{numeric:true})<0))`
+const NO_NODE = `Found no Node ${OLDEST_NODE} or later. Install one, and run tabreins setup with it.`
+
+/** What the browser runs. */
+export function launcherPath(home: Home): string {
+  return join(home.host, OWN_NAMES.launcher)
+}
+
+/** The `tabreins` command that lasts, whatever becomes of the package and the Node that installed it. */
+export function commandPath(home: Home): string {
+  return join(home.host, OWN_NAMES.command)
+}
 
 export function quoteForShell(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
 
 /** Inside double quotes in a batch file only % is special, and a Windows path cannot hold a double quote. */
-function quoteForBatch(word: string): string {
-  return `"${word.replaceAll('%', '%%')}"`
+function forBatch(text: string): string {
+  return text.replaceAll('"', '').replaceAll('%', '%%')
 }
 
-/** The script that the browser runs. It gets a bare PATH and no arguments of ours, so it carries everything itself. */
-export function launcherFor(
-  platform: NodeJS.Platform,
-  { node, script, home }: LauncherParts,
-): { name: string; text: string } {
-  if (platform === 'win32') {
-    const lines = [
-      '@echo off',
-      'chcp 65001 >nul',
-      'setlocal DisableDelayedExpansion',
-      `set ${quoteForBatch(`TABREINS_HOME=${home}`)}`,
-      `set ${quoteForBatch(`TABREINS_NODE=${node}`)}`,
-      'if not exist "%TABREINS_NODE%" set "TABREINS_NODE=node"',
-      `"%TABREINS_NODE%" ${NODE_FLAGS} ${quoteForBatch(script)}`,
-    ]
-    return { name: 'launcher.cmd', text: `${lines.join('\r\n')}\r\n` }
-  }
+function shellScript({ node, home, places }: ScriptParts, start: string): string {
+  const candidates = places.map(({ folder, versions }) =>
+    versions === undefined ? quoteForShell(`${folder}/node`) : `${quoteForShell(folder)}/*${versions}/node`,
+  )
+  return `#!/bin/sh
+export TABREINS_HOME=${quoteForShell(home)}
+another_node() {
+  for node in "$(command -v node)" ${candidates.join(' \\\n    ')}; do
+    [ -x "$node" ] && "$node" -e "${NODE_TEST}" </dev/null >/dev/null 2>&1 && return
+  done
+  echo '${NO_NODE}' >&2
+  exit 127
+}
+node=${quoteForShell(node)}
+[ -x "$node" ] || another_node
+exec "$node" ${start}
+`
+}
+
+function batchScript({ node, home, places }: ScriptParts, start: string): string {
+  const tryNode = (file: string): string =>
+    `if exist "${file}" "${file}" -e "${NODE_TEST}" <nul >nul 2>&1 && (set "TABREINS_NODE=${file}" & goto run)`
   const lines = [
-    '#!/bin/sh',
-    `export TABREINS_HOME=${quoteForShell(home)}`,
-    `node=${quoteForShell(node)}`,
-    '[ -x "$node" ] || node=node',
-    `exec "$node" ${NODE_FLAGS} ${quoteForShell(script)}`,
+    '@echo off',
+    'setlocal DisableDelayedExpansion',
+    // The rest of this file is UTF-8. Without its own input, chcp would swallow the browser's first message.
+    '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul',
+    `set "TABREINS_HOME=${forBatch(home)}"`,
+    `set "TABREINS_NODE=${forBatch(node)}"`,
+    'if exist "%TABREINS_NODE%" goto run',
+    `for %%N in (node.exe) do ${tryNode('%%~$PATH:N')}`,
+    ...places.map(({ folder, versions }) =>
+      versions === undefined
+        ? tryNode(`${forBatch(folder)}\\node.exe`)
+        : `for /d %%D in ("${forBatch(folder)}\\*") do ${tryNode(`%%~D${versions}\\node.exe`)}`,
+    ),
+    `echo ${NO_NODE} 1>&2`,
+    'exit /b 127',
+    ':run',
+    // On one line, because cmd would read on in a file that an upgrade has since replaced.
+    `"%TABREINS_NODE%" ${start} & call exit /b %%errorlevel%%`,
   ]
-  return { name: 'launcher.sh', text: `${lines.join('\n')}\n` }
+  return `${lines.join('\r\n')}\r\n`
+}
+
+/** Browsers and MCP clients give a bare PATH and nothing of ours, so each script carries everything itself. */
+export function scriptsFor(platform: NodeJS.Platform, parts: ScriptParts): { launcher: string; command: string } {
+  if (platform === 'win32') {
+    return {
+      launcher: batchScript(parts, `${HOST_FLAGS} "%TABREINS_HOME%\\host\\native-host.js"`),
+      command: batchScript(parts, '"%TABREINS_HOME%\\host\\cli.js" %*'),
+    }
+  }
+  return {
+    launcher: shellScript(parts, `${HOST_FLAGS} "$TABREINS_HOME/host/native-host.js"`),
+    command: shellScript(parts, '"$TABREINS_HOME/host/cli.js" "$@"'),
+  }
 }

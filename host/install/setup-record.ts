@@ -1,13 +1,14 @@
 import { readFile, writeFile } from 'node:fs/promises'
-import { delimiter, isAbsolute } from 'node:path'
+import { delimiter, isAbsolute, resolve } from 'node:path'
 import { z } from 'zod'
 import type { Home } from '../home.ts'
 import { parseJson } from '../json.ts'
+import { type Place, placeFor, placesOn, thisMachine } from './browsers.ts'
 
 const recordSchema = z.object({
   version: z.literal(1),
-  /** The files and registry keys that `setup` wrote. Absent until it has run. */
-  registrations: z.array(z.string()).optional(),
+  /** The user data folders of the browsers that `setup` registered with. Absent until it has run. */
+  browsers: z.array(z.string()).optional(),
   /** The folders of the user's PATH. The browser gives the host a bare one, on which no agent is found. */
   path: z.array(z.string()).optional(),
 })
@@ -27,9 +28,24 @@ function ownPath(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
 }
 
-export async function recordSetup(home: Home, written: string[]): Promise<void> {
-  const { registrations = [] } = await readSetupRecord(home)
-  await write(home, { version: 1, registrations: [...new Set([...registrations, ...written])], path: ownPath() })
+export async function recordSetup(home: Home, dataFolders: string[]): Promise<void> {
+  const { browsers = [] } = await readSetupRecord(home)
+  const all = [...browsers, ...dataFolders].map((folder) => resolve(folder))
+  await write(home, { version: 1, browsers: [...new Set(all)], path: ownPath() })
+}
+
+export async function forgetBrowser(home: Home, dataFolder: string): Promise<void> {
+  const record = await readSetupRecord(home)
+  await write(home, { ...record, browsers: record.browsers?.filter((folder) => folder !== dataFolder) })
+}
+
+export async function registeredBrowsers(home: Home): Promise<Place[]> {
+  const { browsers = [] } = await readSetupRecord(home)
+  const known = placesOn(thisMachine())
+  return browsers.map((dataFolder) => ({
+    ...(known.find((place) => resolve(place.dataFolder) === dataFolder) ?? placeFor(dataFolder)),
+    dataFolder,
+  }))
 }
 
 /** Where to look for an agent's program: the recorded PATH, then this process's own. */

@@ -2,13 +2,18 @@ import type { WebSocket } from 'ws'
 import { CLIENT_METHODS, type Join, SERVICE_METHODS } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { Peer } from '../../protocol/rpc.ts'
-import { parseCall } from '../../protocol/tools/parse-call.ts'
+import { parseRelayedCall, type Versions } from '../../protocol/versions.ts'
 import type { Conversation } from '../conversations/conversation.ts'
 import type { Conversations } from '../conversations/registry.ts'
 import { parseJson } from '../json.ts'
+import { VERSIONS } from '../version.ts'
 
 /** Serves one connection. Which conversation a call belongs to is settled here, once, and never by the call. */
-export function serveClient(socket: WebSocket, conversations: Conversations): void {
+export function serveClient(
+  socket: WebSocket,
+  conversations: Conversations,
+  pingExtension?: () => Promise<Versions>,
+): void {
   let membership: { join: Join; conversation: Conversation } | undefined
   /** Its holder is a guest: it can neither end the conversation nor start another. */
   let credential: string | undefined
@@ -30,6 +35,7 @@ export function serveClient(socket: WebSocket, conversations: Conversations): vo
     remote: CLIENT_METHODS,
     send: (message) => socket.send(JSON.stringify(message)),
     handlers: {
+      ping: async () => ({ host: VERSIONS, extension: await pingExtension?.() }),
       has: ({ name }) => conversations.named(name) !== undefined,
       join: (join) => {
         requireNewcomer()
@@ -44,7 +50,7 @@ export function serveClient(socket: WebSocket, conversations: Conversations): vo
       },
       call: ({ callId, tool, args, ...options }, signal) =>
         conversation().call({
-          call: parseCall(tool, args),
+          call: parseRelayedCall('host', tool, args),
           options,
           signal,
           onProgress: (progress) => peer.notify('progress', { ...progress, callId }),

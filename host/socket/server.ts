@@ -11,6 +11,7 @@ import { type Advert, CLIENT_MESSAGE_BYTES } from '../../protocol/client-link.ts
 import { LINK_VERSION } from '../../protocol/identity.ts'
 import type { Home } from '../home.ts'
 import { systemCode } from '../system-error.ts'
+import { VERSION } from '../version.ts'
 import { type FoundAdvert, readAdverts } from './adverts.ts'
 
 export type LocalServer = { readonly name: string; rename(name: string): void; close(): Promise<void> }
@@ -80,7 +81,15 @@ export async function listenLocally(
   await once(server.listen(socket), 'listening')
 
   const file = join(home.run, `${id}.json`)
-  const advert: Advert = { version: 1, linkVersion: LINK_VERSION, ...profile, pid: process.pid, socket, token }
+  const advert: Advert = {
+    version: 1,
+    linkVersion: LINK_VERSION,
+    release: VERSION,
+    ...profile,
+    pid: process.pid,
+    socket,
+    token,
+  }
   await writeFile(file, JSON.stringify(advert), { mode: 0o600, flag: 'wx' })
 
   return {

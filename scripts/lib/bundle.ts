@@ -1,6 +1,7 @@
 import { chmod } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build } from 'vite'
+import { markBuild } from './mark-build.ts'
 import { ROOT } from './root.ts'
 
 /** Writes `extension/` and `host/` under `folder`. */
@@ -9,5 +10,6 @@ export async function bundle(folder: string): Promise<void> {
   for (const [part, config] of Object.entries(configs)) {
     await build({ configFile: join(ROOT, config), logLevel: 'warn', build: { outDir: join(folder, part) } })
   }
+  await markBuild(join(folder, 'extension'))
   await chmod(join(folder, 'host/cli.js'), 0o755)
 }

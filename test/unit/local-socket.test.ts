@@ -159,6 +159,8 @@ test('a cancellation that crosses the answer is still reported with the next res
 
 test('an extension of another version is told what to do, and is not offered to clients', async () => {
   const home = homeAt(scratchFolder())
-  await expect(startHost(home, { linkVersion: LINK_VERSION + 1 })).rejects.toThrow(/tabreins setup/)
+  await expect(startHost(home, { linkVersion: LINK_VERSION + 1 })).rejects.toThrow(
+    /Update the host: run `tabreins setup`/,
+  )
   expect(await readAdverts(home)).toEqual([])
 })

@@ -5,6 +5,7 @@ import { clip } from '../../../protocol/text.ts'
 import { UNANSWERED_REFS } from '../browser/page-document.ts'
 import { firstRef, IS_ISOLATED } from '../isolation.ts'
 import { Pulse } from '../pulse.ts'
+import { takeHandedSession } from '../upgrade.ts'
 import { Conversation } from './conversation.ts'
 import { type Profile, profileSchema, type Session, sessionSchema, type TabRecord } from './records.ts'
 import { Tab } from './tab.ts'
@@ -30,7 +31,7 @@ async function restore(): Promise<void> {
   if (IS_ISOLATED) return
   const [local, stored] = await Promise.all([chrome.storage.local.get(), chrome.storage.session.get()])
   Object.assign(profile, profileSchema.safeParse(local.profile).data)
-  const session = sessionSchema.safeParse(stored.session).data
+  const session = sessionSchema.safeParse(stored.session ?? (await takeHandedSession())).data
   if (!session) {
     profile.run++
     await chrome.storage.local.set({ profile })
@@ -41,6 +42,7 @@ async function restore(): Promise<void> {
     conversations.set(record.info.id, new Conversation({ ...record, nextRef: record.nextRef + UNANSWERED_REFS }))
   }
   for (const record of session.tabs) void register(record).resume()
+  if (!stored.session) save()
 }
 
 export function save(): void {
