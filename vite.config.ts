@@ -24,5 +24,11 @@ export default defineConfig({
   root: join(import.meta.dirname, 'extension'),
   publicDir: false,
   plugins: [crx({ manifest }), hideResourcesFromPages()],
-  build: { outDir: '../dist/extension', emptyOutDir: true, target: 'chrome125', modulePreload: false },
+  build: {
+    outDir: '../dist/extension',
+    emptyOutDir: true,
+    target: 'chrome125',
+    modulePreload: false,
+    license: { fileName: 'third-party-licenses.md' },
+  },
 })

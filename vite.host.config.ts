@@ -23,6 +23,7 @@ export default defineConfig({
     outDir: 'dist/host',
     emptyOutDir: true,
     target: 'node20.19',
+    license: { fileName: 'third-party-licenses.md' },
     rolldownOptions: {
       input: {
         cli: 'host/cli.ts',

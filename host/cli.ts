@@ -15,6 +15,17 @@ const program = new Command('tabreins')
   .version(VERSION)
   .enablePositionalOptions()
   .showHelpAfterError('Add --help for usage.')
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText(
+    'after',
+    `
+Commands run in one folder share their tabs:
+  tabreins open example.com     prints the tab's ID, and the page with a ref for each control
+  tabreins click t1abc e2       prints what changed
+  tabreins end
+
+Exit status: 0 done, 1 the command or tool failed, 2 wrong usage.`,
+  )
   .exitOverride()
 
 program
@@ -40,14 +51,21 @@ program
   })
 
 withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.'))
-  .addOption(new Option('--preset <name>', 'publish the tools under other names').choices(['desktop-preview']))
+  .addOption(
+    new Option('--preset <name>', 'publish the tools under other names')
+      .helpGroup('Options:')
+      .choices(['desktop-preview']),
+  )
   .action(async (flags: ConversationFlags & { preset?: 'desktop-preview' }) =>
     (await import('./mcp/server.ts')).serveMcp({ ...clientOptions(flags), json: flags.json, preset: flags.preset }),
   )
 
-withConversationOptions(program.command('end').description("End a named conversation, or this project's.")).action(
-  async (flags: ConversationFlags) => (await import('./cli/run-tool.ts')).endConversation(flags),
-)
+withConversationOptions(program.command('end').description("End a named conversation, or this project's."))
+  .argument('[name]', 'the same as --conversation')
+  .action(async (name: string | undefined, flags: ConversationFlags, command: Command) => {
+    if (name !== undefined && (flags.conversation ?? name) !== name) command.error('error: name one conversation')
+    await (await import('./cli/run-tool.ts')).endConversation({ conversation: name, ...flags })
+  })
 
 addConfigCommands(program)
 addToolCommands(program)

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { failure, ToolError } from '../protocol/errors.ts'
-import type { ErrorCode, Result as WireResult } from '../protocol/result.ts'
-import { type Arguments, TOOL_NAMES, type ToolName } from '../protocol/tools/index.ts'
+import { TOOL_NAMES } from '../protocol/tools/index.ts'
 import { Client } from './client/client.ts'
-import { type CamelCase, methodName } from './client/tool-names.ts'
+import { methodName } from './client/tool-names.ts'
 import { findHome } from './home.ts'
+import type { ErrorCode, ToolArguments, WireResult } from './sdk-types.ts'
 
 export type { ErrorCode }
 
@@ -26,10 +26,34 @@ export type ConnectOptions = {
 /** A screenshot's bytes are in `image.data`. */
 export type Result = Omit<WireResult, 'image'> & { image?: NonNullable<WireResult['image']> & { data?: Uint8Array } }
 
-type CallOptions = { signal?: AbortSignal }
+type ToolName = keyof ToolArguments
+type CamelCase<Name extends string> = Name extends `${infer Head}_${infer Tail}`
+  ? `${Head}${Capitalize<CamelCase<Tail>>}`
+  : Name
+
+/** The field that a tool's result always has when the call succeeds. Only an `open` that ends in a download has no tab. */
+type Promised = {
+  list_tabs: 'tabs'
+  list_frames: 'frames'
+  open: 'tabId'
+  open_file: 'tabId'
+  open_server: 'tabId'
+  inspect: 'page'
+  observe: 'observed'
+  read: 'text'
+  logs: 'entries'
+  screenshot: 'image'
+  batch: 'steps'
+  ask_user: 'answer'
+}
+type ResultOf<Name extends ToolName> = Name extends keyof Promised
+  ? Result & { [Field in Promised[Name]]: NonNullable<Result[Field]> }
+  : Result
+
+type CallOptions = { signal?: AbortSignal | undefined }
 type Method<Name extends ToolName> = Name extends 'list_tabs'
-  ? (args?: Record<string, never>, options?: CallOptions) => Promise<Result>
-  : (args: Arguments<Name>, options?: CallOptions) => Promise<Result>
+  ? (args?: Record<string, never>, options?: CallOptions) => Promise<ResultOf<Name>>
+  : (args: ToolArguments[Name], options?: CallOptions) => Promise<ResultOf<Name>>
 
 export type Browser = { [Name in ToolName as CamelCase<Name>]: Method<Name> } & {
   /** Ends an unnamed conversation, and leaves a named one. */

@@ -8,5 +8,6 @@ const root = new URL('..', import.meta.url)
 const changedAt = (path) => statSync(new URL(path, root), { throwIfNoEntry: false })?.mtimeMs ?? 0
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  execSync('npm install --no-save --include=dev', { cwd: root, stdio: 'inherit' })
+  // This also runs inside `npm install --global`, whose settings it inherits. Scripts would start a second build.
+  execSync('npm install --no-save --include=dev --global=false --ignore-scripts', { cwd: root, stdio: 'inherit' })
 }

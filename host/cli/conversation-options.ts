@@ -14,6 +14,7 @@ export type ConversationFlags = {
 
 export function withConversationOptions(command: Command): Command {
   return command
+    .optionsGroup('Conversation:')
     .option('--conversation <name>', 'start or resume a named conversation, which outlives this process')
     .option('--project <dir>', 'root for previews, uploads and saved files (default: the working directory)')
     .option('--browser <name>', 'which connected profile, when there are several')

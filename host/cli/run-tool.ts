@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto'
 import { mkdtemp, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { failure } from '../../protocol/errors.ts'
 import type { Reply, Result } from '../../protocol/result.ts'
 import type { ToolName } from '../../protocol/tools/index.ts'
 import { Client } from '../client/client.ts'
@@ -34,18 +36,36 @@ function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
-export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
-  const client = shellClient(flags)
-  const interrupt = new AbortController()
-  process.once('SIGINT', () => interrupt.abort())
-  const result = await withImageSaved(await client.call(tool, args, { signal: interrupt.signal }))
-  await client.close()
-  console.log(printable(flags.json ? JSON.stringify(result) : renderResult(result, tool)))
+function print(result: Result, { json }: ConversationFlags, asText: string): void {
+  console.log(printable(json ? JSON.stringify(result) : asText))
   process.exitCode = result.ok ? 0 : 1
 }
 
+/** A tab that is unknown here is most often known in the folder where it was opened. */
+function withFolderHint(result: Result, { conversation }: ConversationFlags): Result {
+  if (result.error?.code !== 'UNKNOWN_TAB' || conversation !== undefined) return result
+  const hint = 'Commands share tabs when they have the same folder and --isolated, or the same --conversation NAME.'
+  return { ...result, notes: [...(result.notes ?? []), hint] }
+}
+
+export async function runTool(tool: ToolName, given: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
+  const args = given.steps === '-' ? { ...given, steps: (await text(process.stdin)).trim() } : given
+  const client = shellClient(flags)
+  const interrupt = new AbortController()
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort())
+  const reply = await client.call(tool, args, { signal: interrupt.signal })
+  await client.close()
+  const result = withFolderHint(await withImageSaved(reply), flags)
+  print(result, flags, renderResult(result, tool))
+}
+
 export async function endConversation(flags: ConversationFlags): Promise<void> {
-  const ended = await shellClient(flags).endNamed()
-  const note = ended ? 'The conversation has ended.' : 'There was no such conversation.'
-  console.log(flags.json ? JSON.stringify({ ok: true, notes: [note] }) : note)
+  try {
+    const note = (await shellClient(flags).endNamed())
+      ? 'The conversation has ended.'
+      : 'There was no such conversation.'
+    print({ ok: true, notes: [note] }, flags, note)
+  } catch (error) {
+    print(failure(error), flags, renderResult(failure(error), 'end'))
+  }
 }

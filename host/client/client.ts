@@ -71,7 +71,7 @@ export class Client {
     if (join.name === undefined) return false
     const connection = await findHost(
       home,
-      { browser, launch, conversation: join.name, isolated: this.#isIsolated },
+      { browser, launch, conversation: join.name, isolated: this.#isIsolated, mustExist: true },
       false,
     )
     if (!connection) return false

@@ -8,7 +8,12 @@ import { systemCode } from '../system-error.ts'
 import { chooseProfile, type ProfileWish } from './choose-profile.ts'
 import { Connection } from './connection.ts'
 
-export type Wanted = ProfileWish & { conversation?: string; isolated?: boolean }
+export type Wanted = ProfileWish & {
+  conversation?: string
+  isolated?: boolean
+  /** The conversation is not to be started, so among several profiles none has to be picked for it. */
+  mustExist?: boolean
+}
 
 async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
   const refusal = failures.map(systemCode).find((code) => code === 'EPERM' || code === 'EACCES')
@@ -35,6 +40,7 @@ async function holdersOf(name: string, hosts: Connection[]): Promise<Connection[
 async function choose(hosts: Connection[], wanted: Wanted): Promise<Connection | undefined> {
   const { conversation, launch } = wanted
   const holders = conversation !== undefined && (hosts.length > 1 || launch) ? await holdersOf(conversation, hosts) : []
+  if (wanted.mustExist && hosts.length > 1 && holders.length === 0) return undefined
   const chosen = chooseProfile(hosts, holders, wanted)
   if (!chosen) return undefined
   if (chosen.advert.linkVersion !== LINK_VERSION) {

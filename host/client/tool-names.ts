@@ -1,9 +1,5 @@
 import type { ToolName } from '../../protocol/tools/index.ts'
 
-export type CamelCase<Name extends string> = Name extends `${infer Head}_${infer Tail}`
-  ? `${Head}${Capitalize<CamelCase<Tail>>}`
-  : Name
-
 export function methodName(tool: ToolName): string {
   return tool.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())
 }

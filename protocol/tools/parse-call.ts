@@ -37,6 +37,10 @@ function refusal(subject: string, issue: z.core.$ZodIssue, given: Fields): ToolE
   if (issue.code === 'custom' && issue.params?.tooLarge) {
     return new ToolError('TOO_LARGE', `${subject}: ${name} ${issue.message}. Send less.`)
   }
+  if (name === 'steps.0' && Array.isArray(given.steps) && typeof given.steps[0] === 'string') {
+    const example = '[{"tool":"click","selector":"e1"}]'
+    return new ToolError('INVALID_ARGUMENT', `${subject}: steps is not a JSON list of objects, such as ${example}.`)
+  }
   const problem = issue.path.length === 1 && !(name in given) ? 'is required' : `is wrong: ${issue.message}`
   return new ToolError('INVALID_ARGUMENT', `${subject}: ${name} ${problem}.`)
 }

@@ -117,7 +117,7 @@ test('shell commands in one project share a conversation', async ({ agent, home,
   const [, path] = /saved to (.*\.png)/.exec((await home.run('screenshot', tabId)).stdout)
   expect(readFileSync(path).toString('latin1', 1, 4)).toBe('PNG')
   await home.run('end')
-  expect((await home.run('inspect', tabId)).stdout).toMatch(/^UNKNOWN_TAB/)
+  expect((await home.run('inspect', tabId)).stdout).toMatch(/^UNKNOWN_TAB.*the same folder/s)
 })
 
 test('a script drives a page through the SDK, and exits by itself', async ({ agent, home, site }) => {

@@ -80,11 +80,6 @@ test('config reads and writes by dotted key', async ({ home }) => {
   })
 })
 
-test('a subcommand exits with 1 for a tool error and 2 for wrong usage', async ({ home }) => {
-  expect(await home.run('list-tabs')).toMatchObject({ code: 1, stdout: expect.stringContaining('NOT_CONNECTED') })
-  expect(await home.run('click', 't1')).toMatchObject({ code: 2, stderr: expect.stringContaining('selector') })
-})
-
 test('launch says what is wrong when the browser cannot start', async ({ home }) => {
   for (const browser of [join(home.folder, 'missing'), 'false']) {
     home.env.TABREINS_BROWSER = browser

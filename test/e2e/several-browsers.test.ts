@@ -38,6 +38,9 @@ test('two profiles work at once, under names that last and that the panel change
   expect(await profileOf('--conversation', 'other')).toBe('profile=launched')
   expect(await profileOf('--launch')).toBe('INVALID_ARGUMENT')
 
+  expect((await home.run('end', 'other')).stdout).toMatch(/has ended/)
+  expect(await home.run('end', 'other')).toMatchObject({ code: 0, stdout: expect.stringMatching(/no such/) })
+
   const panel = new Panel(await user.openPanel())
   await panel.press('Settings')
   await panel.shows(`--browser ${first}`)

@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { test as base, expect } from 'vitest'
+import { Home } from '../support/index.ts'
+
+const test = base.extend({
+  home: async ({}, use) => {
+    const home = new Home()
+    await use(home)
+    await home.remove()
+  },
+})
+
+const runWithInput = (home: Home, args: string[], input: string, env = {}) =>
+  spawnSync(process.execPath, [home.cli, ...args], { input, env: { ...home.env, ...env }, encoding: 'utf8' })
+
+/** V8's coverage lists the files that ran, and the bundle marks where each of its parts came from. */
+function librariesLoadedBy(home: Home, ...args: string[]) {
+  const folder = join(home.folder, `coverage-${args[0]}`)
+  runWithInput(home, args, '', { NODE_V8_COVERAGE: folder })
+  const files = readdirSync(folder)
+    .flatMap((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')).result)
+    .filter(({ url }) => url.startsWith('file:'))
+  const code = files.map(({ url }) => readFileSync(fileURLToPath(url), 'utf8')).join('\n')
+  const marks = code.matchAll(/^\/\/(?:#region)? \S*node_modules\/((?:@[^/]+\/)?[^/]+)/gm)
+  return [...new Set([...marks].map(([, name]) => name))].sort()
+}
+
+test('a subcommand loads no MCP, agent or browser library', ({ home }) => {
+  const loaded = librariesLoadedBy(home, 'click', 't1', 'e1')
+  expect(loaded).toContain('ws')
+  expect(loaded.filter((name) => !['commander', 'env-paths', 'is-safe-filename', 'ws', 'zod'].includes(name))).toEqual(
+    [],
+  )
+  expect(librariesLoadedBy(home, 'mcp')).toContain('@modelcontextprotocol/server')
+})
+
+test('a subcommand exits with 0 for help, 1 for a tool error and 2 for wrong usage', async ({ home }) => {
+  const [help, failed, incomplete, misspelt] = await Promise.all([
+    home.run('press-key', '--help'),
+    home.run('list-tabs'),
+    home.run('click', 't1'),
+    home.run('list_tabs'),
+  ])
+  expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(/--hold-ms <number> +milliseconds/) })
+  expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/^NOT_CONNECTED/) })
+  expect(incomplete).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('<tabId> <selector>') })
+  expect(misspelt).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean list-tabs?') })
+})
+
+test('with --json, end fails in JSON too', async ({ home }) => {
+  const { code, stdout } = await home.run('end', '--json')
+  expect([code, JSON.parse(stdout).error.code]).toEqual([1, 'NOT_CONNECTED'])
+})
+
+test("a batch's steps may come on standard input, and broken JSON is named", ({ home }) => {
+  const batch = (steps) => runWithInput(home, ['batch', 't1', '-'], steps).stdout
+  expect(batch('\uFEFF[{ "tool": "click" }]\r\n')).toMatch(/^INVALID_ARGUMENT: Step 1 \(click\): selector is required/)
+  expect(batch('[{ tool: click }]')).toMatch(/^INVALID_ARGUMENT: batch: steps is not a JSON list/)
+})
