@@ -64,8 +64,8 @@ export const controlSchema = z.object({
 export type Control = z.infer<typeof controlSchema>
 
 /** A newer release may send a word that this one does not know, which must not cost the result that carries it. */
-function growing<const Word extends string>(_known: readonly Word[]): z.ZodType<Word> {
-  return z.custom<Word>((word) => typeof word === 'string' && /^\w{1,40}$/.test(word))
+function growing<const Word extends string>(known: readonly Word[]): z.ZodType<Word> {
+  return z.custom<Word>((word) => typeof word === 'string' && /^\w{1,40}$/.test(word)).meta({ known })
 }
 
 export const errorSchema = z.object({

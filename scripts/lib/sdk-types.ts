@@ -27,6 +27,8 @@ function typeOf(schema: z.core.$ZodType): string {
   if (schema instanceof z.ZodUnion) return schema.options.map(typeOf).join(' | ')
   if (schema instanceof z.ZodEnum) return union(schema.options)
   if (schema instanceof z.ZodLiteral) return union([...schema.values])
+  const known = z.globalRegistry.get(schema)?.known
+  if (Array.isArray(known)) return union(known)
   const { type } = schema._zod.def
   if (['string', 'number', 'boolean'].includes(type)) return type
   throw new Error(`The SDK's types cannot express a zod ${type} yet.`)
