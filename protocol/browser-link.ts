@@ -53,6 +53,8 @@ export const progressSchema = z.object({
   requested: z.number().optional(),
   /** Waiting for the user has moved the deadline to here. */
   deadline: z.number().optional(),
+  /** A slow page now takes input that has waited this long. */
+  patienceMs: z.number().optional(),
 })
 export type Progress = z.infer<typeof progressSchema>
 

@@ -8,3 +8,6 @@ export const LINK_VERSION: number = 1
 /** The build replaces this in the extension's code with a hash of all its files, which it also writes to BUILD_FILE. */
 export const BUILD_MARK: string = '__TABREINS_BUILD__'
 export const BUILD_FILE: string = 'build.json'
+
+/** The port by which an owned page notices that the service worker has stopped. Nothing is sent on it. */
+export const LIFELINE_PORT: string = 'lifeline'

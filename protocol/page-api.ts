@@ -87,7 +87,7 @@ export const PAGE_METHODS = {
   aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
   guardClick: method<null>()(none),
   guardKeys: method<null>()(none),
-  cameLate: method<null>()(z.boolean()),
+  cameLate: method<null>()(z.object({ patienceMs: z.number() }).nullable()),
   pointerIsAt: method<Point>()(z.boolean()),
   clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
   /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */
@@ -191,6 +191,8 @@ export type PageReply = z.infer<typeof pageReplySchema>
 export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('userInput') }),
   z.object({ kind: z.literal('userEdit') }),
+  /** It says nothing. Its arrival starts a worker that has stopped. */
+  z.object({ kind: z.literal('wake') }),
   z.object({ kind: z.literal('keptEdit'), field: z.string() }),
   z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'download', 'clipboard']), url: z.string() }),
   z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download']) }),

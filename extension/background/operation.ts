@@ -1,5 +1,6 @@
 import type { Progress, Run } from '../../protocol/browser-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import type { Result } from '../../protocol/result.ts'
 import type { SettingChange } from '../../protocol/settings.ts'
 import type { Pulse } from './pulse.ts'
@@ -16,6 +17,8 @@ export type HostServices = {
 /** The extension stops this long before the host would, so that the answer with the true counts arrives in time. */
 const HEAD_START_MS = 300
 const UNDO_MS = 150
+/** For input to get from here to the browser, where its waiting starts to count. */
+const TRANSIT_MS = 150
 
 /** One call: its deadline, its cancellation, what it has found out, and what it must undo. */
 export class Operation {
@@ -33,6 +36,8 @@ export class Operation {
   readonly #stop = new AbortController()
   readonly #undo: (() => unknown)[] = []
   #timer: number | undefined
+  #patienceMs: number = LIMITS.lateInputMs
+  #lastInput: Promise<unknown> | undefined
 
   constructor(run: Run, cancelled: AbortSignal, host: HostServices) {
     this.run = run
@@ -125,6 +130,22 @@ export class Operation {
     this.dispatched = true
   }
 
+  /** Like `do`, for input. If the operation is cut short, `end` still waits for it. */
+  sendInput<Value>(start: () => Promise<Value>): Promise<Value> {
+    this.markDispatched()
+    const sent = start()
+    this.#lastInput = sent
+    sent.catch(() => {})
+    return this.do(() => sent)
+  }
+
+  /** The page takes input that has waited up to `patienceMs`. Whoever answers in our place must know that too. */
+  allowLateInput(patienceMs: number): void {
+    if (patienceMs <= this.#patienceMs) return
+    this.#patienceMs = patienceMs
+    this.host.progress({ patienceMs })
+  }
+
   count(completed: number, requested: number): void {
     this.report({ completed, requested })
     if (!this.isInStep) this.host.progress({ completed, requested })
@@ -134,12 +155,17 @@ export class Operation {
     this.#undo.push(undo)
   }
 
-  /** Undoes in reverse order. A hung page takes what is sent to it when it wakes, so it is not waited for. */
+  /**
+   * Undoes in reverse order. Input on its way must not act after the answer, so this lasts until the page has taken it
+   * or would drop it. A hung page takes the undoing when it wakes, and is not waited for.
+   */
   async end(): Promise<void> {
+    const lapsesInMs = this.isOver && this.#lastInput ? this.#patienceMs + TRANSIT_MS : 0
     this.abort(new ToolError('CANCELLED', 'The call is over.'))
     const { promise: late, resolve } = Promise.withResolvers<void>()
-    const timer = setTimeout(resolve, UNDO_MS)
-    await Promise.race([Promise.allSettled(this.#undo.toReversed().map(async (undo) => undo())), late])
+    const timer = setTimeout(resolve, Math.max(UNDO_MS, Math.min(lapsesInMs, this.endsAt - Date.now())))
+    const undone = this.#undo.toReversed().map(async (undo) => undo())
+    await Promise.race([Promise.allSettled([this.#lastInput, ...undone]), late])
     clearTimeout(timer)
   }
 

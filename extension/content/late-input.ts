@@ -1,6 +1,6 @@
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { PageRequest } from '../../protocol/page-api.ts'
+import type { PageAnswer, PageRequest } from '../../protocol/page-api.ts'
 
 // A page that hangs takes the input that was sent to it when it wakes, ahead of any word that the call was cancelled.
 // So a press or key that has waited too long is kept from the page. If its call still runs, the worker sends it again.
@@ -64,11 +64,11 @@ export function endLatenessWatch(): void {
   if (watch) watch.until = Math.min(watch.until, Date.now())
 }
 
-/** Whether the last press or key was kept from the page. It says so once, since the answer is to send it again. */
-export function cameLate(): boolean {
+/** If the last press or key was kept from the page, how long the next may wait. It says so once. */
+export function cameLate(): PageAnswer<'cameLate'> {
   const wasSwallowed = isUnreported
   isUnreported = false
-  return wasSwallowed
+  return wasSwallowed && watch ? { patienceMs: watch.patienceMs } : null
 }
 
 /** For a call that has run the page's handlers, which may have hung, and is about to change something. */

@@ -7,7 +7,7 @@ import { aim, centre, reveal } from './aim.ts'
 import { changes } from './changes.ts'
 import { findLeftover, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './choices.ts'
 import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsAt } from './click-guard.ts'
-import { beginInput, endInput, handBack, userEdits, watchInput } from './driver.ts'
+import { beginInput, endInput, handBack, isAgentInput, notify, userEdits, watchInput } from './driver.ts'
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
 import { focus, focused } from './focus.ts'
 import { removeForeignFrames } from './foreign-frames.ts'
@@ -24,6 +24,7 @@ import {
 import { locate } from './held.ts'
 import { installInterception } from './intercept.ts'
 import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
+import { tieLifeline, untieLifeline } from './lifeline.ts'
 import { markdown } from './markdown.ts'
 import { mark, unmark } from './marker.ts'
 import { forgetMemos } from './memo.ts'
@@ -50,7 +51,20 @@ function hello(params: PageParams<'hello'>): PageAnswer<'hello'> {
   if (channel !== params.channel) listeningIn = undefined
   channel = params.channel
   listen(params.loadedUnwatched)
+  if (window === top) tieLifeline(onWorkerGone)
   return { token }
+}
+
+function finishInput(): void {
+  dropClickGuard()
+  shutOpenPicker()
+  endLatenessWatch()
+  endInput()
+}
+
+function onWorkerGone(): void {
+  if (isAgentInput()) finishInput()
+  notify({ kind: 'wake' })
 }
 
 /** document.open() removes every listener on the window, ours too, and leaves a new root element. */
@@ -80,16 +94,12 @@ const METHODS: Methods = {
     // Reading this throws in a sandboxed frame.
     return { workerOrigin: origin !== 'null' && navigator.serviceWorker?.controller ? origin : undefined }
   },
-  endInput: () => {
-    dropClickGuard()
-    shutOpenPicker()
-    endLatenessWatch()
-    endInput()
-  },
+  endInput: finishInput,
   handBack,
   release: () => {
     handBack()
     stopObserving()
+    untieLifeline()
   },
   view,
   changes,

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
+import { setTimeout as delay } from 'node:timers/promises'
 import { WebSocket } from 'ws'
 import type { Progress } from '../../protocol/browser-link.ts'
 import {
@@ -12,7 +13,7 @@ import {
 import { failure, ToolError } from '../../protocol/errors.ts'
 import { Peer } from '../../protocol/rpc.ts'
 import type { Call } from '../../protocol/tools/index.ts'
-import { lostInFlight } from '../conversations/outcomes.ts'
+import { inputLapsesInMs, lostInFlight } from '../conversations/outcomes.ts'
 import { parseJson } from '../json.ts'
 
 const HANDSHAKE_MS = 3_000
@@ -28,6 +29,8 @@ export class Connection {
   readonly #socket: WebSocket
   readonly #progressListeners = new Map<number, (progress: Progress) => void>()
   #lastCallId = 0
+  /** With the link gone nobody can say what became of the last input, so answers wait until it can no longer act. */
+  #inputLapsed: Promise<void> | undefined
 
   static async open(advert: Advert): Promise<Connection> {
     const connection = new Connection(advert)
@@ -57,7 +60,8 @@ export class Connection {
     this.closed = new Promise((resolve) => {
       this.#socket.on('close', () => {
         this.peer.close(new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'))
-        resolve()
+        // The lost calls go first.
+        setImmediate(() => resolve(this.#inputLapsed))
       })
     })
   }
@@ -73,13 +77,14 @@ export class Connection {
       progress = latest
       onProgress?.(latest)
     })
-    try {
-      return await this.peer.request('call', { callId, ...call, ...options }, signal)
-    } catch (error) {
-      return { result: this.isOpen ? failure(error) : lostInFlight(call, progress) }
-    } finally {
-      this.#progressListeners.delete(callId)
-    }
+    const reply = await this.peer
+      .request('call', { callId, ...call, ...options }, signal)
+      .catch((error: unknown): CallReply => ({ result: this.isOpen ? failure(error) : lostInFlight(call, progress) }))
+    this.#progressListeners.delete(callId)
+    if (reply.result.dispatched && reply.result.error?.code === 'CONNECTION_LOST')
+      this.#inputLapsed = Promise.all([this.#inputLapsed, delay(inputLapsesInMs(progress))]).then(() => {})
+    await this.#inputLapsed
+    return reply
   }
 
   /** An idle connection does not keep its process alive. */

@@ -7,7 +7,7 @@ import { type Call, deadlineMs } from '../../protocol/tools/index.ts'
 import { log } from '../log.ts'
 import type { FilePreviews } from '../preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
-import { lostInFlight, unanswered } from './outcomes.ts'
+import { inputLapsesInMs, lostInFlight, unanswered } from './outcomes.ts'
 import { prepare } from './preparation.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
@@ -62,7 +62,7 @@ export function operate(
 
     function cancel(): void {
       stop.abort(signal.reason)
-      graceTimer = setTimeout(giveUp, CANCEL_GRACE_MS, signal.reason)
+      graceTimer = setTimeout(giveUp, Math.max(CANCEL_GRACE_MS, inputLapsesInMs(progress)), signal.reason)
     }
 
     function allow(ms: number): number {

@@ -1,9 +1,12 @@
 import type { Progress } from '../../protocol/browser-link.ts'
 import { failure, ToolError } from '../../protocol/errors.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import type { Result, ResultEvent } from '../../protocol/result.ts'
 import { type Call, declarationOf } from '../../protocol/tools/index.ts'
 
 const MOST_HELD_EVENTS = 20
+/** For the worker to hear that its call is over, and for its last input to get to the browser. */
+const NEWS_MS = 300
 
 function requestedBy({ args }: Call): number | undefined {
   if ('steps' in args) return args.steps.length
@@ -25,6 +28,11 @@ export function lostInFlight(call: Call, progress: Progress): Result {
     'The connection to the browser broke during the call, which will not be repeated. It comes back by itself if the browser still runs. Look at the page before retrying.',
   )
   return unanswered(call, error, { ...progress, dispatched: true })
+}
+
+/** How long after a call was cut off its input can still act. Past that the page drops it. */
+export function inputLapsesInMs({ patienceMs = LIMITS.lateInputMs }: Progress): number {
+  return patienceMs + NEWS_MS
 }
 
 function howFar({ ok, dispatched, completed, requested }: Result): string {

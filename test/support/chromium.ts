@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -71,6 +72,14 @@ export class Chromium {
     await this.#browser?.close()
     await this.#display?.close()
     await until('the host to exit with its browser', async () => (await this.hostPids()).length === 0)
+  }
+
+  /** Ends the browser's main process with no chance to clean up. */
+  async kill() {
+    const exited = once(this.#browser.process(), 'exit')
+    this.#browser.process().kill('SIGKILL')
+    await exited
+    await this.#display?.close()
   }
 
   async restart() {
@@ -148,6 +157,15 @@ export class Chromium {
     if (hosts.length === 0) throw new Error('No host is running.')
     for (const pid of hosts) process.kill(pid, 'SIGKILL')
     await this.#untilGone(hosts)
+  }
+
+  async crash(targetId: string) {
+    await this.attached(targetId, (session) => {
+      const crashed = new Promise((resolve) => session.once('Inspector.targetCrashed', resolve))
+      // Enabling tells of a crash that has already happened.
+      for (const method of ['Inspector.enable', 'Page.crash']) session.send(method).catch(() => {})
+      return crashed
+    })
   }
 
   /** A Puppeteer connection that attaches to the one page given. The caller disconnects it. */

@@ -69,10 +69,7 @@ export class User {
   }
 
   async crash(url: string) {
-    await this.#chromium.attached((await this.#target(url)).id, (session) => {
-      session.send('Page.crash').catch(() => {})
-      return new Promise((resolve) => session.once('Inspector.targetCrashed', resolve))
-    })
+    await this.#chromium.crash((await this.#target(url)).id)
   }
 
   /** Whether any debugger is attached to the tab. `page` attaches one too. */

@@ -25,6 +25,8 @@ async function scrollOf(op: Operation, document: PageDocument): Promise<Point | 
 
 type Route = {
   from: Point
+  /** Puts the button down at `from`, guarded against a page that hangs. */
+  press(): Promise<void>
   /** Which way to set off. */
   towards: Point
   /** Asked once the drag has begun, since finding the end may scroll the page. */
@@ -37,7 +39,7 @@ export async function dragAlong(
   op: Operation,
   tab: Tab,
   document: PageDocument,
-  { from, towards, end, modifiers }: Route,
+  { from, press, towards, end, modifiers }: Route,
 ): Promise<void> {
   const { input, debugger: session } = tab
   let data: Protocol.Input.DragData | undefined
@@ -60,7 +62,7 @@ export async function dragAlong(
 
   await admitUnder(op, tab, towards)
   await op.do(() => session.send('Input.setInterceptDrags', { enabled: true }))
-  await input.press(op, from, modifiers)
+  await press()
   const start = between(from, towards, Math.min(1, START_PX / (distance(from, towards) || 1)))
   await moveTo(between(from, start, 0.6))
   await moveTo(start)

@@ -12,7 +12,9 @@ export async function sendPromptly(op: Operation, document: PageDocument, send: 
     const sentAt = performance.now()
     await send()
     if (performance.now() - sentAt < LIMITS.lateInputMs / 2) return
-    if (!(await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME')))) return
+    const late = await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME'))
+    if (!late) return
+    op.allowLateInput(late.patienceMs)
   }
 }
 
@@ -23,8 +25,8 @@ export async function changePromptly<Name extends PageMethod>(
   method: Name,
   params: PageParams<Name>,
 ): Promise<void> {
-  op.markDispatched()
   for (let patienceMs: number = LIMITS.lateInputMs; ; patienceMs *= 2) {
+    op.allowLateInput(patienceMs)
     const change = document.call(op, method, params, Math.min(op.endsAt, Date.now() + patienceMs))
     const isDone = await change
       .catch(ignoring(op, 'STALE_FRAME'))

@@ -109,9 +109,10 @@ export class Input {
     }
     if (holdMs === 0 && !isLong) return this.#dispatch(op, () => [...down(), this.#releaseKey(flags)])
     await this.#dispatch(op, () => {
-      const sent = down()
+      // On record first, for the next worker if this one is stopped.
+      this.#held.key = identity
       this.#save()
-      return sent
+      return down()
     })
     await op.pause(holdMs)
     await this.#dispatch(op, () => [this.#releaseKey(flags)])
@@ -168,9 +169,8 @@ export class Input {
    * the debugger is taken before the answer. If Chrome turned it away, it is sent when we have the debugger back.
    */
   async #dispatch(op: Operation, send: () => Promise<unknown>[], decisive: number = 0): Promise<void> {
-    op.markDispatched()
     const heldBefore = { key: this.#held.key, button: this.#held.button }
-    const outcomes = await op.do(() => Promise.allSettled(send()))
+    const outcomes = await op.sendInput(() => Promise.allSettled(send()))
     const failure = outcomes
       .filter((outcome) => outcome.status === 'rejected')
       .find(({ reason }) => !wasUnderWay(reason))

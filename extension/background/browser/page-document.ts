@@ -92,11 +92,12 @@ export class PageDocument {
     return this.#refRanges.some(([from, to]) => number >= from && number < to)
   }
 
+  /** With `notAfter` the call is input: it changes the page, unless it gets there later than that. */
   async call<Name extends PageMethod>(
     op: Operation,
     method: Name,
     params: PageParams<Name>,
-    notAfter: number = op.endsAt,
+    notAfter?: number,
   ): Promise<PageAnswer<Name>> {
     const { refs } = this.#tab
     // What the user typed is protected wherever the tab is.
@@ -107,8 +108,9 @@ export class PageDocument {
     const { nextRef } = refs
     const givesRefs = GIVES_REFS.includes(method)
     if (givesRefs) refs.nextRef += UNANSWERED_REFS
-    const request = { method, params: JSON.stringify(params), token, nextRef, notAfter }
-    const reply = await op.do(() => this.#whileHere(this.#send(request)))
+    const request = { method, params: JSON.stringify(params), token, nextRef, notAfter: notAfter ?? op.endsAt }
+    const send = (): Promise<PageReply> => this.#whileHere(this.#send(request))
+    const reply = await (notAfter === undefined ? op.do(send) : op.sendInput(send))
     if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
     if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])
     for (const secret of reply.secrets) this.#tab.onSecret(secret)

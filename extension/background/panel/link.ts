@@ -1,3 +1,4 @@
+import { LIFELINE_PORT } from '../../../protocol/identity.ts'
 import { PANEL_METHODS, PANEL_PAGE, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
 import type { HostLink } from '../host-link.ts'
@@ -65,9 +66,12 @@ async function openInTab(): Promise<void> {
 }
 
 export function servePanels(host: HostLink): void {
-  chrome.runtime.onConnect.addListener((port) =>
-    port.name === PANEL_PORT && isOwnPage(port) ? serve(port, host) : port.disconnect(),
-  )
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name === PANEL_PORT && isOwnPage(port)) serve(port, host)
+    // Reading the error keeps it off the extension's error list: Chrome breaks the line of a page that it caches.
+    else if (port.name === LIFELINE_PORT) port.onDisconnect.addListener(() => chrome.runtime.lastError)
+    else port.disconnect()
+  })
   chrome.action.onClicked.addListener(openInTab)
   // Some browsers accept the side panel's calls and show nothing, so the button's menu offers the tab too.
   chrome.runtime.onInstalled.addListener(() =>

@@ -13,6 +13,7 @@ import type { Tab } from './tab.ts'
 const JUST_NOW_MS = 2_000
 
 export function onPageNotice(tab: Tab, notice: PageNotice): void {
+  if (notice.kind === 'wake') return
   if (notice.kind === 'userInput') {
     // The agent's keys can follow the focus into a frame that was not told to expect them.
     if (!tab.operation?.dispatched) tab.handToUser()

@@ -3,6 +3,7 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { dragAlong } from '../acting/dragging.ts'
 import { aimAt, liftToTab, moveTo } from '../acting/pointer.ts'
+import { sendPromptly } from '../acting/promptly.ts'
 import { find, findReady, patiently } from '../acting/target.ts'
 import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -26,7 +27,14 @@ export async function drag(op: Operation, tab: Tab, args: Arguments<'drag'>): Pr
     await moveTo(op, tab, aim)
     // The page may have answered the pointer by putting something else there.
     const { point } = await patiently(op, document, () => aimAt(op, tab, document, { slot: 'target' }))
-    await dragAlong(op, tab, document, { from: point, towards, end })
+    const press = (): Promise<void> =>
+      sendPromptly(op, document, async () => {
+        // The button is still down if the page was kept from the last press.
+        await tab.input.release(op)
+        await document.call(op, 'guardPoint', null)
+        await tab.input.press(op, point)
+      })
+    await dragAlong(op, tab, document, { from: point, press, towards, end })
   }
   await act(op, tab, document, work, others)
 }

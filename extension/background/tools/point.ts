@@ -46,11 +46,11 @@ function surroundings({ x, y, width, height }: Box, scale: number): Box {
 }
 
 /** A press that a busy page gets late is kept from it. It is not sent again, since the screenshot is old by then. */
-async function clickInTime(op: Operation, document: PageDocument, click: () => Promise<void>): Promise<void> {
+async function pressInTime(op: Operation, document: PageDocument, press: () => Promise<void>): Promise<void> {
   await document.call(op, 'guardPoint', null)
-  await click()
+  await press()
   if (await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME')))
-    throw new ToolError('PAGE_CHANGED', 'The page was busy, so the click was kept from it. Take a new screenshot.')
+    throw new ToolError('PAGE_CHANGED', 'The page was busy, so the press was kept from it. Take a new screenshot.')
 }
 
 export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): Promise<void> {
@@ -79,10 +79,11 @@ export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): 
     }
     if (action === 'type') return typeText(op, tab, focus?.document ?? top, args.text ?? '')
     if (!from) return pressKey(op, tab, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))
-    if (action === 'click') return clickInTime(op, document, () => tab.input.click(op, from, { modifiers }))
+    if (action === 'click') return pressInTime(op, document, () => tab.input.click(op, from, { modifiers }))
     if (action === 'scroll') return tab.input.wheel(op, from, args.deltaX ?? 0, args.deltaY ?? 0, modifiers)
     await tab.input.move(op, from, modifiers)
-    if (to) await dragAlong(op, tab, top, { from, towards: to, end: async () => to, modifiers })
+    const press = (): Promise<void> => pressInTime(op, document, () => tab.input.press(op, from, modifiers))
+    if (to) await dragAlong(op, tab, top, { from, press, towards: to, end: async () => to, modifiers })
   }
   await act(op, tab, document, work, others)
 }
