@@ -68,7 +68,7 @@ export const PAGE_METHODS = {
    * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
    * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.
    */
-  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[] }>()(
+  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[]; maySkipFrame?: boolean }>()(
     z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
   ),
 

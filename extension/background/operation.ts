@@ -33,8 +33,11 @@ export class Operation {
   dispatched = false
   /** A batch counts its steps, so their own repeats stay out of its progress. */
   isInStep = false
+  /** In a batch: more input follows this step, with no look at the page in between. */
+  isFollowedByInput = false
   readonly #stop = new AbortController()
   readonly #undo: (() => unknown)[] = []
+  readonly #met = new Map<string, Set<object>>()
   #timer: number | undefined
   #patienceMs: number = LIMITS.lateInputMs
   #lastInput: Promise<unknown> | undefined
@@ -153,6 +156,14 @@ export class Operation {
 
   onEnd(undo: () => unknown): void {
     this.#undo.push(undo)
+  }
+
+  /** True the first time that it is asked about `subject` for `purpose`. The steps of a batch share their set-up. */
+  isFirst(purpose: string, subject: object): boolean {
+    const subjects = this.#met.get(purpose) ?? new Set()
+    if (subjects.has(subject)) return false
+    this.#met.set(purpose, subjects.add(subject))
+    return true
   }
 
   /**

@@ -1,5 +1,6 @@
 import { attribute, shadowOf } from './dom.ts'
 import { forgetMemos } from './memo.ts'
+import { hasDeferredNothing } from './probe-link.ts'
 import { markSecret } from './secrets.ts'
 
 // Watches the page for movement: to know when it has reacted, whether an element may be moving, and what has changed.
@@ -172,6 +173,14 @@ function hasShortTransition(since: number): boolean {
     const isOurs = animation.startTime === null || Number(animation.startTime) >= since - 20
     return isOurs && length <= SHORT_TRANSITION_MS && !isCosmetic(animation)
   })
+}
+
+/** Whether the page has run its queued tasks, and the action has left it nothing to do in the next frame but draw. */
+export async function isDoneBeforeFrame(): Promise<boolean> {
+  await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()])
+  if (!hasDeferredNothing() || action?.reactions !== 0 || hasShortTransition(action.startedAt)) return false
+  action.until = 0
+  return true
 }
 
 /** Waits for the first frame in which nothing that the action set off has moved. False if `withinMs` ran out first. */

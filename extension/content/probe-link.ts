@@ -32,6 +32,11 @@ export function forgetListeners(): void {
   dispatchEvent(new Event(`${channel}:forget`))
 }
 
+/** Whether the page has asked for no frame and set no timer since this was last called. False if that is unknown. */
+export function hasDeferredNothing(): boolean {
+  return !dispatchEvent(new Event(`${channel}:idle`, { cancelable: true }))
+}
+
 function isInClosedRoot(element: Element): boolean {
   for (let root = rootOf(element); root instanceof ShadowRoot; root = rootOf(root.host)) {
     if (root.mode === 'closed') return true

@@ -12,6 +12,7 @@ const PRESS_EVENTS = ['click', 'mousedown', 'pointerdown', 'mouseup', 'pointerup
 /** A framework's root listens for everything, which says nothing about what is clickable. */
 const FRAMEWORK_ROOT_EVENTS = 25
 const NOTED_LISTENERS = 30
+const QUICK_POLL_MS = 100
 const JQUERY_DISPATCHER = /\.event\.dispatch\b/
 const PRESS_TYPES: Record<string, true | undefined> = {
   click: true,
@@ -176,9 +177,36 @@ function addressIn(resource: unknown): string {
   return `${(resource as Request | undefined)?.url ?? (resource as URL | undefined)?.href ?? ''}`
 }
 
+function on(topic: string, listener: (event: Event) => void): void {
+  apply(listen, window, [`${CHANNEL}:${topic}`, listener, true])
+}
+
+/** Cancelling `idle` says that the page has put nothing off since it was last asked. */
+function watchDeferring(): void {
+  // A page that ran before us may hold the functions unwrapped.
+  let isUnknown = document.documentElement !== null
+  let hasDeferred = false
+  const note = (): undefined => {
+    hasDeferred = true
+  }
+  replace(window, 'requestAnimationFrame', note)
+  replace(window, 'requestIdleCallback', note)
+  replace(window, 'setInterval', (args) => {
+    isUnknown ||= !(typeof args[1] === 'number' && args[1] > QUICK_POLL_MS)
+    return undefined
+  })
+  replace(window, 'setTimeout', (args) => {
+    if (typeof args[1] === 'number' && INPUT_TYPES[window.event?.type ?? '']) tell('timer', `${args[1]}`)
+    return note()
+  })
+  on('idle', (event) => {
+    if (!isUnknown && !hasDeferred) event.preventDefault()
+    hasDeferred = false
+  })
+}
+
 function install(): void {
-  const on = (topic: string, listener: (event: Event) => void): void =>
-    apply(listen, window, [`${CHANNEL}:${topic}`, listener, true])
+  watchDeferring()
   on('listeners', answerListeners)
   on('earlier', noteEarlierListeners)
   // Cancelling says, once, that the document was under way before this script ran.
@@ -206,10 +234,6 @@ function install(): void {
     return undefined
   })
   replace(XMLHttpRequest.prototype, 'open', (args) => void tell('request', addressIn(args[1])))
-  replace(window, 'setTimeout', (args) => {
-    if (typeof args[1] === 'number' && INPUT_TYPES[window.event?.type ?? '']) tell('timer', `${args[1]}`)
-    return undefined
-  })
   replace(window, 'open', (args) => {
     if (!tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`)) return { instead: null }
     // Any feature but these two asks for a window of its own, in front of the user and outside the group.

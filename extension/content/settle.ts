@@ -1,5 +1,5 @@
 import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
-import { noteTimer, untilQuiet } from './activity.ts'
+import { isDoneBeforeFrame, noteTimer, untilQuiet } from './activity.ts'
 import { onProbe } from './probe-link.ts'
 
 // The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
@@ -63,7 +63,9 @@ async function untilHandedOver(urls: string[]): Promise<void> {
   await new Promise((resolve) => requestIdleCallback(resolve, { timeout: HANDOVER_MS / 4 }))
 }
 
-export async function settle({ withinMs, afterLoad, ended = [] }: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
+export async function settle(params: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
+  const { withinMs, afterLoad, ended = [], maySkipFrame } = params
   if (ended.length > 0) await untilHandedOver(ended)
-  return { isQuiet: await untilQuiet(withinMs, afterLoad), beacons: beacons.splice(0), requests: requests.splice(0) }
+  const isQuiet = (maySkipFrame && (await isDoneBeforeFrame())) || (await untilQuiet(withinMs, afterLoad))
+  return { isQuiet, beacons: beacons.splice(0), requests: requests.splice(0) }
 }

@@ -71,3 +71,17 @@ test('a batch goes on in the page that a step leads to', async ({ open, site }) 
   expect(result.page.controls[0].value).toBe('Ada')
   expect(await site.seen()).toEqual(['edited'])
 })
+
+test.for([
+  ['in the next frame', 'who.oninput = () => requestAnimationFrame(revert)'],
+  ['from a timer', 'who.oninput = () => setTimeout(revert, 30)'],
+  ['from a timer without a delay', 'who.oninput = () => setTimeout(revert)'],
+  ['from a message', 'onmessage = revert; who.oninput = () => postMessage(0)'],
+  ['from a loop that was running', '(function loop() { revert(); requestAnimationFrame(loop) })()'],
+  ['once a change is laid out', "new ResizeObserver(revert).observe(done); who.oninput = () => done.append('No')"],
+])('a fill that is not the last step is still found reverted %s', async ([, script], { open }) => {
+  const tab = await open(`<input id="first"><input id="who"><input id="last"><p id="done"></p>
+    <script>const revert = () => { who.value = '' }; ${script}</script>`)
+  const steps = [{ ...FILL, selector: '#first' }, FILL, { ...FILL, selector: '#last' }]
+  expect(await tab.call('batch', { steps })).toMatchObject({ error: { code: 'VALUE_REJECTED' }, completed: 1 })
+})

@@ -41,9 +41,9 @@ export async function act(
   const choosers: Chooser[] = []
   tab.driver = 'agent'
   tab.record.stays = true
-  op.onEnd(() => {
-    for (const reached of [document, ...others]) void reached.tell('endInput')
-  })
+  for (const reached of [document, ...others]) {
+    if (op.isFirst('input', reached)) op.onEnd(() => void reached.tell('endInput'))
+  }
   // Not waited for: the debugger delivers it before any input, and holds it back while a navigation awaits its answer.
   void interceptChoosers(op, tab.debugger, (chooser) => {
     choosers.push(chooser)

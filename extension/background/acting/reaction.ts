@@ -13,6 +13,8 @@ const REQUEST_NEWS_MS = 100
 
 /** Follows what a page does from just before an action, and waits for that to end. */
 export class Reaction {
+  /** Set if nobody will look at this moment of the page, so that one with nothing else to do need not be drawn first. */
+  maySkipFrame = false
   readonly #op: Operation
   readonly #tab: Tab
   readonly #since = Date.now()
@@ -77,7 +79,10 @@ export class Reaction {
     const documents = new Set([...(actedIn && !actedIn.isGone ? [actedIn] : []), top])
     const ended = this.#requests.takeEnded()
     for (const document of documents) {
-      const quiet = document.call(op, 'settle', { withinMs, afterLoad: document !== actedIn, ended: ended.splice(0) })
+      const afterLoad = document !== actedIn
+      const maySkipFrame = this.maySkipFrame && !afterLoad && ended.length === 0
+      this.maySkipFrame = false
+      const quiet = document.call(op, 'settle', { withinMs, afterLoad, ended: ended.splice(0), maySkipFrame })
       const answer = await quiet.catch(
         ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
       )

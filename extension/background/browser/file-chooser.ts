@@ -10,11 +10,12 @@ export function interceptChoosers(
   onOpen: (chooser: Chooser) => void,
 ): Promise<unknown> {
   const stopListening = session.on('Page.fileChooserOpened', (chooser, sessionId) => onOpen({ ...chooser, sessionId }))
-  op.onEnd(() => {
-    stopListening()
-    session.sendEverywhere('Page.setInterceptFileChooserDialog', { enabled: false }).catch(() => {})
-  })
-  return session.sendEverywhere('Page.setInterceptFileChooserDialog', { enabled: true }).catch(() => {})
+  const intercept = (enabled: boolean): Promise<unknown> =>
+    session.sendEverywhere('Page.setInterceptFileChooserDialog', { enabled }).catch(() => {})
+  op.onEnd(stopListening)
+  if (op.isFirst('choosers', session)) op.onEnd(() => void intercept(false))
+  // Each time, since a step may have brought a new frame or a new attachment.
+  return intercept(true)
 }
 
 /** Hands the input behind a chooser, which need not be in the document, to our script. False if there is none. */

@@ -1,11 +1,15 @@
 import { describeError } from '../../../protocol/errors.ts'
 import type { Result } from '../../../protocol/result.ts'
-import type { Arguments, Step } from '../../../protocol/tools/index.ts'
+import { type Arguments, declarationOf, type Step } from '../../../protocol/tools/index.ts'
 import { reportObserved } from '../acting/outcome.ts'
 import type { Operation } from '../operation.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 export type StepRunner = (op: Operation, tab: Tab, step: Step) => Promise<void>
+
+function observedBy(step: Step): string | undefined {
+  return 'observe' in step ? step.observe : undefined
+}
 
 /** Runs one step with facts of its own, and adds its result to `results` however it ends. */
 async function runStep(op: Operation, tab: Tab, step: Step, run: StepRunner, results: Result[]): Promise<void> {
@@ -14,7 +18,8 @@ async function runStep(op: Operation, tab: Tab, step: Step, run: StepRunner, res
   op.isInStep = true
   try {
     await run(op, tab, step)
-    if ('observe' in step && step.observe) await reportObserved(op, tab, step.observe)
+    const selector = observedBy(step)
+    if (selector) await reportObserved(op, tab, selector)
     results.push({ ok: true, ...op.facts })
   } catch (error) {
     results.push({ ok: false, error: describeError(error), ...op.facts })
@@ -30,7 +35,9 @@ export async function batch(op: Operation, tab: Tab, args: Arguments<'batch'>, r
   const steps: Result[] = []
   op.report({ steps })
   op.count(0, args.steps.length)
-  for (const step of args.steps) {
+  for (const [index, step] of args.steps.entries()) {
+    const next = args.steps[index + 1]
+    op.isFollowedByInput = !observedBy(step) && next !== undefined && declarationOf(next.tool).effect === 'acts'
     tab.dialogs.wishes = { ...args, ...step }
     await runStep(op, tab, step, run, steps)
     op.count(steps.length, args.steps.length)

@@ -31,9 +31,10 @@ export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>
     return target.document.call(op, 'planFill', { value: args.value })
   })
   if (kind !== 'done') {
-    await act(op, tab, document, async () => {
+    await act(op, tab, document, async ({ reaction }) => {
       if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
       if (kind === 'editor') return fillEditor(op, tab, document, expected)
+      reaction.maySkipFrame = op.isFollowedByInput
       await changePromptly(op, document, 'fillField', { value: expected })
     })
   }
