@@ -41,6 +41,12 @@ program
   .action(async (flags: { userDataDir?: string }) => (await import('./cli/uninstall.ts')).uninstall(flags))
 
 program
+  .command('doctor')
+  .description('Try each link from Node to the browser, and say how to mend the first that is broken.')
+  .option('--json', 'print the findings as JSON')
+  .action(async (flags: { json?: boolean }) => (await import('./cli/doctor.ts')).doctor(flags))
+
+program
   .command('launch')
   .description('Start a browser on a lasting profile of its own, ready for agents.')
   .option('--headless', 'show no window')

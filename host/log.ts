@@ -6,6 +6,8 @@ import { systemCode } from './system-error.ts'
 
 /** When the log reaches this size it replaces the one older file. */
 export const LOG_BYTES: number = 262_144
+/** Why a host stops when nothing is wrong with it. */
+export const LINK_CLOSED: string = 'the browser closed the link'
 const TEXT_CHARS = 500
 const MOST_FRAMES = 8
 

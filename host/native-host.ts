@@ -2,7 +2,7 @@
 import { LAUNCHER_VARIABLE } from '../protocol/client-link.ts'
 import { findHome } from './home.ts'
 import { whenReplaced } from './install/replacement.ts'
-import { log, logTo } from './log.ts'
+import { LINK_CLOSED, log, logTo } from './log.ts'
 import { openNativeBridge } from './native-bridge.ts'
 import { ProfileHost } from './profile-host.ts'
 
@@ -15,7 +15,7 @@ const host = new ProfileHost({
   launcherPid: Number(process.env[LAUNCHER_VARIABLE]) || undefined,
   send: openNativeBridge(process.stdin, process.stdout, {
     onMessage: (message) => host.receive(message),
-    onClose: () => stop('the browser closed the link'),
+    onClose: () => stop(LINK_CLOSED),
   }),
 })
 

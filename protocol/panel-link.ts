@@ -12,8 +12,10 @@ export const GROUP_COLORS = ['blue', 'green', 'purple', 'orange', 'cyan', 'pink'
 
 export const connectionSchema = z.object({
   state: z.enum(['connecting', 'connected', 'missing', 'lost']),
-  /** Chrome's or the host's own words for what went wrong. */
+  /** Why there is no host, and what to do. */
   detail: z.string().optional(),
+  /** The command that helps. */
+  command: z.string().optional(),
   /** What `--browser` calls this profile. */
   browserName: z.string().optional(),
   /** What to give each known client so that it starts our MCP server. */

@@ -4,6 +4,7 @@ import { LINK_VERSION } from '../../protocol/identity.ts'
 import type { Connection } from '../../protocol/panel-link.ts'
 import { type Handlers, Peer } from '../../protocol/rpc.ts'
 import type { Versions } from '../../protocol/versions.ts'
+import { explainLoss, explainRefusal } from './host-loss.ts'
 import { openHostPort } from './host-port.ts'
 import { enterContext } from './isolation.ts'
 import { setPolicy } from './policy.ts'
@@ -40,9 +41,9 @@ export class HostLink {
 
   get connected(): HostPeer {
     if (this.peer && this.connection.state === 'connected') return this.peer
-    const { state, detail } = this.connection
-    const advice = state === 'missing' ? 'Run `tabreins setup`.' : 'If it does not come back, run `tabreins doctor`.'
-    throw new ToolError('NOT_CONNECTED', `The host is not running${detail ? ` (${detail})` : ''}. ${advice}`)
+    const { detail, command } = this.connection
+    const advice = detail ? `${detail} Run \`${command}\`.` : 'It is starting: try again.'
+    throw new ToolError('NOT_CONNECTED', `The host is not running. ${advice}`)
   }
 
   connect(): void {
@@ -50,7 +51,7 @@ export class HostLink {
     clearTimeout(this.#retry)
     const port = openHostPort({
       onMessage: (message) => peer.receive(message),
-      onClose: (detail) => this.#lose(peer, detail),
+      onClose: (detail) => this.#lose(peer, explainLoss(detail, this.connection.state === 'connected')),
     })
     const peer: HostPeer = new Peer({
       local: EXTENSION_METHODS,
@@ -61,7 +62,7 @@ export class HostLink {
     this.peer = peer
     this.#greet(peer).catch((error: unknown) => {
       port.close()
-      this.#lose(peer, messageOf(error))
+      this.#lose(peer, explainRefusal(messageOf(error)))
     })
   }
 
@@ -85,11 +86,11 @@ export class HostLink {
     this.#become({ state: 'connected', browserName: welcome.browserName, clientLines: welcome.clientLines })
   }
 
-  #lose(peer: HostPeer, detail: string | undefined): void {
+  #lose(peer: HostPeer, loss: Connection): void {
     if (this.peer !== peer) return
     this.peer = undefined
     peer.close(new ToolError('CONNECTION_LOST', 'The connection to the host broke.'))
-    this.#become({ state: /not found|forbidden/i.test(detail ?? '') ? 'missing' : 'lost', detail })
+    this.#become(loss)
     this.#retry = setTimeout(() => this.connect(), this.#retryMs)
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS)
   }

@@ -11,22 +11,14 @@ import { Segments } from './parts/segments.tsx'
 import { useAgents } from './store/agents.ts'
 import { worker } from './store/worker-link.ts'
 
-export function Repair({ connection }: { connection: Connection }): VNode {
-  const isMissing = connection.state === 'missing'
+export function Repair({ connection: { state, detail = '', command } }: { connection: Connection }): VNode {
   return (
     <section class="card repair">
-      <h2>{isMissing ? 'One step left' : 'The local host stopped'}</h2>
+      <h2>{state === 'missing' ? 'One step left' : 'Agents cannot reach this browser'}</h2>
       <p>
-        {isMissing
-          ? 'Agents reach this browser through a small program on your computer. Install it from a terminal:'
-          : 'Agents cannot reach this browser. If it does not come back by itself, install it again from a terminal:'}
+        <Words text={detail} />
       </p>
-      <CopyLine line="tabreins setup" what="the command" />
-      {connection.detail && (
-        <p class="quiet">
-          <Words text={connection.detail} />
-        </p>
-      )}
+      {command && <CopyLine key={command} line={command} what="the command" />}
       <Button look="primary" label="Check again" onPress={() => worker.value.notify('reconnect', null)} />
     </section>
   )

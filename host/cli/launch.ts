@@ -6,7 +6,7 @@ import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
 import { connectToHosts } from '../client/find-host.ts'
 import { findHome, type Home } from '../home.ts'
 import { placeFor } from '../install/browsers.ts'
-import { installFiles } from '../install/install.ts'
+import { installUnlessNewer } from '../install/install.ts'
 import { register } from '../install/registration.ts'
 import { recordLaunch } from '../install/setup-record.ts'
 
@@ -40,7 +40,7 @@ async function start(home: Home, headless: boolean): Promise<RunningBrowser> {
       'The browser of `tabreins launch` is already running. Use it, or close it with `tabreins launch --stop`.',
     )
   }
-  await register(placeFor(home.launchProfile), await installFiles(home))
+  await register(placeFor(home.launchProfile), await installUnlessNewer(home))
   await recordLaunch(home)
   return startBrowser({
     userDataDir: home.launchProfile,

@@ -34,7 +34,7 @@ function noneFits(hosts: Host[], { browser = '', profileId }: ProfileWish): Tool
   return new ToolError(
     'NOT_CONNECTED',
     profileId === undefined
-      ? `No browser "${clip(browser, 60)}" is connected. Start it, or give --browser one of these: ${names}.`
+      ? `No browser "${clip(browser, 60)}" is connected. Start it, or give --browser one of these: ${names}. If it runs, \`tabreins doctor\` says why.`
       : `The browser that this conversation used is no longer connected. Start it again, or restart this client to use ${names}.`,
   )
 }

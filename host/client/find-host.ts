@@ -1,10 +1,9 @@
 import type { Advert } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
-import { LINK_VERSION } from '../../protocol/identity.ts'
+import { mismatch } from '../../protocol/versions.ts'
 import type { Home } from '../home.ts'
-import { readSetupRecord } from '../install/setup-record.ts'
 import { readAdverts } from '../socket/adverts.ts'
-import { systemCode } from '../system-error.ts'
+import { VERSIONS } from '../version.ts'
 import { chooseProfile, type ProfileWish } from './choose-profile.ts'
 import { Connection } from './connection.ts'
 
@@ -16,20 +15,18 @@ export type Wanted = ProfileWish & {
 }
 
 async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
-  const refusal = failures.map(systemCode).find((code) => code === 'EPERM' || code === 'EACCES')
-  if (refusal) {
-    return new ToolError(
-      'NOT_CONNECTED',
-      `This process may not connect to the host's socket (${refusal}). Allow it ${home.run}, or run it outside its sandbox.`,
-    )
-  }
-  const fix = (await readSetupRecord(home)).browsers
-    ? `Setup has been run. Start the browser, and check at chrome://extensions that the extension in ${home.extension} is loaded and on.`
-    : `Setup has not been run for ${home.root}. Run \`tabreins setup\` and load the extension as it says.`
-  return new ToolError(
-    'NOT_CONNECTED',
-    `No browser is connected. ${fix} Or pass --launch for a separate browser, or --isolated for a throwaway one.`,
-  )
+  const { cause, fix } = await (await import('../doctor/absence.ts')).explainAbsence(home, failures)
+  const otherWays = 'Or pass --launch for a separate browser, or --isolated for a throwaway one.'
+  return new ToolError('NOT_CONNECTED', `No browser is connected. ${cause} ${fix} ${otherWays}`)
+}
+
+function requireSameLink(host: Connection | undefined): Connection | undefined {
+  if (!host) return undefined
+  const { linkVersion, release, isolatedSince } = host.advert
+  const skew = mismatch({ part: 'host', linkVersion, version: release }, { part: 'client', ...VERSIONS })
+  if (!skew) return host
+  const more = isolatedSince === undefined ? '' : ' This host runs until its isolated conversations have ended.'
+  throw new ToolError('NOT_CONNECTED', skew + more)
 }
 
 async function holdersOf(name: string, hosts: Connection[]): Promise<Connection[]> {
@@ -41,16 +38,7 @@ async function choose(hosts: Connection[], wanted: Wanted): Promise<Connection |
   const { conversation, launch } = wanted
   const holders = conversation !== undefined && (hosts.length > 1 || launch) ? await holdersOf(conversation, hosts) : []
   if (wanted.mustExist && hosts.length > 1 && holders.length === 0) return undefined
-  const chosen = chooseProfile(hosts, holders, wanted)
-  if (!chosen) return undefined
-  if (chosen.advert.linkVersion !== LINK_VERSION) {
-    const fix =
-      chosen.advert.linkVersion < LINK_VERSION
-        ? 'Run `tabreins setup` and reload the extension'
-        : 'Update this tabreins'
-    throw new ToolError('NOT_CONNECTED', `The browser's host is of another version than this client. ${fix}.`)
-  }
-  return chosen
+  return chooseProfile(hosts, holders, wanted)
 }
 
 function oldestIsolated(hosts: Connection[]): Connection | undefined {
@@ -104,10 +92,12 @@ export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean
   const profiles = hosts.filter(({ advert }) => advert.isolatedSince === undefined)
   let chosen: Connection | undefined
   try {
-    chosen = await chooseIsolated(hosts, wanted)
+    chosen = requireSameLink(await chooseIsolated(hosts, wanted))
     if (chosen || wanted.isolated) return chosen
-    if (profiles.length === 0 && (onlyFamiliar || !wanted.launch)) throw await notConnected(home, failures)
-    chosen = await choose(profiles, wanted)
+    // This is asked many times a second while a host restarts, and nobody reads the answer.
+    if (profiles.length === 0 && onlyFamiliar) throw new ToolError('NOT_CONNECTED', 'The host is not back yet.')
+    if (profiles.length === 0 && !wanted.launch) throw await notConnected(home, failures)
+    chosen = requireSameLink(await choose(profiles, wanted))
     return chosen
   } finally {
     for (const host of hosts) if (host !== chosen) host.close()

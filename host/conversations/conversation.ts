@@ -9,6 +9,9 @@ import { type CallRequest, operate } from './operation.ts'
 import { HeldEvents, unanswered } from './outcomes.ts'
 import { Queue } from './queue.ts'
 
+/** For this long after an answer, the next call of a script may be on its way. */
+const NEXT_CALL_MS = 1_000
+
 const END_WAIT_MS = 5_000
 
 /** Throws when no call may run, because the settings are broken. */
@@ -27,6 +30,7 @@ export class Conversation {
   readonly #openCalls = new Set<AbortController>()
   /** The tab of each call that has not started yet. */
   readonly #waiting = new Map<AbortController, string | undefined>()
+  #answeredAt = 0
 
   constructor(info: ConversationInfo, link: RunLink, settings: SettingsGate) {
     this.info = info
@@ -36,7 +40,7 @@ export class Conversation {
   }
 
   get isBusy(): boolean {
-    return this.#openCalls.size > 0
+    return this.#openCalls.size > 0 || Date.now() - this.#answeredAt < NEXT_CALL_MS
   }
 
   /** Every failure is a result. */
@@ -55,6 +59,7 @@ export class Conversation {
     } catch (error) {
       return this.#conclude(request, { result: unanswered(request.call, error) })
     } finally {
+      this.#answeredAt = Date.now()
       this.#openCalls.delete(stop)
       this.#waiting.delete(stop)
     }

@@ -2,19 +2,17 @@ import { existsSync, readdirSync } from 'node:fs'
 import { chmod, mkdir, readFile, realpath, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeFile } from 'atomically'
-import { z } from 'zod'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { BUILD_FILE } from '../../protocol/identity.ts'
 import type { Home } from '../home.ts'
-import { parseJson } from '../json.ts'
 import { systemCode } from '../system-error.ts'
-import { VERSION } from '../version.ts'
+import { compareVersions, VERSION } from '../version.ts'
 import { thisMachine } from './browsers.ts'
 import { copyOver, filesIn, putFile, removeAllBut } from './copy-folder.ts'
+import { firstMissing, INSTALLED_FILE, type Installed, readInstalled } from './installed.ts'
 import { commandPath, launcherPath, SCRIPT_NAMES, scriptsFor } from './launcher.ts'
 import { nodePlaces } from './node-places.ts'
 import { MANIFEST_NAME } from './registration.ts'
-import { INSTALLED_FILE } from './replacement.ts'
 import { searchPath } from './setup-record.ts'
 
 /** The built host, which this file is part of. The built extension is beside it. */
@@ -22,22 +20,6 @@ const BUILT_HOST = import.meta.dirname
 const BUILT_EXTENSION = join(BUILT_HOST, '..', 'extension')
 /** Written into each folder before anything else, so that a copy that broke off is still known as ours. */
 const OWN_MARK = '.tabreins'
-
-const installedSchema = z.object({
-  version: z.literal(1),
-  release: z.string(),
-  /** The extension's build, so that a change to it alone makes this file new as well. */
-  extension: z.string(),
-  files: z.array(z.string()),
-  /** The host's files of the release before. A process that still runs it may yet load them. */
-  earlier: z.array(z.string()),
-})
-type Installed = z.infer<typeof installedSchema>
-
-async function readInstalled(home: Home): Promise<Installed | undefined> {
-  const text = await readFile(join(home.host, INSTALLED_FILE), 'utf8').catch(() => '')
-  return installedSchema.safeParse(parseJson(text)).data
-}
 
 function isOurs(folder: string): boolean {
   return [OWN_MARK, 'native-host.js', 'service-worker-loader.js'].some((name) => existsSync(join(folder, name)))
@@ -86,22 +68,35 @@ async function copyBuild(home: Home): Promise<void> {
 
 /** Copies host and extension into the home folder, where they outlive a package cache. Returns the launcher's path. */
 export async function installFiles(home: Home): Promise<string> {
-  const missing = [join(BUILT_HOST, 'native-host.js'), join(BUILT_EXTENSION, BUILD_FILE)].find(
-    (file) => !existsSync(file),
-  )
-  if (missing)
-    throw new ToolError('INTERNAL', `${missing} is missing. Run \`npm run build\`, or install tabreins again.`)
+  const isOwnCopy = (await realpath(home.host).catch(() => '')) === (await realpath(BUILT_HOST))
+  const missing = isOwnCopy
+    ? await firstMissing(home)
+    : [join(BUILT_HOST, 'native-host.js'), join(BUILT_EXTENSION, BUILD_FILE)].find((file) => !existsSync(file))
+  if (missing) {
+    const fix = isOwnCopy
+      ? 'This copy cannot mend itself: run `tabreins setup` from the package.'
+      : 'Run `npm run build`, or install tabreins again.'
+    throw new ToolError('INTERNAL', `${missing} is missing. ${fix}`)
+  }
   try {
     await mkdir(home.root, { recursive: true, mode: 0o700 })
     for (const folder of [home.host, home.extension]) await claim(folder)
     await writeScripts(home)
-    if ((await realpath(home.host)) !== (await realpath(BUILT_HOST))) await copyBuild(home)
+    if (!isOwnCopy) await copyBuild(home)
   } catch (error) {
     if (!systemCode(error)) throw error
     const message = `Cannot install into ${home.root} (${messageOf(error)}). Make it writable, or set TABREINS_HOME to another folder.`
     throw new ToolError('PATH_REFUSED', message)
   }
   return launcherPath(home)
+}
+
+/** For `launch`, which any client may run: an old one must not undo an upgrade. */
+export async function installUnlessNewer(home: Home): Promise<string> {
+  const { release = VERSION } = (await readInstalled(home)) ?? {}
+  return compareVersions(release, VERSION) > 0 && existsSync(launcherPath(home))
+    ? launcherPath(home)
+    : installFiles(home)
 }
 
 /** Returns the folders that it removed. */

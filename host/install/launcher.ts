@@ -1,5 +1,7 @@
 import { join } from 'node:path'
+import type { Message } from '../../protocol/rpc.ts'
 import type { Home } from '../home.ts'
+import { encodeMessage } from '../native-bridge.ts'
 import { OLDEST_NODE } from '../version.ts'
 import type { NodePlace } from './node-places.ts'
 
@@ -37,7 +39,15 @@ function forBatch(text: string): string {
   return text.replaceAll('"', '').replaceAll('%', '%%')
 }
 
-function shellScript({ node, home, places }: ScriptParts, start: string): string {
+/** A browser shows nothing of a host's error output, so the launcher answers its first message in the host's place. */
+function refusalInShell(): string {
+  const refusal: Message = { type: 'refusal', id: 1, error: { code: 'NOT_CONNECTED', message: NO_NODE } }
+  const frame = Buffer.concat(encodeMessage(refusal))
+  const header = [...frame.subarray(0, 4)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
+  return `command -p dd bs=4096 count=1 >/dev/null 2>&1; printf '${header}%s' '${frame.subarray(4)}'`
+}
+
+function shellScript({ node, home, places }: ScriptParts, start: string, refuse: string): string {
   const candidates = places.map(({ folder, versions }) =>
     versions === undefined ? quoteForShell(`${folder}/node`) : `${quoteForShell(folder)}/*${versions}/node`,
   )
@@ -47,7 +57,7 @@ another_node() {
   for node in "$(command -v node)" ${candidates.join(' \\\n    ')}; do
     [ -x "$node" ] && "$node" -e "${NODE_TEST}" </dev/null >/dev/null 2>&1 && return
   done
-  echo '${NO_NODE}' >&2
+  ${refuse}
   exit 127
 }
 node=${quoteForShell(node)}
@@ -91,7 +101,7 @@ export function scriptsFor(platform: NodeJS.Platform, parts: ScriptParts): { lau
     }
   }
   return {
-    launcher: shellScript(parts, `${HOST_FLAGS} "$TABREINS_HOME/host/native-host.js"`),
-    command: shellScript(parts, '"$TABREINS_HOME/host/cli.js" "$@"'),
+    launcher: shellScript(parts, `${HOST_FLAGS} "$TABREINS_HOME/host/native-host.js"`, refusalInShell()),
+    command: shellScript(parts, '"$TABREINS_HOME/host/cli.js" "$@"', `echo '${NO_NODE}' >&2`),
   }
 }

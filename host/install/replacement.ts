@@ -1,8 +1,6 @@
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-
-/** In the installed host's folder. `setup` writes it last, and only if it has changed a file. */
-export const INSTALLED_FILE: string = 'installed.json'
+import { INSTALLED_FILE } from './installed.ts'
 
 const POLL_MS = 300
 

@@ -3,7 +3,7 @@ import { delimiter, isAbsolute, resolve } from 'node:path'
 import { z } from 'zod'
 import type { Home } from '../home.ts'
 import { parseJson } from '../json.ts'
-import { type Place, placeFor, placesOn, thisMachine } from './browsers.ts'
+import { type Machine, type Place, placeFor, placesOn, thisMachine } from './browsers.ts'
 
 const recordSchema = z.object({
   version: z.literal(1),
@@ -39,11 +39,11 @@ export async function forgetBrowser(home: Home, dataFolder: string): Promise<voi
   await write(home, { ...record, browsers: record.browsers?.filter((folder) => folder !== dataFolder) })
 }
 
-export async function registeredBrowsers(home: Home): Promise<Place[]> {
+export async function registeredBrowsers(home: Home, machine: Machine = thisMachine()): Promise<Place[]> {
   const { browsers = [] } = await readSetupRecord(home)
-  const known = placesOn(thisMachine())
+  const known = placesOn(machine)
   return browsers.map((dataFolder) => ({
-    ...(known.find((place) => resolve(place.dataFolder) === dataFolder) ?? placeFor(dataFolder)),
+    ...(known.find((place) => resolve(place.dataFolder) === dataFolder) ?? placeFor(dataFolder, machine)),
     dataFolder,
   }))
 }

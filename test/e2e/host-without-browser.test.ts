@@ -7,6 +7,7 @@ import { Agent, Home } from '../support/index.ts'
 const test = base.extend({
   home: async ({}, use) => {
     const home = new Home()
+    Object.assign(home.env, { HOME: home.folder, XDG_CONFIG_HOME: '' })
     await use(home)
     await home.remove()
   },
@@ -27,7 +28,7 @@ test('with no browser the tools are listed, and a call says what to do next', as
     content: [{ type: 'text', text: expect.stringMatching(/^NOT_CONNECTED: .*Run `tabreins setup`/) }],
   })
   await home.run('setup', '--user-data-dir', join(home.folder, 'profile'))
-  expect(await agent.text('list_tabs')).toMatch(/Setup has been run\. Start the browser/)
+  expect(await agent.text('list_tabs')).toMatch(/profile is not running\. Start it\./)
 })
 
 test('a wrong or huge call is refused by our own parser, and the server goes on', async ({ agent }) => {
@@ -58,7 +59,6 @@ test('setup registers with the installed browsers and no others', async ({ home 
     join(base, name),
   )
   mkdirSync(installed, { recursive: true })
-  Object.assign(home.env, { HOME: home.folder, XDG_CONFIG_HOME: '' })
   expect((await home.run('setup')).stdout).toContain('Registered the host with: Chromium\n')
   expect([existsSync(join(installed, MANIFEST)), existsSync(absent)]).toEqual([true, false])
 })

@@ -2,22 +2,36 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { findBrowser } from '../../host/browser/find-browser.ts'
-import { placesOn } from '../../host/install/browsers.ts'
+import { placeFor, placesOn } from '../../host/install/browsers.ts'
+import { registrationsOf } from '../../host/install/registration.ts'
 import { scratchFolder } from './support/scratch.ts'
 
-const placeOf = (browser, platform, env = {}) =>
-  placesOn({ platform, userHome: '/u', env }).find((place) => place.browser === browser)
+function registrations(browser, platform, env = {}) {
+  const place = placesOn({ platform, userHome: '/u', env }).find((place) => place.browser === browser)
+  return place && registrationsOf(place)
+}
 
-test('each platform has its own places', () => {
-  expect(placeOf('Chrome', 'linux').folders).toEqual(['/u/.config/google-chrome/NativeMessagingHosts'])
-  expect(placeOf('Edge', 'linux', { XDG_CONFIG_HOME: '/x' }).folders).toEqual([
-    '/x/microsoft-edge/NativeMessagingHosts',
-  ])
-  expect(placeOf('Brave', 'darwin').folders).toContain(
-    '/u/Library/Application Support/Google/Chrome/NativeMessagingHosts',
+test.each([
+  ['Chrome', 'google-chrome', ['Google/Chrome'], 'Google\\Chrome'],
+  ['Chromium', 'chromium', ['Chromium'], 'Chromium'],
+  ['Edge', 'microsoft-edge', ['Microsoft Edge'], 'Microsoft\\Edge'],
+  ['Brave', 'BraveSoftware/Brave-Browser', ['BraveSoftware/Brave-Browser', 'Google/Chrome'], 'Google\\Chrome'],
+  ['Vivaldi', 'vivaldi', ['Vivaldi'], 'Google\\Chrome'],
+  ['Arc', undefined, ['Arc/User Data', 'Google/Chrome'], 'Google\\Chrome'],
+])('%s is registered where it looks on each platform', (browser, linux, mac, windows) => {
+  const manifest = 'NativeMessagingHosts/dev.tabreins.host.json'
+  expect(registrations(browser, 'linux')).toEqual(linux && [`/u/.config/${linux}/${manifest}`])
+  expect(registrations(browser, 'linux', { XDG_CONFIG_HOME: '/x' })).toEqual(linux && [`/x/${linux}/${manifest}`])
+  expect(registrations(browser, 'darwin')).toEqual(
+    mac.map((name) => `/u/Library/Application Support/${name}/${manifest}`),
   )
-  expect(placeOf('Vivaldi', 'win32').registryKeys).toContain('HKCU\\Software\\Google\\Chrome\\NativeMessagingHosts')
-  expect(placeOf('Arc', 'linux')).toBeUndefined()
+  expect(registrations(browser, 'win32')).toEqual([
+    `HKCU\\Software\\${windows}\\NativeMessagingHosts\\dev.tabreins.host`,
+  ])
+})
+
+test('on Windows a user data folder needs every registry key, since it may be any browser', () => {
+  expect(placeFor('/data', { platform: 'win32', userHome: '/u', env: {} }).registryKeys).toHaveLength(3)
 })
 
 test('TABREINS_BROWSER is a path or a command, and a wrong one is never replaced by another browser', () => {

@@ -6,6 +6,7 @@ import { homeAt } from '../../host/home.ts'
 import { clientLines } from '../../host/install/client-lines.ts'
 import { quoteForShell, scriptsFor } from '../../host/install/launcher.ts'
 import { nodePlaces } from '../../host/install/node-places.ts'
+import { FrameReader } from '../../host/native-bridge.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 const ODD = `it's "ü" 日本 $HOME %PATH% \`id\` * \\ \n;`
@@ -27,8 +28,8 @@ function run(script, { home, node, places = [] }, ...args) {
     args: process.argv.slice(2), input: require('fs').readFileSync(0, 'utf8') }))`
   for (const name of ['native-host.js', 'cli.js']) put(join(home, 'host', name), report)
   const file = put(join(home, 'host', script), scriptsFor('linux', { node, home, places })[script])
-  const { status, stdout, stderr } = spawnSync(file, args, { env: { PATH: '/none' }, input: 'hello', encoding: 'utf8' })
-  return status === 0 ? JSON.parse(stdout) : { status, stdout, stderr }
+  const { status, stdout, stderr } = spawnSync(file, args, { env: { PATH: '/none' }, input: 'hello' })
+  return status === 0 ? JSON.parse(stdout) : { status, stdout, stderr: String(stderr) }
 }
 
 test('both scripts carry Node and the home folder through a bare PATH and any characters', () => {
@@ -59,13 +60,14 @@ test.each([
   expect(run('launcher', parts)).toMatchObject({ which: 'new', input: 'hello' })
 })
 
-test('with no Node at all the launcher says so, and writes nothing to the browser', () => {
+test('with no Node at all the launcher tells the browser so, and the command its user', () => {
   const home = scratchFolder()
-  expect(run('launcher', { home, node: join(home, 'gone') })).toEqual({
-    status: 127,
-    stdout: '',
-    stderr: expect.stringContaining('Found no Node 20.19 or later'),
-  })
+  const parts = { home, node: join(home, 'gone') }
+  const message = expect.stringContaining('Found no Node 20.19 or later')
+  expect(run('command', parts)).toMatchObject({ status: 127, stderr: message })
+  expect([...new FrameReader().read(run('launcher', parts).stdout)]).toEqual([
+    { type: 'refusal', id: 1, error: { code: 'NOT_CONNECTED', message } },
+  ])
 })
 
 test('the Windows launcher keeps paths as text, needs no PATH, and looks for another Node', () => {

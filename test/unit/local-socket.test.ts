@@ -164,3 +164,16 @@ test('an extension of another version is told what to do, and is not offered to 
   )
   expect(await readAdverts(home)).toEqual([])
 })
+
+test.each([
+  [-1, 'host'],
+  [1, 'client'],
+])('a host whose link version is %i from the client gets no call, and the %s is to be updated', async (step, older) => {
+  const home = homeAt(scratchFolder())
+  const { far } = await startHost(home)
+  const [{ file, ...advert }] = await readAdverts(home)
+  writeFileSync(file, JSON.stringify({ ...advert, linkVersion: LINK_VERSION + step }))
+  const { error } = (await startClient(home).call('list_tabs', {})).result
+  expect(error).toMatchObject({ code: 'NOT_CONNECTED', message: expect.stringContaining(`Update the ${older}`) })
+  expect(far.runs).toEqual([])
+})

@@ -1,11 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { homedir, tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk'
 import { MASK } from '../../../protocol/text.ts'
+import type { AcpSettings } from './detect.ts'
 import type { Ending, Order } from './keeper-link.ts'
 
 const KEPT_CHARS = 32_000
@@ -14,6 +15,15 @@ const SHOWN_CHARS = 1_000
 const SECRET_CHARS = 4
 /** The last output may still be in the pipe when the exit is reported. */
 const DRAIN_MS = 100
+
+export function orderFor({ command, args = [], env }: AcpSettings, cwd: string, path: string[]): Order {
+  return {
+    command: command.replace(/^~(?=[/\\])/, () => homedir()),
+    args,
+    cwd,
+    env: { ...process.env, PATH: path.join(delimiter), PWD: cwd, ...env },
+  }
+}
 
 /** An agent's program, run under the keeper. */
 export class AgentProcess {

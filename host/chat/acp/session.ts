@@ -1,5 +1,4 @@
-import { homedir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { setTimeout as delay, setImmediate } from 'node:timers/promises'
 import {
   type AuthMethod,
@@ -13,7 +12,7 @@ import { CREDENTIAL_VARIABLE } from '../../../protocol/client-link.ts'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { VERSION } from '../../version.ts'
 import type { AgentSurroundings, Turn } from '../agent.ts'
-import { AgentProcess } from './agent-process.ts'
+import { AgentProcess, orderFor } from './agent-process.ts'
 import { briefing } from './briefing.ts'
 import type { AcpSettings } from './detect.ts'
 import { AUTH_REQUIRED, describeEnding, describeRefusal, describeSignIn, STOP_NOTICES } from './failures.ts'
@@ -42,13 +41,10 @@ export class Session {
     this.#around = around
     const { conversation, credentials, settings, cwd, path } = around
     this.#credential = credentials.issue({ conversation, isInTurn: () => this.#relay?.turn.signal.aborted === false })
-    const order = {
-      command: settings.command.replace(/^~(?=[/\\])/, () => homedir()),
-      args: settings.args ?? [],
-      cwd,
-      env: { ...process.env, PATH: path.join(delimiter), PWD: cwd, ...settings.env },
-    }
-    this.#process = new AgentProcess(order, [this.#credential, ...Object.values(settings.env ?? {})])
+    this.#process = new AgentProcess(orderFor(settings, cwd, path), [
+      this.#credential,
+      ...Object.values(settings.env ?? {}),
+    ])
     this.#connection = client({ name: 'tabreins' })
       .onNotification('session/update', ({ params }) => {
         if (params.sessionId === this.#id) this.#relay?.update(params.update)
