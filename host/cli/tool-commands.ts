@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { declarationOf, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
 import { kebabCase } from '../client/tool-names.ts'
 import { type ConversationFlags, withConversationOptions } from './conversation-options.ts'
-import { argumentHelp, exampleArguments } from './tool-help.ts'
+import { argumentHelp } from './tool-help.ts'
 
 /** A bound beyond this is only there to keep nonsense out, and would be noise in the help. */
 const LARGEST_STATED_BOUND = 100_000
@@ -59,7 +59,7 @@ function addToolCommand(program: Command, tool: ToolName): void {
   command
     .description(text)
     .summary(text.replace(/\. .*/, '.'))
-    .addHelpText('after', `\nExample:\n  tabreins ${command.name()} ${exampleArguments(tool)}`)
+    .addHelpText('after', `\nExample:\n  tabreins ${command.name()} ${declarationOf(tool).example}`)
   if (positional.length > 0) {
     command.showHelpAfterError(
       `Usage: tabreins ${command.name()} ${command.usage()}\n` +

@@ -54,49 +54,23 @@ const REUSED_TAB = { tabId: 'navigate this tab in place of opening a new one' }
 const FOCUSED = { selector: 'a ref (e12), a CSS selector, or text=Save (default: the focused element)' }
 const PART = { selector: 'only this element: a ref (e12), a CSS selector, or text=Save' }
 
-type Help<Name extends ToolName> = { example: string; own?: { [Key in keyof Arguments<Name>]?: string } }
-
-const TOOLS: { [Name in ToolName]: Help<Name> } = {
-  list_tabs: { example: '--json' },
-  list_frames: { example: 't1abc' },
-  open: { example: 'example.com', own: REUSED_TAB },
-  open_file: { example: 'site/index.html', own: REUSED_TAB },
-  open_server: { example: 'localhost:3000', own: { ...REUSED_TAB, url: 'a loopback address with its port' } },
-  reload: { example: "t1abc --observe '#total'" },
-  go: { example: 't1abc back', own: { to: "which way in the tab's history" } },
-  close_tab: { example: 't1abc' },
-  resize: { example: 't1abc --width 390 --height 844' },
-  ask_user: { example: "t1abc 'Please sign in'" },
-  inspect: { example: 't1abc --query invoice', own: PART },
-  observe: { example: "t1abc '#total'" },
-  read: { example: 't1abc --selector article', own: PART },
-  wait_for: {
-    example: "t1abc --text 'Order placed'",
-    own: { text: 'a part of the visible text, in the same letter case', url: "a part of the tab's address" },
-  },
-  logs: { example: 't1abc --kind console', own: { limit: 'at most this many of the latest entries' } },
-  screenshot: { example: 't1abc --save-as shots/home.png', own: PART },
-  click: { example: "t1abc 'text=Add to basket' --observe '#total'" },
-  hover: { example: 't1abc e12' },
-  press_key: { example: 't1abc a --modifiers ctrl', own: FOCUSED },
-  fill: { example: "t1abc e4 Ada --observe '#total'" },
-  type: { example: "t1abc 'Hello there' --selector e4", own: FOCUSED },
-  select: { example: 't1abc e7 France', own: { value: "the option's value or label" } },
-  scroll: { example: 't1abc --delta-y -600' },
-  drag: { example: "t1abc e5 --to '#done'" },
-  upload: { example: 't1abc e9 photo.png notes.pdf' },
-  point: { example: 't1abc s4f09a2 click --x 412 --y 230' },
-  batch: {
-    example: `t1abc '[{"tool":"fill","selector":"e4","value":"Ada"},{"tool":"click","selector":"e5"}]'`,
-  },
+/** Where an argument means something else in one tool. */
+const IN_TOOL: { [Name in ToolName]?: { [Key in keyof Arguments<Name>]?: string } } = {
+  open: REUSED_TAB,
+  open_file: REUSED_TAB,
+  open_server: { ...REUSED_TAB, url: 'a loopback address with its port' },
+  go: { to: "which way in the tab's history" },
+  inspect: PART,
+  read: PART,
+  wait_for: { text: 'a part of the visible text, in the same letter case', url: "a part of the tab's address" },
+  logs: { limit: 'at most this many of the latest entries' },
+  screenshot: PART,
+  press_key: FOCUSED,
+  type: FOCUSED,
+  select: { value: "the option's value or label" },
 }
 
 export function argumentHelp(tool: ToolName, name: string): string {
-  const meanings: Record<string, string | undefined> = { ...ARGUMENTS, ...TOOLS[tool].own }
+  const meanings: Record<string, string | undefined> = { ...ARGUMENTS, ...IN_TOOL[tool] }
   return meanings[name] ?? ''
-}
-
-/** What follows the subcommand's name in an example of its use. */
-export function exampleArguments(tool: ToolName): string {
-  return TOOLS[tool].example
 }

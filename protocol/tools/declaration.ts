@@ -7,6 +7,10 @@ export type Declaration<Shape extends z.ZodRawShape = z.ZodRawShape> = {
   /** For the model. Every word is paid for in every conversation. */
   description: string
   effect: Effect
+  /** For the panel's timeline. */
+  verbs: [plain: string, running: string, done: string]
+  /** For `--help`: what follows the subcommand's name. */
+  example: string
   /** Required arguments come first, in the order that the command line takes them. */
   shape: Shape
   /** A rule across arguments. Returns what is wrong, if anything. */

@@ -23,6 +23,8 @@ const batch = declare({
   description:
     'Run steps in order in one call, stopping at the first failure. A step is tool plus its arguments, without tabId. Best for forms.',
   effect: 'acts',
+  verbs: ['run', 'Running', 'Ran'],
+  example: `t1abc '[{"tool":"fill","selector":"e4","value":"Ada"},{"tool":"click","selector":"e5"}]'`,
   shape: {
     ...inTab,
     // Each step is checked against its own tool's declaration by parseCall.

@@ -8,6 +8,8 @@ export const READING_TOOLS = {
     description:
       'Show visible text and controls with refs. query finds lines and rows anywhere on the page; offset pages; selectors adds CSS selectors.',
     effect: 'reads',
+    verbs: ['look at', 'Looking at', 'Looked at'],
+    example: 't1abc --query invoice',
     shape: {
       ...inTab,
       selector: locator.optional(),
@@ -21,11 +23,15 @@ export const READING_TOOLS = {
   observe: declare({
     description: "Read one element's text, value and state.",
     effect: 'reads',
+    verbs: ['check', 'Checking', 'Checked'],
+    example: "t1abc '#total'",
     shape: { ...inTab, selector: locator, ...inFrame },
   }),
   read: declare({
     description: 'Read the content as Markdown.',
     effect: 'reads',
+    verbs: ['read', 'Reading', 'Read'],
+    example: 't1abc --selector article',
     shape: {
       ...inTab,
       selector: locator.optional(),
@@ -37,6 +43,8 @@ export const READING_TOOLS = {
   wait_for: declare({
     description: 'Wait until a selector or text is visible (or hidden), or the URL contains url.',
     effect: 'reads',
+    verbs: ['wait for', 'Waiting for', 'Waited for'],
+    example: "t1abc --text 'Order placed'",
     shape: {
       ...inTab,
       selector: locator.optional(),
@@ -51,6 +59,8 @@ export const READING_TOOLS = {
   logs: declare({
     description: 'Recent console lines and requests.',
     effect: 'reads',
+    verbs: ['read', 'Reading', 'Read'],
+    example: 't1abc --kind console',
     shape: {
       ...inTab,
       kind: z.enum(['console', 'network']).optional(),
@@ -61,6 +71,8 @@ export const READING_TOOLS = {
   screenshot: declare({
     description: 'Capture the viewport (gives a token for point), an element or the full page.',
     effect: 'reads',
+    verbs: ['take', 'Taking', 'Took'],
+    example: 't1abc --save-as shots/home.png',
     shape: {
       ...inTab,
       selector: locator.optional(),

@@ -118,6 +118,17 @@ test('a change of policy retires the context at once, open sockets included; a t
   expect(await agent.ok('list_tabs')).toMatchObject({ tabs: [], events: [{ kind: 'retired' }] })
 })
 
+test('a change of headless closes the browser, and the next call is told', async ({ home, agent, site }) => {
+  await agent.open(site.page('Text'))
+  expect(await browsersIn(home)).not.toEqual([])
+
+  await home.writeConfig({ isolated: { ...LOOPBACK_ALLOWED, headless: false } })
+  await expect.poll(() => browsersIn(home)).toEqual([])
+
+  await home.writeConfig({ isolated: LOOPBACK_ALLOWED })
+  expect(await agent.ok('list_tabs')).toMatchObject({ tabs: [], events: [{ kind: 'retired' }] })
+})
+
 test('with the network closed, open_file reaches its own origin and nothing else', async ({ home, agent, site }) => {
   await home.writeConfig({})
   await writeFile(join(home.project, 'main.js'), "document.body.append('From a module')")

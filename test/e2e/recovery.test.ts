@@ -82,3 +82,16 @@ test('a frame that comes at every key costs no key and repeats none, and dialogs
 
   expect(await site.seen()).toEqual([true, SENT])
 })
+
+test('time without the debugger is reported as a gap in the diagnostics', async ({ open, site, user }) => {
+  const menu = site.gate('/menu')
+  const tab = await open(
+    `<button onclick="setTimeout(() => fetch('/menu').then(() => dispatchEvent(new Event('show-menu'))), 300)">Go</button>`,
+  )
+  expect((await tab.ok('click', { selector: 'button' })).diagnostics ?? []).toEqual([])
+
+  menu.release()
+  await expect.poll(() => user.isDebugged(tab.url)).toBe(false)
+
+  expect((await tab.ok('inspect')).diagnostics).toMatchObject([{ text: expect.stringContaining('may be missing') }])
+})

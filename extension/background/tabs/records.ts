@@ -16,7 +16,6 @@ const emulationSchema = z.object({
   height: z.number().optional(),
   colorScheme: z.enum(['light', 'dark']).optional(),
 })
-export type Emulation = z.infer<typeof emulationSchema>
 
 const previewRecordSchema = z.object({
   origin: z.string(),

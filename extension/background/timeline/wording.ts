@@ -1,38 +1,7 @@
 import type { Result } from '../../../protocol/result.ts'
 import { refIn } from '../../../protocol/selectors.ts'
 import { clip, foldSpace } from '../../../protocol/text.ts'
-import type { Call, ToolName } from '../../../protocol/tools/index.ts'
-
-/** The plain form, then while it runs, then when done. */
-const VERBS: Record<ToolName, [string, string, string]> = {
-  list_tabs: ['list', 'Listing', 'Listed'],
-  list_frames: ['list', 'Listing', 'Listed'],
-  open: ['open', 'Opening', 'Opened'],
-  open_file: ['preview', 'Previewing', 'Previewed'],
-  open_server: ['preview', 'Previewing', 'Previewed'],
-  reload: ['reload', 'Reloading', 'Reloaded'],
-  go: ['go', 'Going', 'Went'],
-  close_tab: ['close', 'Closing', 'Closed'],
-  resize: ['resize', 'Resizing', 'Resized'],
-  inspect: ['look at', 'Looking at', 'Looked at'],
-  observe: ['check', 'Checking', 'Checked'],
-  read: ['read', 'Reading', 'Read'],
-  wait_for: ['wait for', 'Waiting for', 'Waited for'],
-  logs: ['read', 'Reading', 'Read'],
-  screenshot: ['take', 'Taking', 'Took'],
-  click: ['click', 'Clicking', 'Clicked'],
-  hover: ['point at', 'Pointing at', 'Pointed at'],
-  press_key: ['press', 'Pressing', 'Pressed'],
-  fill: ['fill', 'Filling', 'Filled'],
-  type: ['type in', 'Typing in', 'Typed in'],
-  select: ['choose in', 'Choosing in', 'Chose in'],
-  scroll: ['scroll', 'Scrolling', 'Scrolled'],
-  drag: ['drag', 'Dragging', 'Dragged'],
-  upload: ['upload', 'Uploading', 'Uploaded'],
-  point: ['act at', 'Acting at', 'Acted at'],
-  ask_user: ['ask', 'Asking', 'Asked'],
-  batch: ['run', 'Running', 'Ran'],
-}
+import { type Call, declarationOf } from '../../../protocol/tools/index.ts'
 
 const OBJECT_CHARS = 60
 const STEP_CHARS = 200
@@ -85,7 +54,7 @@ function objectOf({ tool, args }: Call, result: Partial<Result>): string {
 
 /** A call in plain words: as it runs without `result`, else as it ended. */
 export function wordsFor(call: Call, result?: Result): string {
-  const [plain, running, done] = VERBS[call.tool]
+  const [plain, running, done] = declarationOf(call.tool).verbs
   if (call.tool === 'batch' && result?.steps?.length) {
     const told = call.args.steps.slice(0, result.steps.length).map(({ tool, ...args }, index) =>
       // Each step has passed its own tool's schema, which the compiler cannot follow.
