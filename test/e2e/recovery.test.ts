@@ -86,7 +86,7 @@ test('a frame that comes at every key costs no key and repeats none, and dialogs
 test('time without the debugger is reported as a gap in the diagnostics', async ({ open, site, user }) => {
   const menu = site.gate('/menu')
   const tab = await open(
-    `<button onclick="setTimeout(() => fetch('/menu').then(() => dispatchEvent(new Event('show-menu'))), 300)">Go</button>`,
+    `<button onclick="setTimeout(() => fetch('/menu').then(() => top.dispatchEvent(new Event('show-menu'))), 300)">Go</button>`,
   )
   expect((await tab.ok('click', { selector: 'button' })).diagnostics ?? []).toEqual([])
 
