@@ -75,6 +75,8 @@ withConversationOptions(program.command('end').description("End a named conversa
 
 addConfigCommands(program)
 addToolCommands(program)
+// Set last, or the subcommands would inherit it.
+program.showHelpAfterError('Options go after the command. Add --help for usage.')
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : EXIT_FAILED))

@@ -38,16 +38,18 @@ test('a subcommand loads no MCP, agent or browser library', ({ home }) => {
 })
 
 test('a subcommand exits with 0 for help, 1 for a tool error and 2 for wrong usage', async ({ home }) => {
-  const [help, failed, incomplete, misspelt] = await Promise.all([
+  const [help, failed, incomplete, misspelt, misplaced] = await Promise.all([
     home.run('press-key', '--help'),
     home.run('list-tabs'),
     home.run('click', 't1'),
     home.run('list_tabs'),
+    home.run('--json', 'list-tabs'),
   ])
   expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(/--hold-ms <number> +milliseconds/) })
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/^NOT_CONNECTED/) })
   expect(incomplete).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('<tabId> <selector>') })
   expect(misspelt).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean list-tabs?') })
+  expect(misplaced).toMatchObject({ code: 2, stderr: expect.stringContaining('Options go after the command') })
 })
 
 test('with --json, end fails in JSON too', async ({ home }) => {
