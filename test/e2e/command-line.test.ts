@@ -31,9 +31,10 @@ function librariesLoadedBy(home: Home, ...args: string[]) {
 test('a subcommand loads no MCP, agent or browser library', ({ home }) => {
   const loaded = librariesLoadedBy(home, 'click', 't1', 'e1')
   expect(loaded).toContain('ws')
-  expect(loaded.filter((name) => !['commander', 'env-paths', 'is-safe-filename', 'ws', 'zod'].includes(name))).toEqual(
-    [],
-  )
+  // With no browser, the code that explains why is loaded too, and with it the library that writes our files.
+  const forFiles = ['atomically', 'stubborn-fs', 'stubborn-utils', 'when-exit']
+  const allowed = ['commander', 'env-paths', 'is-safe-filename', 'ws', 'zod', ...forFiles]
+  expect(loaded.filter((name) => !allowed.includes(name))).toEqual([])
   expect(librariesLoadedBy(home, 'mcp')).toContain('@modelcontextprotocol/server')
 })
 
