@@ -1,10 +1,12 @@
 // What the browser starts, once for each profile. Standard output belongs to native messaging.
 import { LAUNCHER_VARIABLE } from '../protocol/client-link.ts'
 import { findHome } from './home.ts'
-import { whenReplaced } from './install/replacement.ts'
+import { isReplaced } from './install/replacement.ts'
 import { LINK_CLOSED, log, logTo } from './log.ts'
 import { openNativeBridge } from './native-bridge.ts'
 import { ProfileHost } from './profile-host.ts'
+
+const WATCH_MS = 500
 
 const home = findHome()
 logTo(home.log)
@@ -22,12 +24,15 @@ const host = new ProfileHost({
 function stop(why: string): void {
   if (isStopping) return
   isStopping = true
-  if (host.hasServed) log({ event: 'stopped', why })
+  if (host.listening) log({ event: 'stopped', why })
   void host.close().finally(() => process.exit())
 }
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(signal))
-whenReplaced(
-  () => host.isBusy,
-  () => stop('its files or its Node were replaced'),
-)
+
+// At a moment when no work is lost, a host that is of no more use leaves, and the extension starts the next.
+setInterval(() => {
+  if (host.isBusy) return
+  if (isReplaced()) stop('its files or its Node were replaced')
+  else if (host.listening?.canBeFound === false) stop('its socket was removed')
+}, WATCH_MS).unref()

@@ -31,8 +31,8 @@ function refusal(reason: string): ToolError {
 
 /** Serves one browser profile to local clients, over whatever carries messages to its extension. */
 export class ProfileHost {
-  /** Whether it has taken clients, and not only answered a ping or refused its extension. */
-  hasServed: boolean = false
+  /** Set once it takes clients, and so not if it has only answered a ping or refused its extension. */
+  listening: LocalServer | undefined
   readonly #options: Options
   readonly #link: ExtensionLink
   readonly #settings: LiveSettings
@@ -85,7 +85,7 @@ export class ProfileHost {
   async #welcome(hello: Hello): Promise<Welcome> {
     this.#server ??= this.#listen(hello)
     const server = await this.#server
-    this.hasServed = true
+    this.listening = server
     return {
       linkVersion: LINK_VERSION,
       version: VERSION,

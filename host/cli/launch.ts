@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { type Advert, LAUNCHER_VARIABLE } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
+import { turnOnDeveloperMode } from '../browser/developer-mode.ts'
 import { withLaunchLock } from '../browser/launch-lock.ts'
 import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
 import { connectToHosts } from '../client/find-host.ts'
@@ -55,6 +56,8 @@ export async function launch({ headless = false }: { headless?: boolean }): Prom
   let wasStopped = false
   const { browser, advert } = await withLaunchLock(home, async () => {
     const browser = await start(home, headless)
+    // If a policy forbids it, all works but an upgrade while this browser runs.
+    turnOnDeveloperMode(browser.cdp).catch(() => {})
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.on(signal, () => {
         wasStopped = true

@@ -15,7 +15,10 @@ export type Wanted = ProfileWish & {
 }
 
 async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
-  const { cause, fix } = await (await import('../doctor/absence.ts')).explainAbsence(home, failures)
+  const { cause, fix } = await import('../doctor/absence.ts').then(
+    ({ explainAbsence }) => explainAbsence(home, failures),
+    () => ({ cause: "This client's own files have been removed.", fix: 'Restart it, or run `tabreins doctor`.' }),
+  )
   const otherWays = 'Or pass --launch for a separate browser, or --isolated for a throwaway one.'
   return new ToolError('NOT_CONNECTED', `No browser is connected. ${cause} ${fix} ${otherWays}`)
 }

@@ -1,6 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
-import { renameSync, writeFileSync } from 'node:fs'
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import { connect } from 'node:net'
@@ -14,7 +14,13 @@ import { systemCode } from '../system-error.ts'
 import { VERSION } from '../version.ts'
 import { type FoundAdvert, readAdverts } from './adverts.ts'
 
-export type LocalServer = { readonly name: string; rename(name: string): void; close(): Promise<void> }
+export type LocalServer = {
+  readonly name: string
+  /** False once something, such as a cleaner of /tmp, has removed its socket or its advert. */
+  readonly canBeFound: boolean
+  rename(name: string): void
+  close(): Promise<void>
+}
 
 /** macOS allows a socket's path 104 bytes, Linux 108. */
 const SOCKET_PATH_BYTES = 100
@@ -95,6 +101,9 @@ export async function listenLocally(
   return {
     get name(): string {
       return advert.name
+    },
+    get canBeFound(): boolean {
+      return existsSync(file) && (process.platform === 'win32' || existsSync(socket))
     },
     // In one step, so that no client reads half a file, and `close` cannot come between.
     rename(name: string): void {

@@ -3,7 +3,8 @@ import { once } from 'node:events'
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { Agent, Home } from '../support/index.ts'
+import { Agent, Home, until } from '../support/index.ts'
+import { nextRelease } from '../support/next-release.ts'
 import { Site } from '../support/site.ts'
 
 async function launch(home: Home) {
@@ -43,6 +44,21 @@ test('launch needs no setup, keeps its profile, and takes its host with it when 
   await agent.open(url)
   expect((await tab.call('inspect')).error.code).toBe('UNKNOWN_TAB')
   expect(await site.seen()).toEqual(['', 'seen=yes'])
+})
+
+test('the launched browser takes an upgrade while it runs, and an older launch does not undo it', async () => {
+  const home = new Home()
+  home.prepareLaunch()
+  onTestFinished(() => home.remove())
+  const [stop, upgrade] = await Promise.all([launch(home), nextRelease(home)])
+  await upgrade(join(home.folder, 'other'))
+  const read = (name) => readFileSync(join(home.path, name), 'utf8')
+  await until('the new parts to connect', () => read('host.log').includes('"host":"9.0.0","extension":"9.0.0"'))
+  await stop()
+
+  home.env.TABREINS_BROWSER = 'false'
+  expect((await home.run('launch', '--headless')).stderr).toMatch(/did not load the extension/)
+  expect(JSON.parse(read('extension/manifest.json')).version).toBe('9.0.0')
 })
 
 test('--launch starts one browser for clients that come at once, and again after it was stopped', async () => {

@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process'
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { inject } from 'vitest'
-import { filesIn } from '../../host/install/copy-folder.ts'
 import { scriptsFor } from '../../host/install/launcher.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { browserTest, expect, until } from '../support/index.ts'
+import { nextRelease } from '../support/next-release.ts'
 import { Panel } from '../support/panel.ts'
 
 const test = browserTest()
@@ -21,19 +20,6 @@ async function doctor(home) {
   writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), path: [] }))
   const { code, stdout } = await home.run('doctor', '--json')
   return { code, ...JSON.parse(stdout) }
-}
-
-/** A package cache that holds this build as release 9.0.0. */
-async function nextRelease(home) {
-  const dist = join(home.folder, 'cache')
-  for (const part of ['host', 'extension'])
-    cpSync(join(inject('run').dist, part), join(dist, part), { recursive: true })
-  const read = (name) => readFileSync(join(dist, name), 'utf8')
-  const [{ version }, { build }] = ['extension/manifest.json', 'extension/build.json'].map(read).map(JSON.parse)
-  for (const name of (await filesIn(dist)).filter((name) => /\.js(on)?$/.test(name))) {
-    writeFileSync(join(dist, name), read(name).replaceAll(`"${version}"`, '"9.0.0"').replaceAll(build, 'next'))
-  }
-  return dist
 }
 
 test('doctor goes through every link, and shakes hands with each agent', async ({ home, agent, site }) => {
@@ -83,6 +69,14 @@ test('the log has the code of a failed call, and nothing of the call or the page
   expect(log).not.toMatch(/private|localhost|127\.0/)
 })
 
+test('a host whose socket has been cleaned away makes way for another', async ({ home, open }) => {
+  const tab = await open('Still here')
+  rmSync(join(home.path, 'run'), { recursive: true })
+  await until('the next host', () => existsSync(join(home.path, 'run')))
+  await tab.agent.connected()
+  expect((await tab.ok('read')).text).toContain('Still here')
+})
+
 test('with no Node left, the panel, a call and doctor all say so', async ({ home, chromium, user }) => {
   const launcher = join(home.path, 'host/launcher.sh')
   const script = scriptsFor('linux', { node: '/gone/node', home: home.path, places: [] }).launcher
@@ -108,11 +102,9 @@ test('an upgrade waits for the call in flight, keeps the tabs, and outlives its 
   const tab = await open(`<button onclick="saw('click'); window.open('/popup')">Go</button>
     <script>fetch('/slow').then(() => document.body.append('Arrived'))</script>`)
   const [oldHost] = await chromium.hostPids()
-  const dist = await nextRelease(home)
+  const upgrade = await nextRelease(home)
   const waiting = tab.call('wait_for', { text: 'Arrived', timeoutMs: LIMITS.waitForMs })
-  const setup = [join(dist, 'host/cli.js'), 'setup', '--user-data-dir', chromium.profile]
-  await promisify(execFile)(process.execPath, setup, { env: home.env })
-  rmSync(dist, { recursive: true })
+  await upgrade(chromium.profile)
   const newClient = await promisify(execFile)(join(home.path, 'host/tabreins'), ['list-tabs'], { cwd: home.project })
   expect(newClient.stdout).toContain('no tabs')
   expect(await chromium.hostPids()).toEqual([oldHost])
