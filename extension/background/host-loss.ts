@@ -3,13 +3,13 @@ import type { Connection } from '../../protocol/panel-link.ts'
 const SETUP = 'tabreins setup'
 const DOCTOR = 'tabreins doctor'
 
-const CONFINED =
-  ' If you have, this browser was started with `--user-data-dir`, which setup needs too, or is a Snap or Flatpak, which cannot start the program.'
+const CONFINED = ' A browser that is a Snap or a Flatpak cannot start it.'
 
 /** The cause and the fix behind the few sentences with which Chrome closes a native port. */
 export function explainLoss(detail: string | undefined, wasConnected: boolean): Connection {
   if (/not found/i.test(detail ?? '')) {
-    const advice = 'Agents reach this browser through a small program on your computer. Install it from a terminal.'
+    const advice =
+      'Agents reach this browser through a small program on your computer. Install it from a terminal, with `--user-data-dir` if you start the browser with that.'
     return {
       state: 'missing',
       detail: advice + (navigator.userAgent.includes('Linux') ? CONFINED : ''),

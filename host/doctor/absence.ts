@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { messageOf } from '../../protocol/errors.ts'
 import type { Home } from '../home.ts'
 import { type Machine, thisMachine } from '../install/browsers.ts'
@@ -11,9 +12,11 @@ import { type Surveyed, surveyBrowsers } from './survey.ts'
 /** The extension tries again every few seconds, and an alarm wakes its stopped worker twice a minute. */
 const RECENT_MS = 45_000
 
-/** Why a host that says it runs took no connection. One that has died leaves only ENOENT or ECONNREFUSED. */
+const goneSchema = z.object({ code: z.enum(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE']) })
+
+/** Why a host that says it runs took no connection. One that has gone, or is just going, is no such fault. */
 export function socketFault(home: Home, failures: unknown[]): Fault | undefined {
-  const failure = failures.find((error) => !['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? ''))
+  const failure = failures.find((error) => !goneSchema.safeParse(error).success)
   if (failure === undefined) return undefined
   const code = systemCode(failure)
   if (code === 'EPERM' || code === 'EACCES') {

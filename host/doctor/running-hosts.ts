@@ -4,6 +4,7 @@ import { HOW_TO_UPDATE, mismatch } from '../../protocol/versions.ts'
 import type { Connection } from '../client/connection.ts'
 import { connectToHosts } from '../client/find-host.ts'
 import type { Home } from '../home.ts'
+import { readInstalled } from '../install/installed.ts'
 import { compareVersions, VERSION, VERSIONS } from '../version.ts'
 import { browserFault, extensionFault, socketFault } from './absence.ts'
 import { broken, type Finding, ok, skipped, warning } from './finding.ts'
@@ -34,14 +35,22 @@ function olderParts(releases: Record<keyof typeof HOW_TO_UPDATE, string>): Findi
     )
 }
 
-async function checkHost({ advert, peer }: Connection): Promise<Finding[]> {
+async function checkHost({ advert, peer }: Connection, installed: string | undefined): Promise<Finding[]> {
   const { name, linkVersion, release } = advert
   const skew = mismatch({ part: 'host', linkVersion, version: release }, { part: 'client', ...VERSIONS })
   if (skew) return [broken('socket', asFault(skew))]
   const socket = ok('socket', `The host of "${name}" listens on ${advert.socket}.`)
   try {
     const { host, extension = host } = await inTime(peer.request('ping', null))
-    const older = olderParts({ extension: extension.version, host: host.version, client: VERSION })
+    const older =
+      installed === undefined || installed === host.version
+        ? olderParts({ extension: extension.version, host: host.version, client: VERSION })
+        : [
+            warning('socket', {
+              cause: `The host is still ${host.version}, and ${installed} is installed.`,
+              fix: 'It updates itself as soon as no agent is at work.',
+            }),
+          ]
     return [ok('extension', `Version ${extension.version} answers in "${name}".`), socket, ...older]
   } catch (error) {
     const cause = `The extension in "${name}" does not answer (${messageOf(error)}).`
@@ -61,10 +70,14 @@ function leftOut(home: Home, browsers: Surveyed[], connected: number): Finding[]
 
 /** Goes through each host's socket to its extension and back. `canStart` is whether the links before these hold. */
 export async function checkRunningHosts(home: Home, browsers: Surveyed[], canStart: boolean): Promise<Finding[]> {
+  const installed = (await readInstalled(home))?.release
   for (const giveUpAt = Date.now() + RETURN_MS; ; await delay(POLL_MS)) {
     const { hosts, failures } = await connectToHosts(home, ({ isolatedSince }) => isolatedSince === undefined)
-    const findings = (await Promise.all(hosts.map(checkHost))).flat()
+    const findings = (await Promise.all(hosts.map((host) => checkHost(host, installed)))).flat()
+    const hasOneLeft = hosts.some(({ isOpen }) => !isOpen)
     for (const host of hosts) host.close()
+    // As one does just after an upgrade.
+    if (hasOneLeft && Date.now() < giveUpAt) continue
     const refused = socketFault(home, failures)
     if (refused) return [...findings, broken('socket', refused)]
     if (hosts.length > 0) return [...findings, ...leftOut(home, browsers, hosts.length)]

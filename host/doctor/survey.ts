@@ -63,6 +63,7 @@ function likelihood({ origin, isRunning, extension }: Surveyed): number {
     hasExtension,
     isRunning,
     origin === 'setup',
+    origin === 'launch',
   ]
   return signs.reduce((score, holds) => score * 2 + Number(holds), 0)
 }
