@@ -31,7 +31,7 @@ export async function dispatch(run: Run, cancelled: AbortSignal, host: HostServi
     if (!run.isHostsOwn) completeStep = recordStep(conversation, call)
     await handle(op, conversation, call)
   } catch (error) {
-    outcome = { ...failure(error), dispatched: isAction ? op.dispatched : undefined }
+    outcome = { ...failure(await op.causeOf(error)), dispatched: isAction ? op.dispatched : undefined }
   }
   await op.end()
   if (conversation.operation === op) conversation.operation = undefined

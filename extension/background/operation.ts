@@ -118,6 +118,13 @@ export class Operation {
     }
   }
 
+  /** When a tab crashes or closes, Chrome fails the calls into it first and says why just after. */
+  async causeOf(error: unknown): Promise<unknown> {
+    if (!this.isOver) await chrome.runtime.getPlatformInfo()
+    const { reason } = this.#stop.signal
+    return reason instanceof ToolError && ['TAB_CRASHED', 'TAB_CLOSED'].includes(reason.code) ? reason : error
+  }
+
   report(facts: Facts): void {
     Object.assign(this.facts, facts)
   }

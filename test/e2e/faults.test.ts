@@ -147,7 +147,7 @@ test.for(['a cancellation', 'killHost', 'stopWorker'])(
       }</script>`)
     const cancelling = new AbortController()
     const answered = tab
-      .call('click', { selector: 'button' }, cancelling)
+      .call('click', { selector: 'button' }, { signal: cancelling.signal })
       .catch(() => agent.ok('list_tabs'))
       .then(() => Date.now())
     await site.untilSeen('busy', 3)

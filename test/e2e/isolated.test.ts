@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
-import { readFile, writeFile } from 'node:fs/promises'
+import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { homeAt } from '../../host/home.ts'
+import { readAdverts } from '../../host/socket/adverts.ts'
 import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
 
 const test = browserTest({ isolated: true })
@@ -162,6 +164,26 @@ test('after the last client is killed, no process and no profile is left', async
 
   await home.untilNoProcess()
   expect(existsSync(join(home.path, 'isolated'))).toBe(false)
+})
+
+test('a host that is killed takes its browser with it, and the next call starts afresh', async ({ site }) => {
+  const home = new Home()
+  await home.writeConfig({ isolated: LOOPBACK_ALLOWED })
+  const agent = await Agent.start(home, { args: ['--isolated'] })
+  const tab = await agent.open(site.page(`<input onkeydown="saw('down')">`))
+  const hold = tab.call('press_key', { selector: 'input', key: 'a', holdMs: 5000 })
+  await site.untilSeen('down')
+
+  process.kill((await readAdverts(homeAt(home.path)))[0].pid, 'SIGKILL')
+
+  expect(await hold).toMatchObject({ error: { code: 'CONNECTION_LOST' }, dispatched: true })
+  await home.untilNoProcess()
+  await agent.open(site.page('Again'))
+  expect((await tab.call('inspect')).error?.code).toBe('UNKNOWN_TAB')
+  await agent.close()
+  await home.untilNoProcess()
+  expect(await readdir(homeAt(home.path).run)).toEqual([])
+  await home.remove()
 })
 
 test('with no browser to be found, the answer is LAUNCH_FAILED with the fix', async () => {

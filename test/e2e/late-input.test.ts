@@ -41,6 +41,18 @@ test.for(CASES)('a %s that outlasts the hang arrives once', async ([tool, args, 
   expect(await site.seen()).toEqual(['awake', ...seen])
 })
 
+test('the press of a drag that comes late is kept from the page, and sent again once', async ({ open, site }) => {
+  // Writing the document anew puts its own listener ahead of ours, where it can make the press late.
+  const tab = await open(`<script>onload = () => {
+    document.write('<p onmousedown="saw(event.type)" onmouseup="saw(event.type)">Handle</p>')
+    document.close()
+    addEventListener('pointerdown', () => { ${BUSY} saw('late') }, { capture: true, once: true })
+    addEventListener('pointerdown', () => saw('sent'), true)
+  }</script>`)
+  await tab.ok('drag', { selector: 'p', deltaX: 10 })
+  expect((await site.seen()).join(' ')).toMatch(/^late sent (sent )+mousedown mouseup$/)
+})
+
 test('keys that wait behind a busy page arrive once each, and in order', async ({ open, site }) => {
   const tab = await open(`<input onkeyup="saw(this.value); setTimeout(() => { ${BUSY} })">`)
   await tab.ok('type', { selector: 'input', text: 'abc' })

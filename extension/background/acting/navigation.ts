@@ -63,7 +63,10 @@ export async function navigate(op: Operation, tab: Tab, start: () => Promise<unk
     if (documents.arrivals === arrivals && !documents.isNavigating)
       op.abort(new ToolError('NAVIGATION_FAILED', `The browser refused: ${quote(String(error))}.`))
   })
-  await op.until(tab.changed, () => documents.arrivals > arrivals && !documents.isNavigating, LIMITS.navigationMs)
+  // On a busy machine the blank page of a new tab can arrive only now.
+  const isStillBlank = (): boolean => tab.isNew && !documents.wasAborted && documents.top?.address.url === 'about:blank'
+  const hasArrived = (): boolean => documents.arrivals > arrivals && !documents.isNavigating && !isStillBlank()
+  await op.until(tab.changed, hasArrived, LIMITS.navigationMs)
   const isDownload = await endedInDownload(op, tab)
   await reaction.settle()
   if (!documents.wasAborted || documents.isNavigating || reaction.hasNavigated) return

@@ -217,6 +217,10 @@ export class PageDocument {
     check()
     try {
       return await Promise.race([gone, work])
+    } catch (error) {
+      // Callers take a page that has gone for one that navigated. If it crashed, that news is just behind.
+      if (this.isTop) await chrome.runtime.getPlatformInfo()
+      throw error
     } finally {
       stopListening()
     }
