@@ -7,7 +7,7 @@ import { bundle } from '../scripts/lib/bundle.ts'
 import { provideBrowser } from '../scripts/lib/provision.ts'
 import { ROOT } from '../scripts/lib/root.ts'
 import { chart } from './chart.ts'
-import { AGENT_BROWSER_CLI, AGENT_BROWSER_MCP } from './contenders/agent-browser.ts'
+import { AGENT_BROWSER_CLI, AGENT_BROWSER_MCP, AGENT_BROWSER_TUNED } from './contenders/agent-browser.ts'
 import { DEVTOOLS } from './contenders/devtools.ts'
 import { PLAYWRIGHT, PLAYWRIGHT_TUNED } from './contenders/playwright.ts'
 import { RAW_CDP } from './contenders/raw-cdp.ts'
@@ -23,7 +23,15 @@ import { Site } from './site.ts'
 import { buildStage, type Setting, type Stage } from './stage.ts'
 import { TASKS } from './tasks.ts'
 
-const PEERS = [PLAYWRIGHT, PLAYWRIGHT_TUNED, DEVTOOLS, AGENT_BROWSER_MCP, AGENT_BROWSER_CLI, RAW_CDP]
+const PEERS = [
+  PLAYWRIGHT,
+  PLAYWRIGHT_TUNED,
+  DEVTOOLS,
+  AGENT_BROWSER_MCP,
+  AGENT_BROWSER_TUNED,
+  AGENT_BROWSER_CLI,
+  RAW_CDP,
+]
 const LOADS: Record<string, (stage: Stage, site: Site) => Promise<string>> = {
   conversations: manyConversations,
   memory: memoryOverCalls,

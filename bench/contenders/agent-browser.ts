@@ -28,9 +28,37 @@ function refOf(view: string, role: string, name: string): string {
   return `@${pick(view, new RegExp(`${role} "${name} ?".*?ref=(\\w+)`))}`
 }
 
-async function startMcp(stage: Stage): Promise<Session> {
+type Batch = (...commands: string[][]) => Promise<string>
+
+/** The routes that take one `batch` in place of several calls. */
+function batched(batch: Batch, look: () => Promise<string>): Pick<Session, 'first' | 'click' | 'form' | 'knownForm'> {
+  const readOutcome = ['get', 'text', '#out']
+  function send(selectorOf: (id: string, role: string, label: string) => string): Promise<string> {
+    const fills = FORM_FIELDS.map(({ id, label, value }) => ['fill', selectorOf(id, 'textbox', label), value])
+    return batch(...fills, ['click', selectorOf('send', 'button', 'Send')], readOutcome)
+  }
+  return {
+    first: async (url) => [await batch(['open', url], ['snapshot'])],
+    click: async (selector, text) => [
+      await batch(['click', selector], ...(text ? [['wait', '--text', text]] : []), readOutcome),
+    ],
+    async form(): Promise<string[]> {
+      const view = await look()
+      return [view, await send((_id, role, label) => refOf(view, role, label))]
+    },
+    knownForm: async () => [await send((id) => `#${id}`)],
+  }
+}
+
+/** Its `batch` tool is off by default, and comes with the debug profile. */
+async function startMcp(stage: Stage, withBatch: boolean): Promise<Session> {
   const { env, cwd, end } = await placeForDaemon(stage)
-  const mcp = await McpClient.start({ command: BINARY, args: ['mcp'], env, cwd })
+  const mcp = await McpClient.start({
+    command: BINARY,
+    args: ['mcp', ...(withBatch ? ['--tools', 'core,debug'] : [])],
+    env,
+    cwd,
+  })
   const call = (tool: string, args: Record<string, unknown> = {}): Promise<string> =>
     mcp.call(`agent_browser_${tool}`, args)
   const look = (): Promise<string> => call('snapshot', { interactive: false })
@@ -54,6 +82,11 @@ async function startMcp(stage: Stage): Promise<Session> {
     screenshot: async () => [await call('screenshot')],
     toolList: () => mcp.toolList(),
     close: () => mcp.close().then(end),
+    ...(withBatch &&
+      batched(
+        (...commands) => call('batch', { commands }),
+        () => call('snapshot'),
+      )),
   }
 }
 
@@ -61,21 +94,10 @@ async function startCli(stage: Stage): Promise<Session> {
   const { env, cwd, end } = await placeForDaemon(stage)
   const run = async (...args: string[]): Promise<string> =>
     (await promisify(execFile)(BINARY, args, { env, cwd, maxBuffer: 2 ** 26 })).stdout
-  function send(selectorOf: (id: string, role: string, label: string) => string): Promise<string> {
-    const fills = FORM_FIELDS.map(({ id, label, value }) => `fill ${selectorOf(id, 'textbox', label)} '${value}'`)
-    return run('batch', ...fills, `click ${selectorOf('send', 'button', 'Send')}`, 'get text #out')
-  }
+  const batch: Batch = (...commands) => run('batch', ...commands.map((words) => `'${words.join("' '")}'`))
   return {
     open: async (url) => void (await run('open', url)),
-    first: async (url) => [await run('batch', `open ${url}`, 'snapshot')],
-    click: async (selector, text) => [
-      await run('batch', `click ${selector}`, ...(text ? [`wait --text '${text}'`] : []), 'get text #out'),
-    ],
-    async form(): Promise<string[]> {
-      const view = await run('snapshot', '-i')
-      return [view, await send((_id, role, label) => refOf(view, role, label))]
-    },
-    knownForm: async () => [await send((id) => `#${id}`)],
+    ...batched(batch, () => run('snapshot', '-i')),
     look: async () => [await run('snapshot')],
     async screenshot(): Promise<string[]> {
       const text = await run('screenshot', 'shot.png')
@@ -85,5 +107,14 @@ async function startCli(stage: Stage): Promise<Session> {
   }
 }
 
-export const AGENT_BROWSER_MCP: Contender = { name: 'agent-browser MCP', kind: 'mcp', start: startMcp }
+export const AGENT_BROWSER_MCP: Contender = {
+  name: 'agent-browser MCP',
+  kind: 'mcp',
+  start: (stage) => startMcp(stage, false),
+}
+export const AGENT_BROWSER_TUNED: Contender = {
+  name: 'agent-browser MCP, batch',
+  kind: 'mcp',
+  start: (stage) => startMcp(stage, true),
+}
 export const AGENT_BROWSER_CLI: Contender = { name: 'agent-browser CLI', kind: 'other', start: startCli }
