@@ -98,7 +98,7 @@ export class Player {
 
   async #recover(code: string) {
     await this.#agent.connected()
-    if (code === 'TAB_CRASHED') await this.#agent.call('reload', { tabId: this.tab.id, observe: '#roll' })
+    if (code === 'TAB_CRASHED' && this.tab) await this.#agent.call('reload', { tabId: this.tab.id, observe: '#roll' })
     if (code === 'TAB_CLOSED' || code === 'UNKNOWN_TAB') this.tab = undefined
   }
 }
