@@ -42,7 +42,6 @@ export const PAGE_METHODS = {
   about: method<null>()(
     z.object({
       url: z.string(),
-
       viewport: viewportSchema,
       pixelRatio: z.number(),
     }),
@@ -72,8 +71,8 @@ export const PAGE_METHODS = {
     z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
   ),
 
-  /** Input from now until `endInput` is the agent's. `workerOrigin` is set if a service worker makes its requests. */
-  beginInput: method<Interception>()(z.object({ workerOrigin: z.string().optional() })),
+  /** Input from now until `endInput` is the agent's. */
+  beginInput: method<Interception>()(none),
   endInput: method<null>()(none),
   /** The user has taken over, in this document or another. */
   handBack: method<null>()(none),
@@ -166,20 +165,25 @@ export type PageMethod = keyof typeof PAGE_METHODS
 export type PageParams<Name extends PageMethod> = Exclude<(typeof PAGE_METHODS)[Name]['params'], undefined>
 export type PageAnswer<Name extends PageMethod> = z.infer<(typeof PAGE_METHODS)[Name]['answer']>
 
-export type PageRequest = {
-  method: PageMethod
-  /** As JSON, since Chrome drops nulls and mangles lone surrogates in arguments. */
-  params: string
+export type PageCall = { [Name in PageMethod]: { method: Name; params: PageParams<Name> } }[PageMethod]
+/** A call that a busy page gets to only after `notAfter` does nothing. */
+export type PageRequest = PageCall & { notAfter: number }
+
+/** Requests that run in turn, as far as the first that fails. */
+export type PageTrip = {
+  requests: PageRequest[]
   /** Chrome may run a script in the document that replaced the one it was meant for; the token tells them apart. */
   token?: string
   nextRef: number
-  /** A request that a busy page gets to only after this time does nothing. */
-  notAfter: number
 }
 
+const outcomeSchema = z.object({ value: z.unknown().optional(), error: errorSchema.optional() })
+export type PageOutcome = z.infer<typeof outcomeSchema>
+
 export const pageReplySchema = z.object({
-  value: z.unknown().optional(),
-  error: errorSchema.optional(),
+  outcomes: z.array(outcomeSchema),
+  /** Set if a service worker makes the page's requests. */
+  workerOrigin: z.string().optional(),
   nextRef: z.number(),
   url: z.string(),
   title: z.string(),

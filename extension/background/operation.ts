@@ -35,6 +35,8 @@ export class Operation {
   isInStep = false
   /** In a batch: more input follows this step, with no look at the page in between. */
   isFollowedByInput = false
+  /** The selector that will be observed when the running action has settled. */
+  observes: string | undefined
   readonly #stop = new AbortController()
   readonly #undo: (() => unknown)[] = []
   readonly #met = new Map<string, Set<object>>()

@@ -1,6 +1,14 @@
 import { describeError, ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { PageAnswer, PageMethod, PageParams, PageReply, PageRequest } from '../../protocol/page-api.ts'
+import type {
+  PageAnswer,
+  PageMethod,
+  PageOutcome,
+  PageParams,
+  PageReply,
+  PageRequest,
+  PageTrip,
+} from '../../protocol/page-api.ts'
 import { clip } from '../../protocol/text.ts'
 import { beginAction, nextFrame, nextMutation, startObserving, stopObserving } from './activity.ts'
 import { aim, centre, reveal } from './aim.ts'
@@ -91,8 +99,6 @@ const METHODS: Methods = {
     beginAction()
     forgetAnswers()
     beginInput(interception, notAfter)
-    // Reading this throws in a sandboxed frame.
-    return { workerOrigin: origin !== 'null' && navigator.serviceWorker?.controller ? origin : undefined }
   },
   endInput: finishInput,
   handBack,
@@ -154,19 +160,19 @@ const METHODS: Methods = {
   checkFrame,
 }
 
-async function answer(request: PageRequest): Promise<Pick<PageReply, 'value' | 'error'>> {
+async function answer(request: PageRequest, trip: PageTrip): Promise<PageOutcome> {
   try {
-    if (request.method !== 'hello' && request.token !== token)
+    if (request.method !== 'hello' && trip.token !== token)
       throw new ToolError('STALE_FRAME', 'The document was replaced.')
     if (Date.now() > request.notAfter) throw new ToolError('TIMEOUT', 'The page was busy until after the deadline.')
-    refCounter.next = Math.max(refCounter.next, request.nextRef)
+    refCounter.next = Math.max(refCounter.next, trip.nextRef)
     forgetMemos()
     if (request.method !== 'hello') {
       listen(false)
       startObserving()
     }
     const method = METHODS[request.method] as (params: unknown, request: PageRequest) => unknown
-    return { value: (await method(JSON.parse(request.params), request)) ?? null }
+    return { value: (await method(request.params, request)) ?? null }
   } catch (error) {
     return { error: describeError(error) }
   } finally {
@@ -174,11 +180,15 @@ async function answer(request: PageRequest): Promise<Pick<PageReply, 'value' | '
   }
 }
 
-async function call(request: PageRequest): Promise<string> {
-  const outcome = await answer(request)
+async function call(json: string): Promise<string> {
+  const trip: PageTrip = JSON.parse(json)
+  const outcomes: PageOutcome[] = []
+  for (const request of trip.requests) if (!outcomes.at(-1)?.error) outcomes.push(await answer(request, trip))
   const whereabouts = { url: clip(location.href, LIMITS.urlChars), title: clip(document.title, LIMITS.titleChars) }
   return JSON.stringify({
-    ...outcome,
+    outcomes,
+    // Reading this throws in a sandboxed frame.
+    workerOrigin: origin !== 'null' && navigator.serviceWorker?.controller ? origin : undefined,
     ...whereabouts,
     nextRef: refCounter.next,
     secrets: heldSecrets(),
@@ -186,7 +196,7 @@ async function call(request: PageRequest): Promise<string> {
 }
 
 // This global lives in the extension's own world, out of the page's sight. A second injection keeps the first.
-// Replies travel as JSON, which is several times quicker than Chrome's own copying of objects.
+// Both ways it is JSON: Chrome's own copying is several times slower, drops nulls and mangles lone surrogates.
 if (!Object.hasOwn(globalThis, 'tabreinsPage')) {
   Object.defineProperty(globalThis, 'tabreinsPage', { value: { call, holdChooser } })
 }

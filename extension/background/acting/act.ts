@@ -12,17 +12,23 @@ import { editedField, endedInDownload } from './navigation.ts'
 import { Reaction } from './reaction.ts'
 
 export type Acting = { reaction: Reaction; choosers: Chooser[] }
+type Options = {
+  /** Documents that the input may reach as well. */
+  others?: PageDocument[]
+  /** Set if the work calls the document before it sends any input, which saves a trip. */
+  beginsInPage?: boolean
+}
 
 /**
  * Runs `work` as the agent's input to a document, and waits for the page's reaction. Until the user's next input,
- * windows, downloads and the clipboard are guarded. `others` are documents that the input may reach as well.
+ * windows, downloads and the clipboard are guarded.
  */
 export async function act(
   op: Operation,
   tab: Tab,
   document: PageDocument,
   work: (acting: Acting) => Promise<void>,
-  others: PageDocument[] = [],
+  { others = [], beginsInPage = false }: Options = {},
 ): Promise<void> {
   await admitDocument(op, tab, document)
   await op.do(() => guardPopups(tab))
@@ -42,19 +48,22 @@ export async function act(
   tab.driver = 'agent'
   tab.record.stays = true
   for (const reached of [document, ...others]) {
-    if (op.isFirst('input', reached)) op.onEnd(() => void reached.tell('endInput'))
+    if (op.isFirst('input', reached)) op.onEnd(() => void reached.tell('endInput', null))
   }
   // Not waited for: the debugger delivers it before any input, and holds it back while a navigation awaits its answer.
-  void interceptChoosers(op, tab.debugger, (chooser) => {
+  interceptChoosers(op, tab.debugger, (chooser) => {
     choosers.push(chooser)
     tab.changed.beat()
   })
-  const [{ workerOrigin }] = await Promise.all([
-    document.call(op, 'beginInput', blocks),
+  document.callAhead(op, 'beginInput', blocks)
+  await Promise.all([
+    // The document's last answer tells of its service worker.
+    beginsInPage && document.lastSaid?.op === op ? undefined : document.flush(op),
     ...others.map((other) => fromBystander(op, other.call(op, 'beginInput', blocks))),
   ])
-  const reaction = new Reaction(op, tab, workerOrigin)
+  const reaction = new Reaction(op, tab, document.lastSaid?.workerOrigin)
   await work({ reaction, choosers })
+  if (op.observes && document.isTop) reaction.looks.push({ method: 'observe', params: { selector: op.observes } })
   showMarker(op, tab, document)
   await reaction.settle(document)
   if (tab.documents.arrivals > arrivals && (await endedInDownload(op, tab)) && tab.expected.size > 0)

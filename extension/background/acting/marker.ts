@@ -12,7 +12,7 @@ export function showMarker(op: Operation, tab: Tab, document: PageDocument): voi
   if (!isSelected(tab.chromeId) || (op.facts.scrolled && !op.facts.target)) return
   const on = op.facts.target ? 'target' : op.run.tool === 'point' ? 'pointer' : 'focus'
   markedAt.set(document, Date.now())
-  document.call(op, 'mark', { on, forMs: MARKER_MS }).catch(() => {})
+  if (!document.bar) void document.tell('mark', { on, forMs: MARKER_MS })
 }
 
 /** The documents of a tab in which a marker may still be showing. A busy page starts its marker late. */

@@ -49,13 +49,14 @@ export async function moveTo(op: Operation, tab: Tab, { document, local, point }
   })
 }
 
-/** One real click, which the document checks again as it arrives. Gives what was unusual about it, if anything. */
-export async function clickAt(
+/** One real click, which the document checks again as it arrives. Its verdict comes with the next call to it. */
+export async function sendClick(
   op: Operation,
   tab: Tab,
   aim: Aim,
-  options: ClickOptions = {},
-): Promise<string | undefined> {
+  options: ClickOptions,
+  onNote: (note: string) => void,
+): Promise<void> {
   const { document, point } = aim
   if (!document.isTop) await moveTo(op, tab, aim)
   await requireDebugger(op, tab)
@@ -64,9 +65,20 @@ export async function clickAt(
     await tab.input.click(op, point, options)
   })
   if (!tab.debugger.isAttached) await requireDebugger(op, tab)
+  document.callAhead(op, 'clickVerdict', null, ({ note }) => note && onNote(note))
+}
+
+/** A click whose verdict is known on return. `onNote` hears what was unusual about it, if anything. */
+export async function clickAt(
+  op: Operation,
+  tab: Tab,
+  aim: Aim,
+  options: ClickOptions = {},
+  onNote: (note: string) => void = () => {},
+): Promise<void> {
+  await sendClick(op, tab, aim, options, onNote)
   // A document that has gone took the click.
-  const verdict = await document.call(op, 'clickVerdict', null).catch(ignoring(op, 'STALE_FRAME'))
-  return verdict?.note
+  await aim.document.flush(op).catch(ignoring(op, 'STALE_FRAME'))
 }
 
 /** Aims at an element that is already held, waiting for it if need be, and clicks it. */

@@ -27,7 +27,7 @@ export async function changePromptly<Name extends PageMethod>(
 ): Promise<void> {
   for (let patienceMs: number = LIMITS.lateInputMs; ; patienceMs *= 2) {
     op.allowLateInput(patienceMs)
-    const change = document.call(op, method, params, Math.min(op.endsAt, Date.now() + patienceMs))
+    const change = document.call(op, method, params, { notAfter: Math.min(op.endsAt, Date.now() + patienceMs) })
     const isDone = await change
       .catch(ignoring(op, 'STALE_FRAME'))
       .then(() => true)

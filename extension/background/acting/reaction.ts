@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageCall } from '../../../protocol/page-api.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { RequestWatch } from '../browser/request-watch.ts'
 import { ignoring, type Operation } from '../operation.ts'
@@ -15,6 +16,8 @@ const REQUEST_NEWS_MS = 100
 export class Reaction {
   /** Set if nobody will look at this moment of the page, so that one with nothing else to do need not be drawn first. */
   maySkipFrame = false
+  /** What will be asked of the document that got the input, once it has reacted. */
+  readonly looks: PageCall[] = []
   readonly #op: Operation
   readonly #tab: Tab
   readonly #since = Date.now()
@@ -56,6 +59,7 @@ export class Reaction {
     let quietBy = Date.now() + LIMITS.settleMs
     for (;;) {
       if (this.#isLoading()) {
+        await actedIn?.flush(op).catch(ignoring(op, 'STALE_FRAME'))
         if (!(await op.until(tab.changed, () => !this.#isLoading(), left(loadedBy)))) return false
         quietBy = Math.min(Date.now(), loadedBy) + LIMITS.settleMs
       }
@@ -82,7 +86,8 @@ export class Reaction {
       const afterLoad = document !== actedIn
       const maySkipFrame = this.maySkipFrame && !afterLoad && ended.length === 0
       this.maySkipFrame = false
-      const quiet = document.call(op, 'settle', { withinMs, afterLoad, ended: ended.splice(0), maySkipFrame })
+      const params = { withinMs, afterLoad, ended: ended.splice(0), maySkipFrame }
+      const quiet = document.call(op, 'settle', params, { looks: afterLoad ? [] : this.looks })
       const answer = await quiet.catch(
         ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
       )

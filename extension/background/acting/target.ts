@@ -10,7 +10,8 @@ import type { Tab } from '../tabs/tab.ts'
 
 export type Named = { selector: string; frameId?: string }
 /** An element that the script in `document` holds for us. */
-export type Target = { document: PageDocument; slot: Slot } & PageAnswer<'locate'>
+export type Target = { document: PageDocument; slot: Slot }
+type Wanted = Partial<Omit<PageParams<'locate'>, 'selector'>> & { onFound?(found: PageAnswer<'locate'>): void }
 
 const MAY_PASS: ErrorCode[] = ['NOT_FOUND', 'NOT_VISIBLE', 'DISABLED', 'COVERED', 'TARGET_CHANGED']
 
@@ -40,32 +41,33 @@ function explainLoss(error: unknown, { selector, frameId }: Named): unknown {
     : new ToolError('TARGET_CHANGED', 'The page navigated just as the action began. Inspect it again.')
 }
 
-/** Finds the one element that a call names, and runs `prepare` on it. Both are tried again while the page catches up. */
+/**
+ * Finds the one element that a call names, and runs `prepare` on it, which must begin with a call to its document.
+ * Both are tried again while the page catches up.
+ */
 export async function findReady<Value>(
   op: Operation,
   tab: Tab,
   named: Named,
-  { slot = 'target', need = 'enabled' }: Partial<PageParams<'locate'>>,
+  { slot = 'target', need = 'enabled', onFound }: Wanted,
   prepare: (target: Target) => Promise<Value>,
 ): Promise<[Target, Value]> {
   const document = await documentFor(op, tab, named)
   if (slot === 'target') tab.actedIn = document
   const attempt = async (): Promise<[Target, Value]> => {
-    const found = await document.call(op, 'locate', { selector: named.selector, slot, need })
-    if (slot === 'target') op.report({ target: { role: found.role, name: found.name } })
+    document.callAhead(op, 'locate', { selector: named.selector, slot, need }, (found) => {
+      if (slot === 'target') op.report({ target: { role: found.role, name: found.name } })
+      onFound?.(found)
+    })
+    if (!document.isTop) await document.flush(op)
     await requireOnShow(op, tab, document, need)
-    const target = { document, slot, ...found }
+    const target = { document, slot }
     return [target, await prepare(target)]
   }
   return patiently(op, document, attempt).catch((error: unknown) => Promise.reject(explainLoss(error, named)))
 }
 
-export async function find(
-  op: Operation,
-  tab: Tab,
-  named: Named,
-  options: Partial<PageParams<'locate'>> = {},
-): Promise<Target> {
-  const [target] = await findReady(op, tab, named, options, async () => {})
+export async function find(op: Operation, tab: Tab, named: Named, options: Wanted = {}): Promise<Target> {
+  const [target] = await findReady(op, tab, named, options, ({ document }) => document.flush(op))
   return target
 }

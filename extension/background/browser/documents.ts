@@ -71,7 +71,7 @@ export class Documents {
   }
 
   release(): void {
-    for (const document of this.known) void document.tell('release')
+    for (const document of this.known) void document.tell('release', null)
   }
 
   onStart({ frameId, url, parentDocumentId }: FrameEvent): void {

@@ -4,18 +4,14 @@ import type { DebuggerSession } from './debugger.ts'
 export type Chooser = { frameId: string; backendNodeId?: number; sessionId?: string }
 
 /** Keeps the system's file chooser from opening in front of the user until the operation ends. */
-export function interceptChoosers(
-  op: Operation,
-  session: DebuggerSession,
-  onOpen: (chooser: Chooser) => void,
-): Promise<unknown> {
+export function interceptChoosers(op: Operation, session: DebuggerSession, onOpen: (chooser: Chooser) => void): void {
   const stopListening = session.on('Page.fileChooserOpened', (chooser, sessionId) => onOpen({ ...chooser, sessionId }))
   const intercept = (enabled: boolean): Promise<unknown> =>
     session.sendEverywhere('Page.setInterceptFileChooserDialog', { enabled }).catch(() => {})
   op.onEnd(stopListening)
   if (op.isFirst('choosers', session)) op.onEnd(() => void intercept(false))
-  // Each time, since a step may have brought a new frame or a new attachment.
-  return intercept(true)
+  // Again if an earlier step has brought a new frame or a new attachment.
+  if (op.isFirst(`choosers ${session.attachedAt} ${[...session.children]}`, session)) void intercept(true)
 }
 
 /** Hands the input behind a chooser, which need not be in the document, to our script. False if there is none. */

@@ -1,11 +1,13 @@
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import {
-  PAGE_METHODS,
   type PageAnswer,
+  type PageCall,
   type PageMethod,
+  type PageOutcome,
   type PageParams,
   type PageReply,
   type PageRequest,
+  type PageTrip,
   pageReplySchema,
 } from '../../../protocol/page-api.ts'
 import { quote } from '../../../protocol/text.ts'
@@ -14,6 +16,7 @@ import pageFile from '../../content/main.ts?iife'
 import type { Operation } from '../operation.ts'
 import type { Pulse } from '../pulse.ts'
 import { type Bar, barError } from '../sites/access.ts'
+import { Companions, callOf, readAnswer } from './companions.ts'
 
 /** A call that went unanswered may have given out refs, so this many are skipped. */
 export const UNANSWERED_REFS: number = 1_000
@@ -33,8 +36,15 @@ export type TabContext = {
 }
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
-function callInPage(request: PageRequest): unknown {
-  return (globalThis as { tabreinsPage?: { call(request: PageRequest): unknown } }).tabreinsPage?.call(request)
+type CallOptions = {
+  /** Makes the call input: it changes the page, unless it gets there later than this. */
+  notAfter?: number
+  /** Run just after the call, in case they are asked for next. They must change nothing. */
+  looks?: PageCall[]
+}
+
+function callInPage(trip: string): unknown {
+  return (globalThis as { tabreinsPage?: { call(trip: string): unknown } }).tabreinsPage?.call(trip)
 }
 
 export function staleFrame(): ToolError {
@@ -51,10 +61,11 @@ export class PageDocument {
   isGone = false
   /** The address at which the agent last saw this document. Undefined if it never has. */
   shownAt: string | undefined
-  lastSaid: { op: Operation; url: string; title: string } | undefined
+  lastSaid: { op: Operation; url: string; title: string; workerOrigin?: string } | undefined
   /** The key that this document has for each child's frame, by Chrome's frame ID. */
   readonly childKeys = new Map<number, number>()
   readonly #tab: TabContext
+  readonly #companions = new Companions()
   readonly #refRanges: [number, number][] = []
   readonly #wasUnwatched: boolean
   #token: Promise<string> | undefined
@@ -92,32 +103,34 @@ export class PageDocument {
     return this.#refRanges.some(([from, to]) => number >= from && number < to)
   }
 
-  /** With `notAfter` the call is input: it changes the page, unless it gets there later than that. */
   async call<Name extends PageMethod>(
     op: Operation,
     method: Name,
     params: PageParams<Name>,
-    notAfter?: number,
+    { notAfter, looks = [] }: CallOptions = {},
   ): Promise<PageAnswer<Name>> {
-    const { refs } = this.#tab
-    // What the user typed is protected wherever the tab is.
-    if (method !== 'userEdits') this.requirePinnedOrigin()
-    const bar = ASKED_OF_ANY_SITE.includes(method) ? undefined : this.bar
-    if (bar) throw barError(bar)
-    const token = await op.do(() => this.#whileHere(this.greet()))
-    const { nextRef } = refs
-    const givesRefs = GIVES_REFS.includes(method)
-    if (givesRefs) refs.nextRef += UNANSWERED_REFS
-    const request = { method, params: JSON.stringify(params), token, nextRef, notAfter: notAfter ?? op.endsAt }
-    const send = (): Promise<PageReply> => this.#whileHere(this.#send(request))
-    const reply = await (notAfter === undefined ? op.do(send) : op.sendInput(send))
-    if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
-    if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])
-    for (const secret of reply.secrets) this.#tab.onSecret(secret)
-    this.lastSaid = { op, url: reply.url, title: reply.title }
-    if (!reply.error) return PAGE_METHODS[method].answer.parse(reply.value) as PageAnswer<Name>
-    const { code, message, candidates, options } = reply.error
-    throw new ToolError(code, message, { options, candidates: candidates?.map((control) => this.place(control)) })
+    const call = callOf(method, params)
+    const seen = this.#companions.seenBy(op, call)
+    if (seen) return readAnswer(method, this.#valueOf(seen))
+    const [outcome, ...ofLooks] = await this.#travel(op, [call, ...looks], notAfter)
+    this.#companions.keepSeen(op, looks, ofLooks)
+    return readAnswer(method, this.#valueOf(outcome))
+  }
+
+  /** Goes with the operation's next call to this document, just before it. If this fails, that call throws instead. */
+  callAhead<Name extends PageMethod>(
+    op: Operation,
+    method: Name,
+    params: PageParams<Name>,
+    onAnswer: (answer: PageAnswer<Name>) => void = () => {},
+  ): void {
+    const call = callOf(method, params)
+    this.#companions.putAhead(op, { call, onAnswer: (value) => onAnswer(readAnswer(method, value)) })
+  }
+
+  /** Sends what `callAhead` has left waiting. */
+  async flush(op: Operation): Promise<void> {
+    await this.#travel(op, [])
   }
 
   /** A preview can get away while the debugger is lost, or to an address that needs no request. */
@@ -131,19 +144,10 @@ export class PageDocument {
   }
 
   /** For what needs no answer and belongs to no operation, such as clean-up. */
-  async tell(method: 'endInput' | 'handBack' | 'release' | 'back' | 'forward'): Promise<void> {
+  async tell<Name extends PageMethod>(method: Name, params: PageParams<Name>): Promise<void> {
     if (!this.#token || this.isGone) return
-    try {
-      await this.#send({
-        method,
-        params: 'null',
-        token: await this.#token,
-        nextRef: 0,
-        notAfter: Number.MAX_SAFE_INTEGER,
-      })
-    } catch {
-      // The document has gone, and with it whatever there was to clean up.
-    }
+    // If it fails, the document has gone, and with it whatever there was to clean up.
+    await this.#token.then((token) => this.#sendAlone(callOf(method, params), token)).catch(() => {})
   }
 
   place<Control extends { frameId?: string }>(control: Control): Control {
@@ -180,16 +184,54 @@ export class PageDocument {
   async #inject(): Promise<string> {
     const [injected] = await this.#execute({ target: this.#target, files: [pageFile], injectImmediately: true })
     if (injected?.documentId !== this.address.documentId) throw this.#lost()
-    const params = JSON.stringify({ channel: this.#tab.channel, loadedUnwatched: this.#wasUnwatched })
-    const reply = await this.#send({ method: 'hello', params, nextRef: 0, notAfter: Number.MAX_SAFE_INTEGER })
-    return PAGE_METHODS.hello.answer.parse(reply.value).token
+    const params = { channel: this.#tab.channel, loadedUnwatched: this.#wasUnwatched }
+    const { outcomes } = await this.#sendAlone({ method: 'hello', params })
+    return readAnswer('hello', this.#valueOf(outcomes[0])).token
   }
 
-  async #send(request: PageRequest): Promise<PageReply> {
+  /** Gives the outcomes of `own`, after seeing to the calls that went ahead of them. */
+  async #travel(op: Operation, own: PageCall[], notAfter?: number): Promise<PageOutcome[]> {
+    const ahead = this.#companions.takeAhead(op)
+    const requests: PageRequest[] = [
+      ...ahead.map(({ call }) => ({ ...call, notAfter: op.endsAt })),
+      ...own.map((call) => ({ ...call, notAfter: notAfter ?? op.endsAt })),
+    ]
+    const methods = requests.map(({ method }) => method)
+    if (methods.length === 0) return []
+    // What the user typed is protected wherever the tab is.
+    if (methods.some((method) => method !== 'userEdits')) this.requirePinnedOrigin()
+    const bar = methods.every((method) => ASKED_OF_ANY_SITE.includes(method)) ? undefined : this.bar
+    if (bar) throw barError(bar)
+    const token = await op.do(() => this.#whileHere(this.greet()))
+    const { refs } = this.#tab
+    const { nextRef } = refs
+    const givesRefs = methods.some((method) => GIVES_REFS.includes(method))
+    if (givesRefs) refs.nextRef += UNANSWERED_REFS
+    const send = (): Promise<PageReply> => this.#whileHere(this.#send({ requests, token, nextRef }))
+    const reply = await (notAfter === undefined ? op.do(send) : op.sendInput(send))
+    if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
+    if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])
+    for (const secret of reply.secrets) this.#tab.onSecret(secret)
+    this.lastSaid = { op, url: reply.url, title: reply.title, workerOrigin: reply.workerOrigin }
+    for (const { onAnswer } of ahead) onAnswer(this.#valueOf(reply.outcomes.shift()))
+    return reply.outcomes
+  }
+
+  #valueOf(outcome: PageOutcome | undefined): unknown {
+    if (!outcome?.error) return outcome?.value
+    const { code, message, candidates, options } = outcome.error
+    throw new ToolError(code, message, { options, candidates: candidates?.map((control) => this.place(control)) })
+  }
+
+  #sendAlone(call: PageCall, token?: string): Promise<PageReply> {
+    return this.#send({ requests: [{ ...call, notAfter: Number.MAX_SAFE_INTEGER }], token, nextRef: 0 })
+  }
+
+  async #send(trip: PageTrip): Promise<PageReply> {
     const [answer] = await this.#execute({
       target: this.#target,
       func: callInPage,
-      args: [request],
+      args: [JSON.stringify(trip)],
       injectImmediately: true,
     })
     if (typeof answer?.result !== 'string' || answer.documentId !== this.address.documentId) throw this.#lost()
@@ -197,7 +239,7 @@ export class PageDocument {
   }
 
   async #execute(
-    injection: chrome.scripting.ScriptInjection<[PageRequest], unknown>,
+    injection: chrome.scripting.ScriptInjection<[string], unknown>,
   ): Promise<chrome.scripting.InjectionResult<unknown>[]> {
     this.#silentSince ??= Date.now()
     try {

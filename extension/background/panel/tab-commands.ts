@@ -13,7 +13,7 @@ async function select({ chromeId }: Tab): Promise<void> {
 
 /** Chrome's own way skips pages on which nobody clicked, so it is only for pages that we cannot enter. */
 async function travel({ chromeId, documents: { top } }: Tab, direction: 'back' | 'forward'): Promise<void> {
-  if (top && !top.error && isWebUrl(top.address.url)) return top.tell(direction)
+  if (top && !top.error && isWebUrl(top.address.url)) return top.tell(direction, null)
   await (direction === 'back' ? chrome.tabs.goBack(chromeId) : chrome.tabs.goForward(chromeId)).catch(() => {
     throw new ToolError('NAVIGATION_FAILED', `There is no page to go ${direction} to.`)
   })

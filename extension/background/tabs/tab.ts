@@ -148,7 +148,7 @@ export class Tab {
   handToUser(): void {
     if (this.driver === 'user') return
     this.driver = 'user'
-    for (const document of this.documents.known) void document.tell('handBack')
+    for (const document of this.documents.known) void document.tell('handBack', null)
   }
 
   /** Picks up a tab whose pages loaded without us: one that was handed over, or left by an earlier worker. */

@@ -38,6 +38,7 @@ export async function batch(op: Operation, tab: Tab, args: Arguments<'batch'>, r
   for (const [index, step] of args.steps.entries()) {
     const next = args.steps[index + 1]
     op.isFollowedByInput = !observedBy(step) && next !== undefined && declarationOf(next.tool).effect === 'acts'
+    op.observes = observedBy(step) ?? (next ? undefined : args.observe)
     tab.dialogs.wishes = { ...args, ...step }
     await runStep(op, tab, step, run, steps)
     op.count(steps.length, args.steps.length)

@@ -1,6 +1,6 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
-import { aimAt, clickAt } from '../acting/pointer.ts'
+import { aimAt, clickAt, sendClick } from '../acting/pointer.ts'
 import { repeat } from '../acting/repeats.ts'
 import { findReady } from '../acting/target.ts'
 import type { Operation } from '../operation.ts'
@@ -10,11 +10,12 @@ export async function click(op: Operation, tab: Tab, args: Omit<Arguments<'click
   const aiming = { slot: 'target', middleButton: args.button === 'middle' } as const
   if (args.count) op.count(0, args.count)
   const [{ document }, first] = await findReady(op, tab, args, {}, (target) => aimAt(op, tab, target.document, aiming))
-  await act(op, tab, document, () =>
+  // A repeat counts only once its verdict is in. A single click's comes with the settling.
+  const send = args.count ? clickAt : sendClick
+  const clicks = (): Promise<void> =>
     repeat(op, tab, document, args.count, async (isRepeat) => {
       const aim = isRepeat ? await aimAt(op, tab, document, { ...aiming, repeat: true }) : first
-      const note = await clickAt(op, tab, aim, args)
-      if (note) op.note(note)
-    }),
-  )
+      await send(op, tab, aim, args, (note) => op.note(note))
+    })
+  await act(op, tab, document, clicks, { beginsInPage: document.isTop })
 }

@@ -36,5 +36,5 @@ export async function drag(op: Operation, tab: Tab, args: Arguments<'drag'>): Pr
       })
     await dragAlong(op, tab, document, { from: point, press, towards, end })
   }
-  await act(op, tab, document, work, others)
+  await act(op, tab, document, work, { others })
 }

@@ -1,6 +1,7 @@
 import { parseKey } from '../../../protocol/keys.ts'
+import type { PageAnswer } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { act } from '../acting/act.ts'
+import { type Acting, act } from '../acting/act.ts'
 import { wasNotKept } from '../acting/kept-value.ts'
 import { pressKey } from '../acting/keyboard.ts'
 import { clickHeld } from '../acting/pointer.ts'
@@ -26,18 +27,22 @@ async function fillEditor(op: Operation, tab: Tab, document: PageDocument, value
 }
 
 export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>, 'tabId'>): Promise<void> {
-  const [{ document, secret }, { kind, before, expected }] = await findReady(op, tab, args, {}, (target) => {
-    if (target.secret) keepSecret(tab.conversation.secrets, args.value)
-    return target.document.call(op, 'planFill', { value: args.value })
-  })
-  if (kind !== 'done') {
-    await act(op, tab, document, async ({ reaction }) => {
-      if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
-      if (kind === 'editor') return fillEditor(op, tab, document, expected)
-      reaction.maySkipFrame = op.isFollowedByInput
-      await changePromptly(op, document, 'fillField', { value: expected })
-    })
+  let secret = false
+  const onFound = (found: PageAnswer<'locate'>): void => {
+    secret = found.secret
+    if (secret) keepSecret(tab.conversation.secrets, args.value)
   }
+  const [{ document }, { kind, before, expected }] = await findReady(op, tab, args, { onFound }, (target) =>
+    target.document.call(op, 'planFill', { value: args.value }),
+  )
+  const edit = async ({ reaction }: Acting): Promise<void> => {
+    reaction.looks.push({ method: 'readValue', params: null })
+    if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
+    if (kind === 'editor') return fillEditor(op, tab, document, expected)
+    reaction.maySkipFrame = op.isFollowedByInput
+    await changePromptly(op, document, 'fillField', { value: expected })
+  }
+  if (kind !== 'done') await act(op, tab, document, edit, { beginsInPage: true })
   const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))
   const actual = now && !now.removed ? now.actual[0] : undefined
   const isRejected = actual !== undefined && wasNotKept({ before, expected, actual, isEditor: kind === 'editor' })

@@ -52,6 +52,7 @@ function onTab<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handl
 /** An action ends by showing its outcome. */
 function action<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handler<Args> {
   return onTab(need, async (op, tab, args) => {
+    op.observes = args.observe
     await handler(op, tab, args)
     await reportOutcome(op, tab, args.observe)
   })

@@ -85,5 +85,5 @@ export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): 
     const press = (): Promise<void> => pressInTime(op, document, () => tab.input.press(op, from, modifiers))
     if (to) await dragAlong(op, tab, top, { from, press, towards: to, end: async () => to, modifiers })
   }
-  await act(op, tab, document, work, others)
+  await act(op, tab, document, work, { others })
 }
