@@ -5,6 +5,7 @@ export type Picture = { data: string; width: number; height: number; mimeType: s
 
 /** A flat image compresses to almost nothing, so one with more bytes a pixel than this need not be decoded. */
 const FLAT_BYTES_PER_PIXEL = 0.06
+const BAND_PX = 100
 const THUMBNAIL_PX = 400
 
 export function pngSize(png: string): { width: number; height: number } {
@@ -51,8 +52,14 @@ export async function develop(png: string, mimeType: string, area?: Box): Promis
 
 export async function isUniform({ data, width, height, mimeType }: Picture): Promise<boolean> {
   if (data.length * 0.75 > 2_000 + width * height * FLAT_BYTES_PER_PIXEL) return false
-  const pixels = pixelsOf(await decode(data, mimeType), { x: 0, y: 0, width, height })
-  return pixels.every((pixel) => pixel === pixels[0])
+  const image = await decode(data, mimeType)
+  const [first] = pixelsOf(image, { x: 0, y: 0, width: 1, height: 1 })
+  // Band by band, since most pages show something in the first.
+  for (let y = 0; y < height; y += BAND_PX) {
+    const band = { x: 0, y, width, height: Math.min(BAND_PX, height - y) }
+    if (pixelsOf(image, band).some((pixel) => pixel !== first)) return false
+  }
+  return true
 }
 
 /** Whether two captures have the same pixels: everywhere, or in each of `areas`. */

@@ -8,6 +8,7 @@ import { wordsFor } from './wording.ts'
 
 const DETAIL_CHARS = 1_500
 const VALUE_CHARS = 200
+const THUMBNAIL_DELAY_MS = 30
 
 /** What was entered is shown only where the field is known not to be secret, and only a read-back says that. */
 function argumentLines(tool: string, args: object, result: Partial<Result>): string[] {
@@ -53,7 +54,10 @@ export function recordStep({ timeline, secrets }: Conversation, call: Call): (re
     timeline.end(step, { text, errorCode: result.error?.code }, kept)
     if (!imageData || !result.image) return
     const { mimeType } = result.image
-    // After the answer has left, so that the agent does not wait for it.
-    setTimeout(() => thumbnailOf(imageData, mimeType).then((thumbnail) => timeline.addThumbnail(step, thumbnail)))
+    // After the answer has reached the agent, so that the two do not compete for the processor.
+    setTimeout(
+      () => thumbnailOf(imageData, mimeType).then((thumbnail) => timeline.addThumbnail(step, thumbnail)),
+      THUMBNAIL_DELAY_MS,
+    )
   }
 }
