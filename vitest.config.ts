@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config'
 
 const inBrowser = {
   globalSetup: 'test/support/global-setup.ts',
+  // Each file has a browser and a home of its own, so it needs no fresh copy of the modules too.
+  isolate: false,
   testTimeout: 60_000,
   hookTimeout: 60_000,
   expect: { poll: { timeout: 10_000, interval: 20 } },

@@ -153,6 +153,22 @@ test('a named conversation stays isolated when it is resumed without the flag', 
   expect((await home.run('end', '--conversation', 'kept')).stdout).toContain('has ended')
 })
 
+test('30 idle minutes end a named conversation, and none whose client is still there', async ({ site }) => {
+  const home = new Home()
+  home.env.NODE_OPTIONS = `--import=${new URL('../support/skip-half-hour.js', import.meta.url)}`
+  await home.writeConfig({ isolated: LOOPBACK_ALLOWED })
+  const agent = await Agent.start(home, { args: ['--isolated'] })
+  const unnamed = await agent.open(site.page('Unnamed'))
+  expect((await home.run('open', site.page('Named'), '--isolated', '--conversation', 'idle')).code).toBe(0)
+
+  process.kill((await readAdverts(homeAt(home.path)))[0].pid, 'SIGUSR2')
+
+  expect((await unnamed.ok('inspect')).page.text).toBe('Unnamed')
+  await agent.close()
+  await home.untilNoProcess()
+  expect(existsSync(join(home.path, 'isolated'))).toBe(false)
+})
+
 test('after the last client is killed, no process and no profile is left', async ({ site }) => {
   const home = new Home()
   await home.writeConfig({ isolated: LOOPBACK_ALLOWED })

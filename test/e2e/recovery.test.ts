@@ -95,3 +95,56 @@ test('time without the debugger is reported as a gap in the diagnostics', async 
 
   expect((await tab.ok('inspect')).diagnostics).toMatchObject([{ text: expect.stringContaining('may be missing') }])
 })
+
+test('a frame that cannot be removed is DEBUGGER_UNAVAILABLE, and reading still works', async ({
+  open,
+  site,
+  user,
+}) => {
+  const [menu, freeze, hang] = [site.gate('/menu'), site.gate('/freeze'), site.hang()]
+  const holder = site.page(
+    `<body><script>
+      fetch('/menu').then(() => dispatchEvent(new Event('show-menu')))
+      fetch('/freeze').then(() => ${hang.script})
+    </script>`,
+    { host: 'other.localhost' },
+  )
+  const tab = await open(`<button onclick="saw('click')">Go</button><iframe src="${holder}"></iframe>`)
+  menu.release()
+  await expect.poll(() => user.isDebugged(tab.url)).toBe(false)
+  freeze.release()
+  await hang.reached()
+
+  const result = await tab.call('click', { selector: 'button' })
+
+  expect(result.error).toMatchObject({ code: 'DEBUGGER_UNAVAILABLE', message: expect.stringContaining('extension') })
+  expect(result.dispatched).toBeFalsy()
+  expect((await tab.ok('inspect')).page.text).toContain('button "Go"')
+  hang.release()
+  await tab.ok('click', { selector: 'button' })
+  expect(await site.seen()).toEqual(['click'])
+})
+
+test('after 5 idle minutes the debugger leaves a tab, but no resized one and no preview', async ({
+  agent,
+  chromium,
+  open,
+  site,
+  user,
+}) => {
+  await chromium.inWorker(() => {
+    const setRealTimeout = self.setTimeout.bind(self)
+    self.setTimeout = (work, ms, ...args) => setRealTimeout(work, ms === 5 * 60_000 ? 500 : ms, ...args)
+  })
+  const preview = await agent.ok('open_server', { url: site.page('Preview') })
+  const resized = await open('Resized')
+  await resized.ok('resize', { width: 500 })
+  const plain = await open(`<button onclick="saw('click')">Go</button>`)
+
+  await expect.poll(() => user.isDebugged(plain.url)).toBe(false)
+
+  expect([await user.isDebugged(preview.url), await user.isDebugged(resized.url)]).toEqual([true, true])
+  await plain.ok('click', { selector: 'button' })
+  expect(await site.seen()).toEqual(['click'])
+  await chromium.restartWorker()
+})

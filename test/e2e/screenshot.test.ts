@@ -5,6 +5,8 @@ import { shoot } from '../support/picture.ts'
 
 const test = browserTest({ headed: true })
 
+const testHeadless = browserTest()
+
 const block = (colour, style, more = '') => `<div ${more} style="background:#${colour};${style}"></div>`
 
 test('a token outlasts the arrival of the debugging bar', async ({ open, site, user }) => {
@@ -154,4 +156,20 @@ test('resize sets a width alone or a colour scheme, outlasts navigation, and res
   await tab.ok('resize')
   expect(await size()).toEqual(natural)
   expect((await shoot(tab)).picture.middle).toBe('ffffff')
+})
+
+// Xvfb has no window manager to minimize a window.
+testHeadless('a minimized window is captured, and is named when a capture fails', async ({ open, site, user }) => {
+  const [start, hang] = [site.gate('/start'), site.hang()]
+  const tab = await open(`${block('f00', 'height:50px')}<script>fetch('/start').then(() => ${hang.script})</script>`)
+  const { windowId } = await user.tab(tab.url)
+  await user.evaluate((id) => chrome.windows.update(id, { state: 'minimized' }), windowId)
+  expect((await shoot(tab)).picture.find('ff0000')).toBeDefined()
+  start.release()
+  await hang.reached()
+
+  const { error } = await tab.call('screenshot')
+
+  expect(error).toMatchObject({ code: 'CAPTURE_FAILED', message: expect.stringContaining('minimized') })
+  hang.release()
 })

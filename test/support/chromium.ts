@@ -13,6 +13,9 @@ import { until } from './until.ts'
 
 export type ChromiumOptions = { headed?: boolean; extensions?: string[]; flags?: string[] }
 
+/** Stills the browser's own interface, which is drawn even when headless. Pages animate as ever. */
+const STILL_TAB_STRIP = '--animation-duration-scale=0'
+
 export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`
 
 /** A real browser on a scratch profile, with the extension and the host installed by the real `tabreins setup`. */
@@ -59,7 +62,7 @@ export class Chromium {
       profile: this.profile,
       headless: !headed,
       // The port is for `connectTo`.
-      flags: [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0', ...flags],
+      flags: [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0', ...(headed ? [] : [STILL_TAB_STRIP]), ...flags],
       // No TABREINS_HOME: a user's browser has none, so the launcher must carry it.
       env: { ...process.env, TABREINS_HOME: undefined, ...this.#display?.env },
     })

@@ -98,12 +98,13 @@ export class User {
     return this.#connect(panel.targetId)
   }
 
-  /** Leaves the browser with one new blank tab. Closing by target asks no page, so hung ones close too. */
+  /** Leaves the browser with one blank tab. Closing by target asks no page, so hung ones close too. */
   async tidyUp() {
     for (const connection of this.#connections.splice(0)) await connection.disconnect()
     const { cdp } = this.#chromium
     const pages = async () => (await this.#chromium.targets()).filter(({ type }) => type === 'page')
-    const { targetId: blank } = await cdp.send('Target.createTarget', { url: 'about:blank' })
+    const blank =
+      (await this.#untouchedTab()) ?? (await cdp.send('Target.createTarget', { url: 'about:blank' })).targetId
     await until('every tab to close', async () => {
       const left = (await pages()).filter(({ targetId }) => targetId !== blank)
       await Promise.allSettled(left.map(({ targetId }) => cdp.send('Target.closeTarget', { targetId })))
@@ -113,6 +114,15 @@ export class User {
     await this.evaluate(async () =>
       chrome.tabs.remove((await chrome.tabs.query({ active: false })).map((tab) => tab.id)),
     )
+  }
+
+  /** A new tab costs as much as a short test does, so the blank one stays if it is still the first and in no group. */
+  #untouchedTab() {
+    return this.evaluate(async () => {
+      const [first] = await chrome.tabs.query({ index: 0 })
+      if (first?.url !== 'about:blank' || first.pendingUrl || first.groupId !== -1 || !first.active) return undefined
+      return (await chrome.debugger.getTargets()).find(({ tabId, attached }) => tabId === first.id && !attached)?.id
+    })
   }
 
   async #target(url: string): Promise<chrome.debugger.TargetInfo> {
