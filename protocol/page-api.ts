@@ -63,6 +63,8 @@ export const PAGE_METHODS = {
   isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
   nextMutation: method<null>()(none),
   nextFrame: method<null>()(none),
+  /** Until what has changed so far has left the page's compositor. */
+  untilDrawn: method<null>()(none),
   /**
    * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
    * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.

@@ -138,6 +138,11 @@ export async function nextFrame(): Promise<void> {
   forgetMemos()
 }
 
+/** The compositor takes one frame at a time, so the third begins only once the first is on its way to the screen. */
+export async function untilDrawn(): Promise<void> {
+  for (let frame = 0; frame < 3; frame++) await nextFrame()
+}
+
 function runningAnimations(): Animation[] {
   for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root)
   const all = [document, ...[...shadowRoots].slice(-300)].flatMap((root) => root.getAnimations())

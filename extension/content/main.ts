@@ -10,7 +10,7 @@ import type {
   PageTrip,
 } from '../../protocol/page-api.ts'
 import { clip } from '../../protocol/text.ts'
-import { beginAction, nextFrame, nextMutation, startObserving, stopObserving } from './activity.ts'
+import { beginAction, nextFrame, nextMutation, startObserving, stopObserving, untilDrawn } from './activity.ts'
 import { aim, centre, reveal } from './aim.ts'
 import { changes } from './changes.ts'
 import { findLeftover, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './choices.ts'
@@ -114,6 +114,7 @@ const METHODS: Methods = {
   isShown,
   nextMutation,
   nextFrame,
+  untilDrawn,
   settle,
   userEdits,
   removeForeignFrames,

@@ -34,9 +34,21 @@ async function styleForNow(op: Operation, document: PageDocument, css: string): 
   await op.do(() => added)
 }
 
+/** A capture draws the top document anew, but takes a frame in another process as it was last drawn. */
+async function untilDrawn(op: Operation, document: PageDocument): Promise<void> {
+  if (!document.isTop) await fromBystander(op, document.call(op, 'untilDrawn', null))
+}
+
+async function hideMarker(op: Operation, document: PageDocument): Promise<void> {
+  await fromBystander(op, document.call(op, 'unmark', null))
+  await untilDrawn(op, document)
+}
+
 async function hideCaret(op: Operation, tab: Tab): Promise<void> {
   const focus = await fromBystander(op, focusedIn(op, tab, await tab.documents.main(op))).catch(() => undefined)
-  if (focus?.editable) await styleForNow(op, focus.document, NO_CARET)
+  if (!focus?.editable) return
+  await styleForNow(op, focus.document, NO_CARET)
+  await untilDrawn(op, focus.document)
 }
 
 async function failed(tab: Tab, reason: string): Promise<ToolError> {
@@ -54,9 +66,8 @@ export async function capture(
 ): Promise<string> {
   await admitAllOnShow(op, tab)
   const giveUpAt = Date.now() + LIMITS.captureMs
-  const unmarked = markedDocuments(tab).map((document) => fromBystander(op, document.call(op, 'unmark', null)))
-  await Promise.all([hideCaret(op, tab), ...unmarked])
   await requireDebugger(op, tab)
+  await Promise.all([hideCaret(op, tab), ...markedDocuments(tab).map((document) => hideMarker(op, document))])
   const captured = withDebugger(op, tab, () =>
     tab.debugger.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...params }),
   )
