@@ -38,6 +38,17 @@ export function descendants(scope: Element | Document | ShadowRoot, css: string)
   ]
 }
 
+const collections = new Map<string, HTMLCollection>()
+
+/** The document's elements of these kinds, kind by kind. Chrome searches again only after the tree has changed. */
+export function withTags(...tags: string[]): Element[] {
+  return tags.flatMap((tag) => {
+    const collection = collections.get(tag) ?? Document.prototype.getElementsByTagName.call(document, tag)
+    collections.set(tag, collection)
+    return [...collection]
+  })
+}
+
 export function contains(element: Element, css: string): boolean {
   return Element.prototype.querySelector.call(element, css) !== null
 }

@@ -1,3 +1,4 @@
+import { withTags } from './dom.ts'
 import { isFormField } from './roles.ts'
 
 // A script that sets a field's value or ticks a box leaves no mutation record, so fields are compared directly.
@@ -13,7 +14,8 @@ function stateOf(field: Element): string {
 /** The fields whose state is not the one last noted. Notes the new one. */
 export function changedFields(): Element[] {
   const changed: Element[] = []
-  for (const field of document.querySelectorAll('input:not([type=hidden]), select, textarea')) {
+  for (const field of withTags('input', 'select', 'textarea')) {
+    if (field instanceof HTMLInputElement && field.type === 'hidden') continue
     const [before, now] = [states.get(field), stateOf(field)]
     if (before !== undefined && before !== now) changed.push(field)
     states.set(field, now)

@@ -11,6 +11,7 @@ import {
   rootOf,
   styleOf,
   tagOf,
+  withTags,
 } from './dom.ts'
 import { guessName, iconName } from './guessed-names.ts'
 import { memo } from './memo.ts'
@@ -23,7 +24,8 @@ const NAME_DEPTH = 20
 const labelsIn = memo((root: Document | ShadowRoot): Map<Element, HTMLLabelElement[]> => {
   // One pass for the whole tree: each input's own `labels` walks the document again.
   const labels = new Map<Element, HTMLLabelElement[]>()
-  for (const label of root.querySelectorAll('label')) {
+  for (const label of root === document ? withTags('label') : descendants(root, 'label')) {
+    if (!(label instanceof HTMLLabelElement)) continue
     const control = label.control
     if (control) labels.set(control, [...(labels.get(control) ?? []), label])
   }

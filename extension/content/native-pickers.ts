@@ -1,3 +1,5 @@
+import { withTags } from './dom.ts'
+
 // A select's list and the pickers of date and colour inputs are windows of the operating system. They would open in
 // front of the user, and we cannot see into them.
 
@@ -21,7 +23,7 @@ export function keepPickerShut(event: MouseEvent, hit: Element | undefined): str
 
 /** For a picker that a key opened, or the page itself with showPicker(). Most close when their field loses the focus. */
 export function shutOpenPicker(): string | undefined {
-  const field = document.querySelector('input:is(:open), select:is(:open)')
+  const field = withTags('input', 'select').find((candidate) => candidate.matches(':is(:open)'))
   if (!(field instanceof HTMLElement) || getComputedStyle(field).appearance === 'base-select') return undefined
   field.focus({ preventScroll: true })
   field.blur()

@@ -1,4 +1,4 @@
-import { activeElement, closest, descendants, lineage, matches, styleOf } from './dom.ts'
+import { activeElement, closest, descendants, lineage, matches, styleOf, withTags } from './dom.ts'
 import { isVisible } from './visibility.ts'
 
 const OVERLAYS =
@@ -19,8 +19,9 @@ export function overlays(): Element[] {
   const bars = onTop
     .flatMap((element) => closest(element, isFixed) ?? [])
     .filter((bar) => bar.clientHeight < innerHeight * 0.8)
-  const declared = descendants(document, OVERLAYS)
-    .filter((element) => element.checkVisibility() && isOverlay(element))
+  // Chrome finds one attribute several times faster than it matches a list of selectors.
+  const declared = [...withTags('dialog'), ...descendants(document, '[popover]'), ...descendants(document, '[role]')]
+    .filter((element) => matches(element, OVERLAYS) && element.checkVisibility() && isOverlay(element))
     .slice(0, 20)
   return [...new Set([...floating, ...declared, ...bars])].filter(isVisible)
 }

@@ -65,7 +65,8 @@ export function keyOf(row: Element): string {
 /** The row's own words. Buttons and fields are left out: their labels and values change without the record changing. */
 export const cellsOf = memo((row: Element): string[] => {
   const cells: string[] = []
-  if (closest(row, (at) => matches(at, PICKERS)) && contains(row, '[role=combobox]')) return cells
+  // In this order, because matching a table against PICKERS goes through all of its rows.
+  if (contains(row, '[role=combobox]') && closest(row, (at) => matches(at, PICKERS))) return cells
   const isOwn = (element: Element): boolean =>
     (declaredRole(element) ?? 'link') === 'link' &&
     !/^(script|style)$/.test(tagOf(element)) &&

@@ -1,4 +1,4 @@
-import { boxOf, closest, drawnChildren, drawnParent, lineage, matches, styleOf, tagOf } from './dom.ts'
+import { boxOf, closest, drawnChildren, drawnParent, lineage, matches, styleOf, tagOf, withTags } from './dom.ts'
 import { memo } from './memo.ts'
 
 const NEVER_DRAWN = /^(script|style|noscript|template|head|datalist|defs|title|desc|metadata|symbol)$/
@@ -80,7 +80,7 @@ export function isVisible(element: Element): boolean {
 }
 
 const openModal = memo((_: null): Element | undefined => {
-  const modals = [...document.getElementsByTagName('dialog')].filter((dialog) => dialog.matches(':modal'))
+  const modals = withTags('dialog').filter((dialog) => dialog.matches(':modal'))
   // The topmost modal holds the focus, also when it is inside a shadow root.
   let focus = document.activeElement
   while (focus?.shadowRoot?.activeElement) focus = focus.shadowRoot.activeElement

@@ -3,8 +3,11 @@ import type { Box } from '../../../protocol/page-api.ts'
 
 export type Picture = { data: string; width: number; height: number; mimeType: string }
 
-/** A flat image compresses to almost nothing, so one with more bytes a pixel than this need not be decoded. */
-const FLAT_BYTES_PER_PIXEL = 0.06
+/**
+ * A flat image compresses to almost nothing, so one with more bytes a pixel than this need not be decoded. Chrome's
+ * quickest PNG takes 0.017 for any colour.
+ */
+const FLAT_BYTES_PER_PIXEL = { png: 0.025, lossy: 0.06 }
 const BAND_PX = 100
 const THUMBNAIL_PX = 400
 
@@ -51,7 +54,8 @@ export async function develop(png: string, mimeType: string, area?: Box): Promis
 }
 
 export async function isUniform({ data, width, height, mimeType }: Picture): Promise<boolean> {
-  if (data.length * 0.75 > 2_000 + width * height * FLAT_BYTES_PER_PIXEL) return false
+  const flatBytes = width * height * FLAT_BYTES_PER_PIXEL[mimeType === 'image/png' ? 'png' : 'lossy']
+  if (data.length * 0.75 > 2_000 + flatBytes) return false
   const image = await decode(data, mimeType)
   const [first] = pixelsOf(image, { x: 0, y: 0, width: 1, height: 1 })
   // Band by band, since most pages show something in the first.
