@@ -1,6 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { messageOf } from '../protocol/errors.ts'
 import type { Contender, Session } from './contender.ts'
+import { RAW_CDP } from './contenders/raw-cdp.ts'
 import { type Sample, sample } from './samples.ts'
 import type { Site } from './site.ts'
 import type { Stage } from './stage.ts'
@@ -34,7 +35,7 @@ async function start(plan: Plan, entrant: Entrant): Promise<Session> {
 }
 
 async function runTask(plan: Plan, entrant: Entrant, session: Session, task: Task): Promise<void> {
-  if (task.tenTimes && entrant.contender.kind !== 'ours') return
+  if (task.tenTimes && entrant.contender.kind !== 'ours' && entrant.contender !== RAW_CDP) return
   for (let number = 1; number <= task.samples; number++) {
     if (number === 1 || task.isFresh) await session.open(plan.site.urlOf(task.page))
     const attempt = await task.prepare(session, number)

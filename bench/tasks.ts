@@ -16,7 +16,7 @@ export type Task = {
   isFresh?: true
   /** Our time as a part of the best MCP peer's, and our tokens, at most. */
   target?: { ratio?: number; tokens?: number }
-  /** Only tabreins runs this, and its ratio is to its own time in that task. */
+  /** The peers do not run this. Our ratio is to our own time in that task. */
   tenTimes?: string
   /** Untimed. Undefined if the contender has no route. `sample` counts from 1 on each load of the page. */
   prepare(session: Session, sample: number): Promise<Attempt | undefined>

@@ -37,6 +37,12 @@ const method =
   <Answer extends z.ZodType>(answer: Answer): { answer: Answer; params?: Params } => ({ answer })
 const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
 
+/**
+ * Why a page with nothing left to do need not wait for another frame. `unseen`: nobody will look at this moment of it.
+ * `clicked`: the last input was a click, and the frame after that counts.
+ */
+export type Shortcut = 'unseen' | 'clicked'
+
 export const PAGE_METHODS = {
   hello: method<{ channel: string; loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
   about: method<null>()(
@@ -69,7 +75,7 @@ export const PAGE_METHODS = {
    * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
    * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.
    */
-  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[]; maySkipFrame?: boolean }>()(
+  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
     z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
   ),
 

@@ -7,6 +7,15 @@ import { markSecret } from './secrets.ts'
 
 export type Mutations = { added: Set<Node>; touched: Set<Node>; removed: Map<Node, Node>; overflowed: boolean }
 
+type Action = {
+  startedAt: number
+  reactions: number
+  until: number
+  timersDueAt: number
+  /** Has its count once the frame is over. */
+  frameAfterClick?: { reactionsBefore?: number }
+}
+
 export const MARKER_ID: string = crypto.getRandomValues(new Uint32Array(1)).join()
 
 const RECORDED_NODES = 1_000
@@ -25,7 +34,7 @@ const waiters = new Set<() => void>()
 let observer: MutationObserver | undefined
 let recorded: Mutations | undefined
 let movedAt = 0
-let action: { startedAt: number; reactions: number; until: number; timersDueAt: number } | undefined
+let action: Action | undefined
 
 function showing(style: string | null): string {
   return style?.match(/(display|visibility|opacity):[^;]*/g)?.join() ?? ''
@@ -180,12 +189,37 @@ function hasShortTransition(since: number): boolean {
   })
 }
 
-/** Whether the page has run its queued tasks, and the action has left it nothing to do in the next frame but draw. */
-export async function isDoneBeforeFrame(): Promise<boolean> {
+/** Chrome draws straight after a click, which is sooner than the worker can ask. So that frame is watched from here. */
+export function watchFrameAfterClick(): void {
+  const frame: Action['frameAfterClick'] = {}
+  if (action) action.frameAfterClick = frame
+  requestAnimationFrame(() => {
+    const reactions = action?.reactions
+    setTimeout(() => {
+      frame.reactionsBefore = reactions
+    })
+  })
+}
+
+/** Whether the page has run its queued tasks, put nothing off, and reacted no more often than `reactions`. */
+async function isDoneAt(reactions: number): Promise<boolean> {
+  if (action?.reactions !== reactions) return false
   await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()])
-  if (!hasDeferredNothing() || action?.reactions !== 0 || hasShortTransition(action.startedAt)) return false
+  if (!hasDeferredNothing() || action?.reactions !== reactions || hasShortTransition(action.startedAt)) return false
   action.until = 0
   return true
+}
+
+/** Whether the action has left the page nothing to do in the next frame but draw. */
+export function isDoneBeforeFrame(): Promise<boolean> {
+  return isDoneAt(0)
+}
+
+/** Whether the page answered a click at once, and has been still since before the frame that drew its answer. */
+export async function isDoneSinceClick(): Promise<boolean> {
+  const reactions = action?.frameAfterClick?.reactionsBefore
+  // A page that has not answered at all may be about to.
+  return action !== undefined && !!reactions && movedAt < action.startedAt && isDoneAt(reactions)
 }
 
 /** Waits for the first frame in which nothing that the action set off has moved. False if `withinMs` ran out first. */

@@ -1,5 +1,6 @@
 import { ToolError } from '../../protocol/errors.ts'
 import type { PageAnswer, PageRequest, Point } from '../../protocol/page-api.ts'
+import { watchFrameAfterClick } from './activity.ts'
 import { aimed } from './aim.ts'
 import { roleOf } from './clickables.ts'
 import { mention } from './controls.ts'
@@ -70,6 +71,7 @@ function onPress(event: Event): void {
   const point = { x: event.clientX, y: event.clientY }
   try {
     if (event.type === 'pointerdown' || event.type === 'pointerup') forgetMemos()
+    if (event.type === 'pointerup') watchFrameAfterClick()
     if (event.type === 'pointerdown' && guard.presses++ === 0) checkPress(guard, point)
     else if (event.type === 'pointerup' && !guard.refusal && guard.presses === 1) checkRelease(guard, point)
   } catch (error) {

@@ -1,5 +1,5 @@
-import type { PageAnswer, PageParams } from '../../protocol/page-api.ts'
-import { isDoneBeforeFrame, noteTimer, untilQuiet } from './activity.ts'
+import type { PageAnswer, PageParams, Shortcut } from '../../protocol/page-api.ts'
+import { isDoneBeforeFrame, isDoneSinceClick, noteTimer, untilQuiet } from './activity.ts'
 import { onProbe } from './probe-link.ts'
 
 // The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
@@ -7,6 +7,7 @@ import { onProbe } from './probe-link.ts'
 /** The page never hears of an answer whose body it does not read, so waiting for that needs a limit. */
 const HANDOVER_MS = 60
 const REMEMBERED = 200
+const SHORTCUTS: Record<Shortcut, () => Promise<boolean>> = { unseen: isDoneBeforeFrame, clicked: isDoneSinceClick }
 
 /** The addresses from which the page has had a whole answer. */
 const answered = new Set<string>()
@@ -64,8 +65,8 @@ async function untilHandedOver(urls: string[]): Promise<void> {
 }
 
 export async function settle(params: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
-  const { withinMs, afterLoad, ended = [], maySkipFrame } = params
+  const { withinMs, afterLoad, ended = [], shortcut } = params
   if (ended.length > 0) await untilHandedOver(ended)
-  const isQuiet = (maySkipFrame && (await isDoneBeforeFrame())) || (await untilQuiet(withinMs, afterLoad))
+  const isQuiet = (shortcut !== undefined && (await SHORTCUTS[shortcut]())) || (await untilQuiet(withinMs, afterLoad))
   return { isQuiet, beacons: beacons.splice(0), requests: requests.splice(0) }
 }

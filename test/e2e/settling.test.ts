@@ -25,6 +25,21 @@ test.for([
   expect(result.settled).toBeUndefined()
 })
 
+test.for([
+  ['in the next frame', `requestAnimationFrame(done)`],
+  ['in the frame after that', `requestAnimationFrame(() => requestAnimationFrame(done))`],
+  ['from a timer', `setTimeout(done, 60)`],
+  ['from a fetch', `get('/data').then(done)`],
+  ['after a transition', `out.animate({ translate: ['0px', '50px'] }, 200).onfinish = done`],
+  ['from a message', `onmessage = done; postMessage('')`],
+  ['once its new size is known', `new ResizeObserver(done).observe(out)`],
+])('a click that is answered at once, and again %s, shows the second answer', async ([, later], { open, site }) => {
+  site.route('/data', slowly(''))
+  const tab = await open(page(`show('Loading'); const done = () => show('Three orders'); ${later}`))
+  for (let click = 0; click < 3; click++)
+    expect((await tab.ok('click', { selector: 'button', observe: '#out' })).observed.text).toBe('Three orders')
+})
+
 test('a click that navigates returns the new page, loaded', async ({ open, site }) => {
   site.route('/late.js', slowly(`document.write('Drawn late')`))
   const next = site.route('/next', slowly('<script src="/late.js"></script>'))

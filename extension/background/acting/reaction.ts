@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { PageCall } from '../../../protocol/page-api.ts'
+import type { PageCall, Shortcut } from '../../../protocol/page-api.ts'
 import type { PageDocument } from '../browser/page-document.ts'
 import type { RequestWatch } from '../browser/request-watch.ts'
 import { ignoring, type Operation } from '../operation.ts'
@@ -14,8 +14,7 @@ const REQUEST_NEWS_MS = 100
 
 /** Follows what a page does from just before an action, and waits for that to end. */
 export class Reaction {
-  /** Set if nobody will look at this moment of the page, so that one with nothing else to do need not be drawn first. */
-  maySkipFrame = false
+  shortcut: Shortcut | undefined
   /** What will be asked of the document that got the input, once it has reacted. */
   readonly looks: PageCall[] = []
   readonly #op: Operation
@@ -84,9 +83,9 @@ export class Reaction {
     const ended = this.#requests.takeEnded()
     for (const document of documents) {
       const afterLoad = document !== actedIn
-      const maySkipFrame = this.maySkipFrame && !afterLoad && ended.length === 0
-      this.maySkipFrame = false
-      const params = { withinMs, afterLoad, ended: ended.splice(0), maySkipFrame }
+      const shortcut = afterLoad || ended.length > 0 ? undefined : this.shortcut
+      this.shortcut = undefined
+      const params = { withinMs, afterLoad, ended: ended.splice(0), shortcut }
       const quiet = document.call(op, 'settle', params, { looks: afterLoad ? [] : this.looks })
       const answer = await quiet.catch(
         ignoring(op, ...BAR_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),

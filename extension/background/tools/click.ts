@@ -1,5 +1,5 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { act } from '../acting/act.ts'
+import { type Acting, act } from '../acting/act.ts'
 import { aimAt, clickAt, sendClick } from '../acting/pointer.ts'
 import { repeat } from '../acting/repeats.ts'
 import { findReady } from '../acting/target.ts'
@@ -12,10 +12,12 @@ export async function click(op: Operation, tab: Tab, args: Omit<Arguments<'click
   const [{ document }, first] = await findReady(op, tab, args, {}, (target) => aimAt(op, tab, target.document, aiming))
   // A repeat counts only once its verdict is in. A single click's comes with the settling.
   const send = args.count ? clickAt : sendClick
-  const clicks = (): Promise<void> =>
-    repeat(op, tab, document, args.count, async (isRepeat) => {
+  const clicks = async ({ reaction }: Acting): Promise<void> => {
+    await repeat(op, tab, document, args.count, async (isRepeat) => {
       const aim = isRepeat ? await aimAt(op, tab, document, { ...aiming, repeat: true }) : first
       await send(op, tab, aim, args, (note) => op.note(note))
     })
+    reaction.shortcut = 'clicked'
+  }
   await act(op, tab, document, clicks, { beginsInPage: document.isTop })
 }

@@ -39,7 +39,7 @@ export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>
     reaction.looks.push({ method: 'readValue', params: null })
     if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
     if (kind === 'editor') return fillEditor(op, tab, document, expected)
-    reaction.maySkipFrame = op.isFollowedByInput
+    if (op.isFollowedByInput) reaction.shortcut = 'unseen'
     await changePromptly(op, document, 'fillField', { value: expected })
   }
   if (kind !== 'done') await act(op, tab, document, edit, { beginsInPage: true })
