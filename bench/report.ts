@@ -1,3 +1,4 @@
+import { AGENT_BROWSER_TUNED } from './contenders/agent-browser.ts'
 import { PLAYWRIGHT } from './contenders/playwright.ts'
 import { type Entrant, START } from './rounds.ts'
 import { median, quantile } from './samples.ts'
@@ -37,6 +38,17 @@ export function bestPeer(entrants: Entrant[], id: string): Entrant | undefined {
     .sort((one, other) => msOf(one) - msOf(other))[0]
 }
 
+/** Our ratio to the best peer among the tools that are on by default, where that is another. */
+function withoutBatch(entrants: Entrant[], against: Entrant, id: string, ms: number): string {
+  if (against.contender !== AGENT_BROWSER_TUNED) return ''
+  const next = bestPeer(
+    entrants.filter((entrant) => entrant !== against),
+    id,
+  )
+  const base = next && figureOf(next, id)
+  return base ? (ms / base.ms).toFixed(2) : ''
+}
+
 function targetRow(entrants: Entrant[], ours: Entrant, { id, title, target, tenTimes }: Row): string[][] {
   const playwright = entrants.find(({ contender }) => contender === PLAYWRIGHT)
   const against = tenTimes ? ours : id === START ? playwright : bestPeer(entrants, id)
@@ -50,6 +62,7 @@ function targetRow(entrants: Entrant[], ours: Entrant, { id, title, target, tenT
       tenTimes ? 'itself at 2,000' : against.contender.name,
       ratio.toFixed(2),
       `${target.ratio} ${verdict(ratio <= target.ratio)}`,
+      withoutBatch(entrants, against, id, figure.ms),
       whole(figure.tokens),
       tokens ? `${whole(tokens)} ${verdict(figure.tokens <= tokens)}` : '',
     ],
@@ -78,10 +91,10 @@ export function report(entrants: Entrant[], tasks: Task[]): string {
   const { toolListTokens = Number.NaN } = ours
   const listTarget = `${whole(TOOL_LIST_TOKENS)} ${verdict(toolListTokens <= TOOL_LIST_TOKENS)}`
   const targets = table(
-    ['tabreins', 'Against', 'Time ratio', 'Target', 'Tokens', 'Target'],
+    ['tabreins', 'Against', 'Time ratio', 'Target', 'Ratio without its batch', 'Tokens', 'Target'],
     [
       ...rows.flatMap((row) => targetRow(entrants, ours, row)),
-      ['Tool list', '', '', '', whole(toolListTokens), listTarget],
+      ['Tool list', '', '', '', '', whole(toolListTokens), listTarget],
     ],
   )
   return [...tables, targets].join('\n\n')
