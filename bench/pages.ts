@@ -74,7 +74,7 @@ for (const button of document.querySelectorAll('button'))
 
 /** About 660 kB in the shape of an API reference: a long table of contents, then sections of prose, lists and code. */
 export function manualPage(): string {
-  const sections = 400
+  const sections = 493
   const word = (seed: number): string => WORDS[(seed * 7 + (seed >> 2)) % WORDS.length] ?? ''
   const prose = (seed: number): string =>
     times(4, (part) => `The ${word(seed + part)} of a <code>${word(seed * 3 + part)}</code> is read once, in order.`)
