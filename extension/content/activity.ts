@@ -12,6 +12,7 @@ type Action = {
   reactions: number
   until: number
   timersDueAt: number
+  framesDue: number
   /** Has its count once the frame is over. */
   frameAfterClick?: { reactionsBefore?: number }
 }
@@ -171,13 +172,18 @@ export function mayBeMoving(): boolean {
 
 export function beginAction(): void {
   const now = performance.now()
-  action = { startedAt: now, reactions: 0, until: Infinity, timersDueAt: 0 }
+  action = { startedAt: now, reactions: 0, until: Infinity, timersDueAt: 0, framesDue: 0 }
 }
 
 /** A timer that an input handler has set. A short one is part of the page's answer. */
 export function noteTimer(delayMs: number): void {
   if (action && delayMs <= SHORT_TIMER_MS)
     action.timersDueAt = Math.max(action.timersDueAt, performance.now() + delayMs)
+}
+
+/** An input handler that asks for a frame often asks for another from there, to run after the next paint. */
+export function noteFrameRequest(): void {
+  if (action) action.framesDue = 2
 }
 
 function hasShortTransition(since: number): boolean {
@@ -238,7 +244,8 @@ export async function untilQuiet(withinMs: number, afterLoad: boolean): Promise<
     const before = current.reactions
     const timersAreDue = performance.now() >= current.timersDueAt
     await nextFrame()
-    isQuiet = timersAreDue && current.reactions === before && !hasShortTransition(current.startedAt)
+    const framesAreOver = --current.framesDue <= 0
+    isQuiet = timersAreDue && framesAreOver && current.reactions === before && !hasShortTransition(current.startedAt)
   } while (!isQuiet && performance.now() < limit)
   current.until = 0
   return isQuiet

@@ -1,6 +1,7 @@
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { PageAnswer, PageRequest } from '../../protocol/page-api.ts'
+import { sendReceipt } from './lifeline.ts'
 
 // A page that hangs takes the input that was sent to it when it wakes, ahead of any word that the call was cancelled.
 // So a press or key that has waited too long is kept from the page. If its call still runs, the worker sends it again.
@@ -45,6 +46,7 @@ function onInput(event: Event): void {
   // What the page has seen go down must come up, even after the end.
   const isRelease = event.type.endsWith('up')
   if (watch.isSwallowing || (isOver && !isRelease)) swallow(event)
+  else if (event.type === 'pointerdown' || event.type === 'keydown') sendReceipt()
   if (event.type === 'keyup') watch.isSwallowing = false
 }
 

@@ -23,3 +23,8 @@ export function untieLifeline(): void {
   port?.disconnect()
   port = undefined
 }
+
+/** Tells the worker that its input has arrived, in a way that outlasts this document. */
+export function sendReceipt(): void {
+  port?.postMessage(Date.now())
+}

@@ -20,7 +20,8 @@ export function overlays(): Element[] {
     .flatMap((element) => closest(element, isFixed) ?? [])
     .filter((bar) => bar.clientHeight < innerHeight * 0.8)
   // Chrome finds one attribute several times faster than it matches a list of selectors.
-  const declared = [...withTags('dialog'), ...descendants(document, '[popover]'), ...descendants(document, '[role]')]
+  const candidates = [...withTags('dialog'), ...descendants(document, '[role]'), ...descendants(document, '[popover]')]
+  const declared = [...new Set(candidates)]
     .filter((element) => matches(element, OVERLAYS) && element.checkVisibility() && isOverlay(element))
     .slice(0, 20)
   return [...new Set([...floating, ...declared, ...bars])].filter(isVisible)

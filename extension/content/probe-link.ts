@@ -32,7 +32,7 @@ export function forgetListeners(): void {
   dispatchEvent(new Event(`${channel}:forget`))
 }
 
-/** Whether the page has asked for no frame and set no timer since this was last called. False if that is unknown. */
+/** Whether the page has put nothing off, to a frame, timer, worker or database, since last asked. False if unknown. */
 export function hasDeferredNothing(): boolean {
   return !dispatchEvent(new Event(`${channel}:idle`, { cancelable: true }))
 }

@@ -189,8 +189,14 @@ function watchDeferring(): void {
   const note = (): undefined => {
     hasDeferred = true
   }
-  replace(window, 'requestAnimationFrame', note)
+  replace(window, 'requestAnimationFrame', () => {
+    if (INPUT_TYPES[window.event?.type ?? '']) tell('frame', '')
+    return note()
+  })
   replace(window, 'requestIdleCallback', note)
+  replace(window.Worker?.prototype, 'postMessage', note)
+  replace(IDBDatabase.prototype, 'transaction', note)
+  for (const step of ['back', 'forward', 'go'] as const) replace(History.prototype, step, note)
   replace(window, 'setInterval', (args) => {
     isUnknown ||= !(typeof args[1] === 'number' && args[1] > QUICK_POLL_MS)
     return undefined

@@ -1,5 +1,5 @@
 import type { PageAnswer, PageParams, Shortcut } from '../../protocol/page-api.ts'
-import { isDoneBeforeFrame, isDoneSinceClick, noteTimer, untilQuiet } from './activity.ts'
+import { isDoneBeforeFrame, isDoneSinceClick, noteFrameRequest, noteTimer, untilQuiet } from './activity.ts'
 import { onProbe } from './probe-link.ts'
 
 // The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
@@ -43,6 +43,10 @@ export function watchAnswers(): void {
   })
   onProbe('request', (url) => {
     requests = withAddress(requests, url)
+    return true
+  })
+  onProbe('frame', () => {
+    noteFrameRequest()
     return true
   })
   onProbe('timer', (delayMs) => {

@@ -160,6 +160,7 @@ test('30 idle minutes end a named conversation, and none whose client is still t
   const agent = await Agent.start(home, { args: ['--isolated'] })
   const unnamed = await agent.open(site.page('Unnamed'))
   expect((await home.run('open', site.page('Named'), '--isolated', '--conversation', 'idle')).code).toBe(0)
+  expect(await browsersIn(home)).toHaveLength(1)
 
   process.kill((await readAdverts(homeAt(home.path)))[0].pid, 'SIGUSR2')
 

@@ -101,19 +101,18 @@ test('a frame that cannot be removed is DEBUGGER_UNAVAILABLE, and reading still 
   site,
   user,
 }) => {
-  const [menu, freeze, hang] = [site.gate('/menu'), site.gate('/freeze'), site.hang()]
+  const [menu, hang] = [site.gate('/menu'), site.hang()]
   const holder = site.page(
     `<body><script>
       fetch('/menu').then(() => dispatchEvent(new Event('show-menu')))
-      fetch('/freeze').then(() => ${hang.script})
+      document.addEventListener('load', () => ${hang.script}, true)
     </script>`,
     { host: 'other.localhost' },
   )
   const tab = await open(`<button onclick="saw('click')">Go</button><iframe src="${holder}"></iframe>`)
   menu.release()
-  await expect.poll(() => user.isDebugged(tab.url)).toBe(false)
-  freeze.release()
   await hang.reached()
+  await expect.poll(() => user.isDebugged(tab.url)).toBe(false)
 
   const result = await tab.call('click', { selector: 'button' })
 

@@ -1,5 +1,6 @@
 import { type Chooser, interceptChoosers } from '../browser/file-chooser.ts'
 import type { PageDocument } from '../browser/page-document.ts'
+import { requireReceipt } from '../browser/receipts.ts'
 import { ignoring, type Operation } from '../operation.ts'
 import { allows } from '../policy.ts'
 import { fromBystander } from '../reading/frames.ts'
@@ -69,5 +70,6 @@ export async function act(
   if (tab.documents.arrivals > arrivals && (await endedInDownload(op, tab)) && tab.expected.size > 0)
     await reaction.settle(document)
   reaction.stop()
+  requireReceipt(document)
   if (choosers.length > 0) op.note('This opens a file chooser, which was kept shut. Use upload on the same element.')
 }

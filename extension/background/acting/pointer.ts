@@ -77,7 +77,7 @@ export async function clickAt(
   onNote: (note: string) => void = () => {},
 ): Promise<void> {
   await sendClick(op, tab, aim, options, onNote)
-  // A document that has gone took the click.
+  // For a document that has gone, its receipt speaks.
   await aim.document.flush(op).catch(ignoring(op, 'STALE_FRAME'))
 }
 

@@ -1,6 +1,8 @@
+import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageMethod, PageParams } from '../../../protocol/page-api.ts'
 import type { PageDocument } from '../browser/page-document.ts'
+import { expectReceipt } from '../browser/receipts.ts'
 import { ignoring, type Operation } from '../operation.ts'
 
 // A hung page hears of a cancellation only after it has worked off its input. So it drops what has waited too long,
@@ -10,6 +12,7 @@ import { ignoring, type Operation } from '../operation.ts'
 export async function sendPromptly(op: Operation, document: PageDocument, send: () => Promise<void>): Promise<void> {
   for (;;) {
     const sentAt = performance.now()
+    expectReceipt(op, document)
     await send()
     if (performance.now() - sentAt < LIMITS.lateInputMs / 2) return
     const late = await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME'))
@@ -18,7 +21,14 @@ export async function sendPromptly(op: Operation, document: PageDocument, send: 
   }
 }
 
-/** Makes a call that changes the page. A document that goes away in answer has taken it. */
+function navigatedAway(): ToolError {
+  return new ToolError('TARGET_CHANGED', 'The page navigated just as the action began. Inspect it before retrying.')
+}
+
+/**
+ * Makes a call that changes the page. A frame that goes away in answer has taken it. A top document answers before it
+ * can leave, so one that has left without answering was already on its way.
+ */
 export async function changePromptly<Name extends PageMethod>(
   op: Operation,
   document: PageDocument,
@@ -26,11 +36,16 @@ export async function changePromptly<Name extends PageMethod>(
   params: PageParams<Name>,
 ): Promise<void> {
   for (let patienceMs: number = LIMITS.lateInputMs; ; patienceMs *= 2) {
+    if (document.isGone) throw navigatedAway()
     op.allowLateInput(patienceMs)
     const change = document.call(op, method, params, { notAfter: Math.min(op.endsAt, Date.now() + patienceMs) })
     const isDone = await change
-      .catch(ignoring(op, 'STALE_FRAME'))
       .then(() => true)
+      .catch((error: unknown) => {
+        ignoring(op, 'STALE_FRAME')(error)
+        if (document.isTop) throw navigatedAway()
+        return true
+      })
       .catch(ignoring(op, 'TIMEOUT'))
     if (isDone) return
   }

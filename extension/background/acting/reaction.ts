@@ -56,6 +56,8 @@ export class Reaction {
     const left = (until: number): number => Math.min(until, op.endsAt - READING_MS) - Date.now()
     const loadedBy = (actedIn ? Date.now() : this.#since) + LIMITS.navigationMs
     let quietBy = Date.now() + LIMITS.settleMs
+    // Settling passes over a closed site, and a click's verdict must not be lost with it.
+    if (actedIn?.bar) await actedIn.flush(op)
     for (;;) {
       if (this.#isLoading()) {
         await actedIn?.flush(op).catch(ignoring(op, 'STALE_FRAME'))

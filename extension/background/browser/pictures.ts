@@ -8,6 +8,7 @@ export type Picture = { data: string; width: number; height: number; mimeType: s
  * quickest PNG takes 0.017 for any colour.
  */
 const FLAT_BYTES_PER_PIXEL = { png: 0.025, lossy: 0.06 }
+const FLAT_BYTES_PER_ROW = 16
 const BAND_PX = 100
 const THUMBNAIL_PX = 400
 
@@ -54,8 +55,8 @@ export async function develop(png: string, mimeType: string, area?: Box): Promis
 }
 
 export async function isUniform({ data, width, height, mimeType }: Picture): Promise<boolean> {
-  const flatBytes = width * height * FLAT_BYTES_PER_PIXEL[mimeType === 'image/png' ? 'png' : 'lossy']
-  if (data.length * 0.75 > 2_000 + flatBytes) return false
+  const rowBytes = width * FLAT_BYTES_PER_PIXEL[mimeType === 'image/png' ? 'png' : 'lossy']
+  if (data.length * 0.75 > 2_000 + height * Math.max(rowBytes, FLAT_BYTES_PER_ROW)) return false
   const image = await decode(data, mimeType)
   const [first] = pixelsOf(image, { x: 0, y: 0, width: 1, height: 1 })
   // Band by band, since most pages show something in the first.

@@ -1,6 +1,7 @@
 import { LIFELINE_PORT } from '../../../protocol/identity.ts'
 import { PANEL_METHODS, PANEL_PAGE, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
+import { hearLifeline } from '../browser/receipts.ts'
 import type { HostLink } from '../host-link.ts'
 import { policyChanged } from '../policy.ts'
 import { followSteps } from '../tabs/conversation.ts'
@@ -69,7 +70,7 @@ export function servePanels(host: HostLink): void {
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PANEL_PORT && isOwnPage(port)) serve(port, host)
     // Reading the error keeps it off the extension's error list: Chrome breaks the line of a page that it caches.
-    else if (port.name === LIFELINE_PORT) port.onDisconnect.addListener(() => chrome.runtime.lastError)
+    else if (port.name === LIFELINE_PORT) hearLifeline(port)
     else port.disconnect()
   })
   chrome.action.onClicked.addListener(openInTab)
