@@ -22,7 +22,7 @@ export function overlays(): Element[] {
   // Chrome finds one attribute several times faster than it matches a list of selectors.
   const candidates = [...withTags('dialog'), ...descendants(document, '[role]'), ...descendants(document, '[popover]')]
   const declared = [...new Set(candidates)]
-    .filter((element) => matches(element, OVERLAYS) && element.checkVisibility() && isOverlay(element))
+    .filter((element) => isOverlay(element) && element.checkVisibility())
     .slice(0, 20)
   return [...new Set([...floating, ...declared, ...bars])].filter(isVisible)
 }

@@ -15,6 +15,7 @@ export function hearLifeline(port: chrome.runtime.Port): void {
     const arrivedAt = z.number().safeParse(message).data ?? 0
     if (arrivedAt >= (unconfirmed.get(documentId) ?? 0)) unconfirmed.delete(documentId)
   })
+  // Reading the error keeps it off the extension's error list: Chrome breaks the line of a page that it caches.
   port.onDisconnect.addListener(() => chrome.runtime.lastError)
 }
 

@@ -69,7 +69,6 @@ async function openInTab(): Promise<void> {
 export function servePanels(host: HostLink): void {
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PANEL_PORT && isOwnPage(port)) serve(port, host)
-    // Reading the error keeps it off the extension's error list: Chrome breaks the line of a page that it caches.
     else if (port.name === LIFELINE_PORT) hearLifeline(port)
     else port.disconnect()
   })
