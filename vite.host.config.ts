@@ -26,11 +26,11 @@ export default defineConfig({
     license: { fileName: 'third-party-licenses.md' },
     rolldownOptions: {
       input: {
-        cli: 'host/cli.ts',
-        'native-host': 'host/native-host.ts',
-        'isolated-host': 'host/isolated-host.ts',
-        'agent-keeper': 'host/chat/acp/keeper.ts',
-        sdk: 'host/sdk.ts',
+        cli: 'host/bin/cli.ts',
+        'native-host': 'host/bin/native-host.ts',
+        'isolated-host': 'host/bin/isolated-host.ts',
+        'agent-keeper': 'host/bin/agent-supervisor.ts',
+        sdk: 'host/client/sdk.ts',
       },
       // Native add-ons that ws tries to load and does without.
       external: ['bufferutil', 'utf-8-validate'],

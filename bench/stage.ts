@@ -3,8 +3,8 @@ import { mkdir, mkdtemp, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Browser } from 'puppeteer-core'
-import { homeAt } from '../host/home.ts'
-import { readAdverts } from '../host/socket/adverts.ts'
+import { homeAt } from '../host/shared/home.ts'
+import { readAdverts } from '../host/shared/host-records.ts'
 import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../scripts/lib/scratch-browser.ts'
 
 export type Setting = { scratch: string; executable: string; cli: string }

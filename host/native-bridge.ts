@@ -1,7 +1,7 @@
 import { endianness } from 'node:os'
 import type { Readable, Writable } from 'node:stream'
 import { cut } from '../protocol/text.ts'
-import { parseJson } from './json.ts'
+import { parseJson } from './shared/json.ts'
 
 /** Chrome closes the port on a larger message to the extension. */
 export const OUTGOING_BYTES: number = 1_048_576

@@ -10,15 +10,25 @@ import type {
   PageTrip,
 } from '../../protocol/page-api.ts'
 import { clip } from '../../protocol/text.ts'
-import { beginAction, nextFrame, nextMutation, startObserving, stopObserving, untilDrawn } from './activity.ts'
-import { aim, centre, reveal } from './aim.ts'
-import { changes } from './changes.ts'
-import { findLeftover, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './choices.ts'
-import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsAt } from './click-guard.ts'
-import { beginInput, endInput, handBack, isAgentInput, notify, userEdits, watchInput } from './driver.ts'
-import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
-import { focus, focused } from './focus.ts'
-import { removeForeignFrames } from './foreign-frames.ts'
+import { forgetMemos } from './dom/memo.ts'
+import { fillField, pasteIntoEditor, planFill, readValue } from './forms/fill.ts'
+import { chooseNative, matchNative } from './forms/native-select.ts'
+import {
+  findLeftover,
+  findOption,
+  planChoice,
+  readChoice,
+  scrollOptions,
+  searchOptions,
+} from './forms/picker/choices.ts'
+import { addFilePiece, giveFiles, holdChooser, planUpload } from './forms/upload.ts'
+import { beginInput, endInput, handBack, isAgentInput, notify, userEdits, watchInput } from './guards/driver.ts'
+import { removeForeignFrames } from './guards/foreign-frames.ts'
+import { installInterception } from './guards/intercept.ts'
+import { tieLifeline, untieLifeline } from './guards/lifeline.ts'
+import { aim, centre, reveal } from './input/aim.ts'
+import { clickVerdict, dropClickGuard, guardClick, installClickGuard, pointerIsAt } from './input/click-guard.ts'
+import { focus, focused } from './input/focus.ts'
 import {
   announceToParent,
   checkFrame,
@@ -28,24 +38,21 @@ import {
   liftPoint,
   listenForChildren,
   revealFrame,
-} from './frames.ts'
-import { locate } from './held.ts'
-import { installInterception } from './intercept.ts'
-import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './late-input.ts'
-import { tieLifeline, untieLifeline } from './lifeline.ts'
-import { markdown } from './markdown.ts'
-import { mark, unmark } from './marker.ts'
-import { forgetMemos } from './memo.ts'
-import { shutOpenPicker } from './native-pickers.ts'
-import { chooseNative, matchNative } from './native-select.ts'
-import { isShown, observe } from './observe.ts'
-import { connectProbe } from './probe-link.ts'
-import { refCounter } from './refs.ts'
-import { scroll, scrolled } from './scroll.ts'
-import { heldSecrets } from './secrets.ts'
-import { forgetAnswers, settle, watchAnswers } from './settle.ts'
-import { addFilePiece, giveFiles, holdChooser, planUpload } from './upload.ts'
-import { view, viewport } from './view.ts'
+} from './input/frames.ts'
+import { cameLate, endLatenessWatch, installLateInputGuard, watchLateness } from './input/late-input.ts'
+import { mark, unmark } from './input/marker.ts'
+import { shutOpenPicker } from './input/native-pickers.ts'
+import { scroll, scrolled } from './input/scroll.ts'
+import { locate } from './locate/held.ts'
+import { refCounter } from './locate/refs.ts'
+import { changes } from './read/changes.ts'
+import { markdown } from './read/markdown.ts'
+import { isShown, observe } from './read/observe.ts'
+import { view, viewport } from './read/view.ts'
+import { heldSecrets } from './semantics/secrets.ts'
+import { beginAction, nextFrame, nextMutation, startObserving, stopObserving, untilDrawn } from './settle/activity.ts'
+import { connectProbe } from './settle/probe-link.ts'
+import { forgetAnswers, settle, watchAnswers } from './settle/settle.ts'
 
 type Returned<Name extends PageMethod> =
   PageAnswer<Name> extends null ? unknown : PageAnswer<Name> | Promise<PageAnswer<Name>>

@@ -13,8 +13,8 @@ import {
 import { failure, ToolError } from '../../protocol/errors.ts'
 import { Peer } from '../../protocol/rpc.ts'
 import type { Call } from '../../protocol/tools/index.ts'
-import { inputLapsesInMs, lostInFlight } from '../conversations/outcomes.ts'
-import { parseJson } from '../json.ts'
+import { parseJson } from '../shared/json.ts'
+import { inputLapsesInMs, lostInFlight } from '../shared/outcomes.ts'
 
 const HANDSHAKE_MS = 3_000
 

@@ -1,9 +1,9 @@
 import type { Advert } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { mismatch } from '../../protocol/versions.ts'
-import type { Home } from '../home.ts'
-import { readAdverts } from '../socket/adverts.ts'
-import { VERSIONS } from '../version.ts'
+import type { Home } from '../shared/home.ts'
+import { readAdverts } from '../shared/host-records.ts'
+import { VERSIONS } from '../shared/version.ts'
 import { chooseProfile, type ProfileWish } from './choose-profile.ts'
 import { Connection } from './connection.ts'
 
@@ -15,7 +15,7 @@ export type Wanted = ProfileWish & {
 }
 
 async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
-  const { cause, fix } = await import('../doctor/absence.ts').then(
+  const { cause, fix } = await import('../setup/doctor/absence.ts').then(
     ({ explainAbsence }) => explainAbsence(home, failures),
     () => ({ cause: "This client's own files have been removed.", fix: 'Restart it, or run `tabreins doctor`.' }),
   )

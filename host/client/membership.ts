@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { conversationNameSchema, type Join } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { clip, foldSpace } from '../../protocol/text.ts'
-import { findProject } from '../files/project.ts'
+import { findProject } from '../workspace/files/project.ts'
 
 const LABEL_PART_CHARS = 40
 

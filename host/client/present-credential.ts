@@ -1,6 +1,6 @@
-import { credentialRefused, issuerOf } from '../conversations/credentials.ts'
-import type { Home } from '../home.ts'
-import { readAdverts } from '../socket/adverts.ts'
+import { credentialRefused, issuerOf } from '../server/conversations/credentials.ts'
+import type { Home } from '../shared/home.ts'
+import { readAdverts } from '../shared/host-records.ts'
 import { Connection } from './connection.ts'
 
 /** Enters the conversation that a credential was issued for, or none. */

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { ToolError } from '../../protocol/errors.ts'
 import { clip } from '../../protocol/text.ts'
-import type { Home } from '../home.ts'
+import type { Home } from '../shared/home.ts'
 
 /** A little more than `tabreins launch` gives a browser before it says what went wrong. */
 const START_MS = 55_000

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { filesIn } from '../../host/install/copy-folder.ts'
+import { filesIn } from '../../host/setup/install/copy-folder.ts'
 import { BUILD_FILE, BUILD_MARK } from '../../protocol/identity.ts'
 
 /** Writes a hash of the built extension into its code and beside it, so that it can tell when its folder has another. */

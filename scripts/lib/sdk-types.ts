@@ -2,7 +2,7 @@ import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { argumentHelp } from '../../host/cli/tool-help.ts'
+import { argumentHelp } from '../../host/client/cli/tool-help.ts'
 import { ERROR_CODES, resultSchema } from '../../protocol/result.ts'
 import { declarationOf, STEP_TOOLS, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
 import { tsc } from './tsc.ts'
@@ -42,7 +42,7 @@ function argumentsOf(tool: ToolName): string {
   return `${tool}: ${block(fields)}`
 }
 
-/** What host/sdk-types.ts infers from zod, spelled out. */
+/** What host/client/sdk-types.ts infers from zod, spelled out. */
 function plainTypes(): string {
   const steps = STEP_TOOLS.map((tool) => `\n  | ({ tool: "${tool}" } & Omit<ToolArguments["${tool}"], "tabId">)`)
   return [
@@ -60,7 +60,7 @@ export async function writeSdkTypes(folder: string): Promise<void> {
     if (!tsc('--project', 'tsconfig.sdk.json', '--outDir', emitted)) throw new Error('The SDK does not compile.')
     await rm(folder, { recursive: true, force: true })
     await mkdir(folder, { recursive: true })
-    await cp(join(emitted, 'host/sdk.d.ts'), join(folder, 'sdk.d.ts'))
+    await cp(join(emitted, 'host/client/sdk.d.ts'), join(folder, 'sdk.d.ts'))
     await writeFile(join(folder, 'sdk-types.d.ts'), plainTypes())
   } finally {
     await rm(emitted, { recursive: true, force: true })

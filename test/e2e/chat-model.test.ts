@@ -1,6 +1,6 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { homeAt } from '../../host/home.ts'
+import { homeAt } from '../../host/shared/home.ts'
 import { browserTest, expect, until } from '../support/index.ts'
 import { Model } from '../support/model.ts'
 import { Panel } from '../support/panel.ts'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
-import { homeAt } from '../../host/home.ts'
-import { readAdverts } from '../../host/socket/adverts.ts'
+import { homeAt } from '../../host/shared/home.ts'
+import { readAdverts } from '../../host/shared/host-records.ts'
 import { browserTest, expect, until } from '../support/index.ts'
 
 // The deaths of a client, a host and a tab are in cancellation.test.ts and order.test.ts.

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { homeAt } from '../../host/home.ts'
-import { readAdverts } from '../../host/socket/adverts.ts'
+import { homeAt } from '../../host/shared/home.ts'
+import { readAdverts } from '../../host/shared/host-records.ts'
 import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
 
 const test = browserTest({ isolated: true })

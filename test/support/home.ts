@@ -4,8 +4,8 @@ import { rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { inject } from 'vitest'
-import { homeAt } from '../../host/home.ts'
-import { readAdverts } from '../../host/socket/adverts.ts'
+import { homeAt } from '../../host/shared/home.ts'
+import { readAdverts } from '../../host/shared/host-records.ts'
 import { until } from './until.ts'
 
 /** A scratch TABREINS_HOME with a project folder beside it, and the built `tabreins` command pointed at both. */

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { inject } from 'vitest'
-import { filesIn } from '../../host/install/copy-folder.ts'
+import { filesIn } from '../../host/setup/install/copy-folder.ts'
 import type { Home } from './home.ts'
 
 /** Puts this build in a package cache as release 9.0.0. The function returned runs its setup, and empties the cache. */

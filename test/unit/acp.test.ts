@@ -2,11 +2,11 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { viewOf } from '../../host/chat/acp/tool-calls.ts'
-import { TurnRelay } from '../../host/chat/acp/turn-relay.ts'
-import { knownAgents } from '../../host/chat/agents.ts'
-import { homeAt } from '../../host/home.ts'
-import { readSetupRecord, recordLaunch, recordSetup } from '../../host/install/setup-record.ts'
+import { viewOf } from '../../host/server/chat/acp/tool-calls.ts'
+import { TurnRelay } from '../../host/server/chat/acp/turn-relay.ts'
+import { knownAgents } from '../../host/server/chat/agents.ts'
+import { readSetupRecord, recordLaunch, recordSetup } from '../../host/setup/install/setup-record.ts'
+import { homeAt } from '../../host/shared/home.ts'
 
 const rawInput = { tabId: 't1', selector: 'e1', value: 'hunter2' }
 

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { ExtensionLink } from '../../host/conversations/extension-link.ts'
-import { Conversations } from '../../host/conversations/registry.ts'
+import { ExtensionLink } from '../../host/server/conversations/extension-link.ts'
+import { Conversations } from '../../host/server/conversations/registry.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
 import { FarEnd } from './support/far-end.ts'
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findBrowser } from '../../host/browser/find-browser.ts'
-import { placeFor, placesOn } from '../../host/install/browsers.ts'
-import { registrationsOf } from '../../host/install/registration.ts'
+import { findBrowser } from '../../host/server/browser/find-browser.ts'
+import { placeFor, placesOn } from '../../host/setup/install/browsers.ts'
+import { registrationsOf } from '../../host/setup/install/registration.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 function registrations(browser, platform, env = {}) {

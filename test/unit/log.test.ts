@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { crashOf, LOG_BYTES, lastHostEvent, log, logTo } from '../../host/log.ts'
+import { crashOf, LOG_BYTES, lastHostEvent, log, logTo } from '../../host/shared/log.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 test('the log never takes more than two files of its size, and keeps the newest', () => {

@@ -1,5 +1,5 @@
 import { test as base, expect, vi } from 'vitest'
-import { ModelAgent, STEP_LIMIT } from '../../host/chat/loop/model-agent.ts'
+import { ModelAgent, STEP_LIMIT } from '../../host/server/chat/loop/model-agent.ts'
 import { Model } from '../support/model.ts'
 
 const KEY = 'sk-live-0123456789abcdef'

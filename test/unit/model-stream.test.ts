@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { joinPieces } from '../../host/chat/loop/call-pieces.ts'
-import { snapshotOf, supersededBy } from '../../host/chat/loop/snapshots.ts'
-import { ThinkTags } from '../../host/chat/loop/think-tags.ts'
-import { understandCalls } from '../../host/chat/loop/tool-calls.ts'
-import { maskStreamed } from '../../host/chat/mask.ts'
+import { joinPieces } from '../../host/server/chat/loop/call-pieces.ts'
+import { snapshotOf, supersededBy } from '../../host/server/chat/loop/snapshots.ts'
+import { ThinkTags } from '../../host/server/chat/loop/think-tags.ts'
+import { understandCalls } from '../../host/server/chat/loop/tool-calls.ts'
+import { maskStreamed } from '../../host/server/chat/mask.ts'
 import { check } from './support/property.ts'
 
 function cut(text, size) {

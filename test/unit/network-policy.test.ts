@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isPublicAddress, refusalFor } from '../../host/isolated/network-policy.ts'
-import { connectPinned } from '../../host/isolated/pinned-connection.ts'
+import { isPublicAddress, refusalFor } from '../../host/server/isolated/network-policy.ts'
+import { connectPinned } from '../../host/server/isolated/pinned-connection.ts'
 import { check } from './support/property.ts'
 
 const policyOf = (changes = {}) => ({ headless: true, allow: ['*'], deny: [], privateNetwork: false, ...changes })

@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers'
 import { pathToFileURL } from 'node:url'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { FilePreviews } from '../../host/preview/file-previews.ts'
+import { FilePreviews } from '../../host/workspace/preview/file-previews.ts'
 import { check } from './support/property.ts'
 import { scratchFolder } from './support/scratch.ts'
 

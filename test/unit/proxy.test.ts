@@ -4,7 +4,7 @@ import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { connect as connectTls, createServer as createTlsServer } from 'node:tls'
 import { expect, onTestFinished, test } from 'vitest'
-import { startProxy } from '../../host/isolated/proxy.ts'
+import { startProxy } from '../../host/server/isolated/proxy.ts'
 
 const PUBLIC = '93.184.216.34'
 

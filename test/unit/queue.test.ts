@@ -1,7 +1,7 @@
 import { setImmediate as turn } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Queue } from '../../host/conversations/queue.ts'
+import { Queue } from '../../host/server/conversations/queue.ts'
 import { check } from './support/property.ts'
 
 const never = () => new AbortController().signal

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { countTokens } from 'gpt-tokenizer'
 import { expect, test } from 'vitest'
-import { neutralize } from '../../host/render/fence.ts'
-import { renderResult } from '../../host/render/render.ts'
+import { neutralize } from '../../host/shared/render/fence.ts'
+import { renderResult } from '../../host/shared/render/render.ts'
 import { quote } from '../../protocol/text.ts'
 import { check } from './support/property.ts'
 

@@ -2,13 +2,13 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { expect, test, vi } from 'vitest'
-import { addToolCommands } from '../../host/cli/tool-commands.ts'
+import { addToolCommands } from '../../host/client/cli/tool-commands.ts'
 import { kebabCase } from '../../host/client/tool-names.ts'
 import { TOOL_NAMES } from '../../protocol/tools/index.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
 
 const runTool = vi.hoisted(() => vi.fn())
-vi.mock('../../host/cli/run-tool.ts', () => ({ runTool }))
+vi.mock('../../host/client/cli/run-tool.ts', () => ({ runTool }))
 
 function newProgram() {
   const program = new Command('tabreins').enablePositionalOptions().exitOverride()

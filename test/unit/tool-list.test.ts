@@ -1,8 +1,8 @@
 import { countTokens } from 'gpt-tokenizer'
 import { expect, test } from 'vitest'
-import { INSTRUCTIONS } from '../../host/mcp/instructions.ts'
-import { DESKTOP_PREVIEW } from '../../host/mcp/presets.ts'
-import { listTools } from '../../host/mcp/tool-list.ts'
+import { DESKTOP_PREVIEW } from '../../host/client/mcp/presets.ts'
+import { INSTRUCTIONS } from '../../host/shared/instructions.ts'
+import { listTools } from '../../host/shared/tool-list.ts'
 
 const tools = Object.fromEntries(listTools().map((tool) => [tool.name, tool]))
 

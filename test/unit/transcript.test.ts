@@ -1,9 +1,9 @@
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { exportMarkdown } from '../../host/chat/markdown.ts'
-import { historyOf, promptFor } from '../../host/chat/prompt.ts'
-import { Transcript } from '../../host/chat/transcript.ts'
+import { exportMarkdown } from '../../host/server/chat/markdown.ts'
+import { historyOf, promptFor } from '../../host/server/chat/prompt.ts'
+import { Transcript } from '../../host/server/chat/transcript.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 const ID = '7b0d3c52-3f0e-4c57-9f55-0a4f3c1d9e21'

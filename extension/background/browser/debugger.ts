@@ -1,7 +1,7 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping'
 import { messageOf } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import probeFile from '../../content/probe.ts?iife'
+import probeFile from '../../content/main-world/probe.ts?iife'
 import type { TabRecord } from '../tabs/records.ts'
 import { noteEarlierListeners } from './earlier-listeners.ts'
 

@@ -1,0 +1,180 @@
+import type { Box } from '../../../protocol/page-api.ts'
+import { memo } from './memo.ts'
+
+// A form's fields shadow its properties (a field named "children" replaces form.children), in our world too. Whatever
+// is read from an arbitrary element therefore comes from the prototype.
+
+function getter<Owner, Name extends keyof Owner>(prototype: Owner, name: Name): (owner: Owner) => Owner[Name] {
+  const get = Object.getOwnPropertyDescriptor(prototype, name)?.get
+  return (owner) => get?.call(owner)
+}
+
+export const tagOf = getter(Element.prototype, 'localName')
+export const childElements = getter(Element.prototype, 'children')
+export const nextElement = getter(Element.prototype, 'nextElementSibling')
+export const previousElement = getter(Element.prototype, 'previousElementSibling')
+export const parentElement = getter(Node.prototype, 'parentElement')
+const parentNode = getter(Node.prototype, 'parentNode')
+const firstChild = getter(Node.prototype, 'firstChild')
+export const previousSibling = getter(Node.prototype, 'previousSibling')
+export const nextSibling = getter(Node.prototype, 'nextSibling')
+const textContent = getter(Node.prototype, 'textContent')
+
+export function attribute(element: Element, name: string): string | null {
+  return Element.prototype.getAttribute.call(element, name)
+}
+
+export function attributeNames(element: Element): string[] {
+  return Element.prototype.getAttributeNames.call(element)
+}
+
+export function matches(element: Element, css: string): boolean {
+  return Element.prototype.matches.call(element, css)
+}
+
+export function descendants(scope: Element | Document | ShadowRoot, css: string): Element[] {
+  return [
+    ...(scope instanceof Element ? Element.prototype.querySelectorAll.call(scope, css) : scope.querySelectorAll(css)),
+  ]
+}
+
+const collections = new Map<string, HTMLCollection>()
+
+/** The document's elements of these kinds, kind by kind. Chrome searches again only after the tree has changed. */
+export function withTags(...tags: string[]): Element[] {
+  return tags.flatMap((tag) => {
+    const collection = collections.get(tag) ?? Document.prototype.getElementsByTagName.call(document, tag)
+    collections.set(tag, collection)
+    return [...collection]
+  })
+}
+
+export function contains(element: Element, css: string): boolean {
+  return Element.prototype.querySelector.call(element, css) !== null
+}
+
+export function rawText(node: Node): string {
+  return textContent(node) ?? ''
+}
+
+export function boxOf(element: Element): DOMRect {
+  return Element.prototype.getBoundingClientRect.call(element)
+}
+
+export function plainBox(element: Element): Box {
+  const { x, y, width, height } = boxOf(element)
+  return { x, y, width, height }
+}
+
+export const styleOf = memo((element: Element): CSSStyleDeclaration => getComputedStyle(element))
+
+export function rootOf(node: Node): Document | ShadowRoot {
+  const root = Node.prototype.getRootNode.call(node)
+  return root instanceof ShadowRoot ? root : document
+}
+
+/** Costs `most` steps, however large the element is. */
+export function hasMoreElementsThan(element: Element, most: number): boolean {
+  return Element.prototype.getElementsByTagName.call(element, '*').item(most) !== null
+}
+
+const CAN_HOST = /-|^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/
+
+/** Open or closed. */
+export function shadowOf(element: Element): ShadowRoot | null {
+  if (!CAN_HOST.test(tagOf(element)) || !(element instanceof HTMLElement)) return null
+  return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null
+}
+
+const MOST_RECYCLED_ROWS = 200
+
+/** Grids and recycling lists place each row by hand, so that the order in the document means nothing. */
+const placedRows = memo((element: Element): Element[] | undefined => {
+  const children = childElements(element)
+  if (!children.item(2) || children.item(MOST_RECYCLED_ROWS) || shadowOf(element)) return undefined
+  const isPlaced = (row: Element | null): boolean => row !== null && styleOf(row).position === 'absolute'
+  if (!isPlaced(children.item(0)) || ![...children].every(isPlaced)) return undefined
+  const rows = [...children].map((row) => ({ row, box: boxOf(row) }))
+  const drawn = rows.filter(({ box }) => box.width > 0)
+  if (!drawn.every(({ box }) => box.left === drawn[0]?.box.left && box.width === drawn[0].box.width)) return undefined
+  for (let node = firstChild(element); node; node = nextSibling(node)) {
+    if (node instanceof Text && node.data.trim()) return undefined
+  }
+  return rows.sort((one, other) => one.box.top - other.box.top).map(({ row }) => row)
+})
+
+/** The children as they are drawn: a shadow root's in place of the host's, and what a slot was given. */
+export function* drawnChildren(element: Element, from?: Node): Generator<Node, void> {
+  const assigned: Node[] = element instanceof HTMLSlotElement ? element.assignedNodes() : (placedRows(element) ?? [])
+  if (assigned.length > 0) {
+    yield* assigned.slice(from ? Math.max(0, assigned.indexOf(from)) : 0)
+    return
+  }
+  for (let child = from ?? firstChild(shadowOf(element) ?? element); child; child = nextSibling(child)) yield child
+}
+
+export const drawnParent = memo((node: Node): Element | null => {
+  const parent = parentNode(node)
+  if (parent instanceof ShadowRoot) return parent.host
+  if (!(parent instanceof Element)) return null
+  // assignedSlot is null for closed roots.
+  const slots = shadowOf(parent)?.querySelectorAll('slot') ?? []
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent
+})
+
+/** The node itself if it is an element, then its drawn ancestors. */
+export function* lineage(node: Node): Generator<Element, void> {
+  for (let at = node instanceof Element ? node : drawnParent(node); at; at = drawnParent(at)) yield at
+}
+
+export function closest(node: Node, test: (element: Element) => boolean): Element | undefined {
+  for (const element of lineage(node)) if (test(element)) return element
+  return undefined
+}
+
+export function isWithin(node: Node, container: Element): boolean {
+  return closest(node, (element) => element === container) !== undefined
+}
+
+/** Every drawn node below `root`, in order, without recursion. `enter` may keep it out of an element. */
+export function* drawnNodes(root: Element, enter: (element: Element) => boolean = () => true): Generator<Node, void> {
+  const stack = [drawnChildren(root)]
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const node = top.next().value
+    if (!node) stack.pop()
+    else {
+      yield node
+      if (node instanceof Element && enter(node)) stack.push(drawnChildren(node))
+    }
+  }
+}
+
+/** `scope` and every shadow root below it. */
+export function* treesBelow(scope: Document | ShadowRoot): Generator<Document | ShadowRoot, void> {
+  yield scope
+  for (const element of scope.querySelectorAll('*')) {
+    const shadow = shadowOf(element)
+    if (shadow) yield* treesBelow(shadow)
+  }
+}
+
+export function activeElement(): Element | undefined {
+  let active = document.activeElement
+  for (let inner = active; inner; inner = shadowOf(inner)?.activeElement ?? null) active = inner
+  return active && (active !== document.body || document.body.isContentEditable) ? active : undefined
+}
+
+export function pageRoot(): Element {
+  // After document.open() there is no element at all.
+  return document.body ?? document.documentElement ?? document.createElement('body')
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement {
+  if (element instanceof HTMLObjectElement) return element.contentWindow !== null
+  return element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement
+}
+
+/** Text without what a person cannot see but a parser might act on. */
+export function printable(text: string): string {
+  return text.replace(/(?![\t\n])\p{Cc}|[\u200b\ufeff\u00ad\ue000-\uf8ff]/gu, '')
+}

@@ -1,0 +1,112 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { PageAnswer, PageRequest } from '../../../protocol/page-api.ts'
+import { activeElement, attribute, closest, descendants, isFrame, lineage } from '../dom/dom.ts'
+import { isVisible } from '../dom/visibility.ts'
+import { isTextInput, requireWritable } from '../input/focus.ts'
+import { drawingOf } from '../input/hit.ts'
+import { requireInTime } from '../input/late-input.ts'
+import { held, hold, innerField, lastHeld, requireEnabled } from '../locate/held.ts'
+import { codeEditorInput, codeEditorText } from '../semantics/code-editors.ts'
+import { isChecked, mention, rawValue, standInFor } from '../semantics/controls.ts'
+import { declaredRole, isEditor, isFormField } from '../semantics/roles.ts'
+import { isSecret } from '../semantics/secrets.ts'
+import { hasFormat, sanitise } from './input-formats.ts'
+import { fire, mayInsert, replaceText, swallowRepeatedChange } from './text-edit.ts'
+
+const ADVICE: Record<string, string> = {
+  combobox: 'Use select.',
+  listbox: 'Use select.',
+  file: 'Use upload.',
+  slider: 'Use drag or press_key.',
+}
+
+const DATE_PICKER = /(date|time)[-_]?(range)?[-_]?picker|flatpickr|ant-picker|pikaday/i
+
+function isFillable(element: Element): boolean {
+  const isField = isFormField(element) || isEditor(element) || isChecked(element) !== undefined
+  if (!isField || declaredRole(element) === 'button') return false
+  return isVisible(element) || Boolean(standInFor(element) ?? drawingOf(element))
+}
+
+function currentValue(field: Element): string {
+  return isChecked(field)?.toString() ?? codeEditorText(field) ?? rawValue(field) ?? ''
+}
+
+function adviceFor(element: Element): string {
+  if (isFrame(element) || descendants(element, 'iframe').length > 0)
+    return 'If the editor is in its frame, use the ref of the textbox there.'
+  return ADVICE[declaredRole(element) ?? ''] ?? 'Inspect the page for the field itself.'
+}
+
+function planToggle(toggle: Element, value: string): PageAnswer<'planFill'> {
+  const expected = value.trim().toLowerCase()
+  if (expected !== 'true' && expected !== 'false') {
+    throw new ToolError('INVALID_ARGUMENT', `The ${mention(toggle)} takes the value true or false.`)
+  }
+  const before = currentValue(toggle)
+  const clearsRadio = expected === 'false' && toggle instanceof HTMLInputElement && toggle.type === 'radio'
+  return { kind: before === expected ? 'done' : clearsRadio ? 'field' : 'toggle', before, expected }
+}
+
+/** Decides how the held element is filled, and refuses what cannot be. It changes nothing. */
+export function planFill({ value }: { value: string }): PageAnswer<'planFill'> {
+  const field = closest(held(), isEditor) ?? codeEditorInput(held()) ?? innerField(held(), isFillable)
+  requireEnabled(field)
+  hold('target', field)
+  if (isChecked(field) !== undefined) return planToggle(field, value)
+  requireWritable(field)
+  const before = currentValue(field)
+  const text = value.replace(/\r\n?/g, '\n')
+  if (isEditor(field) || codeEditorInput(field) === field) return { kind: 'editor', before, expected: text }
+  if (field instanceof HTMLTextAreaElement) return { kind: 'field', before, expected: text }
+  if (field instanceof HTMLInputElement && (hasFormat(field) || isTextInput(field))) {
+    return { kind: 'field', before, expected: sanitise(field, text) }
+  }
+  throw new ToolError('NOT_EDITABLE', `The ${mention(field)} does not take text. ${adviceFor(field)}`)
+}
+
+/** A date picker takes typed text only once the focus leaves. Other fields keep it, or their suggestions would close. */
+function commitDate(field: HTMLElement): void {
+  const isPicker = [...lineage(field)].slice(0, 4).some((at) => DATE_PICKER.test(attribute(at, 'class') ?? ''))
+  if (!isPicker || activeElement() !== field) return
+  field.blur()
+  field.focus()
+}
+
+export function fillField({ value }: { value: string }, request: PageRequest): void {
+  const field = held()
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return
+  field.focus()
+  requireInTime(request)
+  swallowRepeatedChange(field)
+  if (field.type === 'radio' && field instanceof HTMLInputElement) {
+    field.checked = false
+    fire(field, 'input')
+  } else replaceText(field, value)
+  isSecret(field)
+  fire(field, 'change')
+  commitDate(field)
+}
+
+/** Editors take a paste as it is, where typed text would set off Enter, auto-indent and bracket closing. */
+export function pasteIntoEditor({ value }: { value: string }): void {
+  const editor = held()
+  const active = activeElement()
+  if (!active || !(editor.contains(active) || active.contains(editor))) {
+    throw new ToolError('TARGET_CHANGED', 'The editor lost the focus before the text went in. Look before retrying.')
+  }
+  // This is an event with data of its own: the user's clipboard is not involved.
+  const clipboardData = new DataTransfer()
+  clipboardData.setData('text/plain', value)
+  const isUnhandled = editor.dispatchEvent(
+    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  )
+  if (isUnhandled && editor instanceof HTMLTextAreaElement) replaceText(editor, value)
+  else if (isUnhandled && mayInsert(editor, value)) document.execCommand('insertText', false, value)
+  fire(editor, 'change')
+}
+
+export function readValue(): PageAnswer<'readValue'> {
+  const field = lastHeld()
+  return { actual: [currentValue(field)], removed: !field.isConnected }
+}

@@ -1,0 +1,60 @@
+import { LIMITS } from '../../../../protocol/limits.ts'
+import { clip, foldSpace } from '../../../../protocol/text.ts'
+import { attribute, drawnNodes, matches } from '../../dom/dom.ts'
+import { shortText } from '../../dom/text.ts'
+import { hidesItself } from '../../dom/visibility.ts'
+import { isDisabled } from '../../semantics/controls.ts'
+import { declaredName } from '../../semantics/names.ts'
+import { ariaRole } from '../../semantics/roles.ts'
+
+const LISTED_OPTIONS = 50
+/** What marks an option, surest first. Some widgets give their roles to a hidden copy of the list, and draw plain ones. */
+const SIGNS_OF_OPTION: ((element: Element) => boolean)[] = [
+  (element) => /^(option|menuitem\w*|treeitem)$/.test(ariaRole(element)),
+  (element) => matches(element, '[aria-selected]'),
+  (element) => element instanceof HTMLLIElement,
+  (element) => /(^|[\s_-])(option|item)(\s|$)/i.test(attribute(element, 'class') ?? ''),
+]
+
+export function optionsIn(list: Element): Element[] {
+  const below = [...drawnNodes(list, (element) => !hidesItself(element))].filter(
+    (node): node is Element => node instanceof Element && !hidesItself(node),
+  )
+  const sign = SIGNS_OF_OPTION.find((candidate) => below.some(candidate))
+  return sign ? below.filter(sign) : []
+}
+
+export function labelOf(option: Element): string {
+  return option instanceof HTMLOptionElement ? foldSpace(option.label) : shortText(option, 500) || declaredName(option)
+}
+
+function optionValue(option: Element): string | undefined {
+  if (option instanceof HTMLOptionElement) return option.value
+  return attribute(option, 'data-value') ?? attribute(option, 'value') ?? undefined
+}
+
+export function isMarked(option: Element): boolean {
+  return attribute(option, 'aria-selected') === 'true' || attribute(option, 'aria-checked') === 'true'
+}
+
+function isOffered(option: Element): boolean {
+  if (option instanceof HTMLOptionElement) return !option.matches(':disabled')
+  return !isDisabled(option) && !/(^|[\s-])disabled(\s|$)/.test(attribute(option, 'class') ?? '')
+}
+
+/** The value wins over the label. */
+export function pick<Option extends Element>(options: Option[], wanted: string): Option | undefined {
+  const offered = options.filter(isOffered)
+  return (
+    offered.find((option) => optionValue(option) === wanted) ??
+    offered.find((option) => labelOf(option) === foldSpace(wanted)) ??
+    offered.find((option) => declaredName(option) === foldSpace(wanted))
+  )
+}
+
+export function listed(options: Element[]): string[] {
+  return options
+    .filter(isOffered)
+    .slice(0, LISTED_OPTIONS)
+    .map((option) => clip(labelOf(option), LIMITS.nameChars))
+}

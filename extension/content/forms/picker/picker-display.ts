@@ -1,0 +1,84 @@
+import { foldSpace } from '../../../../protocol/text.ts'
+import {
+  attribute,
+  boxOf,
+  descendants,
+  drawnNodes,
+  drawnParent,
+  hasMoreElementsThan,
+  isWithin,
+  lineage,
+  tagOf,
+} from '../../dom/dom.ts'
+import { drawsItsText, shortText } from '../../dom/text.ts'
+import { hidesItself, isVisible } from '../../dom/visibility.ts'
+import { isTextInput } from '../../input/focus.ts'
+import { roleOf } from '../../semantics/clickables.ts'
+import { nameOf } from '../../semantics/names.ts'
+
+// Reads what an ARIA picker shows as chosen: in its input, its own text, or chips beside them.
+
+export type Shown = { label: string; element: Element }
+
+const WIDGET_ELEMENTS = 150
+const FIELDS = 'input:not([type=hidden], [aria-hidden]), select, textarea, [role=combobox], label'
+const REMOVES = /remove|delete|close|clear|cancel|deselect|^[×✕✖x]$/i
+
+/** The picker with whatever draws its choice: the largest small ancestor that holds no other field. */
+export function widgetAround(picker: Element): Element {
+  let found = picker
+  for (const ancestor of [...lineage(picker)].slice(1, 7)) {
+    if (ancestor === document.body || hasMoreElementsThan(ancestor, WIDGET_ELEMENTS)) break
+    const isShared = descendants(ancestor, FIELDS).some(
+      (other) => !isWithin(other, picker) && !isWithin(picker, other) && isVisible(other),
+    )
+    if (isShared || boxOf(ancestor).height > boxOf(picker).height * 2 + 100) break
+    found = ancestor
+  }
+  return found
+}
+
+function textsIn(widget: Element, list: Element | undefined): Shown[] {
+  const isDisplay = (element: Element): boolean =>
+    element !== list && !hidesItself(element) && !element.hasAttribute('aria-live')
+  return [...drawnNodes(widget, isDisplay)].flatMap((node) => {
+    const [label, element] = [node instanceof Text ? foldSpace(node.data) : '', drawnParent(node)]
+    return /[^\s×✕✖,]/.test(label) && element && drawsItsText(element) ? { label, element } : []
+  })
+}
+
+function isSameKind(one: Element, other: Element): boolean {
+  const kindOf = (element: Element | null): string =>
+    element ? `${tagOf(element)}.${attribute(element, 'class')?.trim().split(/\s/)[0]}` : ''
+  return kindOf(one) === kindOf(other) && kindOf(drawnParent(one)) === kindOf(drawnParent(other))
+}
+
+/** The picker's display as one text. */
+export function displayText(picker: Element, widget: Element, list: Element | undefined): string {
+  const own = isTextInput(picker) ? [] : textsIn(picker, list)
+  const texts = own.length > 0 ? own : textsIn(widget, list)
+  return (isTextInput(picker) && picker.value) || texts.map(({ label }) => label).join(' ')
+}
+
+/** Those of `labels` that are shown, and whatever else is shown in the same way as they are. */
+export function shownChoices(picker: Element, widget: Element, list: Element | undefined, labels: string[]): Shown[] {
+  const texts = textsIn(widget, list)
+  const confirmed = texts.filter(({ label }) => labels.includes(label))
+  const whole = displayText(picker, widget, list)
+  if (labels.includes(whole)) return [{ label: whole, element: picker }]
+  if (confirmed.length > 0)
+    return texts.filter((text) => confirmed.some(({ element }) => isSameKind(element, text.element)))
+  const parts = whole.split(/\s*,\s*/)
+  return parts.some((part) => labels.includes(part)) ? parts.map((label) => ({ label, element: picker })) : []
+}
+
+/** The cross on the chip that shows one choice. */
+export function removerOf({ element }: Shown, picker: Element, others: Shown[]): Element | undefined {
+  const isOwn = (at: Element): boolean => !isWithin(picker, at) && !others.some((other) => isWithin(other.element, at))
+  const chip = [...lineage(element)].slice(0, 4).findLast(isOwn)
+  const removes = (inner: Element): boolean =>
+    [attribute(inner, 'class') ?? '', roleOf(inner) ? nameOf(inner) : shortText(inner, 10)].some((sign) =>
+      REMOVES.test(sign),
+    )
+  return chip && descendants(chip, '*').find((inner) => !isWithin(element, inner) && isVisible(inner) && removes(inner))
+}

@@ -1,0 +1,70 @@
+import {
+  activeElement,
+  attribute,
+  closest,
+  descendants,
+  drawnParent,
+  isWithin,
+  lineage,
+  styleOf,
+  treesBelow,
+} from '../../dom/dom.ts'
+import { isVisible } from '../../dom/visibility.ts'
+import { referenced } from '../../semantics/names.ts'
+import { ariaRole } from '../../semantics/roles.ts'
+import { optionsIn } from './options.ts'
+
+// Finds the list of options that belongs to an ARIA picker, wherever the page has put it.
+
+const LISTS = '[role=listbox], [role=menu], [role=tree]'
+
+/** The lists that were on screen before the picker was opened, and so are not its own. */
+let listsBefore = new Set<Element>()
+
+function visibleLists(): Element[] {
+  return [...treesBelow(document)].flatMap((tree) => descendants(tree, LISTS)).filter(isVisible)
+}
+
+export function noteListsOnScreen(picker: Element): void {
+  listsBefore = new Set(attribute(picker, 'aria-expanded') === 'true' ? [] : visibleLists())
+}
+
+/** The named list, or the popup around it if it is a copy that only screen readers get. */
+function asDrawn(list: Element, picker: Element): Element | undefined {
+  if (isVisible(list)) return optionsIn(list).length > 0 || ariaRole(list) === 'listbox' ? list : undefined
+  const popup = drawnParent(list)
+  const isCopy = popup && styleOf(list).display !== 'none' && descendants(list, '[role=option]').length > 0
+  const floats = (): boolean =>
+    [...lineage(list)].slice(1, 5).some((layer) => /absolute|fixed/.test(styleOf(layer).position))
+  return isCopy && isVisible(popup) && !isWithin(picker, popup) && floats() ? popup : undefined
+}
+
+/** The picker's list, if that is open. */
+export function listOf(picker: Element, widget: Element): Element | undefined {
+  if (ariaRole(picker) === 'listbox' && !picker.hasAttribute('aria-expanded')) return picker
+  const focus = activeElement()
+  const owners = focus && isWithin(focus, widget) ? [picker, focus] : [picker]
+  const isShut = attribute(picker, 'aria-expanded') === 'false'
+  const named = owners.flatMap((owner) => [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')])
+  for (const list of named) {
+    const drawn = asDrawn(list, picker)
+    if (drawn && (!isShut || (drawn === list && optionsIn(list).length > 0))) return drawn
+  }
+  // A shut picker may show what is chosen in a listbox of its own.
+  return visibleLists().findLast(
+    (list) => !listsBefore.has(list) || (!isShut && list !== picker && isWithin(list, widget)),
+  )
+}
+
+/** Moves on through a list that draws only the options in view. False at its end. */
+export function scrollList(list: Element, fromTop: boolean): boolean {
+  const [first] = optionsIn(list)
+  // Such lists often hide their overflow and draw a scroll bar themselves.
+  const overflows = (element: Element): boolean =>
+    element !== first && styleOf(element).overflowY !== 'visible' && element.scrollHeight > element.clientHeight + 1
+  const scroller = first && closest(first, overflows)
+  if (!scroller || !(isWithin(scroller, list) || scroller === list.parentElement)) return false
+  const before = scroller.scrollTop
+  scroller.scrollTo({ top: fromTop ? 0 : before + scroller.clientHeight, behavior: 'instant' })
+  return fromTop || scroller.scrollTop > before
+}

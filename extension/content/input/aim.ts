@@ -1,0 +1,135 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { PageAnswer, PageParams, Point, Slot } from '../../../protocol/page-api.ts'
+import { boxOf, closest, rootOf } from '../dom/dom.ts'
+import { isVisible } from '../dom/visibility.ts'
+import { held, requireEnabled } from '../locate/held.ts'
+import { roleOf } from '../semantics/clickables.ts'
+import { mention } from '../semantics/controls.ts'
+import { mayBeMoving, nextFrame } from '../settle/activity.ts'
+import { captureBox } from './capture-box.ts'
+import { isEditable } from './focus.ts'
+import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
+
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.15],
+  [0.94, 0.85],
+  [0.94, 0.15],
+  [0.06, 0.85],
+] as const
+const ALIGNMENTS = ['center', 'end', 'start'] as const
+const MOVED_PX = 2
+
+export let aimed: { slot: Slot; box: DOMRect } | undefined
+
+/** Points on the element's visible part, best first. A link that wraps has a box for each line. */
+function* pointsOn(surface: Element): Generator<Point, void> {
+  for (const box of [...Element.prototype.getClientRects.call(surface)].slice(0, 4)) {
+    const [left, right] = [Math.max(0, box.left), Math.min(innerWidth, box.right)]
+    const [top, bottom] = [Math.max(0, box.top), Math.min(innerHeight, box.bottom)]
+    if (right - left < 1 || bottom - top < 1) continue
+    for (const [across, down] of SPOTS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down }
+  }
+}
+
+/** A point where a click reaches the target, and if possible no other control inside it. */
+function clearPoint(target: Element): Point | undefined {
+  const surface = surfaceOf(target)
+  let fallback: Point | undefined
+  for (const point of pointsOn(surface)) {
+    const hit = elementAt(point)
+    if (!hit || !reaches(hit, target)) continue
+    const first = closest(hit, (element) => element === target || element === surface || roleOf(element) !== undefined)
+    if (!first || first === target || first === surface || first.getRootNode() !== target.getRootNode()) return point
+    fallback ??= point
+  }
+  return fallback
+}
+
+function scrollTo(element: Element, block: ScrollLogicalPosition): void {
+  Element.prototype.scrollIntoView.call(element, {
+    block,
+    inline: block === 'center' ? 'nearest' : 'center',
+    behavior: 'instant',
+  })
+}
+
+/** Tries the middle of the screen, then either edge, to get clear of sticky bars. */
+function scrollClear(target: Element): void {
+  const surface = surfaceOf(target)
+  for (const block of ALIGNMENTS) {
+    scrollTo(surface, block)
+    if (clearPoint(target)) return
+  }
+  scrollTo(surface, 'center')
+  const [point] = pointsOn(surface)
+  throw coveredError(target, point && elementAt(point))
+}
+
+/** A label that grows moves one edge; an element that moved has moved both. */
+function hasMoved(before: DOMRect, now: DOMRect, tolerance: number): boolean {
+  const shifted = (...sides: ('left' | 'right' | 'top' | 'bottom')[]): boolean =>
+    sides.every((side) => Math.abs(before[side] - now[side]) > tolerance) &&
+    sides.every(
+      (side) => Math.sign(now[side] - before[side]) === Math.sign(now[sides[0] ?? side] - before[sides[0] ?? side]),
+    )
+  return shifted('left', 'right') || shifted('top', 'bottom')
+}
+
+/** Where to click the held element: in view, at rest and uncovered. The worker retries a refusal for a while. */
+export async function aim({ slot, repeat, middleButton }: PageParams<'aim'>): Promise<Point> {
+  const target = held(slot)
+  if (!isVisible(surfaceOf(target)))
+    throw new ToolError('NOT_VISIBLE', `The ${mention(target)} is hidden. Reveal it first.`)
+  if (middleButton && isEditable(target)) {
+    throw new ToolError('INVALID_ARGUMENT', "A middle click in a field pastes the user's clipboard. Use read and fill.")
+  }
+  if (repeat) requireEnabled(target)
+  if (repeat && aimed && hasMoved(aimed.box, boxOf(surfaceOf(target)), MOVED_PX)) {
+    throw new ToolError('TARGET_CHANGED', `The ${mention(target)} moved between repeats. Look before going on.`)
+  }
+  let point = clearPoint(target)
+  if (!point) scrollClear(target)
+  if (!point || (!repeat && mayBeMoving())) {
+    const before = boxOf(surfaceOf(target))
+    // An animation that has only just been started stands still for its first frame.
+    for (let frame = 0; frame < 2; frame++) {
+      await nextFrame()
+      if (hasMoved(before, boxOf(surfaceOf(held(slot))), 0.05)) {
+        throw new ToolError('TARGET_CHANGED', `The ${mention(target)} keeps moving. Wait for it to come to rest.`)
+      }
+    }
+    point = clearPoint(target)
+  }
+  if (!point) {
+    const [spot] = pointsOn(surfaceOf(target))
+    throw coveredError(target, spot && elementAt(spot))
+  }
+  aimed = { slot, box: repeat && aimed ? aimed.box : boxOf(surfaceOf(target)) }
+  return point
+}
+
+export function centre({ slot }: PageParams<'centre'>): Point {
+  const surface = surfaceOf(held(slot))
+  const visibleCentre = (): Point | undefined => [...pointsOn(surface)][0]
+  const point = visibleCentre()
+  const isClipped = !point || !rootOf(surface).elementsFromPoint(point.x, point.y).includes(surface)
+  if (isClipped) scrollTo(surface, 'center')
+  const found = visibleCentre()
+  if (!found) throw coveredError(surface, undefined)
+  return found
+}
+
+/** Brings the held element into view as a whole, for a capture. */
+export async function reveal(): Promise<PageAnswer<'reveal'>> {
+  const surface = surfaceOf(held())
+  surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
+  const isBehindABar = [...pointsOn(surface)].some((point) => !reaches(elementAt(point), surface))
+  if (isBehindABar) scrollTo(surface, 'center')
+  await nextFrame()
+  return captureBox(surface)
+}

@@ -1,0 +1,115 @@
+import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
+import { boxOf, closest, drawnNodes, lineage, styleOf } from '../dom/dom.ts'
+import { hidesItself, scrollsOn } from '../dom/visibility.ts'
+import { held } from '../locate/held.ts'
+import { elementAt, surfaceOf } from './hit.ts'
+
+type Axis = 'x' | 'y'
+type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; room: number }
+
+let last: Scroll | undefined
+
+function pageScroller(): Element {
+  return document.scrollingElement ?? document.documentElement
+}
+
+function isInnerScroller(element: Element, axis: Axis): boolean {
+  // The body's overflow belongs to the viewport, unless the root element has one of its own.
+  const isViewport =
+    element === document.documentElement ||
+    (element === document.body && styleOf(document.documentElement).overflow === 'visible')
+  return !isViewport && scrollsOn(element, axis)
+}
+
+function room(element: Element, axis: Axis): number {
+  return axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth
+}
+
+/** The page, or in an app of fixed height the largest pane that scrolls. */
+function mainScroller(axis: Axis): Element {
+  const page = pageScroller()
+  const spots = [0.5, 0.25, 0.75, 0.1].flatMap((x) =>
+    [0.5, 0.25, 0.75].map((y) => ({ x: x * innerWidth, y: y * innerHeight })),
+  )
+  const isLocked = [document.documentElement, document.body].some(
+    (root) => root && /hidden|clip/.test(styleOf(root)[axis === 'y' ? 'overflowY' : 'overflowX']),
+  )
+  if (!isLocked && room(page, axis) > 50) return page
+  const panes = spots.flatMap((spot) => {
+    const hit = elementAt(spot)
+    return (hit && closest(hit, (element) => isInnerScroller(element, axis))) ?? []
+  })
+  const area = (element: Element): number => boxOf(element).width * boxOf(element).height
+  return (
+    panes.sort((one, other) => area(other) - area(one))[0] ??
+    (room(page, axis) > 0 ? page : (scrollerInside(document.documentElement, axis) ?? page))
+  )
+}
+
+function scrollerInside(element: Element, axis: Axis): Element | undefined {
+  let scanned = 0
+  for (const node of drawnNodes(element, (inner) => !hidesItself(inner))) {
+    if (++scanned > 500) break
+    if (node instanceof Element && isInnerScroller(node, axis)) return node
+  }
+  return undefined
+}
+
+function scrollerOf(element: Element, axis: Axis): Element {
+  if (isInnerScroller(element, axis)) return element
+  if (element === document.body || element === document.documentElement) return mainScroller(axis)
+  return (
+    scrollerInside(element, axis) ?? closest(element, (ancestor) => isInnerScroller(ancestor, axis)) ?? pageScroller()
+  )
+}
+
+function bringIntoView(element: Element): Scroll {
+  const before = boxOf(element)
+  element.scrollIntoView({
+    block: before.height > innerHeight ? 'start' : 'center',
+    inline: 'nearest',
+    behavior: 'instant',
+  })
+  const after = boxOf(element)
+  const scroller = [...lineage(element)].slice(1).find((ancestor) => isInnerScroller(ancestor, 'y')) ?? pageScroller()
+  return {
+    x: Math.round(before.x - after.x),
+    y: Math.round(before.y - after.y),
+    atEnd: scroller.scrollTop >= room(scroller, 'y') - 1,
+    scroller,
+    axis: 'y',
+    room: room(scroller, 'y'),
+  }
+}
+
+function scrollBy({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): Scroll {
+  const axis = Math.abs(deltaX) > Math.abs(deltaY) ? 'x' : 'y'
+  const scroller = isHeld ? scrollerOf(held(), axis) : mainScroller(axis)
+  const position = (): { x: number; y: number } => ({ x: scroller.scrollLeft, y: scroller.scrollTop })
+  const before = position()
+  scroller.scrollBy({ left: deltaX, top: deltaY, behavior: 'instant' })
+  const after = position()
+  const delta = axis === 'x' ? deltaX : deltaY
+  // Reversed and right-to-left scrollers count from zero downwards, so falling short is the surer sign of an end.
+  const fellShort = Math.abs(after[axis] - before[axis]) < Math.abs(delta) - 1
+  const atEdge = delta < 0 ? after[axis] === 0 : after[axis] >= room(scroller, axis) - 1
+  return {
+    x: Math.round(after.x - before.x),
+    y: Math.round(after.y - before.y),
+    atEnd: fellShort || atEdge,
+    scroller,
+    axis,
+    room: room(scroller, axis),
+  }
+}
+
+export function scroll(params: PageParams<'scroll'>): void {
+  last = params.held && !params.deltaX && !params.deltaY ? bringIntoView(surfaceOf(held())) : scrollBy(params)
+}
+
+export function scrolled(): PageAnswer<'scrolled'> {
+  if (!last) return { x: 0, y: 0, atEnd: false }
+  // A feed loads more when its end is reached.
+  const hasGrown = room(last.scroller, last.axis) > last.room + 1
+  return { x: last.x, y: last.y, atEnd: last.atEnd && !hasGrown }
+}

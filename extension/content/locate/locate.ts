@@ -1,0 +1,138 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { refIn } from '../../../protocol/selectors.ts'
+import { clip, foldSpace } from '../../../protocol/text.ts'
+import {
+  closest,
+  descendants,
+  drawnNodes,
+  hasMoreElementsThan,
+  isWithin,
+  pageRoot,
+  rawText,
+  shadowOf,
+  treesBelow,
+} from '../dom/dom.ts'
+import { shortText } from '../dom/text.ts'
+import { blockerOf, hidesItself, isVisible } from '../dom/visibility.ts'
+import { roleOf } from '../semantics/clickables.ts'
+import { isFileInput, standInFor } from '../semantics/controls.ts'
+import { nameOf } from '../semantics/names.ts'
+import { rowOf } from '../semantics/rows.ts'
+import { controlOf, elementOf } from './refs.ts'
+import { regionsMentioning } from './search.ts'
+
+const CANDIDATES = 8
+
+function shown(selector: string): string {
+  return JSON.stringify(clip(selector, 120))
+}
+
+/** Hidden file inputs and labelled checkboxes are still there to be used. */
+export function isUsable(element: Element): boolean {
+  return isVisible(element) || isFileInput(element) || standInFor(element) !== undefined
+}
+
+function byCss(selector: string): Element[] {
+  // A ">>>" inside a quoted attribute value is not a step.
+  const steps = selector.split(/>>>(?=(?:[^"']|"[^"]*"|'[^']*')*$)/)
+  try {
+    // A step that no shadow root is reached for must be valid all the same.
+    for (const step of steps) document.createDocumentFragment().querySelector(step)
+    let found = descendants(document, steps[0] ?? '')
+    for (const step of steps.slice(1)) {
+      found = found.flatMap((host) => {
+        const shadow = shadowOf(host)
+        return shadow ? descendants(shadow, step) : []
+      })
+    }
+    return found
+  } catch {
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      `${shown(selector)} is not valid CSS. A selector is a ref (e12), CSS, or text=Save.`,
+    )
+  }
+}
+
+function byText(wanted: string): Element[] {
+  const controls = new Set<Element>()
+  const plain = new Set<Element>()
+  const says = (element: Element): boolean =>
+    !hasMoreElementsThan(element, 30) && shortText(element, wanted.length + 20) === wanted
+  for (const region of regionsMentioning(pageRoot(), wanted)) {
+    for (const node of [region, ...drawnNodes(region, (element) => !hidesItself(element))]) {
+      if (node instanceof Element && roleOf(node) && nameOf(node) === wanted) controls.add(node)
+      const piece = node instanceof Text ? foldSpace(node.data.slice(0, wanted.length * 2 + 1_000)) : ''
+      if (!piece || !wanted.includes(piece)) continue
+      const holder =
+        closest(node, (element) => rawText(element).length >= wanted.length && says(element)) ??
+        closest(node, () => true)
+      if (!holder || !says(holder)) continue
+      const control = closest(holder, (element) => roleOf(element) !== undefined)
+      const labelled = closest(holder, (element) => element instanceof HTMLLabelElement)
+      if (labelled instanceof HTMLLabelElement && labelled.control && nameOf(labelled.control) === wanted)
+        controls.add(labelled.control)
+      else if (control && says(control)) controls.add(control)
+      else plain.add(holder)
+    }
+  }
+  const usable = [...controls].filter(isUsable)
+  const innermost =
+    usable.length > 50
+      ? usable
+      : usable.filter((outer) => !usable.some((inner) => inner !== outer && isWithin(inner, outer)))
+  return innermost.length > 0 ? innermost : plain.size > 0 ? [...plain] : [...controls]
+}
+
+/** Every match, hidden ones included. */
+export function findAll(selector: string): Element[] {
+  const ref = refIn(selector)
+  if (ref) return [elementOf(ref)]
+  const text = /^\s*text\s*=(.*)$/is.exec(selector)?.[1]
+  if (text === undefined) return byCss(selector)
+  const wanted = foldSpace(text)
+  const found = byText(wanted)
+  const unquoted = /^(["'])(.+)\1$/.exec(wanted)?.[2]
+  return found.length === 0 && unquoted ? byText(unquoted) : found
+}
+
+function notFound(selector: string): ToolError {
+  const isCss = !/^\s*text\s*=/i.test(selector) && !selector.includes('>>>')
+  const inShadow =
+    isCss &&
+    !hasMoreElementsThan(pageRoot(), 5_000) &&
+    [...treesBelow(document)].some((tree) => tree.querySelector(selector))
+  const advice = inShadow
+    ? 'It matches inside a shadow root: use "host >>> inner", or a ref from inspect.'
+    : `Inspect the page for a ref${window.length > 0 ? ', or pass frameId if it is in a frame' : ''}.`
+  return new ToolError('NOT_FOUND', `Nothing matches ${shown(selector)}. ${advice}`)
+}
+
+/** The one element that a selector means. */
+export function findOne(selector: string): Element {
+  const all = findAll(selector)
+  if (all.length === 0) throw notFound(selector)
+  const usable: Element[] = []
+  for (const element of all) if (usable.length <= CANDIDATES && isUsable(element)) usable.push(element)
+  // With a modal dialog open, its "Close" is the only one that a person could mean.
+  const reachable = usable.filter((element) => !blockerOf(element))
+  const [only, second] = reachable.length === 1 && usable.length <= CANDIDATES ? reachable : usable
+  if (!only) {
+    throw new ToolError(
+      'NOT_VISIBLE',
+      `${shown(selector)} matches only what is hidden. Open or hover whatever reveals it first.`,
+    )
+  }
+  if (!second) return only
+  const candidates = usable.slice(0, CANDIDATES).map((element) => {
+    const control = controlOf(element)
+    const row = rowOf(element)
+    return row ? { ...control, row: clip(shortText(row, 80), 80) } : control
+  })
+  const count = usable.length > CANDIDATES ? `more than ${CANDIDATES}` : usable.length
+  throw new ToolError(
+    'AMBIGUOUS_SELECTOR',
+    `${shown(selector)} matches ${count} elements. Use the ref of the one you mean.`,
+    { candidates },
+  )
+}

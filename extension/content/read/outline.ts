@@ -1,0 +1,224 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import { cut, foldSpace } from '../../../protocol/text.ts'
+import {
+  attribute,
+  boxOf,
+  contains,
+  drawnChildren,
+  drawnNodes,
+  isFrame,
+  lineage,
+  printable,
+  styleOf,
+  tagOf,
+} from '../dom/dom.ts'
+import { memo } from '../dom/memo.ts'
+import { drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks, shortText } from '../dom/text.ts'
+import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
+import { roleOf } from '../semantics/clickables.ts'
+import { isCodeEditor } from '../semantics/code-editors.ts'
+import { isFileInput, standInFor } from '../semantics/controls.ts'
+import { labelledBy, nameOf } from '../semantics/names.ts'
+import { ariaRole, FIELD_ROLES, isEditor, isFormField } from '../semantics/roles.ts'
+import { isSemanticRow } from '../semantics/rows.ts'
+import { observeShadowOf } from '../settle/activity.ts'
+import { type Line, LineBuilder, type Part } from './lines.ts'
+import type { Window } from './viewport-window.ts'
+
+export type WalkOptions = {
+  /** Begin here, somewhere below the root. */
+  from?: Node
+  window?: Window
+  /** Counts down for each element; the walk stops when it runs out. */
+  allowance?: { elements: number }
+}
+
+type Level = {
+  element: Element
+  children: Iterator<Node, void>
+  block: Element
+  row?: Element
+  oneLine: boolean
+  mute: boolean
+}
+
+const TEXT_NODE_CHARS = 1_000
+const ONE_LINE_HEIGHT = 72
+const PLAIN_NODES = 60
+
+/** Whether a control's name says all that is in it, so that its content need not be walked. */
+const isPlain = memo((element: Element): boolean => {
+  if (isFormField(element) || isOpaque(element) || isEditor(element) || isCodeEditor(element)) return true
+  let nodes = 0
+  for (const node of drawnNodes(element, (inner) => !hidesItself(inner))) {
+    if (++nodes > PLAIN_NODES * 4) return false
+    if (node instanceof Element && !hidesItself(node) && (roleOf(node) || isFrame(node))) return false
+  }
+  if (FIELD_ROLES.has(roleOf(element) ?? '')) return true
+  const text = shortText(element, LIMITS.nameChars)
+  const squeeze = (words: string): string => words.replace(/\s/g, '').toLowerCase()
+  return tagOf(element) !== 'tr' && (text.length <= 2 || squeeze(nameOf(element)).includes(squeeze(text)))
+})
+
+function isOneLine(element: Element): boolean {
+  const { display } = styleOf(element)
+  const isRow = display === 'table-row' || ariaRole(element) === 'row'
+  if (!isRow && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element)))
+    return false
+  if (!isRow && (styleOf(element).flexDirection === 'column' || contains(element, 'li'))) return false
+  return boxOf(element).height <= ONE_LINE_HEIGHT * (isRow ? 3 : 1)
+}
+
+/** A label's words are already the name of its control. */
+function repeatsAName(element: Element): boolean {
+  const control = element instanceof HTMLLabelElement ? labelledBy(element) : undefined
+  if (!control || !(isVisible(control) || standInFor(control))) return false
+  return nameOf(control).includes(shortText(element, LIMITS.nameChars * 2))
+}
+
+function prefixOf(element: Element): string {
+  const level = /^h([1-6])$/.exec(tagOf(element))?.[1] ?? (ariaRole(element) === 'heading' && 2)
+  if (level) return `${'#'.repeat(Number(level))} `
+  const isDialog = tagOf(element) === 'dialog' || /^(alert)?dialog$/.test(ariaRole(element))
+  return isDialog ? '(dialog) ' : ''
+}
+
+function pictureOf(element: Element): string {
+  const isPicture = tagOf(element) === 'img' || ariaRole(element) === 'img'
+  const description = isPicture ? (attribute(element, 'aria-label') ?? attribute(element, 'alt')) : null
+  if (description?.trim()) return ` (image: ${cut(foldSpace(printable(description)), LIMITS.nameChars)}) `
+  if (element instanceof HTMLProgressElement)
+    return element.position < 0 ? ' (busy) ' : ` (${Math.round(element.position * 100)}%) `
+  return ''
+}
+
+/** Walks what is drawn, in reading order. It is lazy: a caller that stops early has paid only for what it took. */
+class Walk {
+  readonly #lines = new LineBuilder()
+  readonly #stack: Level[] = []
+  readonly #options: WalkOptions
+
+  constructor(root: Element, options: WalkOptions) {
+    this.#options = options
+    const { from } = options
+    const above = from && from !== root ? [...lineage(from)].filter((element) => element !== from) : []
+    const path = above.slice(0, above.indexOf(root) + 1).reverse()
+    if (path.length === 0) {
+      const block = [...lineage(root)].find(isBlock) ?? root
+      this.#stack.push({ element: root, children: [root].values(), block, oneLine: false, mute: false })
+    }
+    for (const [index, element] of path.entries()) {
+      const next = path[index + 1]
+      const children = drawnChildren(element, next ?? from)
+      if (next) children.next()
+      this.#push(element, children)
+    }
+  }
+
+  *lines(): Generator<Line, void> {
+    const { allowance } = this.#options
+    for (let level = this.#stack.at(-1); level; level = this.#stack.at(-1)) {
+      const node = level.children.next().value
+      if (!node) this.#leave(level)
+      else if (node instanceof Text) this.#text(node, level)
+      else if (node instanceof Element) {
+        if (allowance && --allowance.elements < 0) break
+        this.#element(node, level)
+      }
+      if (this.#lines.done.length > 0) yield* this.#lines.done.splice(0)
+    }
+    this.#lines.end()
+    yield* this.#lines.done
+  }
+
+  #push(element: Element, children: Iterator<Node, void>): void {
+    const parent = this.#stack.at(-1)
+    observeShadowOf(element)
+    this.#stack.push({
+      element,
+      children,
+      block: parent && (parent.oneLine || !isBlock(element)) ? parent.block : element,
+      row: isSemanticRow(element) ? element : parent?.row,
+      oneLine: parent?.oneLine || isOneLine(element),
+      mute: parent?.mute || repeatsAName(element),
+    })
+  }
+
+  #boundary(element: Element, parent: Level | undefined): void {
+    if (isBlock(element) && !parent?.oneLine) this.#lines.end()
+    else if (styleOf(element).display !== 'inline' && styleOf(element).display !== 'contents') this.#lines.space()
+  }
+
+  #leave(level: Level): void {
+    this.#stack.pop()
+    this.#boundary(level.element, this.#stack.at(-1))
+    if (prefixOf(level.element)) this.#lines.prefix('')
+  }
+
+  #text(node: Text, level: Level): void {
+    if (level.mute || (node.data.trim() && !drawsItsText(level.element))) return
+    const isLong =
+      node.data.length > TEXT_NODE_CHARS && foldSpace(node.data.slice(0, TEXT_NODE_CHARS * 10)).length > TEXT_NODE_CHARS
+    const data = printable(node.data.slice(0, TEXT_NODE_CHARS * 10))
+    const pieces =
+      data.includes('\n') && keepsLineBreaks(level.element) ? data.replace(/\n\s*\n/g, '\n') : data.replace(/\s+/g, ' ')
+    const text = isLong ? `${cut(pieces, TEXT_NODE_CHARS)}… (cut; use read)` : pieces
+    this.#lines.add(text, node, level)
+  }
+
+  #element(element: Element, level: Level): void {
+    if (hidesItself(element)) {
+      // Pages hide the file input and open it from a button; it is the surest target for an upload.
+      if (isFileInput(element) && !standInFor(element))
+        this.#lines.add({ control: element, at: element }, element, level)
+      return
+    }
+    if (standInFor(element)) return
+    const { window } = this.#options
+    if (window && !window.admits(element)) return
+    if (tagOf(element) === 'br') {
+      if (level.oneLine) this.#lines.space()
+      else this.#lines.end()
+      return
+    }
+    if (level.oneLine && isCell(element)) this.#lines.cell()
+    else this.#boundary(element, level)
+    const prefix = prefixOf(element)
+    if (prefix) this.#lines.prefix(prefix)
+    const isShown = styleOf(element).visibility === 'visible'
+    if ((isShown && this.#showsAsAWhole(element, level)) || isOpaque(element)) this.#boundary(element, level)
+    else this.#push(element, window?.childrenOf(element) ?? drawnChildren(element))
+  }
+
+  /** Adds the element's own part, if it has one. True if that stands for its content too. */
+  #showsAsAWhole(element: Element, level: Level): boolean {
+    const add = (part: Part): void =>
+      this.#lines.add(part, element, {
+        ...level,
+        block: isBlock(element) && !level.oneLine ? element : level.block,
+        row: isSemanticRow(element) ? element : level.row,
+      })
+    if (isFrame(element)) {
+      if (boxOf(element).width <= 2 || boxOf(element).height <= 2) return true
+      this.#lines.end()
+      add({ frame: element })
+      this.#lines.end()
+      return true
+    }
+    const order = attribute(element, 'aria-sort')
+    if (order === 'ascending' || order === 'descending') add(`(${order}) `)
+    const labelled = element instanceof HTMLLabelElement ? element.control : null
+    if (labelled && standInFor(labelled) === element) add({ control: labelled, at: element })
+    if (!roleOf(element)) {
+      add(pictureOf(element))
+      return false
+    }
+    if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
+    add({ control: element, at: element, open: !isPlain(element) })
+    return isPlain(element)
+  }
+}
+
+export function outline(root: Element, options: WalkOptions = {}): Generator<Line, void> {
+  return new Walk(root, options).lines()
+}

@@ -1,0 +1,70 @@
+import { clip, foldSpace } from '../../../protocol/text.ts'
+import { closest, drawnNodes, hasMoreElementsThan, isWithin, printable } from '../dom/dom.ts'
+import { isDrawn } from '../dom/visibility.ts'
+import { regionsMentioning } from '../locate/search.ts'
+import { factsOf } from '../semantics/controls.ts'
+import { rowOf } from '../semantics/rows.ts'
+import { controlsIn, type Line } from './lines.ts'
+import { outline } from './outline.ts'
+
+const ROW_LINES = 15
+const CONTEXT_CHARS = 150
+
+function wordsOf(line: Line): string {
+  const words = line.parts.map((part) => {
+    if (typeof part === 'string') return part === ' | ' ? ' ' : part
+    if ('frame' in part) return ''
+    const { name, value = '' } = factsOf(part.control)
+    const choice = part.control instanceof HTMLSelectElement ? part.control.selectedOptions[0]?.label : ''
+    return `${name}${value && ` ${value}`}${choice ? ` ${choice}` : ''}`
+  })
+  return foldSpace(words.join('')).toLowerCase()
+}
+
+/** A line shows only the start of a long text, so a match further in gets a line of its own. */
+function matchInCutText(line: Line, needle: string): Line | undefined {
+  if (!line.parts.some((part) => typeof part === 'string' && part.endsWith('use read)'))) return undefined
+  for (const node of drawnNodes(line.block, (element) => element.contains(line.start))) {
+    const text = node instanceof Text ? foldSpace(node.data) : ''
+    const at = text.toLowerCase().indexOf(needle)
+    if (at < 0) continue
+    const around = printable(text.slice(Math.max(0, at - CONTEXT_CHARS), at + CONTEXT_CHARS * 4))
+    return { ...line, parts: [`…${clip(around, CONTEXT_CHARS * 2 + needle.length)}`] }
+  }
+  return undefined
+}
+
+/** The row, list item or repeated card that a line belongs to. */
+function groupOf(lines: Line[], index: number): Element | undefined {
+  const line = lines[index]
+  if (!line) return undefined
+  if (line.row && !hasMoreElementsThan(line.row, 300)) return line.row
+  const near = lines.slice(Math.max(0, index - 4), index + 5).flatMap(controlsIn)
+  const cards = new Set(near.flatMap(({ control }) => rowOf(control) ?? []))
+  return closest(line.start, (element) => cards.has(element))
+}
+
+/** The lines of `root` that contain `query` in any letter case, each with the rest of its row. */
+export function* matchingLines(root: Element, query: string): Generator<Line, void> {
+  const needle = foldSpace(query.replaceAll(' | ', ' ')).toLowerCase()
+  for (const region of regionsMentioning(root, needle)) {
+    if (!isDrawn(region)) continue
+    const lines = [...outline(region)]
+    let next = 0
+    for (const [index, line] of lines.entries()) {
+      if (index < next) continue
+      const match = wordsOf(line).includes(needle) ? line : matchInCutText(line, needle)
+      if (!match) continue
+      const group = groupOf(lines, index)
+      const belongs = (at: number): boolean => {
+        const other = lines[at]
+        return Boolean(group && other && Math.abs(at - index) < ROW_LINES && isWithin(other.start, group))
+      }
+      let start = index
+      while (start > next && belongs(start - 1)) start--
+      next = index + 1
+      while (belongs(next)) next++
+      yield* lines.slice(start, next).map((each) => (each === line ? match : each))
+    }
+  }
+}

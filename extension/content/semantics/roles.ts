@@ -1,0 +1,84 @@
+import { attribute, isFrame, parentElement, tagOf } from '../dom/dom.ts'
+import { memo } from '../dom/memo.ts'
+import { isCodeEditor } from './code-editors.ts'
+
+const INPUT_ROLES: Record<string, string> = {
+  button: 'button',
+  submit: 'button',
+  reset: 'button',
+  image: 'button',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+  file: 'file',
+  color: 'color',
+  date: 'date',
+  time: 'time',
+  month: 'month',
+  week: 'week',
+  'datetime-local': 'datetime',
+}
+
+export const TOGGLE_ROLES: ReadonlySet<string> = new Set([
+  'checkbox',
+  'radio',
+  'switch',
+  'menuitemcheckbox',
+  'menuitemradio',
+])
+
+/** Controls whose content is their value, and so cannot be their name. */
+export const FIELD_ROLES: ReadonlySet<string> = new Set([
+  'combobox',
+  'listbox',
+  'textbox',
+  'searchbox',
+  'slider',
+  'spinbutton',
+])
+
+const PRESSED_ROLES = ['button', 'link', 'tab', 'menuitem', 'option', 'treeitem']
+const WIDGET_ROLES = new Set([...PRESSED_ROLES, ...TOGGLE_ROLES, ...FIELD_ROLES])
+
+export function ariaRole(element: Element): string {
+  return attribute(element, 'role')?.trim().toLowerCase().split(' ')[0] ?? ''
+}
+
+export function isEditor(element: Element): element is HTMLElement {
+  if (!(element instanceof HTMLElement) || element.isContentEditable !== true) return false
+  return element === document.body || parentElement(element)?.isContentEditable !== true
+}
+
+export function isFormField(element: Element): element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement {
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  )
+}
+
+/** The role that markup gives a control. Undefined for everything else, script-only clickables included. */
+export const declaredRole = memo((element: Element): string | undefined => {
+  const aria = ariaRole(element)
+  if (WIDGET_ROLES.has(aria) && !isFrame(element)) return aria
+  if (element instanceof HTMLInputElement) {
+    return element.type === 'hidden' ? undefined : (INPUT_ROLES[element.type] ?? 'textbox')
+  }
+  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox'
+  if (element instanceof HTMLMediaElement) return element.controls ? tagOf(element) : undefined
+  switch (tagOf(element)) {
+    case 'a':
+      return (attribute(element, 'href') ?? attribute(element, 'xlink:href')) === null ? undefined : 'link'
+    case 'button':
+    case 'summary':
+      return 'button'
+    case 'textarea':
+      return 'textbox'
+    case 'canvas':
+      return 'canvas'
+    default:
+      return isEditor(element) || isCodeEditor(element) ? 'textbox' : undefined
+  }
+})

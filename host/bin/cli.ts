@@ -1,0 +1,95 @@
+// Each command imports its own code when it runs, so that none pays for the libraries of another.
+import { Command, CommanderError, Option } from 'commander'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { addConfigCommands } from '../client/cli/config-commands.ts'
+import { type ConversationFlags, clientOptions, withConversationOptions } from '../client/cli/conversation-options.ts'
+import { addToolCommands } from '../client/cli/tool-commands.ts'
+import { systemCode } from '../shared/system-error.ts'
+import { VERSION } from '../shared/version.ts'
+
+const EXIT_FAILED = 1
+const EXIT_USAGE = 2
+
+const program = new Command('tabreins')
+  .description('Let AI agents work in your real Chrome tabs.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError('Add --help for usage.')
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText(
+    'after',
+    `
+Commands run in one folder share their tabs:
+  tabreins open example.com     prints the tab's ID, and the page with a ref for each control
+  tabreins click t1abc e2       prints what changed
+  tabreins end
+
+Exit status: 0 done, 1 the command or tool failed, 2 wrong usage.`,
+  )
+  .exitOverride()
+
+program
+  .command('setup')
+  .description('Install the host and the extension, and register the host with your browsers.')
+  .option('--user-data-dir <dir>', 'register only in this user data folder')
+  .action(async (flags: { userDataDir?: string }) => (await import('../client/cli/setup.ts')).setup(flags))
+
+program
+  .command('uninstall')
+  .description('Remove what setup wrote. Settings and transcripts stay.')
+  .option('--user-data-dir <dir>', 'only from this user data folder')
+  .action(async (flags: { userDataDir?: string }) => (await import('../client/cli/uninstall.ts')).uninstall(flags))
+
+program
+  .command('doctor')
+  .description('Try each link from Node to the browser, and say how to mend the first that is broken.')
+  .option('--json', 'print the findings as JSON')
+  .action(async (flags: { json?: boolean }) => (await import('../client/cli/doctor.ts')).doctor(flags))
+
+program
+  .command('launch')
+  .description('Start a browser on a lasting profile of its own, ready for agents.')
+  .option('--headless', 'show no window')
+  .addOption(new Option('--stop', 'close that browser, however it was started').conflicts('headless'))
+  .action(async (flags: { headless?: boolean; stop?: boolean }) => {
+    const { launch, stopLaunched } = await import('../client/cli/launch.ts')
+    await (flags.stop ? stopLaunched() : launch(flags))
+  })
+
+withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.'))
+  .addOption(
+    new Option('--preset <name>', 'publish the tools under other names')
+      .helpGroup('Options:')
+      .choices(['desktop-preview']),
+  )
+  .action(async (flags: ConversationFlags & { preset?: 'desktop-preview' }) =>
+    (await import('../client/mcp/server.ts')).serveMcp({
+      ...clientOptions(flags),
+      json: flags.json,
+      preset: flags.preset,
+    }),
+  )
+
+withConversationOptions(program.command('end').description("End a named conversation, or this project's."))
+  .argument('[name]', 'the same as --conversation')
+  .action(async (name: string | undefined, flags: ConversationFlags, command: Command) => {
+    if (name !== undefined && (flags.conversation ?? name) !== name) command.error('error: name one conversation')
+    await (await import('../client/cli/run-tool.ts')).endConversation({ conversation: name, ...flags })
+  })
+
+addConfigCommands(program)
+addToolCommands(program)
+// Set last, or the subcommands would inherit it.
+program.showHelpAfterError('Options go after the command. Add --help for usage.')
+
+// A reader such as `head` may stop early.
+process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : EXIT_FAILED))
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE
+    return
+  }
+  console.error(error instanceof ToolError ? `${error.code}: ${error.message}` : `tabreins: ${messageOf(error)}`)
+  process.exitCode = EXIT_FAILED
+})

@@ -1,0 +1,17 @@
+// What a client starts, detached, for isolated conversations. It exits with the last of them.
+
+import { IsolatedHost } from '../server/isolated/host.ts'
+import { findHome } from '../shared/home.ts'
+import { logTo } from '../shared/log.ts'
+
+logTo(findHome().log)
+let isStopping = false
+const host = new IsolatedHost(findHome(), stop)
+
+function stop(): void {
+  if (isStopping) return
+  isStopping = true
+  void host.close().finally(() => process.exit())
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)

@@ -1,0 +1,38 @@
+// What the browser starts, once for each profile. Standard output belongs to native messaging.
+import { LAUNCHER_VARIABLE } from '../../protocol/client-link.ts'
+import { openNativeBridge } from '../native-bridge.ts'
+import { ProfileHost } from '../server/profile-host.ts'
+import { isReplaced } from '../setup/install/replacement.ts'
+import { findHome } from '../shared/home.ts'
+import { LINK_CLOSED, log, logTo } from '../shared/log.ts'
+
+const WATCH_MS = 500
+
+const home = findHome()
+logTo(home.log)
+let isStopping = false
+
+const host = new ProfileHost({
+  home,
+  launcherPid: Number(process.env[LAUNCHER_VARIABLE]) || undefined,
+  send: openNativeBridge(process.stdin, process.stdout, {
+    onMessage: (message) => host.receive(message),
+    onClose: () => stop(LINK_CLOSED),
+  }),
+})
+
+function stop(why: string): void {
+  if (isStopping) return
+  isStopping = true
+  if (host.listening) log({ event: 'stopped', why })
+  void host.close().finally(() => process.exit())
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(signal))
+
+// At a moment when no work is lost, a host that is of no more use leaves, and the extension starts the next.
+setInterval(() => {
+  if (host.isBusy) return
+  if (isReplaced()) stop('its files or its Node were replaced')
+  else if (host.listening?.canBeFound === false) stop('its socket was removed')
+}, WATCH_MS).unref()

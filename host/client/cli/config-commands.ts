@@ -1,0 +1,31 @@
+import type { Command } from 'commander'
+import { findHome } from '../../shared/home.ts'
+
+async function printSetting(key?: string): Promise<void> {
+  const { getSetting } = await import('../../server/settings/edit-settings.ts')
+  const value = getSetting(findHome().config, key)
+  console.log(typeof value === 'string' ? value : JSON.stringify(value, null, 2))
+}
+
+export function addConfigCommands(program: Command): void {
+  const config = program.command('config').description('Read and write settings.')
+  config
+    .command('get', { isDefault: true })
+    .description('Print one setting, or all of them. Keys and environment values are masked.')
+    .argument('[key]', 'a dotted key, such as sites.mode')
+    .action(printSetting)
+  config
+    .command('set')
+    .description('Change one setting. It applies within a second.')
+    .argument('<key>', 'a dotted key, such as sites.allow')
+    .argument('<value...>', 'a word, the entries of a list, or JSON')
+    .action(async (key: string, words: string[]) => {
+      const { setSetting } = await import('../../server/settings/edit-settings.ts')
+      await setSetting(findHome().config, key, words)
+      await printSetting(key)
+    })
+  config
+    .command('path')
+    .description('Print where the settings file is.')
+    .action(() => console.log(findHome().config))
+}

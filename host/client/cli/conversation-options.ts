@@ -1,0 +1,36 @@
+import type { Command } from 'commander'
+import { findHome } from '../../shared/home.ts'
+import type { ClientOptions } from '../client.ts'
+
+export type ConversationFlags = {
+  conversation?: string
+  project?: string
+  browser?: string
+  launch?: boolean
+  isolated?: boolean
+  images?: boolean
+  json?: boolean
+}
+
+export function withConversationOptions(command: Command): Command {
+  return command
+    .optionsGroup('Conversation:')
+    .option('--conversation <name>', 'start or resume a named conversation, which outlives this process')
+    .option('--project <dir>', 'root for previews, uploads and saved files (default: the working directory)')
+    .option('--browser <name>', 'which connected profile, when there are several')
+    .option('--launch', 'use the profile of `tabreins launch`, and start it if need be')
+    .option('--isolated', 'use a throwaway context behind the network policy, not your profile')
+    .option('--no-images', 'the model cannot see images')
+    .option('--json', 'give results as JSON')
+}
+
+export function clientOptions({
+  conversation,
+  project,
+  browser,
+  launch,
+  isolated,
+  images,
+}: ConversationFlags): Omit<ClientOptions, 'clientName'> {
+  return { home: findHome(), conversation, project, browser, launch, isolated, noImages: images === false }
+}

@@ -1,0 +1,94 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { type Advert, LAUNCHER_VARIABLE } from '../../../protocol/client-link.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import { turnOnDeveloperMode } from '../../server/browser/developer-mode.ts'
+import { withLaunchLock } from '../../server/browser/launch-lock.ts'
+import { type RunningBrowser, startBrowser } from '../../server/browser/start-browser.ts'
+import { placeFor } from '../../setup/install/browsers.ts'
+import { installUnlessNewer } from '../../setup/install/install.ts'
+import { register } from '../../setup/install/registration.ts'
+import { recordLaunch } from '../../setup/install/setup-record.ts'
+import { findHome, type Home } from '../../shared/home.ts'
+import { connectToHosts } from '../find-host.ts'
+
+const CONNECT_MS = 20_000
+const STOP_MS = 10_000
+const POLL_MS = 50
+
+async function launchedHost(home: Home): Promise<Advert | undefined> {
+  const { hosts } = await connectToHosts(home)
+  for (const host of hosts) host.close()
+  return hosts.find(({ advert }) => advert.launcherPid !== undefined)?.advert
+}
+
+/** Gives undefined if the browser exits first. */
+async function waitForHost(home: Home, browser: RunningBrowser): Promise<Advert | undefined> {
+  for (const giveUpAt = Date.now() + CONNECT_MS; Date.now() < giveUpAt; ) {
+    const advert = await launchedHost(home)
+    if (advert || (await Promise.race([browser.exited, delay(POLL_MS)])) !== undefined) return advert
+  }
+  await browser.close()
+  throw new ToolError(
+    'LAUNCH_FAILED',
+    'The browser started, but its extension did not reach the host. Snap and Flatpak browsers cannot: set TABREINS_BROWSER to another.',
+  )
+}
+
+async function start(home: Home, headless: boolean): Promise<RunningBrowser> {
+  if (await launchedHost(home)) {
+    throw new ToolError(
+      'LAUNCH_FAILED',
+      'The browser of `tabreins launch` is already running. Use it, or close it with `tabreins launch --stop`.',
+    )
+  }
+  await register(placeFor(home.launchProfile), await installUnlessNewer(home))
+  await recordLaunch(home)
+  return startBrowser({
+    userDataDir: home.launchProfile,
+    extension: home.extension,
+    headless,
+    env: { [LAUNCHER_VARIABLE]: String(process.pid) },
+  })
+}
+
+export async function launch({ headless = false }: { headless?: boolean }): Promise<void> {
+  const home = findHome()
+  let wasStopped = false
+  const { browser, advert } = await withLaunchLock(home, async () => {
+    const browser = await start(home, headless)
+    // If a policy forbids it, all works but an upgrade while this browser runs.
+    turnOnDeveloperMode(browser.cdp).catch(() => {})
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.on(signal, () => {
+        wasStopped = true
+        void browser.close()
+      })
+    }
+    return { browser, advert: await waitForHost(home, browser) }
+  })
+  if (advert) {
+    console.log(`Connected as "${advert.name}", on the profile in ${home.launchProfile}. Ctrl+C closes the browser.`)
+  }
+  if (!(await browser.exited) && !wasStopped) {
+    throw new ToolError('CONNECTION_LOST', 'The browser exited unexpectedly. Run `tabreins launch` again.')
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** The browser exits with its launcher, so while its host answers, the process ID is still the launcher's. */
+export async function stopLaunched(): Promise<void> {
+  const pid = (await launchedHost(findHome()))?.launcherPid
+  if (pid === undefined) return console.log('The browser of `tabreins launch` is not running.')
+  process.kill(pid)
+  // Only when the browser has gone is its profile free for the next start.
+  for (const giveUpAt = Date.now() + STOP_MS; isRunning(pid) && Date.now() < giveUpAt; ) await delay(POLL_MS)
+  if (await launchedHost(findHome())) throw new ToolError('TIMEOUT', `The browser has not closed. End process ${pid}.`)
+  console.log('The browser has closed.')
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto'
+import { mkdtemp, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { failure } from '../../../protocol/errors.ts'
+import type { Reply, Result } from '../../../protocol/result.ts'
+import type { ToolName } from '../../../protocol/tools/index.ts'
+import { renderResult } from '../../shared/render/render.ts'
+import { Client } from '../client.ts'
+import { type ConversationFlags, clientOptions } from './conversation-options.ts'
+
+/** Commands run one after another in a project share a conversation. */
+function projectConversation({ isolated }: ConversationFlags, project: string = ''): string {
+  return `${isolated ? 'isolated' : 'shell'}-${createHash('sha256').update(project).digest('hex').slice(0, 12)}`
+}
+
+function shellClient(flags: ConversationFlags): Client {
+  return new Client({
+    ...clientOptions(flags),
+    clientName: () => 'Shell',
+    defaultConversation: (project) => projectConversation(flags, project),
+  })
+}
+
+/** A terminal cannot show an image, so one that was not saved in the project goes to a temporary file. */
+async function withImageSaved({ result, imageData }: Reply): Promise<Result> {
+  if (!result.image || result.image.path || imageData === undefined) return result
+  const path = join(await mkdtemp(join(tmpdir(), 'tabreins-')), 'screenshot.png')
+  await writeFile(path, imageData, 'base64')
+  return { ...result, image: { ...result.image, path } }
+}
+
+/** A page could otherwise send escape sequences to the terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
+function print(result: Result, { json }: ConversationFlags, asText: string): void {
+  console.log(printable(json ? JSON.stringify(result) : asText))
+  process.exitCode = result.ok ? 0 : 1
+}
+
+/** A tab that is unknown here is most often known in the folder where it was opened. */
+function withFolderHint(result: Result, { conversation }: ConversationFlags): Result {
+  if (result.error?.code !== 'UNKNOWN_TAB' || conversation !== undefined) return result
+  const hint = 'Commands share tabs when they have the same folder and --isolated, or the same --conversation NAME.'
+  return { ...result, notes: [...(result.notes ?? []), hint] }
+}
+
+export async function runTool(tool: ToolName, given: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
+  const args = given.steps === '-' ? { ...given, steps: (await text(process.stdin)).trim() } : given
+  const client = shellClient(flags)
+  const interrupt = new AbortController()
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort())
+  const reply = await client.call(tool, args, { signal: interrupt.signal })
+  await client.close()
+  const result = withFolderHint(await withImageSaved(reply), flags)
+  print(result, flags, renderResult(result, tool))
+}
+
+export async function endConversation(flags: ConversationFlags): Promise<void> {
+  try {
+    const note = (await shellClient(flags).endNamed())
+      ? 'The conversation has ended.'
+      : 'There was no such conversation.'
+    print({ ok: true, notes: [note] }, flags, note)
+  } catch (error) {
+    print(failure(error), flags, renderResult(failure(error), 'end'))
+  }
+}

@@ -1,0 +1,57 @@
+import { accessSync, constants, statSync } from 'node:fs'
+import { delimiter, join, resolve } from 'node:path'
+import { ToolError } from '../../../protocol/errors.ts'
+
+const COMMANDS = [
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium',
+  'chromium-browser',
+  'microsoft-edge',
+  'brave-browser',
+]
+const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge', 'Brave Browser']
+const WINDOWS_PROGRAMS = [
+  'Google/Chrome/Application/chrome.exe',
+  'Chromium/Application/chrome.exe',
+  'Microsoft/Edge/Application/msedge.exe',
+  'BraveSoftware/Brave-Browser/Application/brave.exe',
+]
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}
+
+function under(folders: (string | undefined)[], names: string[]): string[] {
+  return names.flatMap((name) => folders.flatMap((folder) => (folder ? join(folder, name) : [])))
+}
+
+function usualPlaces(env: NodeJS.ProcessEnv): string[] {
+  if (process.platform === 'win32') {
+    return under([env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA], WINDOWS_PROGRAMS)
+  }
+  if (process.platform === 'darwin') {
+    const programs = MAC_APPS.map((app) => `${app}.app/Contents/MacOS/${app}`)
+    return under(['/Applications', env.HOME && join(env.HOME, 'Applications')], programs)
+  }
+  return under(env.PATH?.split(delimiter) ?? [], COMMANDS)
+}
+
+/** The executable that TABREINS_BROWSER names, by path or as a command, else an installed Chromium browser. */
+export function findBrowser(env: NodeJS.ProcessEnv = process.env): string {
+  const chosen = env.TABREINS_BROWSER
+  const candidates = chosen ? [resolve(chosen), ...under(env.PATH?.split(delimiter) ?? [], [chosen])] : usualPlaces(env)
+  const found = candidates.find(isProgram)
+  if (found) return found
+  throw new ToolError(
+    'LAUNCH_FAILED',
+    chosen
+      ? `TABREINS_BROWSER names "${chosen}", which is not an executable file. Point it at Chrome or Chromium.`
+      : 'No Chrome, Chromium, Edge or Brave was found. Install one, or set TABREINS_BROWSER to its executable.',
+  )
+}

@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process'
+import { Readable, Writable } from 'node:stream'
+import { messageOf, ToolError } from '../../../protocol/errors.ts'
+import { CdpPipe } from './cdp-pipe.ts'
+import { findBrowser } from './find-browser.ts'
+
+const START_MS = 30_000
+const CLOSE_MS = 5_000
+const KEPT_OUTPUT_CHARS = 600
+
+export type BrowserOptions = {
+  userDataDir: string
+  extension: string
+  headless: boolean
+  env?: NodeJS.ProcessEnv
+  /** For isolated contexts: these flags, no first window, and the extension in every context. */
+  isolation?: string[]
+}
+
+export type RunningBrowser = {
+  cdp: CdpPipe
+  /** Resolves to whether the browser exited in good order. */
+  exited: Promise<boolean>
+  close(): Promise<void>
+}
+
+function flagsFor({ userDataDir, headless, isolation }: BrowserOptions): string[] {
+  return [
+    `--user-data-dir=${userDataDir}`,
+    // Branded Chrome ignores --load-extension, but loads an extension when asked over the pipe.
+    '--remote-debugging-pipe',
+    '--enable-unsafe-extension-debugging',
+    '--no-first-run',
+    '--no-default-browser-check',
+    ...(headless ? ['--headless', '--window-size=1280,900'] : []),
+    // Chromium refuses to start as root with its sandbox on.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(isolation ? [...isolation, '--no-startup-window'] : ['about:blank']),
+  ]
+}
+
+/** Starts a browser with the extension loaded. It exits by itself when this process does, since the pipe closes. */
+export async function startBrowser(options: BrowserOptions): Promise<RunningBrowser> {
+  const executable = findBrowser()
+  const child = spawn(executable, flagsFor(options), {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    env: { ...process.env, ...options.env },
+  })
+  let output = ''
+  const keep = (text: string): void => {
+    output = (output + text).slice(-KEPT_OUTPUT_CHARS)
+  }
+  child.stderr?.setEncoding('utf8').on('data', keep)
+  child.on('error', (error) => keep(error.message))
+  const exited = new Promise<boolean>((resolve) => {
+    child.on('exit', (code) => resolve(code === 0)).on('error', () => resolve(false))
+  })
+  const [, , , toBrowser, fromBrowser] = child.stdio
+  if (!(toBrowser instanceof Writable && fromBrowser instanceof Readable)) {
+    throw new ToolError('LAUNCH_FAILED', `${executable} could not be started. Check that it runs from a shell.`)
+  }
+  const cdp = new CdpPipe(fromBrowser, toBrowser)
+
+  async function close(): Promise<void> {
+    const timer = setTimeout(() => child.kill('SIGKILL'), CLOSE_MS)
+    cdp.send('Browser.close').catch(() => {})
+    await exited
+    clearTimeout(timer)
+  }
+
+  const startTimer = setTimeout(() => child.kill('SIGKILL'), START_MS)
+  try {
+    await cdp.send('Extensions.loadUnpacked', {
+      path: options.extension,
+      enableInIncognito: options.isolation !== undefined,
+    })
+    return { cdp, exited, close }
+  } catch (error) {
+    await close()
+    const wayOut = options.isolation ? 'run: tabreins config set isolated.headless true' : 'pass --headless.'
+    const hint = options.headless ? '' : ` Without a display, ${wayOut}`
+    throw new ToolError(
+      'LAUNCH_FAILED',
+      `${executable} did not load the extension: ${messageOf(error)}. Close any browser that uses ${options.userDataDir}, ` +
+        `or set TABREINS_BROWSER to a current Chrome or Chromium.${hint}\n${output.trim()}`.trimEnd(),
+    )
+  } finally {
+    clearTimeout(startTimer)
+  }
+}

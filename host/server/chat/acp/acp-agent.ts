@@ -1,0 +1,53 @@
+import { existsSync, rmdirSync } from 'node:fs'
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { searchPath } from '../../../setup/install/setup-record.ts'
+import type { AgentSurroundings, ChatAgent, Turn } from '../agent.ts'
+import type { AcpSettings } from './detect.ts'
+import { Session } from './session.ts'
+
+/** Any agent that speaks ACP. Its program starts at the first turn, and again at the next one after it has ended. */
+export class AcpAgent implements ChatAgent {
+  readonly #settings: AcpSettings
+  readonly #around: AgentSurroundings
+  #session: Session | undefined
+
+  constructor(settings: AcpSettings, surroundings: AgentSurroundings) {
+    this.#settings = settings
+    this.#around = surroundings
+  }
+
+  async run(turn: Turn): Promise<void> {
+    if (!this.#session?.isOpen) {
+      this.close()
+      const [cwd, path] = await Promise.all([this.#workingFolder(), searchPath(this.#around.home)])
+      if (turn.signal.aborted) return
+      this.#session = new Session({ ...this.#around, settings: this.#settings, cwd, path })
+    }
+    await this.#session.run(turn)
+  }
+
+  close(): void {
+    this.#session?.close()
+    this.#session = undefined
+    try {
+      rmdirSync(this.#ownFolder)
+    } catch {
+      // There is none, or the agent has left files in it, which the user may want.
+    }
+  }
+
+  get #ownFolder(): string {
+    return join(this.#around.home.agentFolders, this.#around.conversation.info.id)
+  }
+
+  async #workingFolder(): Promise<string> {
+    const { project } = this.#around.conversation.info
+    if (project) {
+      if (existsSync(project)) return project
+      throw new Error(`The project folder ${project} is gone. Put it back, or start a new conversation.`)
+    }
+    await mkdir(this.#ownFolder, { recursive: true, mode: 0o700 })
+    return this.#ownFolder
+  }
+}

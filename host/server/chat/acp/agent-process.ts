@@ -1,0 +1,81 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { homedir, tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { Readable, Writable } from 'node:stream'
+import { setTimeout as delay } from 'node:timers/promises'
+import { stripVTControlCharacters } from 'node:util'
+import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk'
+import { MASK } from '../../../../protocol/text.ts'
+import type { AcpSettings } from './detect.ts'
+import type { Ending, Order } from './keeper-link.ts'
+
+const KEPT_CHARS = 32_000
+const SHOWN_CHARS = 1_000
+/** Shorter values are switches such as `1`, and masking them would garble the message. */
+const SECRET_CHARS = 4
+/** The last output may still be in the pipe when the exit is reported. */
+const DRAIN_MS = 100
+
+export function orderFor({ command, args = [], env }: AcpSettings, cwd: string, path: string[]): Order {
+  return {
+    command: command.replace(/^~(?=[/\\])/, () => homedir()),
+    args,
+    cwd,
+    env: { ...process.env, PATH: path.join(delimiter), PWD: cwd, ...env },
+  }
+}
+
+/** An agent's program, run under the keeper. */
+export class AgentProcess {
+  readonly stream: Stream
+  readonly ended: Promise<Ending>
+  readonly #keeper: ChildProcess
+  readonly #secrets: string[]
+  #output = ''
+  #speaksAcp = false
+
+  constructor(order: Order, secrets: string[]) {
+    this.#secrets = secrets
+      .filter(({ length }) => length >= SECRET_CHARS)
+      .sort((one, other) => other.length - one.length)
+    this.#keeper = spawn(process.execPath, [join(import.meta.dirname, 'agent-keeper.js')], {
+      cwd: tmpdir(),
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+      windowsHide: true,
+    })
+    const { stdin, stdout, stderr } = this.#keeper
+    this.ended = new Promise<Ending>((resolve) => {
+      this.#keeper.once('message', resolve)
+      this.#keeper.on('error', ({ message }) => resolve({ startError: message }))
+      this.#keeper.once('exit', (code, signal) => resolve({ exit: signal ?? `exit code ${code}` }))
+    }).then((ending) => delay(DRAIN_MS, ending))
+    if (!stdin || !stdout || !stderr) throw new Error('The agent could not be started: too many files are open.')
+    this.#keeper.send(order)
+    this.stream = ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout))
+    stderr.setEncoding('utf8').on('data', (text: string) => this.#keep(text))
+    // A program that is no agent, or was given the wrong arguments, often says so here.
+    stdout.on('data', (bytes: Buffer) => {
+      this.#speaksAcp ||= bytes.includes('"jsonrpc"')
+      if (!this.#speaksAcp) this.#keep(bytes.toString())
+    })
+  }
+
+  mask(text: string): string {
+    return this.#secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text)
+  }
+
+  /** To follow a message about a failure. Masked before it is cut, so that no part of a secret is left. */
+  get lastWords(): string {
+    const text = this.mask(stripVTControlCharacters(this.#output)).trim().slice(-SHOWN_CHARS).toWellFormed()
+    return text && `\n\nIts last output:\n${text}`
+  }
+
+  end(): void {
+    if (this.#keeper.connected) this.#keeper.disconnect()
+  }
+
+  #keep(text: string): void {
+    this.#output = (this.#output + text).slice(-KEPT_CHARS)
+  }
+}

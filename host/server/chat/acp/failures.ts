@@ -1,0 +1,37 @@
+import type { AuthMethod, RequestError, StopReason } from '@agentclientprotocol/sdk'
+import { clip } from '../../../../protocol/text.ts'
+import { type AcpSettings, wellKnownAs } from './detect.ts'
+import type { Ending } from './keeper-link.ts'
+
+export const AUTH_REQUIRED: number = -32000
+
+export const STOP_NOTICES: Partial<Record<StopReason, string>> = {
+  max_tokens: 'The agent reached its limit of tokens. Ask it to go on, or start a new conversation.',
+  max_turn_requests: 'The agent reached its limit of steps for one message. Ask it to go on.',
+  refusal: 'The agent declined to go on with this.',
+  cancelled: 'The agent cancelled its own work.',
+}
+
+export function describeEnding(ending: Ending, { command }: AcpSettings): string {
+  if ('exit' in ending) return `The agent ended unexpectedly (${ending.exit}). Press Retry to start it again.`
+  const name = `The agent's command "${clip(command, 200)}"`
+  if (ending.startError !== 'ENOENT')
+    return `${name} cannot be run (${ending.startError}). Check that it is a program, and that you may run it.`
+  const fix = /\s/.test(command)
+    ? 'Put the program alone in "command", and its arguments in "args".'
+    : 'Install it and run `tabreins setup` again, which records your PATH, or give its whole path in the settings.'
+  return `${name} was not found. ${fix}`
+}
+
+export function describeSignIn(settings: AcpSettings, methods: AuthMethod[]): string {
+  const command = wellKnownAs(settings)?.signIn
+  const how = command ? `Run \`${command}\` in a terminal` : 'Sign in with its own program in a terminal'
+  const offers = methods.map(({ name, description }) => `\n- ${name}${description ? `: ${description}` : ''}`).join('')
+  const advice = `${how}, or put its key in the agent's "env" in the settings. Then press Retry.`
+  return `The agent needs you to sign in. ${advice}${offers && `\n\nIt offers:${offers}`}`
+}
+
+export function describeRefusal({ message, data }: RequestError): string {
+  const detail = data === undefined ? '' : ` ${JSON.stringify(data)}`
+  return `The agent reported an error: ${message}${detail}`
+}

@@ -1,0 +1,156 @@
+import { join } from 'node:path'
+import { setTimeout as delay, setImmediate } from 'node:timers/promises'
+import {
+  type AuthMethod,
+  type ClientConnection,
+  client,
+  type McpServer,
+  PROTOCOL_VERSION,
+  RequestError,
+} from '@agentclientprotocol/sdk'
+import { CREDENTIAL_VARIABLE } from '../../../../protocol/client-link.ts'
+import { messageOf, ToolError } from '../../../../protocol/errors.ts'
+import { VERSION } from '../../../shared/version.ts'
+import type { AgentSurroundings, Turn } from '../agent.ts'
+import { AgentProcess, orderFor } from './agent-process.ts'
+import { briefing } from './briefing.ts'
+import type { AcpSettings } from './detect.ts'
+import { AUTH_REQUIRED, describeEnding, describeRefusal, describeSignIn, STOP_NOTICES } from './failures.ts'
+import { TurnRelay, UNANSWERED } from './turn-relay.ts'
+
+const START_MS = 60_000
+const CANCEL_MS = 3_000
+/** When a pipe breaks, word of the exit, which says more, is just behind. */
+const EXIT_NEWS_MS = 500
+
+type Launch = AgentSurroundings & { settings: AcpSettings; cwd: string; path: string[] }
+
+/** One run of an agent's program, with one ACP session and one credential. */
+export class Session {
+  readonly #around: Launch
+  readonly #credential: string
+  readonly #process: AgentProcess
+  readonly #connection: ClientConnection
+  #id: string | undefined
+  #authMethods: AuthMethod[] = []
+  #relay: TurnRelay | undefined
+  #isBriefed = false
+  #whyClosed: string | undefined
+
+  constructor(around: Launch) {
+    this.#around = around
+    const { conversation, credentials, settings, cwd, path } = around
+    this.#credential = credentials.issue({ conversation, isInTurn: () => this.#relay?.turn.signal.aborted === false })
+    this.#process = new AgentProcess(orderFor(settings, cwd, path), [
+      this.#credential,
+      ...Object.values(settings.env ?? {}),
+    ])
+    this.#connection = client({ name: 'tabreins' })
+      .onNotification('session/update', ({ params }) => {
+        if (params.sessionId === this.#id) this.#relay?.update(params.update)
+      })
+      .onRequest('session/request_permission', ({ params }) => this.#relay?.ask(params) ?? UNANSWERED)
+      .connect(this.#process.stream)
+    void this.#process.ended.then((ending) => this.close(describeEnding(ending, settings)))
+  }
+
+  get isOpen(): boolean {
+    return !this.#connection.signal.aborted
+  }
+
+  async run(turn: Turn): Promise<void> {
+    try {
+      this.#id ??= await this.#start(turn.signal)
+      if (!turn.signal.aborted) await this.#prompt(this.#id, turn)
+    } catch (error) {
+      const message = this.#process.mask(await this.#explain(error))
+      // A program reads its sign-in when it starts, so only a new one will see the user's.
+      if (this.#id === undefined || (error instanceof RequestError && error.code === AUTH_REQUIRED)) this.close()
+      throw new Error(message)
+    }
+  }
+
+  close(why: string = 'The agent was stopped.'): void {
+    this.#whyClosed ??= why
+    this.#around.credentials.revoke(this.#credential)
+    this.#connection.close()
+    this.#process.end()
+  }
+
+  async #start(signal: AbortSignal): Promise<string> {
+    const { agent } = this.#connection
+    const giveUp = (): void =>
+      this.close(
+        `The agent did not start within ${START_MS / 1000} seconds. Check that its command and "args" make it speak ACP.`,
+      )
+    const timer = setTimeout(giveUp, START_MS)
+    signal.addEventListener('abort', giveUp)
+    try {
+      const { protocolVersion, authMethods } = await agent.request('initialize', {
+        protocolVersion: PROTOCOL_VERSION,
+        clientInfo: { name: 'tabreins', version: VERSION },
+        clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
+      })
+      if (protocolVersion !== PROTOCOL_VERSION)
+        this.close(`The agent speaks version ${protocolVersion} of ACP, and not ${PROTOCOL_VERSION}. Update tabreins.`)
+      this.#authMethods = authMethods ?? []
+      return (await agent.request('session/new', { cwd: this.#around.cwd, mcpServers: [this.#mcpServer()] })).sessionId
+    } finally {
+      clearTimeout(timer)
+      signal.removeEventListener('abort', giveUp)
+    }
+  }
+
+  #mcpServer(): McpServer {
+    return {
+      name: 'tabreins',
+      command: process.execPath,
+      args: [
+        join(import.meta.dirname, 'cli.js'),
+        'mcp',
+        ...(this.#around.settings.vision === false ? ['--no-images'] : []),
+      ],
+      env: [
+        { name: 'TABREINS_HOME', value: this.#around.home.root },
+        { name: CREDENTIAL_VARIABLE, value: this.#credential },
+      ],
+    }
+  }
+
+  async #prompt(sessionId: string, turn: Turn): Promise<void> {
+    const { agent } = this.#connection
+    let cancelTimer: NodeJS.Timeout | undefined
+    const cancel = (): void => {
+      cancelTimer = setTimeout(() => this.close(), CANCEL_MS)
+      agent.notify('session/cancel', { sessionId }).catch(() => this.close())
+    }
+    const text = this.#isBriefed ? turn.prompt : `${briefing(turn.history)}\n\n${turn.prompt}`
+    this.#relay = new TurnRelay(turn)
+    turn.signal.addEventListener('abort', cancel)
+    try {
+      const { stopReason } = await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] })
+      this.#isBriefed = true
+      const notice = STOP_NOTICES[stopReason]
+      if (notice) turn.show('stop', { kind: 'notice', level: 'info', text: notice })
+    } finally {
+      clearTimeout(cancelTimer)
+      turn.signal.removeEventListener('abort', cancel)
+      // The SDK hands over a response a few promise steps sooner than the updates that came just before it.
+      await setImmediate()
+      this.#relay.end()
+      this.#relay = undefined
+      this.#around.conversation.stop(new ToolError('CANCELLED', 'The turn is over.'))
+    }
+  }
+
+  async #explain(error: unknown): Promise<string> {
+    if (this.isOpen && error instanceof RequestError) {
+      return error.code === AUTH_REQUIRED
+        ? describeSignIn(this.#around.settings, this.#authMethods)
+        : describeRefusal(error)
+    }
+    if (this.#whyClosed === undefined) await Promise.race([this.#process.ended, delay(EXIT_NEWS_MS)])
+    this.close(`The connection to the agent broke (${messageOf(error)}). Press Retry to start it again.`)
+    return `${this.#whyClosed}${this.#process.lastWords}`
+  }
+}

@@ -1,0 +1,105 @@
+import type {
+  ContentBlock,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+  SessionUpdate,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk'
+import { clip } from '../../../../protocol/text.ts'
+import type { Turn } from '../agent.ts'
+import { type CallView, viewOf } from './tool-calls.ts'
+
+/** Longer than any one browser call can take. */
+const SILENCE_MS = 90_000
+const LINE_CHARS = 500
+const PLAN_ITEMS = 100
+
+export const UNANSWERED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
+
+function textOf(content: ContentBlock): string {
+  if (content.type === 'text') return content.text
+  return content.type === 'resource_link' ? content.uri : `(${content.type} not shown)`
+}
+
+/** Passes what an agent says during one turn on to the panel. */
+export class TurnRelay {
+  readonly turn: Turn
+  readonly #calls = new Map<string, { call: ToolCallUpdate; view: CallView }>()
+  readonly #silence = setTimeout(() => this.#noteSilence(), SILENCE_MS)
+  #openQuestions = 0
+
+  constructor(turn: Turn) {
+    this.turn = turn
+  }
+
+  update(update: SessionUpdate): void {
+    this.#silence.refresh()
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        this.turn.write('answer', textOf(update.content))
+        break
+      case 'agent_thought_chunk':
+        this.turn.write('thought', textOf(update.content))
+        break
+      case 'tool_call':
+      case 'tool_call_update': {
+        const { call, view } = this.#merge(update)
+        if (view.isOurs) break
+        this.turn.show(`tool-${call.toolCallId}`, { kind: 'tool', title: view.title, status: call.status ?? 'pending' })
+        break
+      }
+      case 'plan': {
+        const items = update.entries.map(({ content, status }) => ({ text: clip(content, LINE_CHARS), status }))
+        this.turn.show('plan', { kind: 'plan', items: items.slice(0, PLAN_ITEMS) })
+        break
+      }
+    }
+  }
+
+  async ask({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
+    if (options.length === 0) return UNANSWERED
+    const { title, detail } = this.#merge(toolCall).view
+    const choices = options.map(({ optionId, name, kind }) => ({
+      id: optionId,
+      label: clip(name, LINE_CHARS),
+      allows: kind.startsWith('allow'),
+    }))
+    this.#openQuestions++
+    const optionId = await this.turn.ask({ title, detail, options: choices })
+    this.#openQuestions--
+    if (optionId === undefined) return UNANSWERED
+    this.#silence.refresh()
+    return { outcome: { outcome: 'selected', optionId } }
+  }
+
+  end(): void {
+    clearTimeout(this.#silence)
+  }
+
+  /** An update holds only what changed, and may give one of our calls a title by which we would not know it. */
+  #merge(update: ToolCallUpdate): { call: ToolCallUpdate; view: CallView } {
+    const earlier = this.#calls.get(update.toolCallId)
+    const call = {
+      toolCallId: update.toolCallId,
+      title: update.title || earlier?.call.title,
+      name: update.name ?? earlier?.call.name,
+      status: update.status ?? earlier?.call.status,
+      rawInput: update.rawInput ?? earlier?.call.rawInput,
+      locations: update.locations ?? earlier?.call.locations,
+    }
+    const latest = viewOf(call)
+    const merged = { call, view: earlier?.view.isOurs && !latest.isCommand ? earlier.view : latest }
+    this.#calls.set(update.toolCallId, merged)
+    return merged
+  }
+
+  #noteSilence(): void {
+    if (this.#openQuestions > 0) return
+    const text = `The agent has said nothing for ${SILENCE_MS / 1000} seconds. Go on waiting, or press Stop.`
+    try {
+      this.turn.show('silence', { kind: 'notice', level: 'info', text })
+    } catch {
+      // The transcript cannot be written, which the next Send reports.
+    }
+  }
+}

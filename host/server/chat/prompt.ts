@@ -1,0 +1,41 @@
+import type { Entry, PageContext } from '../../../protocol/chat.ts'
+import { clip } from '../../../protocol/text.ts'
+import { fenceInline } from '../../shared/render/fence.ts'
+import type { Said } from './agent.ts'
+
+const HISTORY_CHARS = 24_000
+const SAID_CHARS = 4_000
+
+function pageLine({ tabId, title, url }: PageContext, tabIds: string[]): string {
+  const page = fenceInline(`${title} ${url}`)
+  if (tabIds.includes(tabId)) return `"This page" is tab ${tabId}, whichever tab the user selects later: ${page}`
+  const advice = 'No other tab stands in for it. Open its address again, or ask the user to share it again.'
+  return `"This page" was tab ${tabId}, ${page}. That tab is gone: it was closed or taken back, or the browser restarted. ${advice}`
+}
+
+/** The user's words, and what "this page" means as of now. */
+export function promptFor(text: string, page: PageContext | undefined, tabIds: string[]): string {
+  return page ? `${text}\n\n[${pageLine(page, tabIds)}]` : text
+}
+
+/** The latest turns that fit, as plain exchanges. What tools returned is not kept: pages have changed since. */
+export function historyOf(entries: Entry[], tabIds: string[]): Said[] {
+  const history: Said[] = []
+  for (const { body } of entries) {
+    const last = history.at(-1)
+    const told =
+      body.kind === 'answer' ? body.text : body.kind === 'step' ? `(${fenceInline(body.step.text)})` : undefined
+    if (body.kind === 'user')
+      history.push({ role: 'user', text: promptFor(clip(body.text, SAID_CHARS), body.page, tabIds) })
+    else if (told && last?.role === 'assistant') last.text = `${last.text}\n${told}`
+    else if (told) history.push({ role: 'assistant', text: told })
+  }
+  // The end of a long answer is its conclusion. It is cut between lines, so that no fence is left open.
+  for (const said of history) {
+    if (said.role === 'assistant' && said.text.length > SAID_CHARS)
+      said.text = said.text.slice(-SAID_CHARS).replace(/^.*\n/, '').toWellFormed()
+  }
+  while (history.reduce((sum, { text }) => sum + text.length, 0) > HISTORY_CHARS || history[0]?.role === 'assistant')
+    history.shift()
+  return history
+}

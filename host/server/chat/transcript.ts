@@ -1,0 +1,98 @@
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { readdir, readFile, rm, stat } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { z } from 'zod'
+import { type Entry, entrySchema, type TranscriptSummary } from '../../../protocol/chat.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import { clip, foldSpace } from '../../../protocol/text.ts'
+import { parseJson } from '../../shared/json.ts'
+import { systemCode } from '../../shared/system-error.ts'
+
+// One JSON record a line, only ever appended. Each write starts with a line break, so that a line torn by a kill costs
+// that record alone. Every record carries the version, so no line depends on another.
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  entry: entrySchema.optional(),
+  /** More text for an entry that was being streamed. */
+  more: z.object({ id: z.string(), text: z.string() }).optional(),
+  project: z.string().optional(),
+})
+type TranscriptRecord = Omit<z.infer<typeof recordSchema>, 'version'>
+
+const TITLE_CHARS = 60
+const LISTED = 200
+
+/** One conversation's chat, in memory and on disk. */
+export class Transcript {
+  project: string | undefined
+  readonly #folder: string
+  readonly #file: string
+  readonly #entries = new Map<string, Entry>()
+
+  private constructor(folder: string, conversationId: string) {
+    if (!z.uuid().safeParse(conversationId).success)
+      throw new ToolError('INVALID_ARGUMENT', 'There is no such transcript.')
+    this.#folder = folder
+    this.#file = join(folder, `${conversationId}.jsonl`)
+  }
+
+  /** An empty one if there is no file yet. */
+  static async open(folder: string, conversationId: string): Promise<Transcript> {
+    const transcript = new Transcript(folder, conversationId)
+    const text = await readFile(transcript.#file, 'utf8').catch((error: unknown) =>
+      systemCode(error) === 'ENOENT' ? '' : Promise.reject(error),
+    )
+    for (const line of text.split('\n')) transcript.#apply(recordSchema.safeParse(parseJson(line)).data ?? {})
+    return transcript
+  }
+
+  static async list(folder: string): Promise<TranscriptSummary[]> {
+    const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.jsonl'))
+    const dated = names.map(async (name) => ({
+      conversationId: basename(name, '.jsonl'),
+      updatedAt: (await stat(join(folder, name))).mtimeMs,
+    }))
+    const newest = (await Promise.all(dated)).sort((one, other) => other.updatedAt - one.updatedAt).slice(0, LISTED)
+    const summaries: TranscriptSummary[] = []
+    for (const file of newest) {
+      const transcript = await Transcript.open(folder, file.conversationId).catch(() => undefined)
+      if (transcript?.entries.length) summaries.push({ ...file, title: transcript.title })
+    }
+    return summaries
+  }
+
+  get entries(): Entry[] {
+    return [...this.#entries.values()]
+  }
+
+  get title(): string {
+    const first = this.entries.find(({ body }) => body.kind === 'user')?.body
+    return first?.kind === 'user' ? clip(foldSpace(first.text), TITLE_CHARS) : 'Conversation'
+  }
+
+  get(id: string): Entry | undefined {
+    return this.#entries.get(id)
+  }
+
+  /** Synchronous, so that what the user has seen is on disk, in order. */
+  write(record: TranscriptRecord): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+    appendFileSync(this.#file, `\n${JSON.stringify({ version: 1, ...record })}`, { mode: 0o600 })
+    this.#apply(record)
+  }
+
+  async delete(): Promise<void> {
+    this.#entries.clear()
+    await rm(this.#file, { force: true })
+  }
+
+  #apply({ entry, more, project }: TranscriptRecord): void {
+    if (entry) this.#entries.set(entry.id, entry)
+    const streamed = more && this.#entries.get(more.id)
+    if (streamed && 'text' in streamed.body) {
+      this.#entries.set(streamed.id, { ...streamed, body: { ...streamed.body, text: streamed.body.text + more.text } })
+    }
+    this.project = project ?? this.project
+  }
+}

@@ -1,0 +1,123 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { ConversationInfo } from '../../../protocol/browser-link.ts'
+import type { CallReply } from '../../../protocol/client-link.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
+import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
+import { FilePreviews } from '../../workspace/preview/file-previews.ts'
+import type { RunLink } from './extension-link.ts'
+import { type CallRequest, operate } from './operation.ts'
+import { Queue } from './queue.ts'
+
+/** For this long after an answer, the next call of a script may be on its way. */
+const NEXT_CALL_MS = 1_000
+
+const END_WAIT_MS = 5_000
+
+/** Throws when no call may run, because the settings are broken. */
+export type SettingsGate = { check(): void }
+
+/** One agent's calls, in order. Its tabs are the extension's business. */
+export class Conversation {
+  readonly info: ConversationInfo
+  /** What a chat's agent has entered into secret fields, to be masked if it repeats them. */
+  readonly secrets: Set<string> = new Set()
+  readonly #link: RunLink
+  readonly #settings: SettingsGate
+  readonly #previews: FilePreviews
+  readonly #queue = new Queue()
+  readonly #held = new HeldEvents()
+  readonly #openCalls = new Set<AbortController>()
+  /** The tab of each call that has not started yet. */
+  readonly #waiting = new Map<AbortController, string | undefined>()
+  #answeredAt = 0
+
+  constructor(info: ConversationInfo, link: RunLink, settings: SettingsGate) {
+    this.info = info
+    this.#link = link
+    this.#settings = settings
+    this.#previews = new FilePreviews(info)
+  }
+
+  get isBusy(): boolean {
+    return this.#openCalls.size > 0 || Date.now() - this.#answeredAt < NEXT_CALL_MS
+  }
+
+  /** Every failure is a result. */
+  async call(request: CallRequest): Promise<CallReply> {
+    const stop = new AbortController()
+    request.signal.addEventListener('abort', () => stop.abort(new ToolError('CANCELLED', 'The call was cancelled.')))
+    this.#openCalls.add(stop)
+    this.#waiting.set(stop, 'tabId' in request.call.args ? request.call.args.tabId : undefined)
+    try {
+      // Concluded inside the queue, so that the very next result can report a cancellation.
+      const task = async (): Promise<CallReply> => {
+        this.#waiting.delete(stop)
+        return this.#conclude(request, await this.#operate({ ...request, signal: stop.signal }))
+      }
+      return await this.#queue.run(task, stop.signal)
+    } catch (error) {
+      return this.#conclude(request, { result: unanswered(request.call, error) })
+    } finally {
+      this.#answeredAt = Date.now()
+      this.#openCalls.delete(stop)
+      this.#waiting.delete(stop)
+    }
+  }
+
+  /** The origins at which this conversation's files are being served, all on 127.0.0.1. */
+  previewOrigins(): string[] {
+    return this.#previews.origins
+  }
+
+  /** The preview tabs as they are now, with `outdated` and `verified`. Events stay for the agent's next result. */
+  async previewTabs(signal: AbortSignal): Promise<TabInfo[]> {
+    const request: CallRequest = { call: { tool: 'list_tabs', args: {} }, options: {}, signal, onProgress: () => {} }
+    const { result } = await this.#queue.run(async () => this.#operate({ ...request, isHostsOwn: true }), signal)
+    this.#held.hold(result.events)
+    if (result.error) throw new ToolError(result.error.code, result.error.message)
+    return (result.tabs ?? []).filter(({ kind }) => kind !== 'web')
+  }
+
+  outdatedTabs(loadedFiles: Record<string, LoadedFiles>): Promise<string[]> {
+    return this.#previews.outdatedAmong(loadedFiles)
+  }
+
+  /** Cancels the running call and those that wait. Their clients are still there, and get `reason` as the answer. */
+  stop(reason: ToolError): void {
+    for (const call of this.#openCalls) call.abort(reason)
+  }
+
+  dropCallsOn(closedTabId: string): void {
+    const closed = new ToolError(
+      'TAB_CLOSED',
+      `Tab ${closedTabId} was closed before this call began. Use open for a new one.`,
+    )
+    for (const [call, tabId] of this.#waiting) if (tabId === closedTabId) call.abort(closed)
+  }
+
+  /** Cancels all work, then has the extension let go of the tabs. */
+  async end(): Promise<void> {
+    this.stop(new ToolError('CANCELLED', 'The conversation has ended.'))
+    this.#previews.revoke()
+    await this.#queue.drained()
+    await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])
+  }
+
+  #operate(request: CallRequest): Promise<Reply> {
+    this.#settings.check()
+    return operate(request, {
+      link: this.#link,
+      conversation: this.info,
+      previews: this.#previews,
+      onLateEvents: (late) => this.#held.hold(late),
+    })
+  }
+
+  #conclude({ call, signal }: CallRequest, { newSecrets = [], ...reply }: Reply): CallReply {
+    for (const secret of newSecrets) this.secrets.add(secret)
+    if (!signal.aborted) return { ...reply, result: this.#held.deliverWith(reply.result) }
+    this.#held.holdCancelled(call, reply.result)
+    return { ...reply, cancellationNoted: true }
+  }
+}

@@ -1,0 +1,111 @@
+import type { z } from 'zod'
+import {
+  EXTENSION_METHODS,
+  type HOST_CHAT_METHODS,
+  HOST_METHODS,
+  type Progress,
+  type Run,
+} from '../../../protocol/browser-link.ts'
+import type { Entry } from '../../../protocol/chat.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import type { Reply } from '../../../protocol/result.ts'
+import { type Handlers, type Message, Peer } from '../../../protocol/rpc.ts'
+import type { Policy } from '../../../protocol/settings.ts'
+import type { Versions } from '../../../protocol/versions.ts'
+import { VERSIONS } from '../../shared/version.ts'
+
+export type Hello = z.infer<typeof HOST_METHODS.hello.params>
+export type Welcome = z.infer<typeof HOST_METHODS.hello.result>
+
+/** What the extension may report or ask while a run lasts. */
+export type RunListener = {
+  onProgress(progress: Progress): void
+  readUpload?(file: number, offset: number): Promise<string>
+}
+
+/** All that the extension may ask of its host, but for what concerns a single run. */
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | 'progress' | 'readUpload' | keyof ProfileServices>
+export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
+type ProfileServices = ChatServices & Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser'>
+
+/** Where a conversation's calls run. */
+export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
+
+/** The host's end of the link to one service worker. It knows nothing of the transport. */
+export class ExtensionLink {
+  readonly #peer: Peer<typeof HOST_METHODS, typeof EXTENSION_METHODS>
+  readonly #runs = new Map<number, RunListener>()
+  readonly #inTurn = new Set<string>()
+  #lastRunId = 0
+  #isOpen = true
+
+  constructor(send: (message: Message) => void, services: Services & Partial<ProfileServices>) {
+    this.#peer = new Peer({
+      local: HOST_METHODS,
+      remote: EXTENSION_METHODS,
+      send,
+      handlers: {
+        // An isolated context has no panel. A method without a handler is refused.
+        ...(services as Services & ProfileServices),
+        ping: () => ({ ...VERSIONS, node: process.versions.node }),
+        progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
+        readUpload: ({ runId, file, offset }) => {
+          const run = this.#runs.get(runId)
+          if (!run?.readUpload) throw new ToolError('CANCELLED', 'The upload is over.')
+          return run.readUpload(file, offset)
+        },
+      },
+    })
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen
+  }
+
+  get isInAnyTurn(): boolean {
+    return this.#inTurn.size > 0
+  }
+
+  receive(message: unknown): void {
+    this.#peer.receive(message)
+  }
+
+  async run(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
+    const runId = ++this.#lastRunId
+    this.#runs.set(runId, listener)
+    try {
+      return await this.#peer.request('run', { ...run, runId }, signal)
+    } finally {
+      this.#runs.delete(runId)
+    }
+  }
+
+  async end(conversationId: string): Promise<void> {
+    await this.#peer.request('end', { conversationId })
+  }
+
+  ping(): Promise<Versions> {
+    return this.#peer.request('ping', null)
+  }
+
+  sendChatEntry(conversationId: string, entry: Entry): void {
+    this.#peer.notify('chatEntry', { conversationId, entry })
+  }
+
+  sendTurn(conversationId: string, state: 'idle' | 'working' | 'waiting'): void {
+    if (state === 'idle') this.#inTurn.delete(conversationId)
+    else this.#inTurn.add(conversationId)
+    this.#peer.notify('turn', { conversationId, state })
+  }
+
+  sendPolicy(policy: Policy): void {
+    this.#peer.notify('policy', policy)
+  }
+
+  close(reason?: ToolError): void {
+    this.#isOpen = false
+    this.#peer.close(
+      reason ?? new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'),
+    )
+  }
+}

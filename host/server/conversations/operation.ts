@@ -1,0 +1,111 @@
+import type { ConversationInfo, Progress } from '../../../protocol/browser-link.ts'
+import type { CallOptions } from '../../../protocol/client-link.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Reply, ResultEvent } from '../../../protocol/result.ts'
+import { type Call, deadlineMs } from '../../../protocol/tools/index.ts'
+import { log } from '../../shared/log.ts'
+import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
+import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
+import type { RunLink } from './extension-link.ts'
+import { prepare } from './preparation.ts'
+
+/** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
+export const CANCEL_GRACE_MS: number = 1_000
+
+export type CallRequest = {
+  call: Call
+  options: CallOptions
+  isHostsOwn?: boolean
+  signal: AbortSignal
+  onProgress(progress: Progress): void
+}
+
+type Surroundings = {
+  link: RunLink
+  conversation: ConversationInfo
+  previews: FilePreviews
+  /** For events in an answer that came after the host had given up on it. */
+  onLateEvents(events: ResultEvent[] | undefined): void
+}
+
+/** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
+export function operate(
+  request: CallRequest,
+  { link, conversation, previews, onLateEvents }: Surroundings,
+): Promise<Reply> {
+  const { call, options, signal } = request
+  const startedAt = Date.now()
+  const lastDeadline = startedAt + LIMITS.longestDeadlineMs
+  const stop = new AbortController()
+  let progress: Progress = {}
+  let isAnswered = false
+  let deadlineTimer: NodeJS.Timeout | undefined
+  let graceTimer: NodeJS.Timeout | undefined
+
+  return new Promise((resolve) => {
+    function answer(reply: Reply): void {
+      const code = reply.result.error?.code
+      if (isAnswered) onLateEvents(reply.result.events)
+      else if (code) log({ event: 'failed', tool: call.tool, code, ms: Date.now() - startedAt })
+      isAnswered = true
+      clearTimeout(deadlineTimer)
+      clearTimeout(graceTimer)
+      signal.removeEventListener('abort', cancel)
+      resolve(reply)
+    }
+
+    function giveUp(error: unknown): void {
+      stop.abort(error)
+      answer({ result: unanswered(call, error, progress) })
+    }
+
+    function cancel(): void {
+      stop.abort(signal.reason)
+      graceTimer = setTimeout(giveUp, Math.max(CANCEL_GRACE_MS, inputLapsesInMs(progress)), signal.reason)
+    }
+
+    function allow(ms: number): number {
+      const message = `The browser did not answer within ${Math.round(ms / 1000)} s. If the page hangs, close its tab.`
+      clearTimeout(deadlineTimer)
+      deadlineTimer = setTimeout(() => giveUp(new ToolError('TIMEOUT', message)), startedAt + ms - Date.now())
+      return startedAt + ms
+    }
+
+    function onProgress({ deadline, ...latest }: Progress): void {
+      if (deadline !== undefined && !isAnswered) allow(Math.min(deadline, lastDeadline) - startedAt)
+      progress = { ...progress, ...latest }
+      request.onProgress(progress)
+    }
+
+    async function run(): Promise<Reply> {
+      const { allowedMs, extras, readUpload, finish } = await prepare(call, conversation.project, options, previews)
+      stop.signal.throwIfAborted()
+      const wasOpen = link.isOpen
+      try {
+        const answered = await link.run(
+          {
+            conversation,
+            ...call,
+            deadline: allow(allowedMs),
+            lastDeadline,
+            alwaysPage: options.alwaysPage,
+            isHostsOwn: request.isHostsOwn,
+            ...extras,
+          },
+          { onProgress, readUpload },
+          stop.signal,
+        )
+        const reply = await previews.markOutdated(answered)
+        return finish && !stop.signal.aborted ? await finish(reply) : reply
+      } catch (error) {
+        if (wasOpen && !link.isOpen) return { result: lostInFlight(call, progress) }
+        throw error
+      }
+    }
+
+    allow(deadlineMs(call))
+    signal.addEventListener('abort', cancel, { once: true })
+    run().then(answer, giveUp)
+  })
+}

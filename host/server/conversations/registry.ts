@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto'
+import type { ConversationInfo } from '../../../protocol/browser-link.ts'
+import type { Join } from '../../../protocol/client-link.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import { Conversation, type SettingsGate } from './conversation.ts'
+import { Credentials } from './credentials.ts'
+import type { RunLink } from './extension-link.ts'
+
+/** How long after a restart an unnamed conversation waits for its client. */
+export const RECLAIM_MS: number = 10_000
+
+/** The conversations of one host: who may join which, and when each ends. */
+export class Conversations {
+  /** Called each time the last conversation has ended. */
+  onEmpty: () => void = () => {}
+  readonly credentials: Credentials = new Credentials()
+  readonly #linkFor: (info: ConversationInfo) => RunLink
+  readonly #settings: SettingsGate
+  readonly #live = new Set<Conversation>()
+  readonly #unclaimed = new Map<string, Conversation>()
+
+  constructor(linkFor: (info: ConversationInfo) => RunLink, settings: SettingsGate) {
+    this.#linkFor = linkFor
+    this.#settings = settings
+  }
+
+  /** Takes over what the extension kept from an earlier host. */
+  restore(infos: ConversationInfo[]): void {
+    for (const info of infos) {
+      const conversation = this.#add(info)
+      if (info.name === undefined && !info.fromPanel) this.#unclaimed.set(info.id, conversation)
+    }
+    setTimeout(() => {
+      for (const conversation of this.#unclaimed.values()) this.leave(conversation)
+      this.#unclaimed.clear()
+    }, RECLAIM_MS).unref()
+  }
+
+  /** The host first hears of a panel's conversation when the user chats in it. */
+  adopt(info: ConversationInfo): Conversation {
+    return this.withId(info.id) ?? this.#add(info)
+  }
+
+  named(name: string): Conversation | undefined {
+    return [...this.#live].find(({ info }) => info.name === name)
+  }
+
+  withId(id: string): Conversation | undefined {
+    return [...this.#live].find(({ info }) => info.id === id)
+  }
+
+  get isEmpty(): boolean {
+    return this.#live.size === 0
+  }
+
+  get isBusy(): boolean {
+    return [...this.#live].some(({ isBusy }) => isBusy)
+  }
+
+  isLive(conversation: Conversation): boolean {
+    return this.#live.has(conversation)
+  }
+
+  join({ name, reclaim = '', label, project, projectIsChosen }: Join): Conversation {
+    const existing = name === undefined ? this.#unclaimed.get(reclaim) : this.named(name)
+    if (!existing) return this.#add({ id: randomUUID(), name, label, project })
+    if (name !== undefined && projectIsChosen && project !== existing.info.project) {
+      const its = existing.info.project ? `the project ${existing.info.project}` : 'no project'
+      throw new ToolError(
+        'INVALID_ARGUMENT',
+        `The conversation "${name}" started with ${its}. Leave out --project, or use another name.`,
+      )
+    }
+    this.#unclaimed.delete(existing.info.id)
+    return existing
+  }
+
+  /** A client has gone. A named conversation stays for the next one. */
+  leave(conversation: Conversation): void {
+    // With the link down there is nobody to tell; the next host ends whatever is not reclaimed.
+    if (conversation.info.name === undefined) this.end(conversation).catch(() => {})
+  }
+
+  async end(conversation: Conversation): Promise<void> {
+    if (!this.#live.delete(conversation)) return
+    await conversation.end().finally(() => this.isEmpty && this.onEmpty())
+  }
+
+  #add(info: ConversationInfo): Conversation {
+    const conversation = new Conversation(info, this.#linkFor(info), this.#settings)
+    this.#live.add(conversation)
+    return conversation
+  }
+}

@@ -1,0 +1,91 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { ToolError } from '../../../protocol/errors.ts'
+import { LINK_VERSION } from '../../../protocol/identity.ts'
+import type { Message } from '../../../protocol/rpc.ts'
+import { type Policy, policyOf, type Settings } from '../../../protocol/settings.ts'
+import { VERSION } from '../../shared/version.ts'
+import type { RunningBrowser } from '../browser/start-browser.ts'
+import { ExtensionLink, type Services } from '../conversations/extension-link.ts'
+import type { Refusal } from './network-policy.ts'
+import { startProxy } from './proxy.ts'
+import { openWorkerPipe } from './worker-pipe.ts'
+
+export type Context = {
+  link: ExtensionLink
+  applySettings(settings: Settings): Promise<void>
+  dispose(reason: ToolError): Promise<void>
+}
+
+type Options = {
+  settings: Settings
+  services: Omit<Services, 'hello'>
+  firstRef: number
+  downloads: string
+  grantedOrigins(): string[]
+  onRefusal(refusal: Refusal): void
+  /** The browser or the worker has gone. */
+  onLost(): void
+}
+
+const contextSchema = z.object({ browserContextId: z.string() })
+
+/** `sites` is about the user's own profile. Here the proxy decides. */
+function isolatedPolicy(settings: Settings): Policy {
+  return { ...policyOf(settings), sites: { mode: 'any', allow: [], deny: [] } }
+}
+
+/** A browser context with a proxy and a service worker of its own, ready for calls. */
+export async function createContext({ cdp, exited }: RunningBrowser, options: Options): Promise<Context> {
+  const { settings, firstRef, grantedOrigins, onRefusal, onLost } = options
+  const { port, username, password, close } = await startProxy({ policy: settings.isolated, grantedOrigins, onRefusal })
+  let browserContextId: string | undefined
+  let send: Promise<(message: Message) => void>
+  let greet: () => void
+  const greeted = new Promise<void>((resolve) => {
+    greet = resolve
+  })
+  const link = new ExtensionLink((message) => void send.then((ready) => ready(message)), {
+    ...options.services,
+    hello: async () => {
+      // Once this answer is on its way, calls may follow it.
+      setImmediate(greet)
+      const context = { username, password, firstRef }
+      return { linkVersion: LINK_VERSION, version: VERSION, policy: isolatedPolicy(settings), context }
+    },
+  })
+  const dispose = async (reason: ToolError): Promise<void> => {
+    link.close(reason)
+    await Promise.allSettled([close(), cdp.send('Target.disposeBrowserContext', { browserContextId })])
+  }
+  // The extension can neither cancel nor place the downloads of such a context.
+  const placeDownloads = ({ downloads }: Settings): Promise<unknown> =>
+    cdp.send('Browser.setDownloadBehavior', {
+      browserContextId,
+      behavior: downloads === 'allow' ? 'allow' : 'deny',
+      downloadPath: join(options.downloads, browserContextId ?? ''),
+    })
+  const applySettings = async (changed: Settings): Promise<void> => {
+    await placeDownloads(changed)
+    link.sendPolicy(isolatedPolicy(changed))
+  }
+  try {
+    // Without <-loopback>, pages would reach this machine directly.
+    const proxy = { proxyServer: `http://127.0.0.1:${port}`, proxyBypassList: '<-loopback>' }
+    browserContextId = contextSchema.parse(await cdp.send('Target.createBrowserContext', proxy)).browserContextId
+    await placeDownloads(settings)
+    // The extension cannot make a window inside a context, so this one is there for its tabs.
+    await cdp.send('Target.createTarget', { url: 'about:blank', browserContextId, newWindow: true })
+    send = openWorkerPipe(cdp, browserContextId, { onMessage: (message) => link.receive(message), onClose: onLost })
+    await send
+    await Promise.race([greeted, exited])
+    return { link, applySettings, dispose }
+  } catch (error) {
+    const failure =
+      error instanceof ToolError
+        ? error
+        : new ToolError('LAUNCH_FAILED', `The isolated browser gave no context: ${String(error)}. Try again.`)
+    await dispose(failure)
+    throw failure
+  }
+}

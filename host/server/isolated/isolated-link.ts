@@ -1,0 +1,127 @@
+import type { Run } from '../../../protocol/browser-link.ts'
+import { describeError, ToolError } from '../../../protocol/errors.ts'
+import type { Reply, ResultEvent } from '../../../protocol/result.ts'
+import type { Settings } from '../../../protocol/settings.ts'
+import type { Conversation } from '../conversations/conversation.ts'
+import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
+import { type Context, createContext } from './context.ts'
+import { Refusals } from './refusals.ts'
+import type { SharedBrowser } from './shared-browser.ts'
+
+/** More refs than a call that never answered can have given out. */
+const SPARE_REFS = 2_000
+const ANSWER_MS = 400
+
+export type Surroundings = {
+  browser: SharedBrowser
+  services: Omit<Services, 'hello'>
+  settings(): Settings
+  conversation(): Conversation | undefined
+  /** Called as each call begins. */
+  onActivity(): void
+  onEnd(): void
+}
+
+/** One isolated conversation's way to the browser: a context that is made when needed, and replaced once retired. */
+export class IsolatedLink implements RunLink {
+  /** Whatever becomes of a context, the next call gets one. */
+  readonly isOpen = true
+  readonly #around: Surroundings
+  #context: Promise<Context> | undefined
+  #refusals = new Refusals()
+  #retired: ResultEvent | undefined
+  #firstRef = 1
+
+  constructor(surroundings: Surroundings) {
+    this.#around = surroundings
+  }
+
+  async run(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
+    const retired = this.#retired
+    this.#retired = undefined
+    this.#around.onActivity()
+    try {
+      const reply = await this.#runInContext(run, listener, signal)
+      this.#firstRef = Math.max(this.#firstRef, reply.nextRef ?? 1)
+      const result = this.#refusals.explain(reply.result, reply.failedUrl)
+      return { ...reply, result: retired ? { ...result, events: [retired, ...(result.events ?? [])] } : result }
+    } catch (error) {
+      this.#retired ??= retired
+      throw error
+    }
+  }
+
+  async end(): Promise<void> {
+    this.#around.onEnd()
+    await this.retire('The conversation has ended.')
+  }
+
+  /** Throws the context away with all its tabs, storage and sockets. A call that runs in it fails with `code`. */
+  async retire(why: string, code: 'CANCELLED' | 'CONNECTION_LOST' = 'CANCELLED'): Promise<void> {
+    const context = this.#context
+    if (!context) return
+    this.#context = undefined
+    this.#refusals = new Refusals()
+    this.#firstRef += SPARE_REFS
+    this.#retired = {
+      kind: 'retired',
+      text: `${why} This is a fresh context: earlier tabs, cookies and storage are gone.`,
+    }
+    const reason = new ToolError(code, `${why} The isolated context was thrown away; open the page again.`)
+    await context.then(
+      ({ dispose }) => dispose(reason),
+      () => {},
+    )
+  }
+
+  sendPolicy(settings: Settings): void {
+    this.#context?.then(({ applySettings }) => applySettings(settings)).catch(() => {})
+  }
+
+  async #runInContext(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
+    if (!this.#context && run.tool === 'list_tabs') return { result: { ok: true, tabs: [] } }
+    const context = this.#ensureContext()
+    const { link } = await context
+    signal.throwIfAborted()
+    let grace: NodeJS.Timeout | undefined
+    const retire = (): void => void (this.#context === context && this.retire('A call was cancelled.'))
+    // The worker first gets a moment to say how far it got. A timeout retires nothing.
+    const onAbort = (): void => {
+      if (describeError(signal.reason).code === 'CANCELLED') grace = setTimeout(retire, ANSWER_MS)
+    }
+    signal.addEventListener('abort', onAbort)
+    try {
+      return await link.run(run, listener, signal)
+    } finally {
+      signal.removeEventListener('abort', onAbort)
+      clearTimeout(grace)
+      if (grace) retire()
+    }
+  }
+
+  #ensureContext(): Promise<Context> {
+    if (this.#context) return this.#context
+    const { browser, conversation } = this.#around
+    const [settings, refusals] = [this.#around.settings(), this.#refusals]
+    const onLost = (): void =>
+      void (this.#context === context && this.retire('The isolated browser stopped.', 'CONNECTION_LOST'))
+    const context: Promise<Context> = browser.get(settings.isolated.headless).then(async (running) => {
+      const created = await createContext(running, {
+        settings,
+        services: this.#around.services,
+        firstRef: this.#firstRef,
+        downloads: browser.downloads,
+        grantedOrigins: () => conversation()?.previewOrigins() ?? [],
+        onRefusal: (refusal) => refusals.add(refusal),
+        onLost,
+      })
+      void running.exited.then(onLost)
+      return created
+    })
+    this.#context = context
+    context.catch(() => {
+      if (this.#context === context) this.#context = undefined
+    })
+    return context
+  }
+}

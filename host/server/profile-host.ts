@@ -1,0 +1,125 @@
+import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { LINK_VERSION } from '../../protocol/identity.ts'
+import type { Message } from '../../protocol/rpc.ts'
+import { policyOf } from '../../protocol/settings.ts'
+import { mismatch } from '../../protocol/versions.ts'
+import { clientLines } from '../setup/install/client-lines.ts'
+import type { Home } from '../shared/home.ts'
+import { log } from '../shared/log.ts'
+import { VERSION, VERSIONS } from '../shared/version.ts'
+import { nameOf, type Profile, rename } from './browser-names.ts'
+import { Chats } from './chat/chats.ts'
+import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
+import { Conversations } from './conversations/registry.ts'
+import { servicesOf } from './conversations/services.ts'
+import { LiveSettings } from './settings/live-settings.ts'
+import { serveClient } from './socket/client-session.ts'
+import { type LocalServer, listenLocally } from './socket/server.ts'
+
+type Options = {
+  home: Home
+  /** Set on the profile of `tabreins launch`. */
+  launcherPid?: number
+  send(message: Message): void
+}
+
+/** A refused extension leaves no socket to ask, so clients learn the reason from the log. */
+function refusal(reason: string): ToolError {
+  log({ event: 'refused', reason })
+  return new ToolError('NOT_CONNECTED', reason)
+}
+
+/** Serves one browser profile to local clients, over whatever carries messages to its extension. */
+export class ProfileHost {
+  /** Set once it takes clients, and so not if it has only answered a ping or refused its extension. */
+  listening: LocalServer | undefined
+  readonly #options: Options
+  readonly #link: ExtensionLink
+  readonly #settings: LiveSettings
+  readonly #conversations: Conversations
+  readonly #chats: Chats
+  #server: Promise<LocalServer> | undefined
+  #profile: Profile | undefined
+
+  constructor(options: Options) {
+    this.#options = options
+    this.#settings = new LiveSettings(options.home.config, (settings) => this.#link.sendPolicy(policyOf(settings)))
+    this.#conversations = new Conversations(() => this.#link, this.#settings)
+    const services = servicesOf(this.#conversations, this.#settings)
+    this.#chats = new Chats({
+      home: options.home,
+      settings: this.#settings,
+      conversations: this.#conversations,
+      link: () => this.#link,
+    })
+    this.#link = new ExtensionLink(options.send, {
+      ...services,
+      ...this.#chats.services,
+      hello: (hello) => this.#welcome(hello),
+      renameBrowser: ({ name }) => this.#rename(name),
+      stop: (params) => Promise.all([services.stop(params), this.#chats.stop(params.conversationId)]),
+      endConversation: async (params, signal) => {
+        await this.#chats.close(params.conversationId, 'Ended.')
+        return services.endConversation(params, signal)
+      },
+    })
+  }
+
+  get isBusy(): boolean {
+    return this.#conversations.isBusy || this.#link.isInAnyTurn
+  }
+
+  receive(message: unknown): void {
+    this.#link.receive(message)
+  }
+
+  /** Answers every open call with CONNECTION_LOST. Conversations live on in the extension. */
+  async close(): Promise<void> {
+    this.#settings.close()
+    this.#link.close()
+    await this.#chats.closeAll()
+    const server = await this.#server?.catch(() => undefined)
+    await server?.close()
+  }
+
+  async #welcome(hello: Hello): Promise<Welcome> {
+    this.#server ??= this.#listen(hello)
+    const server = await this.#server
+    this.listening = server
+    return {
+      linkVersion: LINK_VERSION,
+      version: VERSION,
+      policy: policyOf(this.#settings.current),
+      browserName: server.name,
+      clientLines: clientLines(this.#options.home),
+    }
+  }
+
+  async #rename(typed: string): Promise<string> {
+    const server = await this.#server
+    if (!server || !this.#profile) throw new ToolError('NOT_CONNECTED', 'The host is still starting. Try again.')
+    server.rename(await rename(this.#options.home, this.#profile, typed))
+    return server.name
+  }
+
+  async #listen(hello: Hello): Promise<LocalServer> {
+    const { home, launcherPid } = this.#options
+    const skew = mismatch({ part: 'extension', ...hello }, { part: 'host', ...VERSIONS })
+    if (skew) throw refusal(skew)
+    this.#conversations.restore(hello.conversations)
+    try {
+      const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
+      this.#profile = { browser, profileId: hello.profileId, launcherPid }
+      const profile = { ...this.#profile, name: await nameOf(home, this.#profile) }
+      const server = await listenLocally(home, profile, (socket) =>
+        serveClient(socket, this.#conversations, () => this.#link.ping()),
+      )
+      log({ event: 'connected', name: profile.name, host: VERSION, extension: hello.version })
+      return server
+    } catch (error) {
+      throw refusal(
+        `The host cannot listen in ${home.run}: ${messageOf(error)}. Make that a folder that you can write.`,
+      )
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs'
+import { writeFile } from 'atomically'
+import { applyEdits, modify } from 'jsonc-parser'
+import { ToolError } from '../../../protocol/errors.ts'
+import { maskSecrets } from '../../../protocol/settings.ts'
+import { clip } from '../../../protocol/text.ts'
+import { parseJson } from '../../shared/json.ts'
+import { invalidAt, parseSettings, parseSyntax, readSettings, readSettingsText } from './settings-file.ts'
+
+const NEW_FILE = '{\n  "version": 1\n}\n'
+const LIST_KEY = /^(sites|isolated)\.(allow|deny)$/
+
+/** The value in force at a dotted key, or all of them, with secrets masked. */
+export function getSetting(file: string, key?: string): unknown {
+  let value: unknown = maskSecrets(readSettings(file))
+  for (const part of key?.split('.') ?? []) {
+    const entries = new Map<string, unknown>(typeof value === 'object' && value ? Object.entries(value) : [])
+    if (!entries.has(part)) {
+      const known = entries.size > 0 ? ` Keys at that level: ${[...entries.keys()].join(', ')}.` : ''
+      throw new ToolError('INVALID_ARGUMENT', `There is no setting "${clip(key ?? '', 100)}".${known}`)
+    }
+    value = entries.get(part)
+  }
+  return value
+}
+
+/** What the words may mean, likeliest first. The schema picks: `true` is a boolean for one key and text for another. */
+function readingsOf(key: string, words: string[]): unknown[] {
+  const text = words.join(' ')
+  const json = parseJson(text)
+  if (LIST_KEY.test(key)) return [Array.isArray(json) ? json : text.split(/[\s,]+/).filter(Boolean)]
+  return [...(json === undefined ? [] : [json]), ...(words.length === 1 ? [text] : []), words]
+}
+
+function withValue(text: string, key: string, value: unknown): string {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
+  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
+  try {
+    return applyEdits(text, modify(text, key.split('.'), value, { formattingOptions }))
+  } catch {
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      `"${clip(key, 100)}" is not a setting: what comes before its last dot has no keys.`,
+    )
+  }
+}
+
+/** Changes one key and keeps the rest of the file, comments included. Nothing is written unless the whole is valid. */
+export async function setSetting(file: string, key: string, words: string[]): Promise<void> {
+  const found = readSettingsText(file)
+  const text = found?.trim() ? found : NEW_FILE
+  const syntax = parseSyntax(text)
+  if ('cause' in syntax) throw invalidAt(file, text, syntax)
+  const causes: string[] = []
+  for (const value of readingsOf(key, words)) {
+    const edited = withValue(text, key, value)
+    const outcome = parseSettings(edited)
+    // A new file is private, because it may come to hold API keys.
+    if (!('cause' in outcome)) return writeFile(file, edited, existsSync(file) ? {} : { mode: 0o600 })
+    causes.push(outcome.cause)
+  }
+  const before = parseSettings(text)
+  if ('cause' in before && causes.includes(before.cause)) throw invalidAt(file, text, before)
+  throw new ToolError('INVALID_ARGUMENT', `${causes[0]}. Nothing was changed.`)
+}

@@ -1,0 +1,65 @@
+import { statSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import { CLOSED_SETTINGS, type Settings } from '../../../protocol/settings.ts'
+import { readSettings } from './settings-file.ts'
+
+/** Polled, because a watcher misses a folder that appears later, is replaced, or is reached through a link. */
+const POLL_MS = 400
+
+function stampOf(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    return stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : 'absent'
+  } catch {
+    return 'unreadable'
+  }
+}
+
+/** Follows the settings file. While it is broken, the last good settings stay in force and no call runs. */
+export class LiveSettings {
+  readonly file: string
+  readonly #onChange: (settings: Settings) => void
+  readonly #timer: NodeJS.Timeout
+  #stamp = ''
+  #settings = CLOSED_SETTINGS
+  #problem: unknown
+
+  constructor(file: string, onChange: (settings: Settings) => void) {
+    this.file = file
+    this.#onChange = onChange
+    this.#load()
+    this.#timer = setInterval(() => this.#refresh(), POLL_MS).unref()
+  }
+
+  get current(): Settings {
+    return this.#settings
+  }
+
+  /** Looks at the file now, so that a call made right after a change is under the new settings. */
+  check(): void {
+    this.#refresh()
+    if (this.#problem) throw this.#problem
+  }
+
+  close(): void {
+    clearInterval(this.#timer)
+  }
+
+  #refresh(): void {
+    const before = this.#settings
+    this.#load()
+    if (!isDeepStrictEqual(before, this.#settings)) this.#onChange(this.#settings)
+  }
+
+  #load(): void {
+    const stamp = stampOf(this.file)
+    if (stamp === this.#stamp && !this.#problem) return
+    this.#stamp = stamp
+    try {
+      this.#settings = readSettings(this.file)
+      this.#problem = undefined
+    } catch (error) {
+      this.#problem = error
+    }
+  }
+}

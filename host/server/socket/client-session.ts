@@ -1,0 +1,72 @@
+import type { WebSocket } from 'ws'
+import { CLIENT_METHODS, type Join, SERVICE_METHODS } from '../../../protocol/client-link.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import { Peer } from '../../../protocol/rpc.ts'
+import { parseRelayedCall, type Versions } from '../../../protocol/versions.ts'
+import { parseJson } from '../../shared/json.ts'
+import { VERSIONS } from '../../shared/version.ts'
+import type { Conversation } from '../conversations/conversation.ts'
+import type { Conversations } from '../conversations/registry.ts'
+
+/** Serves one connection. Which conversation a call belongs to is settled here, once, and never by the call. */
+export function serveClient(
+  socket: WebSocket,
+  conversations: Conversations,
+  pingExtension?: () => Promise<Versions>,
+): void {
+  let membership: { join: Join; conversation: Conversation } | undefined
+  /** Its holder is a guest: it can neither end the conversation nor start another. */
+  let credential: string | undefined
+
+  function requireNewcomer(): void {
+    if (membership || credential) throw new ToolError('INVALID_ARGUMENT', 'This connection already has a conversation.')
+  }
+
+  function conversation(): Conversation {
+    if (credential) return conversations.credentials.admit(credential)
+    if (!membership) throw new ToolError('INVALID_ARGUMENT', 'Join a conversation first.')
+    // Another client may have ended a named conversation, which then starts afresh.
+    if (!conversations.isLive(membership.conversation)) membership.conversation = conversations.join(membership.join)
+    return membership.conversation
+  }
+
+  const peer: Peer<typeof SERVICE_METHODS, typeof CLIENT_METHODS> = new Peer({
+    local: SERVICE_METHODS,
+    remote: CLIENT_METHODS,
+    send: (message) => socket.send(JSON.stringify(message)),
+    handlers: {
+      ping: async () => ({ host: VERSIONS, extension: await pingExtension?.() }),
+      has: ({ name }) => conversations.named(name) !== undefined,
+      join: (join) => {
+        requireNewcomer()
+        membership = { join, conversation: conversations.join(join) }
+        return { id: membership.conversation.info.id }
+      },
+      present: (presented) => {
+        requireNewcomer()
+        const { id } = conversations.credentials.check(presented.credential).conversation.info
+        credential = presented.credential
+        return { id }
+      },
+      call: ({ callId, tool, args, ...options }, signal) =>
+        conversation().call({
+          call: parseRelayedCall('host', tool, args),
+          options,
+          signal,
+          onProgress: (progress) => peer.notify('progress', { ...progress, callId }),
+        }),
+      end: async () => {
+        if (membership) await conversations.end(membership.conversation)
+        return null
+      },
+    },
+  })
+
+  socket.on('message', (data) => peer.receive(parseJson(data.toString())))
+  // After an oversized or malformed frame ws closes this one connection.
+  socket.on('error', () => {})
+  socket.on('close', () => {
+    peer.close(new ToolError('CANCELLED', 'The client has gone.'))
+    if (membership) conversations.leave(membership.conversation)
+  })
+}

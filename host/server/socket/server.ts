@@ -1,0 +1,124 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
+import { once } from 'node:events'
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
+import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
+import { createServer } from 'node:http'
+import { connect } from 'node:net'
+import { basename, dirname, join } from 'node:path'
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
+import { type WebSocket, WebSocketServer } from 'ws'
+import { type Advert, CLIENT_MESSAGE_BYTES } from '../../../protocol/client-link.ts'
+import { LINK_VERSION } from '../../../protocol/identity.ts'
+import type { Home } from '../../shared/home.ts'
+import { type FoundAdvert, readAdverts } from '../../shared/host-records.ts'
+import { systemCode } from '../../shared/system-error.ts'
+import { VERSION } from '../../shared/version.ts'
+
+export type LocalServer = {
+  readonly name: string
+  /** False once something, such as a cleaner of /tmp, has removed its socket or its advert. */
+  readonly canBeFound: boolean
+  rename(name: string): void
+  close(): Promise<void>
+}
+
+/** macOS allows a socket's path 104 bytes, Linux 108. */
+const SOCKET_PATH_BYTES = 100
+const FAREWELL_MS = 500
+
+function spareFolder(id: string): string {
+  return `/tmp/tabreins-${id}`
+}
+
+async function socketPath(home: Home, id: string): Promise<string> {
+  if (process.platform === 'win32') return `\\\\.\\pipe\\tabreins-${id}`
+  const inHome = join(home.run, `${id}.sock`)
+  if (Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES) return inHome
+  // Not recursive, so that this fails if someone else made the folder.
+  await mkdir(spareFolder(id), { mode: 0o700 })
+  return join(spareFolder(id), 'host.sock')
+}
+
+async function removeTraces({ file, socket }: Pick<FoundAdvert, 'file' | 'socket'>): Promise<void> {
+  const id = basename(file, '.json')
+  await rm(file, { force: true })
+  await rm(join(dirname(file), `${id}.sock`), { force: true })
+  if (dirname(socket) === spareFolder(id)) await rm(spareFolder(id), { force: true, recursive: true })
+}
+
+async function removeIfDead(advert: FoundAdvert): Promise<void> {
+  const probe = connect(advert.socket)
+  try {
+    await once(probe, 'connect')
+  } catch (error) {
+    if (['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) await removeTraces(advert)
+  } finally {
+    probe.destroy()
+  }
+}
+
+function isSameSecret(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+  return timingSafeEqual(digest(given), digest(expected))
+}
+
+/** Takes clients that know the token, on a Unix socket or named pipe, and advertises both in the home folder. */
+export async function listenLocally(
+  home: Home,
+  profile: Pick<Advert, 'name' | 'profileId' | 'browser' | 'launcherPid' | 'isolatedSince'>,
+  onClient: (socket: WebSocket) => void,
+): Promise<LocalServer> {
+  await mkdir(home.run, { recursive: true, mode: 0o700 })
+  await chmod(home.run, 0o700)
+  await Promise.allSettled((await readAdverts(home)).map(removeIfDead))
+
+  const id = randomBytes(6).toString('hex')
+  const token = randomBytes(32).toString('hex')
+  const socket = await socketPath(home, id)
+  const clients = new WebSocketServer({ noServer: true, maxPayload: CLIENT_MESSAGE_BYTES })
+  const server = createServer((_request, response) => response.writeHead(426).end())
+  server.on('upgrade', (request, stream, head) => {
+    if (isSameSecret(request.headers.authorization ?? '', `Bearer ${token}`)) {
+      clients.handleUpgrade(request, stream, head, onClient)
+    } else {
+      stream.on('error', () => {}).end('HTTP/1.1 401 Unauthorized\r\nConnection: close\r\n\r\n', () => stream.destroy())
+    }
+  })
+  await once(server.listen(socket), 'listening')
+
+  const file = join(home.run, `${id}.json`)
+  const advert: Advert = {
+    version: 1,
+    linkVersion: LINK_VERSION,
+    release: VERSION,
+    ...profile,
+    pid: process.pid,
+    socket,
+    token,
+  }
+  await writeFile(file, JSON.stringify(advert), { mode: 0o600, flag: 'wx' })
+
+  return {
+    get name(): string {
+      return advert.name
+    },
+    get canBeFound(): boolean {
+      return existsSync(file) && (process.platform === 'win32' || existsSync(socket))
+    },
+    // In one step, so that no client reads half a file, and `close` cannot come between.
+    rename(name: string): void {
+      if (!server.listening) return
+      writeFileSync(`${file}.new`, JSON.stringify({ ...advert, name }), { mode: 0o600 })
+      renameSync(`${file}.new`, file)
+      advert.name = name
+    },
+    async close(): Promise<void> {
+      server.close()
+      await removeTraces({ file, socket })
+      // Answers to calls that have just failed go out before the connections close.
+      await nextTurn()
+      for (const client of clients.clients) client.close()
+      await Promise.race([new Promise((resolve) => clients.close(resolve)), delay(FAREWELL_MS)])
+    },
+  }
+}

@@ -1,0 +1,78 @@
+import { tmpdir } from 'node:os'
+import { setTimeout as delay } from 'node:timers/promises'
+import { client, PROTOCOL_VERSION } from '@agentclientprotocol/sdk'
+import { messageOf } from '../../../protocol/errors.ts'
+import type { Settings } from '../../../protocol/settings.ts'
+import { AgentProcess, orderFor } from '../../server/chat/acp/agent-process.ts'
+import type { AcpSettings } from '../../server/chat/acp/detect.ts'
+import { describeEnding } from '../../server/chat/acp/failures.ts'
+import { knownAgents } from '../../server/chat/agents.ts'
+import { apiRoot, type ModelSettings, requestOptions } from '../../server/chat/loop/address.ts'
+import type { Home } from '../../shared/home.ts'
+import { VERSION } from '../../shared/version.ts'
+import { readSetupRecord } from '../install/setup-record.ts'
+import { broken, type Fault, type Finding, ok, warning } from './finding.ts'
+import { asFault } from './installed-parts.ts'
+
+const AGENT_MS = 30_000
+const SERVER_MS = 10_000
+const CHECK_COMMAND = 'Check that its "command" and "args" make it speak ACP.'
+
+async function commandFault(settings: AcpSettings, path: string[]): Promise<Fault | undefined> {
+  const program = new AgentProcess(orderFor(settings, tmpdir(), path), Object.values(settings.env ?? {}))
+  const connection = client({ name: 'tabreins' }).connect(program.stream)
+  const fault = (what: string, fix: string = CHECK_COMMAND): Fault => ({
+    cause: program.mask(what) + program.lastWords.replace('\n\n', ' '),
+    fix,
+  })
+  const ended = program.ended.then((ending) =>
+    'exit' in ending ? fault(`The agent ended with ${ending.exit}.`) : asFault(describeEnding(ending, settings)),
+  )
+  const answered = connection.agent
+    .request('initialize', { protocolVersion: PROTOCOL_VERSION, clientInfo: { name: 'tabreins', version: VERSION } })
+    .then(
+      ({ protocolVersion }) =>
+        protocolVersion === PROTOCOL_VERSION
+          ? undefined
+          : fault(
+              `The agent speaks version ${protocolVersion} of ACP, and not ${PROTOCOL_VERSION}.`,
+              'Update tabreins.',
+            ),
+      (error: unknown) =>
+        connection.signal.aborted ? ended : fault(`The agent refused to start: ${messageOf(error)}.`),
+    )
+  const late = delay(AGENT_MS, undefined, { ref: false }).then(() =>
+    fault(`The agent did not answer within ${AGENT_MS / 1000} seconds.`),
+  )
+  try {
+    return await Promise.race([answered, ended, late])
+  } finally {
+    connection.close()
+    program.end()
+  }
+}
+
+/** Asks for the list of models, which costs no tokens. Not every server has one. */
+async function serverFault(settings: ModelSettings): Promise<Fault | undefined> {
+  const server = apiRoot(settings)
+  const request = { ...requestOptions(settings), signal: AbortSignal.timeout(SERVER_MS) }
+  const response = await fetch(`${server}/models`, request).catch(() => undefined)
+  if (!response) return { cause: `Cannot reach ${server}.`, fix: "Start the server, or correct this agent's baseUrl." }
+  await response.body?.cancel()
+  if (response.status !== 401) return undefined
+  return { cause: `${server} wants another key.`, fix: "Set this agent's apiKey with `tabreins config set`." }
+}
+
+/** Shakes hands with each agent that the panel offers. No prompt is sent. */
+export async function checkAgents(home: Home, settings: Settings): Promise<Finding[]> {
+  // The host has the recorded PATH, and not this shell's.
+  const { path = [] } = await readSetupRecord(home)
+  const checks = (await knownAgents(home, settings)).map(async ({ label, isDetected, settings }) => {
+    const fault = await ('command' in settings
+      ? commandFault(settings, [...path, '/usr/bin', '/bin'])
+      : serverFault(settings))
+    if (!fault) return ok('agent', `${label} answers.`)
+    return (isDetected ? warning : broken)('agent', { ...fault, cause: `${label}: ${fault.cause}` })
+  })
+  return Promise.all(checks)
+}

@@ -1,0 +1,70 @@
+import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs'
+import { z } from 'zod'
+import { clip } from '../../protocol/text.ts'
+import { parseJson } from './json.ts'
+import { systemCode } from './system-error.ts'
+
+/** When the log reaches this size it replaces the one older file. */
+export const LOG_BYTES: number = 262_144
+/** Why a host stops when nothing is wrong with it. */
+export const LINK_CLOSED: string = 'the browser closed the link'
+const TEXT_CHARS = 500
+const MOST_FRAMES = 8
+
+/** All that can be logged. No field takes an address, an argument, or a message that may quote a page. */
+const eventSchema = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('connected'), name: z.string(), host: z.string(), extension: z.string() }),
+  z.object({ event: z.literal('refused'), reason: z.string() }),
+  z.object({ event: z.literal('failed'), tool: z.string(), code: z.string(), ms: z.number() }),
+  z.object({ event: z.literal('stopped'), why: z.string() }),
+  z.object({ event: z.literal('crashed'), error: z.string(), at: z.array(z.string()) }),
+])
+export type LogEvent = z.infer<typeof eventSchema>
+
+const entrySchema = z.object({ version: z.literal(1), time: z.iso.datetime(), pid: z.number() }).and(eventSchema)
+export type LogEntry = z.infer<typeof entrySchema>
+
+let logFile: string | undefined
+
+export function log(event: LogEvent): void {
+  if (!logFile) return
+  const entry: LogEntry = { version: 1, time: new Date().toISOString(), pid: process.pid, ...event }
+  const line = JSON.stringify(entry, (_key, value) => (typeof value === 'string' ? clip(value, TEXT_CHARS) : value))
+  try {
+    const size = statSync(logFile, { throwIfNoEntry: false })?.size ?? 0
+    if (size + Buffer.byteLength(line) >= LOG_BYTES) renameSync(logFile, `${logFile}.1`)
+    appendFileSync(logFile, `${line}\n`, { mode: 0o600 })
+  } catch {
+    // A full disk is no reason to stop serving.
+  }
+}
+
+/** The kind of an error and where it was thrown, without its message. */
+export function crashOf(error: unknown): LogEvent {
+  if (!(error instanceof Error)) return { event: 'crashed', error: typeof error, at: [] }
+  const { stack = '', message, name } = error
+  const frames = stack.includes(message) ? stack.slice(stack.indexOf(message) + message.length) : ''
+  const at = (frames.match(/[\w.-]+:\d+:\d+(?=\)?$)/gm) ?? []).slice(0, MOST_FRAMES)
+  return { event: 'crashed', error: systemCode(error) ?? name, at }
+}
+
+/** Until this is called nothing is logged, so clients that share the host's code write nothing. */
+export function logTo(file: string): void {
+  if (!logFile) process.on('uncaughtExceptionMonitor', (error) => log(crashOf(error)))
+  logFile = file
+}
+
+/** The last that a host said of its own state. */
+export function lastHostEvent(file: string): LogEntry | undefined {
+  let lines: string[]
+  try {
+    lines = readFileSync(file, 'utf8').split('\n')
+  } catch {
+    return undefined
+  }
+  for (const line of lines.reverse()) {
+    const entry = entrySchema.safeParse(parseJson(line)).data
+    if (entry && entry.event !== 'failed') return entry
+  }
+  return undefined
+}

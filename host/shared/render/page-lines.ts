@@ -1,0 +1,58 @@
+import type { Control, Observed, Page, Result } from '../../../protocol/result.ts'
+import { foldSpace } from '../../../protocol/text.ts'
+
+const STATES = ['checked', 'selected', 'expanded', 'disabled', 'invalid'] as const
+const NAMED_UNREAD_FRAMES = 6
+
+function controlLine(control: Control): string {
+  const parts = [control.ref, control.role, JSON.stringify(control.name)]
+  if (control.value) parts.push(`= ${JSON.stringify(control.value)}`)
+  parts.push(...STATES.filter((state) => control[state]))
+  return `[${parts.join(' ')}]${control.selector ? ` ${control.selector}` : ''}`
+}
+
+function observedLines({ text, value }: Observed): string[] {
+  const lines = text && text !== value ? [text] : []
+  return value === undefined ? lines : [...lines, `value: ${JSON.stringify(value)}`]
+}
+
+function unreadFrameLines(frames: Page['frames']): string[] {
+  const unread = frames.filter(({ inspected }) => !inspected)
+  const lines = unread
+    .slice(0, NAMED_UNREAD_FRAMES)
+    .map(({ frameId, url, state }) => `frame ${frameId} not read${state ? ` (${state})` : ''}: ${url}`)
+  const more = unread.length - lines.length
+  return more > 0 ? [...lines, `${more} more frames not read: use list_frames`] : lines
+}
+
+/** Whether the result is about a document that the reader may not know yet. */
+export function showsDocument(result: Result): boolean {
+  return result.page !== undefined || result.status !== undefined || result.text !== undefined
+}
+
+/** What one step or call read from the page. All of it belongs inside the fence. */
+export function contentLines(result: Result): string[] {
+  const { error, page, changes, observed, text, entries = [], diagnostics = [], frames = [] } = result
+  const isMismatch = result.matches === false && result.actual !== undefined
+  return [
+    ...(error?.candidates ?? []).map(controlLine),
+    error?.options?.length ? `options: ${error.options.map((option) => JSON.stringify(option)).join(', ')}` : '',
+    isMismatch ? `now holds: ${JSON.stringify(result.actual)}` : '',
+    page?.text ?? '',
+    changes ?? '',
+    text ?? '',
+    ...(observed ? observedLines(observed) : []),
+    ...frames.map(
+      ({ frameId, parentId, state, url }) => `${frameId}${parentId ? ` in ${parentId}` : ''} ${state} ${url}`,
+    ),
+    ...unreadFrameLines(page?.frames ?? []),
+    ...entries.map(({ level, status, text: line, url = '' }) =>
+      [level, line.includes(`${status}`) ? '' : status, line, line.includes(url) ? '' : url].filter(Boolean).join(' '),
+    ),
+    ...diagnostics.map(({ level, text: line }) => `console ${level}: ${foldSpace(line)}`),
+  ].filter(Boolean)
+}
+
+export function documentLine({ title = '', url = '' }: Pick<Result, 'title' | 'url'>): string {
+  return foldSpace(`${title} ${url}`)
+}

@@ -1,0 +1,72 @@
+import { lstat, realpath, stat } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { ToolError } from '../../../protocol/errors.ts'
+import { clip } from '../../../protocol/text.ts'
+import { systemCode } from '../../shared/system-error.ts'
+
+async function realFolder(path: string): Promise<string | undefined> {
+  const real = await realpath(path).catch(() => undefined)
+  return real && (await stat(real)).isDirectory() ? real : undefined
+}
+
+/** The chosen folder, else the working directory, unless that would expose the user's whole home or disk. */
+export async function findProject(chosen: string | undefined, workingDirectory = '.'): Promise<string | undefined> {
+  const folder = await realFolder(chosen ?? workingDirectory)
+  if (chosen !== undefined) {
+    if (folder) return folder
+    throw new ToolError('INVALID_ARGUMENT', `The project "${clip(chosen, 200)}" is not a folder. Check --project.`)
+  }
+  return folder === undefined || folder === dirname(folder) || folder === (await realFolder(homedir()))
+    ? undefined
+    : folder
+}
+
+export function pathRefused(path: string, why: string): ToolError {
+  return new ToolError('PATH_REFUSED', `"${clip(path, 200)}" ${why}.`)
+}
+
+/** Runs file operations on a path that a caller gave, and words what the system refuses. */
+export async function refusingOnFailure<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
+  try {
+    return await work()
+  } catch (error) {
+    const code = systemCode(error)
+    if (!code) throw error
+    throw pathRefused(
+      path,
+      code === 'ENOENT' ? 'does not exist. Paths start at the project root' : `cannot be used (${code})`,
+    )
+  }
+}
+
+/** Resolves the links in as much of `path` as exists. A link that leads nowhere fails. */
+async function resolveLinks(path: string): Promise<string> {
+  if (path === dirname(path) || (await lstat(path).catch(() => undefined))) return realpath(path)
+  return join(await resolveLinks(dirname(path)), basename(path))
+}
+
+function partsWithin(root: string, path: string): string[] | undefined {
+  const way = relative(root, path)
+  const parts = way.split(sep)
+  return parts[0] === '..' || isAbsolute(way) ? undefined : parts
+}
+
+/** The real path that `given` names, which need not exist. Refused unless it is in the project and no dotfile. */
+export async function resolveInProject(project: string | undefined, given: string): Promise<string> {
+  if (project === undefined) {
+    throw new ToolError(
+      'PATH_REFUSED',
+      'This conversation has no project, so it can use no files. Start it with --project DIR.',
+    )
+  }
+  if (given.includes('\0')) throw pathRefused(given, 'is not a path')
+  const typed = resolve(project, given)
+  const real = await refusingOnFailure(given, () => resolveLinks(typed))
+  const parts = partsWithin(project, real)
+  if (!parts) throw pathRefused(given, `leads outside the project. Use a path inside ${project}`)
+  if ([...parts, ...(partsWithin(project, typed) ?? [])].some((part) => part.startsWith('.'))) {
+    throw pathRefused(given, 'is a dotfile or lies in a dot folder, where secrets are kept. Use another path')
+  }
+  return real
+}
