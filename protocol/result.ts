@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { messageText, ownText, viewText } from './text-kinds.ts'
 
 export const ERROR_CODES = [
   'INVALID_ARGUMENT',
@@ -46,20 +47,20 @@ export const ERROR_CODES = [
 export type ErrorCode = (typeof ERROR_CODES)[number]
 
 export const controlSchema = z.object({
-  ref: z.string(),
-  role: z.string(),
-  name: z.string(),
-  value: z.string().optional(),
+  ref: ownText(),
+  role: ownText(),
+  name: viewText(),
+  value: viewText().optional(),
   href: z.string().optional(),
-  frameId: z.string().optional(),
-  selector: z.string().optional(),
+  frameId: ownText().optional(),
+  selector: ownText().optional(),
   checked: z.boolean().optional(),
   selected: z.boolean().optional(),
   expanded: z.boolean().optional(),
   disabled: z.boolean().optional(),
   invalid: z.boolean().optional(),
   /** On a candidate: the text of its row, to tell like controls apart. */
-  row: z.string().optional(),
+  row: viewText().optional(),
 })
 export type Control = z.infer<typeof controlSchema>
 
@@ -70,7 +71,7 @@ function growing<const Word extends string>(known: readonly Word[]): z.ZodType<W
 
 export const errorSchema = z.object({
   code: growing(ERROR_CODES),
-  message: z.string(),
+  message: messageText(),
   candidates: z.array(controlSchema).optional(),
   options: z.array(z.string()).optional(),
 })
@@ -83,14 +84,14 @@ export const viewportSchema = z.object({
 })
 
 const pageSchema = z.object({
-  text: z.string(),
+  text: viewText(),
   controls: z.array(controlSchema),
   nextOffset: z.number().optional(),
   viewport: viewportSchema,
-  focus: z.string().optional(),
+  focus: ownText().optional(),
   frames: z.array(
     z.object({
-      frameId: z.string(),
+      frameId: ownText(),
       url: z.string(),
       inspected: z.boolean(),
       state: z.enum(['loading', 'failed']).optional(),
@@ -103,32 +104,34 @@ export type Page = z.infer<typeof pageSchema>
 export const observedSchema = z.object({
   matched: z.boolean(),
   count: z.number(),
-  text: z.string().optional(),
-  value: z.string().optional(),
+  text: viewText().optional(),
+  value: viewText().optional(),
   checked: z.boolean().optional(),
   visible: z.boolean().optional(),
-  selector: z.string().optional(),
+  selector: ownText().optional(),
   /** Set when the element is an iframe: the document inside it. */
-  frameId: z.string().optional(),
+  frameId: ownText().optional(),
 })
 export type Observed = z.infer<typeof observedSchema>
 
 const eventSchema = z.object({
   kind: growing(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered']),
-  /** Our words, with a page's words passed through `quote`. */
-  text: z.string(),
+  text: messageText(),
   url: z.string().optional(),
-  tabId: z.string().optional(),
+  tabId: ownText().optional(),
   path: z.string().optional(),
   completed: z.number().optional(),
 })
 export type ResultEvent = z.infer<typeof eventSchema>
 
+/** See `Secret` in redact.ts. */
+export const secretSchema = z.object({ text: z.string(), isCommon: z.boolean().optional() })
+
 export const tabKindSchema = z.enum(['web', 'file', 'server'])
 export type TabKind = z.infer<typeof tabKindSchema>
 
 export const tabInfoSchema = z.object({
-  tabId: z.string(),
+  tabId: ownText(),
   title: z.string(),
   url: z.string(),
   selected: z.boolean(),
@@ -141,8 +144,8 @@ export const tabInfoSchema = z.object({
 export type TabInfo = z.infer<typeof tabInfoSchema>
 
 const frameInfoSchema = z.object({
-  frameId: z.string(),
-  parentId: z.string().optional(),
+  frameId: ownText(),
+  parentId: ownText().optional(),
   url: z.string(),
   state: z.enum(['ready', 'loading', 'failed']),
 })
@@ -150,7 +153,7 @@ export type FrameInfo = z.infer<typeof frameInfoSchema>
 
 const logEntrySchema = z.object({
   text: z.string(),
-  level: z.string().optional(),
+  level: ownText().optional(),
   url: z.string().optional(),
   status: z.number().optional(),
 })
@@ -162,25 +165,25 @@ const fieldValueSchema = z.union([z.string(), z.array(z.string())])
 const stepResultSchema = z.object({
   ok: z.boolean(),
   error: errorSchema.optional(),
-  tabId: z.string().optional(),
+  tabId: ownText().optional(),
   url: z.string().optional(),
   title: z.string().optional(),
   status: z.number().optional(),
-  contentType: z.string().optional(),
+  contentType: ownText().optional(),
   tabs: z.array(tabInfoSchema).optional(),
   frames: z.array(frameInfoSchema).optional(),
   page: pageSchema.optional(),
-  changes: z.string().optional(),
+  changes: viewText().optional(),
   observed: observedSchema.optional(),
-  text: z.string().optional(),
+  text: viewText().optional(),
   nextOffset: z.number().optional(),
   entries: z.array(logEntrySchema).optional(),
-  diagnostics: z.array(z.object({ level: z.string(), text: z.string() })).optional(),
+  diagnostics: z.array(z.object({ level: ownText(), text: z.string() })).optional(),
   events: z.array(eventSchema).optional(),
   /** Remarks of our own on this result, with a page's words passed through `quote`. */
-  notes: z.array(z.string()).optional(),
+  notes: z.array(messageText()).optional(),
   /** The element that an action worked on. */
-  target: z.object({ role: z.string(), name: z.string() }).optional(),
+  target: z.object({ role: ownText(), name: viewText() }).optional(),
   completed: z.number().optional(),
   requested: z.number().optional(),
   dispatched: z.boolean().optional(),
@@ -193,12 +196,12 @@ const stepResultSchema = z.object({
   outdated: z.literal(true).optional(),
   image: z
     .object({
-      token: z.string().optional(),
+      token: ownText().optional(),
       width: z.number(),
       height: z.number(),
-      mimeType: z.string(),
+      mimeType: ownText(),
       possiblyBlank: z.boolean(),
-      path: z.string().optional(),
+      path: ownText().optional(),
     })
     .optional(),
   answer: z.enum(['done', 'declined', 'waiting']).optional(),
