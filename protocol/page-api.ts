@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { controlSchema, errorSchema, observedSchema, scrolledSchema, viewportSchema } from './result.ts'
+import type { Secret } from './redact.ts'
+import { controlSchema, errorSchema, observedSchema, scrolledSchema, secretSchema, viewportSchema } from './result.ts'
 
 // What the service worker may ask of the script in a page. That script imports only the types, so zod stays out of it.
 
@@ -122,8 +123,16 @@ export const PAGE_METHODS = {
     }),
   ),
 
+  /** Whether a value that is about to be entered is a word that the page uses too. */
+  classifySecret: method<{ text: string }>()(secretSchema),
+  /** `before` and `expected` are not masked, and neither is the answer of `readValue`: the worker compares them. */
   planFill: method<{ value: string }>()(
-    z.object({ kind: z.enum(['field', 'editor', 'toggle', 'done']), before: z.string(), expected: z.string() }),
+    z.object({
+      kind: z.enum(['field', 'editor', 'toggle', 'done']),
+      before: z.string(),
+      expected: z.string(),
+      secret: z.boolean(),
+    }),
   ),
   fillField: method<{ value: string }>()(none),
   pasteIntoEditor: method<{ value: string }>()(none),
@@ -183,6 +192,10 @@ export type PageTrip = {
   /** Chrome may run a script in the document that replaced the one it was meant for; the token tells them apart. */
   token?: string
   nextRef: number
+  /** All of the conversation's secrets that this document's site may know. The page masks them before it cuts text. */
+  secrets?: Secret[]
+  /** Set if the conversation has other secrets too. The worker looks for those in the reply's `excerpts`. */
+  wantsExcerpts?: boolean
 }
 
 const outcomeSchema = z.object({ value: z.unknown().optional(), error: errorSchema.optional() })
@@ -195,7 +208,10 @@ export const pageReplySchema = z.object({
   nextRef: z.number(),
   url: z.string(),
   title: z.string(),
-  secrets: z.array(z.string()),
+  /** What this document's secret fields hold, and have held. */
+  secrets: z.array(secretSchema),
+  /** The text around what was read or matched, in which a secret that the answer cuts in two stands whole. */
+  excerpts: z.array(z.string()).optional(),
 })
 export type PageReply = z.infer<typeof pageReplySchema>
 

@@ -49,6 +49,7 @@ import { changes } from './read/changes.ts'
 import { markdown } from './read/markdown.ts'
 import { isShown, observe } from './read/observe.ts'
 import { view, viewport } from './read/view.ts'
+import { classifySecret } from './semantics/common-words.ts'
 import { heldSecrets } from './semantics/secrets.ts'
 import { beginAction, nextFrame, nextMutation, startObserving, stopObserving, untilDrawn } from './settle/activity.ts'
 import { connectProbe } from './settle/probe-link.ts'
@@ -145,6 +146,7 @@ const METHODS: Methods = {
   guardPoint: (_params, { notAfter }) => watchLateness('mouse', notAfter),
   focusWindow: () => window.focus(),
   matchNative,
+  classifySecret: ({ text }) => classifySecret(text),
   planFill,
   fillField,
   pasteIntoEditor,
@@ -199,7 +201,7 @@ async function call(json: string): Promise<string> {
     workerOrigin: origin !== 'null' && navigator.serviceWorker?.controller ? origin : undefined,
     ...whereabouts,
     nextRef: refCounter.next,
-    secrets: heldSecrets(),
+    secrets: heldSecrets().map(classifySecret),
   } satisfies PageReply)
 }
 

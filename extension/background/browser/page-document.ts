@@ -211,7 +211,7 @@ export class PageDocument {
     const reply = await (notAfter === undefined ? op.do(send) : op.sendInput(send))
     if (givesRefs && refs.nextRef === nextRef + UNANSWERED_REFS) refs.nextRef = reply.nextRef
     if (givesRefs && !this.isTop && reply.nextRef > nextRef) this.#refRanges.push([nextRef, reply.nextRef])
-    for (const secret of reply.secrets) this.#tab.onSecret(secret)
+    for (const secret of reply.secrets) this.#tab.onSecret(secret.text)
     this.lastSaid = { op, url: reply.url, title: reply.title, workerOrigin: reply.workerOrigin }
     for (const { onAnswer } of ahead) onAnswer(this.#valueOf(reply.outcomes.shift()))
     return reply.outcomes

@@ -13,6 +13,8 @@ import { isSecret } from '../semantics/secrets.ts'
 import { hasFormat, sanitise } from './input-formats.ts'
 import { fire, mayInsert, replaceText, swallowRepeatedChange } from './text-edit.ts'
 
+type Plan = Omit<PageAnswer<'planFill'>, 'secret'>
+
 const ADVICE: Record<string, string> = {
   combobox: 'Use select.',
   listbox: 'Use select.',
@@ -38,7 +40,7 @@ function adviceFor(element: Element): string {
   return ADVICE[declaredRole(element) ?? ''] ?? 'Inspect the page for the field itself.'
 }
 
-function planToggle(toggle: Element, value: string): PageAnswer<'planFill'> {
+function planToggle(toggle: Element, value: string): Plan {
   const expected = value.trim().toLowerCase()
   if (expected !== 'true' && expected !== 'false') {
     throw new ToolError('INVALID_ARGUMENT', `The ${mention(toggle)} takes the value true or false.`)
@@ -53,6 +55,10 @@ export function planFill({ value }: { value: string }): PageAnswer<'planFill'> {
   const field = closest(held(), isEditor) ?? codeEditorInput(held()) ?? innerField(held(), isFillable)
   requireEnabled(field)
   hold('target', field)
+  return { ...planFor(field, value), secret: isSecret(field) }
+}
+
+function planFor(field: Element, value: string): Plan {
   if (isChecked(field) !== undefined) return planToggle(field, value)
   requireWritable(field)
   const before = currentValue(field)
