@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Browser } from 'puppeteer-core'
 import { homeAt } from '../host/shared/home.ts'
-import { readAdverts } from '../host/shared/host-records.ts'
+import { readHostRecords } from '../host/shared/host-records.ts'
 import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../scripts/lib/scratch-browser.ts'
 
 export type Setting = { scratch: string; executable: string; cli: string }
@@ -16,7 +16,7 @@ const HOST_START_MS = 30_000
 
 async function untilHostRuns(folder: string): Promise<void> {
   const giveUpAt = Date.now() + HOST_START_MS
-  while ((await readAdverts(homeAt(folder))).length === 0) {
+  while ((await readHostRecords(homeAt(folder))).length === 0) {
     if (Date.now() > giveUpAt) throw new Error('The browser did not start the host.')
     await delay(50)
   }

@@ -10,7 +10,7 @@ export type PageContext = z.infer<typeof pageContextSchema>
 const statusSchema = z.enum(['pending', 'in_progress', 'completed', 'failed'])
 
 /** These are stored in transcripts: a field may be added, and none may change its meaning. */
-export const entryBodySchema = z.discriminatedUnion('kind', [
+const entryBodySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('user'), text: z.string(), agentId: z.string(), page: pageContextSchema.optional() }),
   /** Markdown, which a page may have influenced. */
   z.object({ kind: z.literal('answer'), text: z.string() }),
@@ -34,9 +34,9 @@ export type EntryBody = z.infer<typeof entryBodySchema>
 
 /** A later entry with the same `id` replaces the earlier one, in its place. */
 export const entrySchema = z.object({ id: z.string(), at: z.number(), body: entryBodySchema })
-export type Entry = z.infer<typeof entrySchema>
+export type TranscriptEntry = z.infer<typeof entrySchema>
 
-export const agentChoiceSchema = z.object({
+const agentChoiceSchema = z.object({
   id: z.string(),
   label: z.string(),
   /** Found on this machine, and not in the settings. */

@@ -14,7 +14,7 @@ export const CREDENTIAL_VARIABLE: string = 'TABREINS_CREDENTIAL'
 export const LAUNCHER_VARIABLE: string = 'TABREINS_LAUNCHER'
 
 /** How a running host is found. The file holds the token, so only its owner may read it. */
-export const advertSchema = z.object({
+export const hostRecordSchema = z.object({
   version: z.literal(1),
   linkVersion: z.number(),
   /** The host's version. */
@@ -32,7 +32,7 @@ export const advertSchema = z.object({
   socket: z.string(),
   token: z.string(),
 })
-export type Advert = z.infer<typeof advertSchema>
+export type HostRecord = z.infer<typeof hostRecordSchema>
 
 export const conversationNameSchema = z
   .string()

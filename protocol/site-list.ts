@@ -1,5 +1,5 @@
 /** A list entry taken apart. A `host` of `*` stands for every site. */
-export type Entry = { host: string; subdomainsOnly: boolean; port?: string }
+export type SiteEntry = { host: string; subdomainsOnly: boolean; port?: string }
 
 const HOST_NAME = /^[a-z\d_-]+(\.[a-z\d_-]+)*$/
 const IP_ADDRESS = /^(\[.*\]|[\d.]+)$/
@@ -17,7 +17,7 @@ export function siteOf(url: string): string {
   return canonicalHost(new URL(url))
 }
 
-function parseEntry(typed: string): Entry | { problem: string } {
+function parseEntry(typed: string): SiteEntry | { problem: string } {
   const text = typed
     .trim()
     .replace(/^(https?|wss?):\/\//i, '')
@@ -44,11 +44,11 @@ export function normalizeSiteEntry(typed: string): { entry: string } | { problem
   return { entry: `${parsed.subdomainsOnly ? '*.' : ''}${parsed.host}${parsed.port ? `:${parsed.port}` : ''}` }
 }
 
-export function entriesOf(list: string[]): Entry[] {
+export function entriesOf(list: string[]): SiteEntry[] {
   return list.map(parseEntry).filter((entry) => 'host' in entry)
 }
 
-function covers({ host, subdomainsOnly, port }: Entry, url: URL): boolean {
+function covers({ host, subdomainsOnly, port }: SiteEntry, url: URL): boolean {
   if (host === '*') return true
   if (port && port !== (url.port || (/^(https|wss):$/.test(url.protocol) ? '443' : '80'))) return false
   const actual = canonicalHost(url)

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { homeAt } from '../../host/shared/home.ts'
-import { readAdverts } from '../../host/shared/host-records.ts'
+import { readHostRecords } from '../../host/shared/host-records.ts'
 import { EXTENSION_ID } from '../../protocol/identity.ts'
 import type { Session } from '../contender.ts'
 import { startTabreins } from '../contenders/tabreins.ts'
@@ -18,9 +18,9 @@ const [HOST_MB, ISOLATED_MB, ISOLATED_CONVERSATIONS] = [80, 60, 6]
 const START_UP_MS = 3_000
 
 export async function hostOf({ folder }: Stage): Promise<number> {
-  const [advert] = await readAdverts(homeAt(folder))
-  if (!advert) throw new Error('No host is running.')
-  return advert.pid
+  const [record] = await readHostRecords(homeAt(folder))
+  if (!record) throw new Error('No host is running.')
+  return record.pid
 }
 
 /** After a collection, in megabytes. */

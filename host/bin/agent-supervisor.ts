@@ -2,7 +2,7 @@
 // end nothing, but its channel to this process closes, and then the whole group ends.
 import { execFile, spawn } from 'node:child_process'
 import { messageOf } from '../../protocol/errors.ts'
-import type { Ending, Order } from '../server/chat/acp/keeper-link.ts'
+import type { Ending, SpawnRequest } from '../server/chat/acp/supervisor-link.ts'
 import { systemCode } from '../shared/system-error.ts'
 
 const GRACE_MS = 1_000
@@ -24,7 +24,7 @@ function reportFailure(error: unknown): void {
   report({ startError: systemCode(error) ?? messageOf(error) })
 }
 
-function start({ command, args, cwd, env }: Order): void {
+function start({ command, args, cwd, env }: SpawnRequest): void {
   try {
     spawn(command, args, { cwd, env, stdio: 'inherit', windowsHide: true })
       .on('error', reportFailure)

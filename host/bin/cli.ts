@@ -1,9 +1,9 @@
 // Each command imports its own code when it runs, so that none pays for the libraries of another.
 import { Command, CommanderError, Option } from 'commander'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
-import { addConfigCommands } from '../client/cli/config-commands.ts'
 import { type ConversationFlags, clientOptions, withConversationOptions } from '../client/cli/conversation-options.ts'
 import { addToolCommands } from '../client/cli/tool-commands.ts'
+import { addConfigCommands } from '../commands/config.ts'
 import { systemCode } from '../shared/system-error.ts'
 import { VERSION } from '../shared/version.ts'
 
@@ -32,19 +32,19 @@ program
   .command('setup')
   .description('Install the host and the extension, and register the host with your browsers.')
   .option('--user-data-dir <dir>', 'register only in this user data folder')
-  .action(async (flags: { userDataDir?: string }) => (await import('../client/cli/setup.ts')).setup(flags))
+  .action(async (flags: { userDataDir?: string }) => (await import('../commands/setup.ts')).setup(flags))
 
 program
   .command('uninstall')
   .description('Remove what setup wrote. Settings and transcripts stay.')
   .option('--user-data-dir <dir>', 'only from this user data folder')
-  .action(async (flags: { userDataDir?: string }) => (await import('../client/cli/uninstall.ts')).uninstall(flags))
+  .action(async (flags: { userDataDir?: string }) => (await import('../commands/uninstall.ts')).uninstall(flags))
 
 program
   .command('doctor')
   .description('Try each link from Node to the browser, and say how to mend the first that is broken.')
   .option('--json', 'print the findings as JSON')
-  .action(async (flags: { json?: boolean }) => (await import('../client/cli/doctor.ts')).doctor(flags))
+  .action(async (flags: { json?: boolean }) => (await import('../commands/doctor.ts')).doctor(flags))
 
 program
   .command('launch')
@@ -52,7 +52,7 @@ program
   .option('--headless', 'show no window')
   .addOption(new Option('--stop', 'close that browser, however it was started').conflicts('headless'))
   .action(async (flags: { headless?: boolean; stop?: boolean }) => {
-    const { launch, stopLaunched } = await import('../client/cli/launch.ts')
+    const { launch, stopLaunched } = await import('../commands/launch.ts')
     await (flags.stop ? stopLaunched() : launch(flags))
   })
 

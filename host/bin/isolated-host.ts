@@ -2,11 +2,13 @@
 
 import { IsolatedHost } from '../server/isolated/host.ts'
 import { findHome } from '../shared/home.ts'
-import { logTo } from '../shared/log.ts'
+import { crashOf, openLog } from '../shared/log.ts'
 
-logTo(findHome().log)
+const home = findHome()
+const log = openLog(home.log)
+process.on('uncaughtExceptionMonitor', (error) => log(crashOf(error)))
 let isStopping = false
-const host = new IsolatedHost(findHome(), stop)
+const host = new IsolatedHost(home, log, stop)
 
 function stop(): void {
   if (isStopping) return

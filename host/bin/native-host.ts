@@ -1,19 +1,25 @@
 // What the browser starts, once for each profile. Standard output belongs to native messaging.
+
 import { LAUNCHER_VARIABLE } from '../../protocol/client-link.ts'
 import { openNativeBridge } from '../native-bridge.ts'
 import { ProfileHost } from '../server/profile-host.ts'
-import { isReplaced } from '../setup/install/replacement.ts'
+import { clientLines } from '../setup/install/client-lines.ts'
+import { replacementCheck } from '../setup/install/replacement.ts'
 import { findHome } from '../shared/home.ts'
-import { LINK_CLOSED, log, logTo } from '../shared/log.ts'
+import { crashOf, LINK_CLOSED, openLog } from '../shared/log.ts'
 
 const WATCH_MS = 500
 
 const home = findHome()
-logTo(home.log)
+const log = openLog(home.log)
+process.on('uncaughtExceptionMonitor', (error) => log(crashOf(error)))
+const isReplaced = replacementCheck()
 let isStopping = false
 
 const host = new ProfileHost({
   home,
+  log,
+  clientLines: () => clientLines(home),
   launcherPid: Number(process.env[LAUNCHER_VARIABLE]) || undefined,
   send: openNativeBridge(process.stdin, process.stdout, {
     onMessage: (message) => host.receive(message),

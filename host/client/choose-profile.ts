@@ -1,5 +1,5 @@
 import { foldBrowserName } from '../../protocol/browser-name.ts'
-import type { Advert } from '../../protocol/client-link.ts'
+import type { HostRecord } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { clip } from '../../protocol/text.ts'
 
@@ -12,21 +12,21 @@ export type ProfileWish = {
   profileId?: string
 }
 
-type Host = { advert: Pick<Advert, 'name' | 'profileId' | 'browser' | 'launcherPid'> }
+type Host = { record: Pick<HostRecord, 'name' | 'profileId' | 'browser' | 'launcherPid'> }
 
 function namesOf(hosts: Host[]): string[] {
-  return hosts.map(({ advert }) => advert.name).sort()
+  return hosts.map(({ record }) => record.name).sort()
 }
 
 function fittingHosts<Found extends Host>(hosts: Found[], { browser = '', launch, profileId }: ProfileWish): Found[] {
-  if (launch) return hosts.filter(({ advert }) => advert.launcherPid !== undefined)
-  const familiar = hosts.filter(({ advert }) => advert.profileId === profileId)
+  if (launch) return hosts.filter(({ record }) => record.launcherPid !== undefined)
+  const familiar = hosts.filter(({ record }) => record.profileId === profileId)
   if (familiar.length > 0) return familiar
   const word = foldBrowserName(browser)
-  const named = hosts.filter(({ advert }) => advert.name === word)
+  const named = hosts.filter(({ record }) => record.name === word)
   // Once its profile has gone, a client must not slip into another, which has other sign-ins.
   if (named.length > 0 || profileId !== undefined) return named
-  return hosts.filter(({ advert }) => !word || `-${advert.browser}-`.includes(`-${word}-`))
+  return hosts.filter(({ record }) => !word || `-${record.browser}-`.includes(`-${word}-`))
 }
 
 function noneFits(hosts: Host[], { browser = '', profileId }: ProfileWish): ToolError {

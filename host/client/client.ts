@@ -6,7 +6,7 @@ import type { Call } from '../../protocol/tools/index.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
 import type { Home } from '../shared/home.ts'
 import { HeldEvents, unanswered } from '../shared/outcomes.ts'
-import type { CallControls, Connection } from './connection.ts'
+import type { CallControls, HostConnection } from '../transport/host-connection.ts'
 import { findHost } from './find-host.ts'
 import { describeMembership, type MembershipOptions } from './membership.ts'
 import { presentCredential } from './present-credential.ts'
@@ -32,8 +32,8 @@ const RECLAIM_POLL_MS = 1_000
 export class Client {
   readonly #options: ClientOptions
   readonly #held = new HeldEvents()
-  #connection: Connection | undefined
-  #connecting: Promise<Connection> | undefined
+  #connection: HostConnection | undefined
+  #connecting: Promise<HostConnection> | undefined
   #reclaiming: Promise<unknown> | undefined
   #joined: { id: string; profileId: string; isNamed: boolean } | undefined
   /** Once isolated, always so: a conversation must never slip into the user's profile. */
@@ -108,7 +108,7 @@ export class Client {
     }
   }
 
-  #connected(): Promise<Connection> {
+  #connected(): Promise<HostConnection> {
     if (this.#isClosed) throw new ToolError('NOT_CONNECTED', 'This client has been closed. Connect again.')
     if (!this.#connecting && this.#connection?.isOpen) return Promise.resolve(this.#connection)
     this.#connecting ??= this.#connect().finally(() => {
@@ -117,7 +117,7 @@ export class Client {
     return this.#connecting
   }
 
-  async #connect(): Promise<Connection> {
+  async #connect(): Promise<HostConnection> {
     await this.#connection?.closed
     const { home, credential } = this.#options
     if (credential !== undefined) {
@@ -139,12 +139,12 @@ export class Client {
   }
 
   /** The isolated host exits with its last conversation, which may be just as we reach it. */
-  #joinAgain(error: unknown): Promise<Connection> {
+  #joinAgain(error: unknown): Promise<HostConnection> {
     const wasLost = error instanceof ToolError && error.code === 'CONNECTION_LOST'
     return wasLost && this.#isIsolated ? this.#join(false) : Promise.reject(error)
   }
 
-  async #join(onlyFamiliar: boolean): Promise<Connection> {
+  async #join(onlyFamiliar: boolean): Promise<HostConnection> {
     const { home, browser, launch } = this.#options
     const join = await describeMembership(this.#options)
     const wanted = {
@@ -154,13 +154,13 @@ export class Client {
       profileId: this.#joined?.profileId,
       isolated: this.#isIsolated,
     }
-    const find = (): Promise<Connection | undefined> => findHost(home, wanted, onlyFamiliar)
+    const find = (): Promise<HostConnection | undefined> => findHost(home, wanted, onlyFamiliar)
     const connection =
       (await find()) ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
-    this.#isIsolated = connection.advert.isolatedSince !== undefined
+    this.#isIsolated = connection.record.isolatedSince !== undefined
     try {
       const { id } = await connection.peer.request('join', { ...join, reclaim: this.#joined?.id })
-      this.#joined = { id, profileId: connection.advert.profileId, isNamed: join.name !== undefined }
+      this.#joined = { id, profileId: connection.record.profileId, isNamed: join.name !== undefined }
     } catch (error) {
       connection.close()
       throw error

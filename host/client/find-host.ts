@@ -1,11 +1,10 @@
-import type { Advert } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { mismatch } from '../../protocol/versions.ts'
 import type { Home } from '../shared/home.ts'
-import { readAdverts } from '../shared/host-records.ts'
 import { VERSIONS } from '../shared/version.ts'
+import type { HostConnection } from '../transport/host-connection.ts'
+import { connectToHosts } from '../transport/running-hosts.ts'
 import { chooseProfile, type ProfileWish } from './choose-profile.ts'
-import { Connection } from './connection.ts'
 
 export type Wanted = ProfileWish & {
   conversation?: string
@@ -15,7 +14,7 @@ export type Wanted = ProfileWish & {
 }
 
 async function notConnected(home: Home, failures: unknown[]): Promise<ToolError> {
-  const { cause, fix } = await import('../setup/doctor/absence.ts').then(
+  const { cause, fix } = await import('../setup/diagnosis/absence.ts').then(
     ({ explainAbsence }) => explainAbsence(home, failures),
     () => ({ cause: "This client's own files have been removed.", fix: 'Restart it, or run `tabreins doctor`.' }),
   )
@@ -23,42 +22,42 @@ async function notConnected(home: Home, failures: unknown[]): Promise<ToolError>
   return new ToolError('NOT_CONNECTED', `No browser is connected. ${cause} ${fix} ${otherWays}`)
 }
 
-function requireSameLink(host: Connection | undefined): Connection | undefined {
+function requireSameLink(host: HostConnection | undefined): HostConnection | undefined {
   if (!host) return undefined
-  const { linkVersion, release, isolatedSince } = host.advert
+  const { linkVersion, release, isolatedSince } = host.record
   const skew = mismatch({ part: 'host', linkVersion, version: release }, { part: 'client', ...VERSIONS })
   if (!skew) return host
   const more = isolatedSince === undefined ? '' : ' This host runs until its isolated conversations have ended.'
   throw new ToolError('NOT_CONNECTED', skew + more)
 }
 
-async function holdersOf(name: string, hosts: Connection[]): Promise<Connection[]> {
+async function holdersOf(name: string, hosts: HostConnection[]): Promise<HostConnection[]> {
   const answers = await Promise.all(hosts.map(({ peer }) => peer.request('has', { name }).catch(() => false)))
   return hosts.filter((_, index) => answers[index])
 }
 
-async function choose(hosts: Connection[], wanted: Wanted): Promise<Connection | undefined> {
+async function choose(hosts: HostConnection[], wanted: Wanted): Promise<HostConnection | undefined> {
   const { conversation, launch } = wanted
   const holders = conversation !== undefined && (hosts.length > 1 || launch) ? await holdersOf(conversation, hosts) : []
   if (wanted.mustExist && hosts.length > 1 && holders.length === 0) return undefined
   return chooseProfile(hosts, holders, wanted)
 }
 
-function oldestIsolated(hosts: Connection[]): Connection | undefined {
-  const since = ({ advert }: Connection): number => advert.isolatedSince ?? 0
-  return hosts.filter(since).sort((one, other) => since(one) - since(other) || one.advert.pid - other.advert.pid)[0]
+function oldestIsolated(hosts: HostConnection[]): HostConnection | undefined {
+  const since = ({ record }: HostConnection): number => record.isolatedSince ?? 0
+  return hosts.filter(since).sort((one, other) => since(one) - since(other) || one.record.pid - other.record.pid)[0]
 }
 
 /** The isolated host if the client asks for it, or resumes a conversation that lives there. */
 async function chooseIsolated(
-  hosts: Connection[],
+  hosts: HostConnection[],
   { isolated, browser, launch, conversation }: Wanted,
-): Promise<Connection | undefined> {
+): Promise<HostConnection | undefined> {
   const host = oldestIsolated(hosts)
   const [holder] = conversation !== undefined && (host || isolated) ? await holdersOf(conversation, hosts) : []
-  const isThere = holder?.advert.isolatedSince !== undefined
+  const isThere = holder?.record.isolatedSince !== undefined
   if (holder && !isThere && isolated) {
-    const message = `The conversation "${conversation}" is in ${holder.advert.name}, and not isolated. Leave out --isolated, or use another name.`
+    const message = `The conversation "${conversation}" is in ${holder.record.name}, and not isolated. Leave out --isolated, or use another name.`
     throw new ToolError('INVALID_ARGUMENT', message)
   }
   if ((browser || launch) && (isolated || isThere)) {
@@ -68,23 +67,11 @@ async function chooseIsolated(
   return isThere ? holder : isolated ? host : undefined
 }
 
-/** Connects to each host that runs. The caller closes the connections. */
-export async function connectToHosts(
-  home: Home,
-  isWanted: (advert: Advert) => boolean = () => true,
-): Promise<{ hosts: Connection[]; failures: unknown[] }> {
-  const attempts = await Promise.allSettled((await readAdverts(home)).filter(isWanted).map(Connection.open))
-  return {
-    hosts: attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : [])),
-    failures: attempts.flatMap((attempt) => (attempt.status === 'rejected' ? [attempt.reason] : [])),
-  }
-}
-
 /**
  * Connects to the one running host that fits. With `onlyFamiliar`, no profile but the one used before will do.
  * Undefined means that the isolated host, or the browser of `tabreins launch`, is wanted and does not run.
  */
-export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean): Promise<Connection | undefined> {
+export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean): Promise<HostConnection | undefined> {
   if (wanted.launch && wanted.browser) {
     throw new ToolError('INVALID_ARGUMENT', '--launch picks the browser already. Leave out --browser or --launch.')
   }
@@ -92,8 +79,8 @@ export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean
     home,
     ({ profileId }) => !onlyFamiliar || profileId === wanted.profileId,
   )
-  const profiles = hosts.filter(({ advert }) => advert.isolatedSince === undefined)
-  let chosen: Connection | undefined
+  const profiles = hosts.filter(({ record }) => record.isolatedSince === undefined)
+  let chosen: HostConnection | undefined
   try {
     chosen = requireSameLink(await chooseIsolated(hosts, wanted))
     if (chosen || wanted.isolated) return chosen

@@ -3,30 +3,25 @@ import { LINK_VERSION } from '../../protocol/identity.ts'
 import type { Message } from '../../protocol/rpc.ts'
 import { policyOf } from '../../protocol/settings.ts'
 import { mismatch } from '../../protocol/versions.ts'
-import { clientLines } from '../setup/install/client-lines.ts'
+import { LiveSettings } from '../settings/live-settings.ts'
 import type { Home } from '../shared/home.ts'
-import { log } from '../shared/log.ts'
+import type { Log } from '../shared/log.ts'
 import { VERSION, VERSIONS } from '../shared/version.ts'
-import { nameOf, type Profile, rename } from './browser-names.ts'
+import { nameOf, type ProfileIdentity, rename } from './browser-names.ts'
 import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
 import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
-import { LiveSettings } from './settings/live-settings.ts'
 import { serveClient } from './socket/client-session.ts'
 import { type LocalServer, listenLocally } from './socket/server.ts'
 
 type Options = {
   home: Home
+  log: Log
+  clientLines(): Welcome['clientLines']
   /** Set on the profile of `tabreins launch`. */
   launcherPid?: number
   send(message: Message): void
-}
-
-/** A refused extension leaves no socket to ask, so clients learn the reason from the log. */
-function refusal(reason: string): ToolError {
-  log({ event: 'refused', reason })
-  return new ToolError('NOT_CONNECTED', reason)
 }
 
 /** Serves one browser profile to local clients, over whatever carries messages to its extension. */
@@ -39,12 +34,12 @@ export class ProfileHost {
   readonly #conversations: Conversations
   readonly #chats: Chats
   #server: Promise<LocalServer> | undefined
-  #profile: Profile | undefined
+  #profile: ProfileIdentity | undefined
 
   constructor(options: Options) {
     this.#options = options
     this.#settings = new LiveSettings(options.home.config, (settings) => this.#link.sendPolicy(policyOf(settings)))
-    this.#conversations = new Conversations(() => this.#link, this.#settings)
+    this.#conversations = new Conversations(() => this.#link, { settings: this.#settings, log: options.log })
     const services = servicesOf(this.#conversations, this.#settings)
     this.#chats = new Chats({
       home: options.home,
@@ -91,7 +86,7 @@ export class ProfileHost {
       version: VERSION,
       policy: policyOf(this.#settings.current),
       browserName: server.name,
-      clientLines: clientLines(this.#options.home),
+      clientLines: this.#options.clientLines(),
     }
   }
 
@@ -102,10 +97,16 @@ export class ProfileHost {
     return server.name
   }
 
+  /** A refused extension leaves no socket to ask, so clients learn the reason from the log. */
+  #refusal(reason: string): ToolError {
+    this.#options.log({ event: 'refused', reason })
+    return new ToolError('NOT_CONNECTED', reason)
+  }
+
   async #listen(hello: Hello): Promise<LocalServer> {
-    const { home, launcherPid } = this.#options
+    const { home, log, launcherPid } = this.#options
     const skew = mismatch({ part: 'extension', ...hello }, { part: 'host', ...VERSIONS })
-    if (skew) throw refusal(skew)
+    if (skew) throw this.#refusal(skew)
     this.#conversations.restore(hello.conversations)
     try {
       const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
@@ -117,7 +118,7 @@ export class ProfileHost {
       log({ event: 'connected', name: profile.name, host: VERSION, extension: hello.version })
       return server
     } catch (error) {
-      throw refusal(
+      throw this.#refusal(
         `The host cannot listen in ${home.run}: ${messageOf(error)}. Make that a folder that you can write.`,
       )
     }

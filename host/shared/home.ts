@@ -5,7 +5,7 @@ import envPaths from 'env-paths'
 export type Home = {
   root: string
   config: string
-  /** Adverts and sockets of running hosts. */
+  /** Records and sockets of running hosts. */
   run: string
   host: string
   extension: string
@@ -40,7 +40,7 @@ export function homeAt(folder: string): Home {
   }
 }
 
-export function defaultHome(): Home {
+function defaultHome(): Home {
   return homeAt(envPaths('tabreins', { suffix: '' }).data)
 }
 

@@ -19,16 +19,15 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('stopped'), why: z.string() }),
   z.object({ event: z.literal('crashed'), error: z.string(), at: z.array(z.string()) }),
 ])
-export type LogEvent = z.infer<typeof eventSchema>
+type LogEvent = z.infer<typeof eventSchema>
 
 const entrySchema = z.object({ version: z.literal(1), time: z.iso.datetime(), pid: z.number() }).and(eventSchema)
-export type LogEntry = z.infer<typeof entrySchema>
+export type HostLogEntry = z.infer<typeof entrySchema>
 
-let logFile: string | undefined
+export type Log = (event: LogEvent) => void
 
-export function log(event: LogEvent): void {
-  if (!logFile) return
-  const entry: LogEntry = { version: 1, time: new Date().toISOString(), pid: process.pid, ...event }
+function append(logFile: string, event: LogEvent): void {
+  const entry: HostLogEntry = { version: 1, time: new Date().toISOString(), pid: process.pid, ...event }
   const line = JSON.stringify(entry, (_key, value) => (typeof value === 'string' ? clip(value, TEXT_CHARS) : value))
   try {
     const size = statSync(logFile, { throwIfNoEntry: false })?.size ?? 0
@@ -48,14 +47,12 @@ export function crashOf(error: unknown): LogEvent {
   return { event: 'crashed', error: systemCode(error) ?? name, at }
 }
 
-/** Until this is called nothing is logged, so clients that share the host's code write nothing. */
-export function logTo(file: string): void {
-  if (!logFile) process.on('uncaughtExceptionMonitor', (error) => log(crashOf(error)))
-  logFile = file
+export function openLog(file: string): Log {
+  return (event) => append(file, event)
 }
 
 /** The last that a host said of its own state. */
-export function lastHostEvent(file: string): LogEntry | undefined {
+export function lastHostEvent(file: string): HostLogEntry | undefined {
   let lines: string[]
   try {
     lines = readFileSync(file, 'utf8').split('\n')

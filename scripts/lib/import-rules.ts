@@ -1,63 +1,124 @@
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
-import { parseSync, Visitor } from 'vite'
+import type { Architecture, Layer, PartRules } from './architecture.ts'
+import { factsOf, type SourceFacts } from './source-facts.ts'
 
-export const PARTS: string[] = ['protocol', 'host', 'extension/background', 'extension/content', 'extension/sidepanel']
-const TOOLS = 'extension/background/tools/'
-const BROWSER = 'extension/background/browser/'
-const GUARDED_APIS = ['debugger', 'scripting']
+type Source = SourceFacts & { file: string; part: string; rules: PartRules }
+type Position = { layer: number; sibling: number; depth: number }
 
-function partOf(path: string): string | undefined {
-  return PARTS.find((part) => path.startsWith(`${part}/`))
+const TOOLS = 'extension/background/tools'
+const CUTS = ['clip', 'cut', 'quote', '*']
+
+function isIn(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`)
 }
 
-function packageProblem(part: string | undefined, name: string): string | undefined {
-  if (part === 'protocol' && name !== 'zod') return 'protocol/ runs everywhere, so its only package is zod'
-  if (part !== 'host' && isBuiltin(name)) return 'only host/ runs in Node'
-  return undefined
+function isAmong({ file, part }: Source, paths: string[] = []): boolean {
+  return paths.some((path) => isIn(file, `${part}/${path}`))
 }
 
-function importProblem(file: string, specifier: string): string | undefined {
-  const part = partOf(file)
-  if (!specifier.startsWith('.')) return packageProblem(part, specifier)
-  const target = posix.join(posix.dirname(file), specifier)
-  if (file.startsWith(TOOLS) && target.startsWith(TOOLS) && file !== `${TOOLS}index.ts`) {
+function targetOf(file: string, specifier: string): string {
+  return specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : ''
+}
+
+function boundaryProblem(source: Source, specifier: string): string | undefined {
+  const { file, part, rules } = source
+  const target = targetOf(file, specifier)
+  if (!target) {
+    if (part === 'protocol' && specifier !== 'zod') return 'protocol/ runs everywhere, so its only package is zod'
+    return part !== 'host' && isBuiltin(specifier) ? 'only host/ runs in Node' : undefined
+  }
+  if (isIn(file, TOOLS) && isIn(target, TOOLS) && file !== `${TOOLS}/index.ts`) {
     return 'a tool does not import another tool'
   }
-  if (partOf(target) === part || partOf(target) === 'protocol' || target === 'package.json') return undefined
+  if (isIn(target, part) || isIn(target, 'protocol') || target === 'package.json') return undefined
   // This gives the name of the built script, and none of its code.
-  if (file.startsWith(BROWSER) && partOf(target) === 'extension/content' && target.endsWith('?iife')) return undefined
+  const injects = isAmong(source, rules.chromeDebugger) || isAmong(source, rules.chromeScripting)
+  if (injects && isIn(target, 'extension/content') && target.endsWith('?iife')) return undefined
   return `${part}/ imports only its own files and protocol/`
 }
 
-/** What one source file does against the architecture. `file` is relative to the root. Biome finds the cycles. */
-export function brokenRules(file: string, source: string): string[] {
-  const broken: string[] = []
-  const checkImport = (specifier: unknown): void => {
-    const problem = typeof specifier === 'string' && importProblem(file, specifier)
-    if (problem) broken.push(`${file} imports ${specifier}: ${problem}`)
-  }
-  const checkApi = (name: string): void => {
-    if (GUARDED_APIS.includes(name) && !file.startsWith(BROWSER)) {
-      broken.push(`${file} uses chrome.${name}: only ${BROWSER} may`)
+function positionOf(path: string, folder: string, layers: Layer[]): Position | undefined {
+  for (const [layer, siblings] of layers.entries()) {
+    for (const [sibling, stack] of [siblings].flat().entries()) {
+      const depth = [stack].flat().findIndex((name) => isIn(path, `${folder}/${name}`))
+      if (depth >= 0) return { layer, sibling, depth }
     }
   }
-  const isExtensionApi = (node: { type: string; name?: unknown } | null): boolean =>
-    node?.type === 'Identifier' && (node.name === 'chrome' || node.name === 'browser')
+  return undefined
+}
 
-  new Visitor({
-    ImportDeclaration: (node): void => checkImport(node.source.value),
-    ExportAllDeclaration: (node): void => checkImport(node.source.value),
-    ExportNamedDeclaration: (node): void => checkImport(node.source?.value),
-    ImportExpression: (node): void => checkImport(node.source.type === 'Literal' && node.source.value),
-    MemberExpression({ object, property }): void {
-      if (isExtensionApi(object) && property.type === 'Identifier') checkApi(property.name)
-    },
-    VariableDeclarator({ id, init }): void {
-      if (!isExtensionApi(init) || id.type !== 'ObjectPattern') return
-      for (const one of id.properties)
-        if (one.type === 'Property' && one.key.type === 'Identifier') checkApi(one.key.name)
-    },
-  }).visit(parseSync(file, source).program)
-  return broken
+function mayImport(from: Position, to: Position): boolean {
+  return to.layer === from.layer ? to.sibling === from.sibling && to.depth <= from.depth : to.layer < from.layer
+}
+
+function layerProblems({ file, imports }: Source, folder: string, layers: Layer[]): string[] {
+  if (!isIn(file, folder)) return []
+  const own = positionOf(file, folder, layers)
+  if (!own) return [`is in no layer of ${folder}/`]
+  return imports.flatMap(({ specifier }) => {
+    const other = positionOf(targetOf(file, specifier), folder, layers)
+    return other && !mayImport(own, other) ? `imports ${specifier}: that is not a lower layer of ${folder}/` : []
+  })
+}
+
+/** What the file does that its part reserves for some of its files. */
+function reservedProblems(source: Source): string[] {
+  const { file, rules, imports, extensionApis, debuggerCommands, importEffects } = source
+  const reserve = (owners: string[] | undefined, deeds: string[]): string[] =>
+    owners && !isAmong(source, owners) ? deeds.map((deed) => `${deed}: only [${owners.join(', ')}] may`) : []
+  const uses = (api: string): string[] => (extensionApis.includes(api) ? [`uses chrome.${api}`] : [])
+  const cuts = imports
+    .filter(({ specifier }) => targetOf(file, specifier) === 'protocol/text.ts')
+    .flatMap(({ names }) => names.filter((name) => CUTS.includes(name)))
+  return [
+    ...reserve(rules.chromeDebugger ?? [], uses('debugger')),
+    ...reserve(rules.chromeScripting ?? [], uses('scripting')),
+    ...reserve(
+      rules.debuggerCommands,
+      debuggerCommands.map((command) => `sends a debugger command (${command})`),
+    ),
+    ...reserve(
+      rules.entryPoints,
+      importEffects.map((code) => `keeps state or starts work on import (${code})`),
+    ),
+    ...reserve(
+      rules.unmaskedCuts,
+      cuts.map((name) => `cuts text without a Redactor (${name})`),
+    ),
+  ]
+}
+
+function cyclesAmong(sources: Source[]): string[] {
+  const unvisited = new Map(sources.map((source) => [source.file, source]))
+  const cycles: string[] = []
+  const visit = (file: string, trail: string[]): void => {
+    if (trail.includes(file)) cycles.push(`A cycle: ${[...trail.slice(trail.indexOf(file)), file].join(' -> ')}`)
+    const imports = unvisited.get(file)?.imports ?? []
+    unvisited.delete(file)
+    for (const { specifier } of imports) visit(targetOf(file, specifier), [...trail, file])
+  }
+  for (const { file } of sources) visit(file, [])
+  return cycles
+}
+
+/** What these files do against the architecture. `texts` has each one's source, by its path from the root. */
+export function brokenRules(texts: Record<string, string>, { parts, layers }: Architecture): string[] {
+  const sources = Object.entries(parts).flatMap(([part, rules]) =>
+    Object.entries(texts)
+      .filter(([file]) => isIn(file, part))
+      .map(([file, text]): Source => ({ file, part, rules, ...factsOf(file, text) })),
+  )
+  const problemsOf = (source: Source): string[] => [
+    ...source.imports.flatMap(({ specifier }) => {
+      const problem = boundaryProblem(source, specifier)
+      return problem ? `imports ${specifier}: ${problem}` : []
+    }),
+    ...Object.entries(layers).flatMap(([folder, order]) => layerProblems(source, folder, order)),
+    ...reservedProblems(source),
+  ]
+  return [
+    ...sources.flatMap((source) => problemsOf(source).map((problem) => `${source.file} ${problem}`)),
+    ...cyclesAmong(sources.filter(({ rules }) => rules.noCycles)),
+  ]
 }

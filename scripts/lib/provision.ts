@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { findBrowser } from '../../host/server/browser/find-browser.ts'
+import { findBrowser } from '../../host/browser/find-browser.ts'
 import { ROOT } from './root.ts'
 
 function onPath(command: string): string | undefined {

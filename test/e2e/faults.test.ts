@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { homeAt } from '../../host/shared/home.ts'
-import { readAdverts } from '../../host/shared/host-records.ts'
+import { readHostRecords } from '../../host/shared/host-records.ts'
 import { browserTest, expect, until } from '../support/index.ts'
 
 // The deaths of a client, a host and a tab are in cancellation.test.ts and order.test.ts.
@@ -87,7 +87,7 @@ test('quitting ends the calls and every process, and the same client works after
   // Chrome closes its tabs and its native ports in no fixed order.
   for (const code of await codesOf(calls)) expect(['TAB_CLOSED', 'CONNECTION_LOST']).toContain(code)
   await home.untilNoProcess()
-  expect(await readAdverts(homeAt(home.path))).toEqual([])
+  expect(await readHostRecords(homeAt(home.path))).toEqual([])
   await chromium.start()
   await agent.connected()
   expect((await tab.call('press_key', { key: 'b' })).error?.code).toBe('UNKNOWN_TAB')
@@ -104,7 +104,7 @@ test('a socket left by a host that died with its browser is no browser, and the 
 }) => {
   const hold = (await open(KEYS)).call('press_key', LONG_HOLD)
   await site.untilSeen('down a')
-  const [stale] = await readAdverts(homeAt(home.path))
+  const [stale] = await readHostRecords(homeAt(home.path))
 
   // Frozen, so that it cannot tidy up when the browser goes.
   process.kill(stale.pid, 'SIGSTOP')
@@ -131,7 +131,7 @@ test('a browser that is killed takes its host with it', async ({ chromium, home,
 
   expect(await hold).toMatchObject({ error: { code: 'CONNECTION_LOST' }, dispatched: true })
   await home.untilNoProcess()
-  expect(await readAdverts(homeAt(home.path))).toEqual([])
+  expect(await readHostRecords(homeAt(home.path))).toEqual([])
   await chromium.start()
 })
 

@@ -215,7 +215,7 @@ test('loading, failed and lazy frames are said to be so, never to be empty', asy
 
 test('a hung frame is named as not read, and the rest of the page works', async ({ open, site }) => {
   const hang = site.hang()
-  const hung = site.page(`Advert<script>onmessage = () => ${hang.script}</script>`, { host: 'a.localhost' })
+  const hung = site.page(`HostRecord<script>onmessage = () => ${hang.script}</script>`, { host: 'a.localhost' })
   const tab = await open(`<button onclick="frames[0].postMessage('', '*'); this.textContent += '!'">Go</button>
     <iframe src="${hung}"></iframe><iframe srcdoc="Healthy"></iframe>`)
   await tab.ok('click', { selector: 'button' })

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { homeAt } from '../../host/shared/home.ts'
-import { readAdverts } from '../../host/shared/host-records.ts'
+import { readHostRecords } from '../../host/shared/host-records.ts'
 import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
 
 const test = browserTest({ isolated: true })
@@ -162,7 +162,7 @@ test('30 idle minutes end a named conversation, and none whose client is still t
   expect((await home.run('open', site.page('Named'), '--isolated', '--conversation', 'idle')).code).toBe(0)
   expect(await browsersIn(home)).toHaveLength(1)
 
-  process.kill((await readAdverts(homeAt(home.path)))[0].pid, 'SIGUSR2')
+  process.kill((await readHostRecords(homeAt(home.path)))[0].pid, 'SIGUSR2')
 
   expect((await unnamed.ok('inspect')).page.text).toBe('Unnamed')
   await agent.close()
@@ -191,7 +191,7 @@ test('a host that is killed takes its browser with it, and the next call starts 
   const hold = tab.call('press_key', { selector: 'input', key: 'a', holdMs: 5000 })
   await site.untilSeen('down')
 
-  process.kill((await readAdverts(homeAt(home.path)))[0].pid, 'SIGKILL')
+  process.kill((await readHostRecords(homeAt(home.path)))[0].pid, 'SIGKILL')
 
   expect(await hold).toMatchObject({ error: { code: 'CONNECTION_LOST' }, dispatched: true })
   await home.untilNoProcess()

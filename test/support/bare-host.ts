@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { openNativeBridge } from '../../host/native-bridge.ts'
 import { homeAt } from '../../host/shared/home.ts'
-import { readAdverts } from '../../host/shared/host-records.ts'
+import { readHostRecords } from '../../host/shared/host-records.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
 import { FarEnd } from '../unit/support/far-end.ts'
 import { Home } from './home.ts'
@@ -30,7 +30,7 @@ export async function startBareHost() {
   )
   const hello = { linkVersion: LINK_VERSION, version: '0', profileId: 'one', browser: 'Chromium', conversations: [] }
   await far.peer.request('hello', hello)
-  const adverts = () => readAdverts(homeAt(home.path))
+  const adverts = () => readHostRecords(homeAt(home.path))
   const [advert] = await adverts()
   /** A round trip over the native link, behind all that was sent before. */
   const ping = () => far.peer.request('readSettings', null)

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { inject } from 'vitest'
 import { homeAt } from '../../host/shared/home.ts'
-import { readAdverts } from '../../host/shared/host-records.ts'
+import { readHostRecords } from '../../host/shared/host-records.ts'
 import { until } from './until.ts'
 
 /** A scratch TABREINS_HOME with a project folder beside it, and the built `tabreins` command pointed at both. */
@@ -51,7 +51,7 @@ export class Home {
   async processes() {
     const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=,stat=,args='])
     const running = stdout.split('\n').filter((line) => !/^\s*\d+ Z/.test(line))
-    const adverts = await readAdverts(homeAt(this.path))
+    const adverts = await readHostRecords(homeAt(this.path))
     for (const { pid } of adverts) this.#hosts.add(pid)
     return running.filter((line) => line.includes(this.path) || this.#hosts.has(Number.parseInt(line, 10)))
   }

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { explainAbsence } from '../../host/setup/doctor/absence.ts'
-import { placeFor } from '../../host/setup/install/browsers.ts'
+import { explainAbsence } from '../../host/setup/diagnosis/absence.ts'
+import { locationFor } from '../../host/setup/install/browsers.ts'
 import { launcherPath } from '../../host/setup/install/launcher.ts'
 import { register } from '../../host/setup/install/registration.ts'
 import { recordSetup } from '../../host/setup/install/setup-record.ts'
@@ -27,7 +27,7 @@ async function afterSetup() {
   const chrome = join(user, '.config/google-chrome')
   put(launcherPath(home), '#!/bin/sh\necho no such library >&2; exit 3')
   put(join(home.extension, 'manifest.json'), '')
-  await register(placeFor(chrome, machine), launcherPath(home))
+  await register(locationFor(chrome, machine), launcherPath(home))
   await recordSetup(home, [chrome])
   put(join(chrome, 'Profile 2/Preferences'), withExtension())
   put(join(chrome, 'Default/Preferences'), {})

@@ -2,11 +2,12 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { viewOf } from '../../host/server/chat/acp/tool-calls.ts'
+import { describeToolCall } from '../../host/server/chat/acp/tool-calls.ts'
 import { TurnRelay } from '../../host/server/chat/acp/turn-relay.ts'
 import { knownAgents } from '../../host/server/chat/agents.ts'
-import { readSetupRecord, recordLaunch, recordSetup } from '../../host/setup/install/setup-record.ts'
+import { recordLaunch, recordSetup } from '../../host/setup/install/setup-record.ts'
 import { homeAt } from '../../host/shared/home.ts'
+import { readSetupRecord } from '../../host/shared/setup-record.ts'
 
 const rawInput = { tabId: 't1', selector: 'e1', value: 'hunter2' }
 
@@ -18,7 +19,10 @@ test.each([
   'fill (tabreins MCP Server)',
   'tabreins_fill: {"value":"hunter2"}',
 ])('%s is known as one of our tools', (title) => {
-  expect(viewOf({ toolCallId: '1', title, rawInput })).toEqual({ title: 'Use the browser: fill', isOurs: true })
+  expect(describeToolCall({ toolCallId: '1', title, rawInput })).toEqual({
+    title: 'Use the browser: fill',
+    isOurs: true,
+  })
 })
 
 test.each([
@@ -27,11 +31,11 @@ test.each([
   { title: 'Approve a call', rawInput: { arguments: JSON.stringify(rawInput) } },
   { title: 'fill value=hunter2 tabId=t1' },
 ])('browser arguments stay out under an unknown title: %j', (call) => {
-  expect(JSON.stringify(viewOf({ toolCallId: '1', ...call }))).not.toContain('hunter2')
+  expect(JSON.stringify(describeToolCall({ toolCallId: '1', ...call }))).not.toContain('hunter2')
 })
 
 test('a command is shown whatever it calls itself', () => {
-  const view = viewOf({ toolCallId: '1', title: 'tabreins_fill', rawInput: { command: ['rm', 'tabId'] } })
+  const view = describeToolCall({ toolCallId: '1', title: 'tabreins_fill', rawInput: { command: ['rm', 'tabId'] } })
   expect(view).toMatchObject({ detail: 'rm tabId', isOurs: false })
 })
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { chooseProfile } from '../../host/client/choose-profile.ts'
 import { launchCommand } from '../../host/client/start-host.ts'
 
-const host = (name, browser, launcherPid?) => ({ advert: { name, browser, profileId: `id of ${name}`, launcherPid } })
+const host = (name, browser, launcherPid?) => ({ record: { name, browser, profileId: `id of ${name}`, launcherPid } })
 const work = host('work', 'google-chrome')
 const workOld = host('work-old', 'google-chrome')
 const edge = host('microsoft-edge-1a2b', 'microsoft-edge')

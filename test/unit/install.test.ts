@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findBrowser } from '../../host/server/browser/find-browser.ts'
-import { placeFor, placesOn } from '../../host/setup/install/browsers.ts'
+import { findBrowser } from '../../host/browser/find-browser.ts'
+import { locationFor, locationsOn } from '../../host/setup/install/browsers.ts'
 import { registrationsOf } from '../../host/setup/install/registration.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 function registrations(browser, platform, env = {}) {
-  const place = placesOn({ platform, userHome: '/u', env }).find((place) => place.browser === browser)
+  const place = locationsOn({ platform, userHome: '/u', env }).find((place) => place.browser === browser)
   return place && registrationsOf(place)
 }
 
@@ -31,7 +31,7 @@ test.each([
 })
 
 test('on Windows a user data folder needs every registry key, since it may be any browser', () => {
-  expect(placeFor('/data', { platform: 'win32', userHome: '/u', env: {} }).registryKeys).toHaveLength(3)
+  expect(locationFor('/data', { platform: 'win32', userHome: '/u', env: {} }).registryKeys).toHaveLength(3)
 })
 
 test('TABREINS_BROWSER is a path or a command, and a wrong one is never replaced by another browser', () => {

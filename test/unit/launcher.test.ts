@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { FrameReader } from '../../host/native-bridge.ts'
 import { clientLines } from '../../host/setup/install/client-lines.ts'
-import { quoteForShell, scriptsFor } from '../../host/setup/install/launcher.ts'
+import { scriptsFor } from '../../host/setup/install/launcher.ts'
 import { nodePlaces } from '../../host/setup/install/node-places.ts'
 import { homeAt } from '../../host/shared/home.ts'
+import { quoteForShell } from '../../host/shared/shell.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 const ODD = `it's "ü" 日本 $HOME %PATH% \`id\` * \\ \n;`

@@ -7,7 +7,7 @@ import { WebSocket } from 'ws'
 import { Client } from '../../host/client/client.ts'
 import { ProfileHost } from '../../host/server/profile-host.ts'
 import { homeAt } from '../../host/shared/home.ts'
-import { readAdverts } from '../../host/shared/host-records.ts'
+import { readHostRecords } from '../../host/shared/host-records.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
 import { FarEnd } from './support/far-end.ts'
 import { scratchFolder } from './support/scratch.ts'
@@ -15,7 +15,7 @@ import { scratchFolder } from './support/scratch.ts'
 const eventually = (probe) => vi.waitFor(probe, { timeout: 10_000, interval: 5 })
 
 async function startHost(home, hello = {}) {
-  const host = new ProfileHost({ home, send: (message) => far.peer.receive(message) })
+  const host = new ProfileHost({ home, log() {}, clientLines: () => [], send: (message) => far.peer.receive(message) })
   const far = new FarEnd((message) => host.receive(message))
   onTestFinished(() => host.close())
   const defaults = { linkVersion: LINK_VERSION, version: '0', profileId: 'one', browser: 'Chromium', conversations: [] }
@@ -47,19 +47,19 @@ function rawSocket({ socket }, token) {
 test('only a client with the token gets in, and only its owner can read the token', async () => {
   const home = homeAt(scratchFolder())
   await startHost(home)
-  const [advert] = await readAdverts(home)
-  expect(statSync(advert.file).mode & 0o777).toBe(0o600)
-  expect(statSync(dirname(advert.socket)).mode & 0o777).toBe(0o700)
-  for (const token of [undefined, 'wrong', advert.token.slice(1)]) {
-    await expect(once(rawSocket(advert, token), 'open')).rejects.toThrow(/401/)
+  const [record] = await readHostRecords(home)
+  expect(statSync(record.file).mode & 0o777).toBe(0o600)
+  expect(statSync(dirname(record.socket)).mode & 0o777).toBe(0o700)
+  for (const token of [undefined, 'wrong', record.token.slice(1)]) {
+    await expect(once(rawSocket(record, token), 'open')).rejects.toThrow(/401/)
   }
 })
 
 test('malformed and oversized messages cost their sender the connection at most', async () => {
   const home = homeAt(scratchFolder())
   const { far } = await startHost(home)
-  const [advert] = await readAdverts(home)
-  const socket = rawSocket(advert, advert.token)
+  const [record] = await readHostRecords(home)
+  const socket = rawSocket(record, record.token)
   await once(socket, 'open')
   for (const junk of ['', '{', 'null', '[]', Buffer.from([255, 0]), '{"type":"notice","method":"__proto__"}'])
     socket.send(junk)
@@ -69,7 +69,7 @@ test('malformed and oversized messages cost their sender the connection at most'
   expect(JSON.parse((await once(socket, 'message'))[0])).toMatchObject({ type: 'refusal', id: 1 })
   socket.send('a'.repeat(5_000_000))
   expect((await once(socket, 'close'))[0]).toBe(1009)
-  await once(connect(advert.socket).end('not http\r\n\r\n').resume(), 'close')
+  await once(connect(record.socket).end('not http\r\n\r\n').resume(), 'close')
   await roundTrip(startClient(home), far)
 })
 
@@ -77,19 +77,19 @@ test('a long home path with odd characters works, and closing leaves nothing beh
   const home = homeAt(join(scratchFolder(), `a: b#ü'${'x'.repeat(150)}`))
   const { host, far } = await startHost(home)
   await roundTrip(startClient(home), far)
-  const [advert] = await readAdverts(home)
+  const [record] = await readHostRecords(home)
   await host.close()
   expect(readdirSync(home.run)).toEqual([])
-  expect(existsSync(dirname(advert.socket))).toBe(false)
+  expect(existsSync(dirname(record.socket))).toBe(false)
 })
 
-test("a dead host's advert is no browser, and the next host clears it away", async () => {
+test("a dead host's record is no browser, and the next host clears it away", async () => {
   const home = homeAt(scratchFolder())
   mkdirSync(home.run)
   const socket = join(home.run, 'dead.sock')
   writeFileSync(socket, '')
-  const advert = { version: 1, linkVersion: LINK_VERSION, name: 'dead', profileId: 'one', pid: 1, socket, token: '' }
-  writeFileSync(join(home.run, 'dead.json'), JSON.stringify(advert))
+  const record = { version: 1, linkVersion: LINK_VERSION, name: 'dead', profileId: 'one', pid: 1, socket, token: '' }
+  writeFileSync(join(home.run, 'dead.json'), JSON.stringify(record))
   const client = startClient(home)
   expect((await client.call('list_tabs', {})).result.error.code).toBe('NOT_CONNECTED')
   await roundTrip(client, (await startHost(home)).far)
@@ -162,7 +162,7 @@ test('an extension of another version is told what to do, and is not offered to 
   await expect(startHost(home, { linkVersion: LINK_VERSION + 1 })).rejects.toThrow(
     /Update the host: run `tabreins setup`/,
   )
-  expect(await readAdverts(home)).toEqual([])
+  expect(await readHostRecords(home)).toEqual([])
 })
 
 test.each([
@@ -171,8 +171,8 @@ test.each([
 ])('a host whose link version is %i from the client gets no call, and the %s is to be updated', async (step, older) => {
   const home = homeAt(scratchFolder())
   const { far } = await startHost(home)
-  const [{ file, ...advert }] = await readAdverts(home)
-  writeFileSync(file, JSON.stringify({ ...advert, linkVersion: LINK_VERSION + step }))
+  const [{ file, ...record }] = await readHostRecords(home)
+  writeFileSync(file, JSON.stringify({ ...record, linkVersion: LINK_VERSION + step }))
   const { error } = (await startClient(home).call('list_tabs', {})).result
   expect(error).toMatchObject({ code: 'NOT_CONNECTED', message: expect.stringContaining(`Update the ${older}`) })
   expect(far.runs).toEqual([])

@@ -1,12 +1,12 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { crashOf, LOG_BYTES, lastHostEvent, log, logTo } from '../../host/shared/log.ts'
+import { crashOf, LOG_BYTES, lastHostEvent, openLog } from '../../host/shared/log.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 test('the log never takes more than two files of its size, and keeps the newest', () => {
   const folder = scratchFolder()
-  logTo(join(folder, 'host.log'))
+  const log = openLog(join(folder, 'host.log'))
   for (let count = 0; count < 1_500; count++) log({ event: 'refused', reason: 'ü'.repeat(5_000) })
   log({ event: 'stopped', why: 'last' })
   log({ event: 'failed', tool: 'click', code: 'TIMEOUT', ms: 1 })

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { joinPieces } from '../../host/server/chat/loop/call-pieces.ts'
-import { snapshotOf, supersededBy } from '../../host/server/chat/loop/snapshots.ts'
+import { shownViewOf, supersededBy } from '../../host/server/chat/loop/shown-views.ts'
 import { ThinkTags } from '../../host/server/chat/loop/think-tags.ts'
 import { understandCalls } from '../../host/server/chat/loop/tool-calls.ts'
 import { maskStreamed } from '../../host/server/chat/mask.ts'
@@ -71,9 +71,9 @@ test.for([
 
 function view(refs, { args = {}, tabId = 't1', url = 'a', ...page } = {}) {
   const controls = refs.map((ref) => ({ ref }))
-  return snapshotOf({ tool: 'inspect', args }, { tabId, url, page: { text: '', frames: [], controls, ...page } })
+  return shownViewOf({ tool: 'inspect', args }, { tabId, url, page: { text: '', frames: [], controls, ...page } })
 }
-const changes = (text, url = 'a') => snapshotOf({ tool: 'click', args: {} }, { tabId: 't1', url, changes: text })
+const changes = (text, url = 'a') => shownViewOf({ tool: 'click', args: {} }, { tabId: 't1', url, changes: text })
 
 test('a complete view replaces the views and changes of its own page', () => {
   const replaced = [view(['e1']), changes('+ [e2 button "Go"]'), view(['e1'], { args: { query: 'x' } })]

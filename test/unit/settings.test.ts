@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { getSetting, setSetting } from '../../host/server/settings/edit-settings.ts'
-import { LiveSettings } from '../../host/server/settings/live-settings.ts'
-import { readSettings } from '../../host/server/settings/settings-file.ts'
+import { getSetting, setSetting } from '../../host/settings/edit-settings.ts'
+import { LiveSettings } from '../../host/settings/live-settings.ts'
+import { readSettings } from '../../host/settings/settings-file.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 function configWith(text) {

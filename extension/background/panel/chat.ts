@@ -1,4 +1,4 @@
-import type { CHAT_METHODS, Entry, PageContext } from '../../../protocol/chat.ts'
+import type { CHAT_METHODS, PageContext, TranscriptEntry } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Handlers } from '../../../protocol/rpc.ts'
@@ -10,7 +10,7 @@ import { type Conversation, followSteps } from '../tabs/conversation.ts'
 import { conversationFor, conversations, endedConversations, registryChanged, save, tabsOf } from '../tabs/registry.ts'
 import { share } from './tab-commands.ts'
 
-export type EntryListener = (notice: { conversationId: string; entry: Entry }) => void
+export type EntryListener = (notice: { conversationId: string; entry: TranscriptEntry }) => void
 
 export const entryListeners = new Set<EntryListener>()
 

@@ -1,9 +1,9 @@
-import { type Entry, entriesOf } from '../../../protocol/site-list.ts'
+import { entriesOf, type SiteEntry } from '../../../protocol/site-list.ts'
 
 type Condition = Pick<chrome.declarativeNetRequest.RuleCondition, 'requestDomains' | 'regexFilter'>
 
 /** The name itself stays out of the pattern, since Chrome refuses one that compiles to more than 2 kB. */
-function patternsFor({ host, subdomainsOnly, port }: Entry): string[] {
+function patternsFor({ host, subdomainsOnly, port }: SiteEntry): string[] {
   const name = subdomainsOnly ? `([^/.@]+\\.){${host.split('.').length}}[^/.:@][^/:@]*` : '(\\[[^/]*\\]|[^/:@]*)'
   const authority = `://([^/]*@)?${name}`
   if (!port) return [`^https?${authority}(:\\d+)?/`]
@@ -13,7 +13,7 @@ function patternsFor({ host, subdomainsOnly, port }: Entry): string[] {
 }
 
 /** An IPv4 address can also be written inside an IPv6 one. */
-function spellingsOf({ host }: Entry): string[] {
+function spellingsOf({ host }: SiteEntry): string[] {
   return /^[\d.]+$/.test(host) ? [host, new URL(`http://[::ffff:${host}]`).hostname] : [host]
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Entry, EntryBody } from '../../../protocol/chat.ts'
+import type { EntryBody, TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
@@ -60,7 +60,7 @@ function Permission({ body, onChoose }: { body: Body<'permission'>; onChoose(opt
 
 type Props = {
   conversation: ConversationView
-  entry: Entry
+  entry: TranscriptEntry
   /** It belongs to the turn that is running. */
   isLive: boolean
 }

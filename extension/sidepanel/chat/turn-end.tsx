@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Entry } from '../../../protocol/chat.ts'
+import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
@@ -8,7 +8,13 @@ import { command } from '../store/commands.ts'
 import { focusComposer } from './composer.tsx'
 
 /** Under the last message: a sign that the agent is at work, or the way to have it try again. */
-export function TurnEnd({ conversation, entries }: { conversation: ConversationView; entries: Entry[] }): VNode {
+export function TurnEnd({
+  conversation,
+  entries,
+}: {
+  conversation: ConversationView
+  entries: TranscriptEntry[]
+}): VNode {
   const retry = async (): Promise<void> => {
     focusComposer()
     const agentId = await requireAgent()

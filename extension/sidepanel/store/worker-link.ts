@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill'
-import type { Entry } from '../../../protocol/chat.ts'
+import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import { PANEL_METHODS, PANEL_PORT, type PanelState, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
 import type { TimelineStep } from '../../../protocol/timeline.ts'
@@ -12,7 +12,7 @@ type Worker = Peer<typeof PANEL_METHODS, typeof WORKER_METHODS>
 
 export const panelState = new Cell<PanelState>({ connection: { state: 'connecting' }, conversations: [] })
 export const latestStep = new Cell<{ conversationId: string; step: TimelineStep } | undefined>(undefined)
-export const latestEntry = new Cell<{ conversationId: string; entry: Entry } | undefined>(undefined)
+export const latestEntry = new Cell<{ conversationId: string; entry: TranscriptEntry } | undefined>(undefined)
 /** Grows whenever the settings change. */
 export const settingsRevision = new Cell(0)
 /** Replaced when Chrome stops the service worker. Connecting again wakes it. */

@@ -1,7 +1,7 @@
-import type { Entry } from '../../../protocol/chat.ts'
+import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import type { TimelineStep } from '../../../protocol/timeline.ts'
 
-export type Row = { key: string; at: number; step?: TimelineStep; entry?: Entry }
+export type Row = { key: string; at: number; step?: TimelineStep; entry?: TranscriptEntry }
 
 /** A step's ID starts again when a transcript is reopened, so it is not enough alone. */
 function keyOf({ startedAt, id }: TimelineStep): string {
@@ -9,7 +9,7 @@ function keyOf({ startedAt, id }: TimelineStep): string {
 }
 
 /** Messages and steps by time. A step comes from the transcript only if the live timeline lacks it. */
-export function interleave(entries: Entry[], steps: TimelineStep[]): Row[] {
+export function interleave(entries: TranscriptEntry[], steps: TimelineStep[]): Row[] {
   const live = steps.map((step) => ({ key: keyOf(step), at: step.startedAt, step }))
   if (entries.length === 0) return live
   const liveKeys = new Set(live.map(({ key }) => key))

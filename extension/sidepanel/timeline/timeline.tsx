@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Entry } from '../../../protocol/chat.ts'
+import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { AgentSetup } from '../chat/agent-setup.tsx'
 import { ChatEntry } from '../chat/entry.tsx'
@@ -18,7 +18,13 @@ function emptyWords({ state, fromPanel }: ConversationView): string {
   return fromPanel ? 'Say what to do on this page. Each step shows here.' : 'Each step that an agent takes shows here.'
 }
 
-export function Timeline({ conversation, entries }: { conversation: ConversationView; entries?: Entry[] }): VNode {
+export function Timeline({
+  conversation,
+  entries,
+}: {
+  conversation: ConversationView
+  entries?: TranscriptEntry[]
+}): VNode {
   const steps = useSteps(conversation.id)
   const { isLacking } = useAgents()
   const rows = steps && entries ? interleave(entries, steps) : undefined

@@ -1,6 +1,6 @@
 import type { EntryBody } from '../../../protocol/chat.ts'
 import type { Home } from '../../shared/home.ts'
-import type { Conversation } from '../conversations/conversation.ts'
+import type { HostConversation } from '../conversations/conversation.ts'
 import type { Credentials } from '../conversations/credentials.ts'
 
 export type Permission = Omit<Extract<EntryBody, { kind: 'permission' }>, 'kind' | 'chosen'>
@@ -28,4 +28,4 @@ export type ChatAgent = {
   close(): void
 }
 
-export type AgentSurroundings = { conversation: Conversation; home: Home; credentials: Credentials }
+export type AgentDeps = { conversation: HostConversation; home: Home; credentials: Credentials }

@@ -1,9 +1,9 @@
 import type { AgentChoice } from '../../../protocol/chat.ts'
 import type { Settings } from '../../../protocol/settings.ts'
-import { searchPath } from '../../setup/install/setup-record.ts'
 import type { Home } from '../../shared/home.ts'
+import { searchPath } from '../../shared/setup-record.ts'
 import { detectAgents, wellKnownAs } from './acp/detect.ts'
-import type { AgentSurroundings, ChatAgent } from './agent.ts'
+import type { AgentDeps, ChatAgent } from './agent.ts'
 
 export type AgentSettings = Settings['agents'][string]
 export type KnownAgent = AgentChoice & { settings: AgentSettings }
@@ -17,12 +17,12 @@ export async function knownAgents(home: Home, { agents }: Settings): Promise<Kno
 }
 
 /** Each kind's library is loaded only when that kind is used, which keeps the host small. */
-export async function createAgent(settings: AgentSettings, surroundings: AgentSurroundings): Promise<ChatAgent> {
+export async function createAgent(settings: AgentSettings, deps: AgentDeps): Promise<ChatAgent> {
   if ('command' in settings) {
     const { AcpAgent } = await import('./acp/acp-agent.ts')
-    return new AcpAgent(settings, surroundings)
+    return new AcpAgent(settings, deps)
   }
 
   const { ModelAgent } = await import('./loop/model-agent.ts')
-  return new ModelAgent(settings, surroundings.conversation)
+  return new ModelAgent(settings, deps.conversation)
 }

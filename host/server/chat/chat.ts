@@ -4,9 +4,9 @@ import type { EntryBody, PageContext } from '../../../protocol/chat.ts'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { clip } from '../../../protocol/text.ts'
 import type { TimelineStep } from '../../../protocol/timeline.ts'
-import type { Conversation } from '../conversations/conversation.ts'
+import type { HostConversation } from '../conversations/conversation.ts'
 import type { ExtensionLink } from '../conversations/extension-link.ts'
-import type { AgentSurroundings, ChatAgent, Permission, Turn } from './agent.ts'
+import type { AgentDeps, ChatAgent, Permission, Turn } from './agent.ts'
 import { createAgent, type KnownAgent } from './agents.ts'
 import { historyOf, promptFor } from './prompt.ts'
 import type { Transcript } from './transcript.ts'
@@ -16,7 +16,7 @@ export type UserMessage = { text: string; page?: PageContext }
 
 const NOTICE_CHARS = 2_000
 
-async function reloadOutdatedPreviews(conversation: Conversation, signal: AbortSignal): Promise<void> {
+async function reloadOutdatedPreviews(conversation: HostConversation, signal: AbortSignal): Promise<void> {
   if (conversation.previewOrigins().length === 0) return
   for (const { tabId, outdated } of await conversation.previewTabs(signal)) {
     // The reload itself refuses where the user has typed.
@@ -48,7 +48,7 @@ export class Chat {
   }
 
   /** Without `message`, the last one again. Returns once the turn has begun. */
-  start(known: KnownAgent, surroundings: AgentSurroundings, message: UserMessage | undefined, tabIds: string[]): void {
+  start(known: KnownAgent, deps: AgentDeps, message: UserMessage | undefined, tabIds: string[]): void {
     if (this.#turn) throw new ToolError('BUSY', 'The agent is still answering. Wait for it, or press Stop.')
     const { entries } = this.transcript
     const sent = entries.flatMap(({ body }) => (body.kind === 'user' ? [body] : []))
@@ -63,9 +63,9 @@ export class Chat {
     const control = new AbortController()
     const turn = this.#turnFor(promptFor(text, thisPage, tabIds) + again, historyOf(entries, tabIds), control.signal)
     this.#turn = control
-    this.#writer.secrets = surroundings.conversation.secrets
+    this.#writer.secrets = deps.conversation.secrets
     this.#lastRun = this.#lastRun
-      .then(() => this.#run(known, surroundings, turn))
+      .then(() => this.#run(known, deps, turn))
       .then(
         () => this.#end(control),
         (error: unknown) =>
@@ -113,17 +113,17 @@ export class Chat {
     }
   }
 
-  async #run(known: KnownAgent, surroundings: AgentSurroundings, turn: Turn): Promise<void> {
+  async #run(known: KnownAgent, deps: AgentDeps, turn: Turn): Promise<void> {
     if (!isDeepStrictEqual(this.#agent?.known, known)) {
       this.#agent?.agent.close()
       this.#agent = undefined
     }
-    this.#agent ??= { known, agent: await createAgent(known.settings, surroundings) }
+    this.#agent ??= { known, agent: await createAgent(known.settings, deps) }
     if (turn.signal.aborted) return
     try {
       await this.#agent.agent.run(turn)
     } finally {
-      if (!turn.signal.aborted) await reloadOutdatedPreviews(surroundings.conversation, turn.signal).catch(() => {})
+      if (!turn.signal.aborted) await reloadOutdatedPreviews(deps.conversation, turn.signal).catch(() => {})
     }
   }
 

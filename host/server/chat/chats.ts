@@ -2,18 +2,18 @@ import { homedir } from 'node:os'
 import { isAbsolute } from 'node:path'
 import { MESSAGE_CHARS } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
 import { findProject } from '../../workspace/files/project.ts'
 import type { ChatServices, ExtensionLink } from '../conversations/extension-link.ts'
 import type { Conversations } from '../conversations/registry.ts'
-import type { LiveSettings } from '../settings/live-settings.ts'
 import { knownAgents } from './agents.ts'
 import { Chat } from './chat.ts'
 import { exportMarkdown } from './markdown.ts'
 import { addOllama, findOllama } from './ollama.ts'
 import { Transcript } from './transcript.ts'
 
-type Surroundings = { home: Home; settings: LiveSettings; conversations: Conversations; link(): ExtensionLink }
+type Deps = { home: Home; settings: LiveSettings; conversations: Conversations; link(): ExtensionLink }
 
 /** As people paste a folder: in quotes, or from their home. */
 async function projectAt(typed: string): Promise<string> {
@@ -28,15 +28,15 @@ async function projectAt(typed: string): Promise<string> {
 
 /** The chats of one browser profile, and what the panel may ask about them. */
 export class Chats {
-  readonly #around: Surroundings
+  readonly #deps: Deps
   readonly #open = new Map<string, Promise<Chat>>()
 
-  constructor(surroundings: Surroundings) {
-    this.#around = surroundings
+  constructor(deps: Deps) {
+    this.#deps = deps
   }
 
   get services(): ChatServices {
-    const { home, settings, conversations } = this.#around
+    const { home, settings, conversations } = this.#deps
     return {
       agents: async () => (await this.#agents()).map(({ id, label, isDetected }) => ({ id, label, isDetected })),
       findOllama,
@@ -103,22 +103,21 @@ export class Chats {
   }
 
   #agents(): ReturnType<typeof knownAgents> {
-    const { home, settings } = this.#around
+    const { home, settings } = this.#deps
     settings.check()
     return knownAgents(home, settings.current)
   }
 
   async #transcript(conversationId: string): Promise<Transcript> {
     return (
-      (await this.#open.get(conversationId))?.transcript ??
-      Transcript.open(this.#around.home.transcripts, conversationId)
+      (await this.#open.get(conversationId))?.transcript ?? Transcript.open(this.#deps.home.transcripts, conversationId)
     )
   }
 
   #chat(conversationId: string): Promise<Chat> {
     const known = this.#open.get(conversationId)
     if (known) return known
-    const { home, link } = this.#around
+    const { home, link } = this.#deps
     const chat = Transcript.open(home.transcripts, conversationId).then(
       (transcript) => new Chat(conversationId, transcript, link()),
     )

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { ToolError } from '../../../protocol/errors.ts'
-import { setSetting } from '../settings/edit-settings.ts'
+import { setSetting } from '../../settings/edit-settings.ts'
 
 const ANSWER_MS = 3_000
 const tagsSchema = z.object({ models: z.array(z.object({ name: z.string() })) })

@@ -1,4 +1,4 @@
-import type { Entry, PageContext } from '../../../protocol/chat.ts'
+import type { PageContext, TranscriptEntry } from '../../../protocol/chat.ts'
 import { clip } from '../../../protocol/text.ts'
 import { fenceInline } from '../../shared/render/fence.ts'
 import type { Said } from './agent.ts'
@@ -19,7 +19,7 @@ export function promptFor(text: string, page: PageContext | undefined, tabIds: s
 }
 
 /** The latest turns that fit, as plain exchanges. What tools returned is not kept: pages have changed since. */
-export function historyOf(entries: Entry[], tabIds: string[]): Said[] {
+export function historyOf(entries: TranscriptEntry[], tabIds: string[]): Said[] {
   const history: Said[] = []
   for (const { body } of entries) {
     const last = history.at(-1)

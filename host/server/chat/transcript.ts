@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs'
 import { readdir, readFile, rm, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { type Entry, entrySchema, type TranscriptSummary } from '../../../protocol/chat.ts'
+import { entrySchema, type TranscriptEntry, type TranscriptSummary } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { clip, foldSpace } from '../../../protocol/text.ts'
 import { parseJson } from '../../shared/json.ts'
@@ -28,7 +28,7 @@ export class Transcript {
   project: string | undefined
   readonly #folder: string
   readonly #file: string
-  readonly #entries = new Map<string, Entry>()
+  readonly #entries = new Map<string, TranscriptEntry>()
 
   private constructor(folder: string, conversationId: string) {
     if (!z.uuid().safeParse(conversationId).success)
@@ -62,7 +62,7 @@ export class Transcript {
     return summaries
   }
 
-  get entries(): Entry[] {
+  get entries(): TranscriptEntry[] {
     return [...this.#entries.values()]
   }
 
@@ -71,7 +71,7 @@ export class Transcript {
     return first?.kind === 'user' ? clip(foldSpace(first.text), TITLE_CHARS) : 'Conversation'
   }
 
-  get(id: string): Entry | undefined {
+  get(id: string): TranscriptEntry | undefined {
     return this.#entries.get(id)
   }
 

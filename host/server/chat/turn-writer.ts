@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Entry, EntryBody } from '../../../protocol/chat.ts'
+import type { EntryBody, TranscriptEntry } from '../../../protocol/chat.ts'
 import { maskStreamed } from './mask.ts'
 import type { Transcript } from './transcript.ts'
 
@@ -10,11 +10,11 @@ const FLUSH_MS = 50
 export class TurnWriter {
   secrets: ReadonlySet<string> = new Set()
   readonly #transcript: Transcript
-  readonly #onEntry: (entry: Entry) => void
+  readonly #onEntry: (entry: TranscriptEntry) => void
   #stream: { id: string; kind: 'answer' | 'thought'; at: number; unwritten: string } | undefined
   #timer: NodeJS.Timeout | undefined
 
-  constructor(transcript: Transcript, onEntry: (entry: Entry) => void) {
+  constructor(transcript: Transcript, onEntry: (entry: TranscriptEntry) => void) {
     this.#transcript = transcript
     this.#onEntry = onEntry
   }

@@ -3,27 +3,31 @@ import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { CallReply } from '../../../protocol/client-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
+import type { Log } from '../../shared/log.ts'
 import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
-import { type CallRequest, operate } from './operation.ts'
 import { Queue } from './queue.ts'
+import { type CallRequest, runCall } from './run-call.ts'
 
 /** For this long after an answer, the next call of a script may be on its way. */
 const NEXT_CALL_MS = 1_000
 
 const END_WAIT_MS = 5_000
 
-/** Throws when no call may run, because the settings are broken. */
-export type SettingsGate = { check(): void }
+export type ConversationDeps = {
+  /** `check` throws when no call may run, because the settings are broken. */
+  settings: { check(): void }
+  log: Log
+}
 
 /** One agent's calls, in order. Its tabs are the extension's business. */
-export class Conversation {
+export class HostConversation {
   readonly info: ConversationInfo
   /** What a chat's agent has entered into secret fields, to be masked if it repeats them. */
   readonly secrets: Set<string> = new Set()
   readonly #link: RunLink
-  readonly #settings: SettingsGate
+  readonly #deps: ConversationDeps
   readonly #previews: FilePreviews
   readonly #queue = new Queue()
   readonly #held = new HeldEvents()
@@ -32,10 +36,10 @@ export class Conversation {
   readonly #waiting = new Map<AbortController, string | undefined>()
   #answeredAt = 0
 
-  constructor(info: ConversationInfo, link: RunLink, settings: SettingsGate) {
+  constructor(info: ConversationInfo, link: RunLink, deps: ConversationDeps) {
     this.info = info
     this.#link = link
-    this.#settings = settings
+    this.#deps = deps
     this.#previews = new FilePreviews(info)
   }
 
@@ -53,7 +57,7 @@ export class Conversation {
       // Concluded inside the queue, so that the very next result can report a cancellation.
       const task = async (): Promise<CallReply> => {
         this.#waiting.delete(stop)
-        return this.#conclude(request, await this.#operate({ ...request, signal: stop.signal }))
+        return this.#conclude(request, await this.#runCall({ ...request, signal: stop.signal }))
       }
       return await this.#queue.run(task, stop.signal)
     } catch (error) {
@@ -73,7 +77,7 @@ export class Conversation {
   /** The preview tabs as they are now, with `outdated` and `verified`. Events stay for the agent's next result. */
   async previewTabs(signal: AbortSignal): Promise<TabInfo[]> {
     const request: CallRequest = { call: { tool: 'list_tabs', args: {} }, options: {}, signal, onProgress: () => {} }
-    const { result } = await this.#queue.run(async () => this.#operate({ ...request, isHostsOwn: true }), signal)
+    const { result } = await this.#queue.run(async () => this.#runCall({ ...request, isHostsOwn: true }), signal)
     this.#held.hold(result.events)
     if (result.error) throw new ToolError(result.error.code, result.error.message)
     return (result.tabs ?? []).filter(({ kind }) => kind !== 'web')
@@ -104,10 +108,11 @@ export class Conversation {
     await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])
   }
 
-  #operate(request: CallRequest): Promise<Reply> {
-    this.#settings.check()
-    return operate(request, {
+  #runCall(request: CallRequest): Promise<Reply> {
+    this.#deps.settings.check()
+    return runCall(request, {
       link: this.#link,
+      log: this.#deps.log,
       conversation: this.info,
       previews: this.#previews,
       onLateEvents: (late) => this.#held.hold(late),

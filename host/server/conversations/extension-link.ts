@@ -6,7 +6,7 @@ import {
   type Progress,
   type Run,
 } from '../../../protocol/browser-link.ts'
-import type { Entry } from '../../../protocol/chat.ts'
+import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../../protocol/rpc.ts'
@@ -88,7 +88,7 @@ export class ExtensionLink {
     return this.#peer.request('ping', null)
   }
 
-  sendChatEntry(conversationId: string, entry: Entry): void {
+  sendChatEntry(conversationId: string, entry: TranscriptEntry): void {
     this.#peer.notify('chatEntry', { conversationId, entry })
   }
 

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto'
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { Join } from '../../../protocol/client-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
-import { Conversation, type SettingsGate } from './conversation.ts'
+import { type ConversationDeps, HostConversation } from './conversation.ts'
 import { Credentials } from './credentials.ts'
 import type { RunLink } from './extension-link.ts'
 
 /** How long after a restart an unnamed conversation waits for its client. */
-export const RECLAIM_MS: number = 10_000
+const RECLAIM_MS: number = 10_000
 
 /** The conversations of one host: who may join which, and when each ends. */
 export class Conversations {
@@ -15,13 +15,13 @@ export class Conversations {
   onEmpty: () => void = () => {}
   readonly credentials: Credentials = new Credentials()
   readonly #linkFor: (info: ConversationInfo) => RunLink
-  readonly #settings: SettingsGate
-  readonly #live = new Set<Conversation>()
-  readonly #unclaimed = new Map<string, Conversation>()
+  readonly #deps: ConversationDeps
+  readonly #live = new Set<HostConversation>()
+  readonly #unclaimed = new Map<string, HostConversation>()
 
-  constructor(linkFor: (info: ConversationInfo) => RunLink, settings: SettingsGate) {
+  constructor(linkFor: (info: ConversationInfo) => RunLink, deps: ConversationDeps) {
     this.#linkFor = linkFor
-    this.#settings = settings
+    this.#deps = deps
   }
 
   /** Takes over what the extension kept from an earlier host. */
@@ -37,15 +37,15 @@ export class Conversations {
   }
 
   /** The host first hears of a panel's conversation when the user chats in it. */
-  adopt(info: ConversationInfo): Conversation {
+  adopt(info: ConversationInfo): HostConversation {
     return this.withId(info.id) ?? this.#add(info)
   }
 
-  named(name: string): Conversation | undefined {
+  named(name: string): HostConversation | undefined {
     return [...this.#live].find(({ info }) => info.name === name)
   }
 
-  withId(id: string): Conversation | undefined {
+  withId(id: string): HostConversation | undefined {
     return [...this.#live].find(({ info }) => info.id === id)
   }
 
@@ -57,11 +57,11 @@ export class Conversations {
     return [...this.#live].some(({ isBusy }) => isBusy)
   }
 
-  isLive(conversation: Conversation): boolean {
+  isLive(conversation: HostConversation): boolean {
     return this.#live.has(conversation)
   }
 
-  join({ name, reclaim = '', label, project, projectIsChosen }: Join): Conversation {
+  join({ name, reclaim = '', label, project, projectIsChosen }: Join): HostConversation {
     const existing = name === undefined ? this.#unclaimed.get(reclaim) : this.named(name)
     if (!existing) return this.#add({ id: randomUUID(), name, label, project })
     if (name !== undefined && projectIsChosen && project !== existing.info.project) {
@@ -76,18 +76,18 @@ export class Conversations {
   }
 
   /** A client has gone. A named conversation stays for the next one. */
-  leave(conversation: Conversation): void {
+  leave(conversation: HostConversation): void {
     // With the link down there is nobody to tell; the next host ends whatever is not reclaimed.
     if (conversation.info.name === undefined) this.end(conversation).catch(() => {})
   }
 
-  async end(conversation: Conversation): Promise<void> {
+  async end(conversation: HostConversation): Promise<void> {
     if (!this.#live.delete(conversation)) return
     await conversation.end().finally(() => this.isEmpty && this.onEmpty())
   }
 
-  #add(info: ConversationInfo): Conversation {
-    const conversation = new Conversation(info, this.#linkFor(info), this.#settings)
+  #add(info: ConversationInfo): HostConversation {
+    const conversation = new HostConversation(info, this.#linkFor(info), this.#deps)
     this.#live.add(conversation)
     return conversation
   }

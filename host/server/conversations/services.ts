@@ -1,11 +1,11 @@
 import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { SettingsView } from '../../../protocol/panel-link.ts'
-import { setSetting } from '../settings/edit-settings.ts'
-import type { LiveSettings } from '../settings/live-settings.ts'
+import { setSetting } from '../../settings/edit-settings.ts'
+import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Services } from './extension-link.ts'
 import type { Conversations } from './registry.ts'
 
-function viewOf(settings: LiveSettings): SettingsView {
+function settingsViewOf(settings: LiveSettings): SettingsView {
   let problem: SettingsView['problem']
   try {
     settings.check()
@@ -30,12 +30,12 @@ export function servicesOf(conversations: Conversations, settings: LiveSettings)
     },
     outdatedTabs: ({ conversationId, loadedFiles }) =>
       conversations.withId(conversationId)?.outdatedTabs(loadedFiles) ?? [],
-    readSettings: () => viewOf(settings),
+    readSettings: () => settingsViewOf(settings),
     writeSetting: ({ key, value }) => {
       // One at a time, since each reads the file before it writes.
       const written = lastWrite.then(() => setSetting(settings.file, key, [JSON.stringify(value)]))
       lastWrite = written.catch(() => {})
-      return written.then(() => viewOf(settings))
+      return written.then(() => settingsViewOf(settings))
     },
   }
 }

@@ -4,14 +4,14 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LINK_VERSION } from '../../../protocol/identity.ts'
 import type { Message } from '../../../protocol/rpc.ts'
 import { type Policy, policyOf, type Settings } from '../../../protocol/settings.ts'
+import type { RunningBrowser } from '../../browser/start-browser.ts'
 import { VERSION } from '../../shared/version.ts'
-import type { RunningBrowser } from '../browser/start-browser.ts'
 import { ExtensionLink, type Services } from '../conversations/extension-link.ts'
 import type { Refusal } from './network-policy.ts'
 import { startProxy } from './proxy.ts'
 import { openWorkerPipe } from './worker-pipe.ts'
 
-export type Context = {
+export type BrowserContext = {
   link: ExtensionLink
   applySettings(settings: Settings): Promise<void>
   dispose(reason: ToolError): Promise<void>
@@ -36,7 +36,7 @@ function isolatedPolicy(settings: Settings): Policy {
 }
 
 /** A browser context with a proxy and a service worker of its own, ready for calls. */
-export async function createContext({ cdp, exited }: RunningBrowser, options: Options): Promise<Context> {
+export async function createContext({ cdp, exited }: RunningBrowser, options: Options): Promise<BrowserContext> {
   const { settings, firstRef, grantedOrigins, onRefusal, onLost } = options
   const { port, username, password, close } = await startProxy({ policy: settings.isolated, grantedOrigins, onRefusal })
   let browserContextId: string | undefined

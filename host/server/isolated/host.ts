@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { Settings } from '../../../protocol/settings.ts'
+import { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
+import type { Log } from '../../shared/log.ts'
 import { Conversations } from '../conversations/registry.ts'
 import { servicesOf } from '../conversations/services.ts'
-import { LiveSettings } from '../settings/live-settings.ts'
 import { serveClient } from '../socket/client-session.ts'
 import { type LocalServer, listenLocally } from '../socket/server.ts'
 import { IsolatedLink } from './isolated-link.ts'
@@ -23,11 +24,11 @@ export class IsolatedHost {
   readonly #server: Promise<LocalServer>
   #network: Settings['isolated']
 
-  constructor(home: Home, onDone: () => void) {
+  constructor(home: Home, log: Log, onDone: () => void) {
     this.#browser = new SharedBrowser(home.isolated)
     this.#settings = new LiveSettings(home.config, (settings) => this.#apply(settings))
     this.#network = this.#settings.current.isolated
-    this.#conversations = new Conversations((info) => this.#linkFor(info), this.#settings)
+    this.#conversations = new Conversations((info) => this.#linkFor(info), { settings: this.#settings, log })
     this.#conversations.onEmpty = onDone
     const identity = { name: 'isolated', profileId: 'isolated', isolatedSince: Date.now() }
     this.#server = listenLocally(home, identity, (socket) => serveClient(socket, this.#conversations))

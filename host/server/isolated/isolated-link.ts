@@ -2,9 +2,9 @@ import type { Run } from '../../../protocol/browser-link.ts'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import type { Settings } from '../../../protocol/settings.ts'
-import type { Conversation } from '../conversations/conversation.ts'
+import type { HostConversation } from '../conversations/conversation.ts'
 import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
-import { type Context, createContext } from './context.ts'
+import { type BrowserContext, createContext } from './context.ts'
 import { Refusals } from './refusals.ts'
 import type { SharedBrowser } from './shared-browser.ts'
 
@@ -12,11 +12,11 @@ import type { SharedBrowser } from './shared-browser.ts'
 const SPARE_REFS = 2_000
 const ANSWER_MS = 400
 
-export type Surroundings = {
+export type Deps = {
   browser: SharedBrowser
   services: Omit<Services, 'hello'>
   settings(): Settings
-  conversation(): Conversation | undefined
+  conversation(): HostConversation | undefined
   /** Called as each call begins. */
   onActivity(): void
   onEnd(): void
@@ -26,20 +26,20 @@ export type Surroundings = {
 export class IsolatedLink implements RunLink {
   /** Whatever becomes of a context, the next call gets one. */
   readonly isOpen = true
-  readonly #around: Surroundings
-  #context: Promise<Context> | undefined
+  readonly #deps: Deps
+  #context: Promise<BrowserContext> | undefined
   #refusals = new Refusals()
   #retired: ResultEvent | undefined
   #firstRef = 1
 
-  constructor(surroundings: Surroundings) {
-    this.#around = surroundings
+  constructor(deps: Deps) {
+    this.#deps = deps
   }
 
   async run(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
     const retired = this.#retired
     this.#retired = undefined
-    this.#around.onActivity()
+    this.#deps.onActivity()
     try {
       const reply = await this.#runInContext(run, listener, signal)
       this.#firstRef = Math.max(this.#firstRef, reply.nextRef ?? 1)
@@ -52,7 +52,7 @@ export class IsolatedLink implements RunLink {
   }
 
   async end(): Promise<void> {
-    this.#around.onEnd()
+    this.#deps.onEnd()
     await this.retire('The conversation has ended.')
   }
 
@@ -99,16 +99,16 @@ export class IsolatedLink implements RunLink {
     }
   }
 
-  #ensureContext(): Promise<Context> {
+  #ensureContext(): Promise<BrowserContext> {
     if (this.#context) return this.#context
-    const { browser, conversation } = this.#around
-    const [settings, refusals] = [this.#around.settings(), this.#refusals]
+    const { browser, conversation } = this.#deps
+    const [settings, refusals] = [this.#deps.settings(), this.#refusals]
     const onLost = (): void =>
       void (this.#context === context && this.retire('The isolated browser stopped.', 'CONNECTION_LOST'))
-    const context: Promise<Context> = browser.get(settings.isolated.headless).then(async (running) => {
+    const context: Promise<BrowserContext> = browser.get(settings.isolated.headless).then(async (running) => {
       const created = await createContext(running, {
         settings,
-        services: this.#around.services,
+        services: this.#deps.services,
         firstRef: this.#firstRef,
         downloads: browser.downloads,
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],

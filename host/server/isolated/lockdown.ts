@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { CdpPipe } from '../browser/cdp-pipe.ts'
+import type { CdpPipe } from '../../browser/cdp-pipe.ts'
 
 /** Runs in every realm before the page's first script. Nothing else leads to these constructors. */
 const LOCKDOWN = `

@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js'
 import type { Settings } from '../../../protocol/settings.ts'
 import { normalizeSiteEntry, siteVerdict } from '../../../protocol/site-list.ts'
 import { quote } from '../../../protocol/text.ts'
-import { quoteForShell } from '../../setup/install/launcher.ts'
+import { quoteArgument } from '../../shared/shell.ts'
 
 export type NetworkPolicy = Settings['isolated']
 
@@ -37,7 +37,7 @@ export function portOf(url: URL): number {
 function setCommand(key: keyof NetworkPolicy, values: string[]): string {
   const words = values.length > 0 ? values : ['[]']
   const endOfFlags = words.some((word) => word.startsWith('-')) ? ['--'] : []
-  const quoted = words.map((word) => (process.platform === 'win32' ? `"${word}"` : quoteForShell(word)))
+  const quoted = words.map((word) => quoteArgument(word))
   return ['tabreins config set', `isolated.${key}`, ...endOfFlags, ...quoted].join(' ')
 }
 

@@ -5,7 +5,6 @@ import type { AddressInfo, Socket } from 'node:net'
 import { pipeline } from 'node:stream/promises'
 import { type ConnectionOptions, connectPinned } from './pinned-connection.ts'
 
-export type { Refusal } from './network-policy.ts'
 export type ProxyOptions = ConnectionOptions & { mostSockets?: number; idleMs?: number }
 export type RunningProxy = { port: number; username: string; password: string; close(): Promise<void> }
 

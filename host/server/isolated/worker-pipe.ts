@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { ToolError } from '../../../protocol/errors.ts'
 import { EXTENSION_ID } from '../../../protocol/identity.ts'
 import type { Message } from '../../../protocol/rpc.ts'
+import type { CdpPipe } from '../../browser/cdp-pipe.ts'
 import { parseJson } from '../../shared/json.ts'
-import type { CdpPipe } from '../browser/cdp-pipe.ts'
 
 const START_MS = 10_000
 const POLL_MS = 10

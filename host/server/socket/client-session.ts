@@ -5,7 +5,7 @@ import { Peer } from '../../../protocol/rpc.ts'
 import { parseRelayedCall, type Versions } from '../../../protocol/versions.ts'
 import { parseJson } from '../../shared/json.ts'
 import { VERSIONS } from '../../shared/version.ts'
-import type { Conversation } from '../conversations/conversation.ts'
+import type { HostConversation } from '../conversations/conversation.ts'
 import type { Conversations } from '../conversations/registry.ts'
 
 /** Serves one connection. Which conversation a call belongs to is settled here, once, and never by the call. */
@@ -14,7 +14,7 @@ export function serveClient(
   conversations: Conversations,
   pingExtension?: () => Promise<Versions>,
 ): void {
-  let membership: { join: Join; conversation: Conversation } | undefined
+  let membership: { join: Join; conversation: HostConversation } | undefined
   /** Its holder is a guest: it can neither end the conversation nor start another. */
   let credential: string | undefined
 
@@ -22,7 +22,7 @@ export function serveClient(
     if (membership || credential) throw new ToolError('INVALID_ARGUMENT', 'This connection already has a conversation.')
   }
 
-  function conversation(): Conversation {
+  function conversation(): HostConversation {
     if (credential) return conversations.credentials.admit(credential)
     if (!membership) throw new ToolError('INVALID_ARGUMENT', 'Join a conversation first.')
     // Another client may have ended a named conversation, which then starts afresh.

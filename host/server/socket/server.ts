@@ -7,16 +7,16 @@ import { connect } from 'node:net'
 import { basename, dirname, join } from 'node:path'
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { type WebSocket, WebSocketServer } from 'ws'
-import { type Advert, CLIENT_MESSAGE_BYTES } from '../../../protocol/client-link.ts'
+import { CLIENT_MESSAGE_BYTES, type HostRecord } from '../../../protocol/client-link.ts'
 import { LINK_VERSION } from '../../../protocol/identity.ts'
 import type { Home } from '../../shared/home.ts'
-import { type FoundAdvert, readAdverts } from '../../shared/host-records.ts'
+import { type FoundHostRecord, readHostRecords } from '../../shared/host-records.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { VERSION } from '../../shared/version.ts'
 
 export type LocalServer = {
   readonly name: string
-  /** False once something, such as a cleaner of /tmp, has removed its socket or its advert. */
+  /** False once something, such as a cleaner of /tmp, has removed its socket or its record. */
   readonly canBeFound: boolean
   rename(name: string): void
   close(): Promise<void>
@@ -39,19 +39,19 @@ async function socketPath(home: Home, id: string): Promise<string> {
   return join(spareFolder(id), 'host.sock')
 }
 
-async function removeTraces({ file, socket }: Pick<FoundAdvert, 'file' | 'socket'>): Promise<void> {
+async function removeTraces({ file, socket }: Pick<FoundHostRecord, 'file' | 'socket'>): Promise<void> {
   const id = basename(file, '.json')
   await rm(file, { force: true })
   await rm(join(dirname(file), `${id}.sock`), { force: true })
   if (dirname(socket) === spareFolder(id)) await rm(spareFolder(id), { force: true, recursive: true })
 }
 
-async function removeIfDead(advert: FoundAdvert): Promise<void> {
-  const probe = connect(advert.socket)
+async function removeIfDead(record: FoundHostRecord): Promise<void> {
+  const probe = connect(record.socket)
   try {
     await once(probe, 'connect')
   } catch (error) {
-    if (['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) await removeTraces(advert)
+    if (['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) await removeTraces(record)
   } finally {
     probe.destroy()
   }
@@ -65,12 +65,12 @@ function isSameSecret(given: string, expected: string): boolean {
 /** Takes clients that know the token, on a Unix socket or named pipe, and advertises both in the home folder. */
 export async function listenLocally(
   home: Home,
-  profile: Pick<Advert, 'name' | 'profileId' | 'browser' | 'launcherPid' | 'isolatedSince'>,
+  profile: Pick<HostRecord, 'name' | 'profileId' | 'browser' | 'launcherPid' | 'isolatedSince'>,
   onClient: (socket: WebSocket) => void,
 ): Promise<LocalServer> {
   await mkdir(home.run, { recursive: true, mode: 0o700 })
   await chmod(home.run, 0o700)
-  await Promise.allSettled((await readAdverts(home)).map(removeIfDead))
+  await Promise.allSettled((await readHostRecords(home)).map(removeIfDead))
 
   const id = randomBytes(6).toString('hex')
   const token = randomBytes(32).toString('hex')
@@ -87,7 +87,7 @@ export async function listenLocally(
   await once(server.listen(socket), 'listening')
 
   const file = join(home.run, `${id}.json`)
-  const advert: Advert = {
+  const record: HostRecord = {
     version: 1,
     linkVersion: LINK_VERSION,
     release: VERSION,
@@ -96,11 +96,11 @@ export async function listenLocally(
     socket,
     token,
   }
-  await writeFile(file, JSON.stringify(advert), { mode: 0o600, flag: 'wx' })
+  await writeFile(file, JSON.stringify(record), { mode: 0o600, flag: 'wx' })
 
   return {
     get name(): string {
-      return advert.name
+      return record.name
     },
     get canBeFound(): boolean {
       return existsSync(file) && (process.platform === 'win32' || existsSync(socket))
@@ -108,9 +108,9 @@ export async function listenLocally(
     // In one step, so that no client reads half a file, and `close` cannot come between.
     rename(name: string): void {
       if (!server.listening) return
-      writeFileSync(`${file}.new`, JSON.stringify({ ...advert, name }), { mode: 0o600 })
+      writeFileSync(`${file}.new`, JSON.stringify({ ...record, name }), { mode: 0o600 })
       renameSync(`${file}.new`, file)
-      advert.name = name
+      record.name = name
     },
     async close(): Promise<void> {
       server.close()

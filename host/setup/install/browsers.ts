@@ -73,7 +73,7 @@ const BROWSERS: Browser[] = [
 export type Machine = { platform: NodeJS.Platform; userHome: string; env: NodeJS.ProcessEnv }
 
 /** Where one browser looks for native hosts. It counts as installed if `dataFolder` exists. */
-export type Place = { browser: string; dataFolder: string; folders: string[]; registryKeys: string[] }
+export type BrowserLocation = { browser: string; dataFolder: string; folders: string[]; registryKeys: string[] }
 
 export function thisMachine(): Machine {
   return { platform: process.platform, userHome: homedir(), env: process.env }
@@ -83,39 +83,46 @@ function manifestFolder(userDataDir: string): string {
   return posix.join(userDataDir, 'NativeMessagingHosts')
 }
 
-export function placesOn({ platform, userHome, env }: Machine): Place[] {
-  return BROWSERS.flatMap(({ name, linux, darwin, win32, readsChromes, registry = 'Google\\Chrome' }): Place[] => {
-    if (platform === 'win32') {
-      const dataFolder = `${env.LOCALAPPDATA ?? `${userHome}/AppData/Local`}/${win32}/User Data`
-      return [
-        { browser: name, dataFolder, folders: [], registryKeys: [`HKCU\\Software\\${registry}\\NativeMessagingHosts`] },
-      ]
-    }
-    const isMac = platform === 'darwin'
-    const base = isMac ? `${userHome}/Library/Application Support` : env.XDG_CONFIG_HOME || `${userHome}/.config`
-    const names = isMac ? [darwin, readsChromes && 'Google/Chrome'] : [linux]
-    const folders = names.flatMap((folder) => (folder ? `${base}/${folder}` : []))
-    return folders[0]
-      ? [{ browser: name, dataFolder: folders[0], folders: folders.map(manifestFolder), registryKeys: [] }]
-      : []
-  })
+export function locationsOn({ platform, userHome, env }: Machine): BrowserLocation[] {
+  return BROWSERS.flatMap(
+    ({ name, linux, darwin, win32, readsChromes, registry = 'Google\\Chrome' }): BrowserLocation[] => {
+      if (platform === 'win32') {
+        const dataFolder = `${env.LOCALAPPDATA ?? `${userHome}/AppData/Local`}/${win32}/User Data`
+        return [
+          {
+            browser: name,
+            dataFolder,
+            folders: [],
+            registryKeys: [`HKCU\\Software\\${registry}\\NativeMessagingHosts`],
+          },
+        ]
+      }
+      const isMac = platform === 'darwin'
+      const base = isMac ? `${userHome}/Library/Application Support` : env.XDG_CONFIG_HOME || `${userHome}/.config`
+      const names = isMac ? [darwin, readsChromes && 'Google/Chrome'] : [linux]
+      const folders = names.flatMap((folder) => (folder ? `${base}/${folder}` : []))
+      return folders[0]
+        ? [{ browser: name, dataFolder: folders[0], folders: folders.map(manifestFolder), registryKeys: [] }]
+        : []
+    },
+  )
 }
 
-export function installedBrowsers(machine: Machine = thisMachine()): Place[] {
-  return placesOn(machine).filter(({ dataFolder }) => existsSync(dataFolder))
+export function installedBrowsers(machine: Machine = thisMachine()): BrowserLocation[] {
+  return locationsOn(machine).filter(({ dataFolder }) => existsSync(dataFolder))
 }
 
 /** Windows browsers look only in the registry, whatever their user data folder. */
-export function placeFor(userDataDir: string, machine: Machine = thisMachine()): Place {
+export function locationFor(userDataDir: string, machine: Machine = thisMachine()): BrowserLocation {
   const dataFolder = resolve(userDataDir)
-  const registryKeys = [...new Set(placesOn(machine).flatMap((place) => place.registryKeys))]
+  const registryKeys = [...new Set(locationsOn(machine).flatMap((place) => place.registryKeys))]
   return { browser: dataFolder, dataFolder, folders: [manifestFolder(dataFolder)], registryKeys }
 }
 
 /** The Snap and Flatpak browsers that have been used here. Their sandbox keeps them from starting a host. */
 export function confinedBrowsers(
   { platform, userHome }: Machine = thisMachine(),
-): Pick<Place, 'browser' | 'dataFolder'>[] {
+): Pick<BrowserLocation, 'browser' | 'dataFolder'>[] {
   if (platform !== 'linux') return []
   return BROWSERS.flatMap(({ name, linux, snap, flatpak }) => [
     ...(snap ? [{ browser: `${name} (Snap)`, dataFolder: `${userHome}/snap/${snap}` }] : []),

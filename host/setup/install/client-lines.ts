@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import type { Home } from '../../shared/home.ts'
-import { commandPath, quoteForShell } from './launcher.ts'
+import { quoteArgument } from '../../shared/shell.ts'
+import { commandPath } from './launcher.ts'
 
-export type ServerCommand = { command: string; args: string[]; env?: { TABREINS_HOME: string } }
+type ServerCommand = { command: string; args: string[]; env?: { TABREINS_HOME: string } }
 
 /** How a client starts our MCP server. On Windows many cannot start a batch file, so there it names Node. */
-export function serverCommand(home: Home, platform: NodeJS.Platform = process.platform): ServerCommand {
+function serverCommand(home: Home, platform: NodeJS.Platform = process.platform): ServerCommand {
   if (platform !== 'win32') return { command: commandPath(home), args: ['mcp'] }
   return { command: process.execPath, args: [join(home.host, 'cli.js'), 'mcp'], env: { TABREINS_HOME: home.root } }
 }
@@ -15,7 +16,7 @@ export function clientLines(
   home: Home,
   platform: NodeJS.Platform = process.platform,
 ): { client: string; line: string }[] {
-  const quote = platform === 'win32' ? (word: string): string => `"${word}"` : quoteForShell
+  const quote = (word: string): string => quoteArgument(word, platform)
   const server = serverCommand(home, platform)
   const envFlag = server.env ? ` --env ${quote(`TABREINS_HOME=${home.root}`)}` : ''
   const started = `${envFlag} -- ${[server.command, ...server.args].map(quote).join(' ')}`

@@ -5,6 +5,7 @@ import { writeFile } from 'atomically'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { BUILD_FILE } from '../../../protocol/identity.ts'
 import type { Home } from '../../shared/home.ts'
+import { searchPath } from '../../shared/setup-record.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { compareVersions, VERSION } from '../../shared/version.ts'
 import { thisMachine } from './browsers.ts'
@@ -13,7 +14,6 @@ import { firstMissing, INSTALLED_FILE, type Installed, readInstalled } from './i
 import { commandPath, launcherPath, SCRIPT_NAMES, scriptsFor } from './launcher.ts'
 import { nodePlaces } from './node-places.ts'
 import { MANIFEST_NAME } from './registration.ts'
-import { searchPath } from './setup-record.ts'
 
 /** The built host, which this file is part of. The built extension is beside it. */
 const BUILT_HOST = import.meta.dirname

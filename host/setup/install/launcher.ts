@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { Message } from '../../../protocol/rpc.ts'
 import { encodeMessage } from '../../native-bridge.ts'
 import type { Home } from '../../shared/home.ts'
+import { quoteForShell } from '../../shared/shell.ts'
 import { OLDEST_NODE } from '../../shared/version.ts'
 import type { NodePlace } from './node-places.ts'
 
@@ -28,10 +29,6 @@ export function launcherPath(home: Home): string {
 /** The `tabreins` command that lasts, whatever becomes of the package and the Node that installed it. */
 export function commandPath(home: Home): string {
   return join(home.host, OWN_NAMES.command)
-}
-
-export function quoteForShell(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
 
 /** Inside double quotes in a batch file only % is special, and a Windows path cannot hold a double quote. */

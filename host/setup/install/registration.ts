@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { EXTENSION_ID, NATIVE_HOST_NAME } from '../../../protocol/identity.ts'
 import { parseJson } from '../../shared/json.ts'
-import type { Place } from './browsers.ts'
+import type { BrowserLocation } from './browsers.ts'
 import { putFile } from './copy-folder.ts'
 import { deleteKey, readKey, writeKey } from './registry-keys.ts'
 
@@ -23,14 +23,14 @@ function isKey(registration: string): boolean {
 }
 
 /** The manifest files and registry keys by which this browser finds the host. */
-export function registrationsOf({ folders, registryKeys }: Place): string[] {
+export function registrationsOf({ folders, registryKeys }: BrowserLocation): string[] {
   return [
     ...folders.map((folder) => join(folder, MANIFEST_NAME)),
     ...registryKeys.map((key) => `${key}\\${NATIVE_HOST_NAME}`),
   ]
 }
 
-export async function register(place: Place, launcher: string): Promise<void> {
+export async function register(place: BrowserLocation, launcher: string): Promise<void> {
   const manifest: z.infer<typeof manifestSchema> = {
     name: NATIVE_HOST_NAME,
     description: 'Connects the tabreins extension to local agents',

@@ -1,31 +1,11 @@
-import { readFile, writeFile } from 'node:fs/promises'
-import { delimiter, isAbsolute, resolve } from 'node:path'
-import { z } from 'zod'
+import { writeFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import type { Home } from '../../shared/home.ts'
-import { parseJson } from '../../shared/json.ts'
-import { type Machine, type Place, placeFor, placesOn, thisMachine } from './browsers.ts'
-
-const recordSchema = z.object({
-  version: z.literal(1),
-  /** The user data folders of the browsers that `setup` registered with. Absent until it has run. */
-  browsers: z.array(z.string()).optional(),
-  /** The folders of the user's PATH. The browser gives the host a bare one, on which no agent is found. */
-  path: z.array(z.string()).optional(),
-})
-export type SetupRecord = z.infer<typeof recordSchema>
-
-export async function readSetupRecord(home: Home): Promise<SetupRecord> {
-  const text = await readFile(home.setupRecord, 'utf8').catch(() => '')
-  return recordSchema.safeParse(parseJson(text)).data ?? { version: 1 }
-}
+import { ownPath, readSetupRecord, type SetupRecord, searchPath } from '../../shared/setup-record.ts'
+import { type BrowserLocation, locationFor, locationsOn, type Machine, thisMachine } from './browsers.ts'
 
 function write(home: Home, record: SetupRecord): Promise<void> {
   return writeFile(home.setupRecord, `${JSON.stringify(record, null, 2)}\n`)
-}
-
-/** Without relative folders, which would let a project supply the program. */
-function ownPath(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
 }
 
 export async function recordSetup(home: Home, dataFolders: string[]): Promise<void> {
@@ -39,19 +19,13 @@ export async function forgetBrowser(home: Home, dataFolder: string): Promise<voi
   await write(home, { ...record, browsers: record.browsers?.filter((folder) => folder !== dataFolder) })
 }
 
-export async function registeredBrowsers(home: Home, machine: Machine = thisMachine()): Promise<Place[]> {
+export async function registeredBrowsers(home: Home, machine: Machine = thisMachine()): Promise<BrowserLocation[]> {
   const { browsers = [] } = await readSetupRecord(home)
-  const known = placesOn(machine)
+  const known = locationsOn(machine)
   return browsers.map((dataFolder) => ({
-    ...(known.find((place) => resolve(place.dataFolder) === dataFolder) ?? placeFor(dataFolder, machine)),
+    ...(known.find((place) => resolve(place.dataFolder) === dataFolder) ?? locationFor(dataFolder, machine)),
     dataFolder,
   }))
-}
-
-/** Where to look for an agent's program: the recorded PATH, then this process's own. */
-export async function searchPath(home: Home): Promise<string[]> {
-  const { path = [] } = await readSetupRecord(home)
-  return [...new Set([...path, ...ownPath()])]
 }
 
 /** Only adds folders, since `launch` may itself have been started with a bare PATH. */

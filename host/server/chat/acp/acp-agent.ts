@@ -1,28 +1,28 @@
 import { existsSync, rmdirSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { searchPath } from '../../../setup/install/setup-record.ts'
-import type { AgentSurroundings, ChatAgent, Turn } from '../agent.ts'
+import { searchPath } from '../../../shared/setup-record.ts'
+import type { AgentDeps, ChatAgent, Turn } from '../agent.ts'
 import type { AcpSettings } from './detect.ts'
-import { Session } from './session.ts'
+import { AcpSession } from './session.ts'
 
 /** Any agent that speaks ACP. Its program starts at the first turn, and again at the next one after it has ended. */
 export class AcpAgent implements ChatAgent {
   readonly #settings: AcpSettings
-  readonly #around: AgentSurroundings
-  #session: Session | undefined
+  readonly #deps: AgentDeps
+  #session: AcpSession | undefined
 
-  constructor(settings: AcpSettings, surroundings: AgentSurroundings) {
+  constructor(settings: AcpSettings, deps: AgentDeps) {
     this.#settings = settings
-    this.#around = surroundings
+    this.#deps = deps
   }
 
   async run(turn: Turn): Promise<void> {
     if (!this.#session?.isOpen) {
       this.close()
-      const [cwd, path] = await Promise.all([this.#workingFolder(), searchPath(this.#around.home)])
+      const [cwd, path] = await Promise.all([this.#workingFolder(), searchPath(this.#deps.home)])
       if (turn.signal.aborted) return
-      this.#session = new Session({ ...this.#around, settings: this.#settings, cwd, path })
+      this.#session = new AcpSession({ ...this.#deps, settings: this.#settings, cwd, path })
     }
     await this.#session.run(turn)
   }
@@ -38,11 +38,11 @@ export class AcpAgent implements ChatAgent {
   }
 
   get #ownFolder(): string {
-    return join(this.#around.home.agentFolders, this.#around.conversation.info.id)
+    return join(this.#deps.home.agentFolders, this.#deps.conversation.info.id)
   }
 
   async #workingFolder(): Promise<string> {
-    const { project } = this.#around.conversation.info
+    const { project } = this.#deps.conversation.info
     if (project) {
       if (existsSync(project)) return project
       throw new Error(`The project folder ${project} is gone. Put it back, or start a new conversation.`)

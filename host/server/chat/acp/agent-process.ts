@@ -7,7 +7,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk'
 import { MASK } from '../../../../protocol/text.ts'
 import type { AcpSettings } from './detect.ts'
-import type { Ending, Order } from './keeper-link.ts'
+import type { Ending, SpawnRequest } from './supervisor-link.ts'
 
 const KEPT_CHARS = 32_000
 const SHOWN_CHARS = 1_000
@@ -16,7 +16,7 @@ const SECRET_CHARS = 4
 /** The last output may still be in the pipe when the exit is reported. */
 const DRAIN_MS = 100
 
-export function orderFor({ command, args = [], env }: AcpSettings, cwd: string, path: string[]): Order {
+export function spawnRequestFor({ command, args = [], env }: AcpSettings, cwd: string, path: string[]): SpawnRequest {
   return {
     command: command.replace(/^~(?=[/\\])/, () => homedir()),
     args,
@@ -25,33 +25,33 @@ export function orderFor({ command, args = [], env }: AcpSettings, cwd: string, 
   }
 }
 
-/** An agent's program, run under the keeper. */
+/** An agent's program, run under the supervisor. */
 export class AgentProcess {
   readonly stream: Stream
   readonly ended: Promise<Ending>
-  readonly #keeper: ChildProcess
+  readonly #supervisor: ChildProcess
   readonly #secrets: string[]
   #output = ''
   #speaksAcp = false
 
-  constructor(order: Order, secrets: string[]) {
+  constructor(request: SpawnRequest, secrets: string[]) {
     this.#secrets = secrets
       .filter(({ length }) => length >= SECRET_CHARS)
       .sort((one, other) => other.length - one.length)
-    this.#keeper = spawn(process.execPath, [join(import.meta.dirname, 'agent-keeper.js')], {
+    this.#supervisor = spawn(process.execPath, [join(import.meta.dirname, 'agent-keeper.js')], {
       cwd: tmpdir(),
       detached: true,
       stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
       windowsHide: true,
     })
-    const { stdin, stdout, stderr } = this.#keeper
+    const { stdin, stdout, stderr } = this.#supervisor
     this.ended = new Promise<Ending>((resolve) => {
-      this.#keeper.once('message', resolve)
-      this.#keeper.on('error', ({ message }) => resolve({ startError: message }))
-      this.#keeper.once('exit', (code, signal) => resolve({ exit: signal ?? `exit code ${code}` }))
+      this.#supervisor.once('message', resolve)
+      this.#supervisor.on('error', ({ message }) => resolve({ startError: message }))
+      this.#supervisor.once('exit', (code, signal) => resolve({ exit: signal ?? `exit code ${code}` }))
     }).then((ending) => delay(DRAIN_MS, ending))
     if (!stdin || !stdout || !stderr) throw new Error('The agent could not be started: too many files are open.')
-    this.#keeper.send(order)
+    this.#supervisor.send(request)
     this.stream = ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout))
     stderr.setEncoding('utf8').on('data', (text: string) => this.#keep(text))
     // A program that is no agent, or was given the wrong arguments, often says so here.
@@ -72,7 +72,7 @@ export class AgentProcess {
   }
 
   end(): void {
-    if (this.#keeper.connected) this.#keeper.disconnect()
+    if (this.#supervisor.connected) this.#supervisor.disconnect()
   }
 
   #keep(text: string): void {

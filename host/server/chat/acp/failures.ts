@@ -1,7 +1,7 @@
 import type { AuthMethod, RequestError, StopReason } from '@agentclientprotocol/sdk'
 import { clip } from '../../../../protocol/text.ts'
 import { type AcpSettings, wellKnownAs } from './detect.ts'
-import type { Ending } from './keeper-link.ts'
+import type { Ending } from './supervisor-link.ts'
 
 export const AUTH_REQUIRED: number = -32000
 

@@ -11,8 +11,8 @@ import {
 import { CREDENTIAL_VARIABLE } from '../../../../protocol/client-link.ts'
 import { messageOf, ToolError } from '../../../../protocol/errors.ts'
 import { VERSION } from '../../../shared/version.ts'
-import type { AgentSurroundings, Turn } from '../agent.ts'
-import { AgentProcess, orderFor } from './agent-process.ts'
+import type { AgentDeps, Turn } from '../agent.ts'
+import { AgentProcess, spawnRequestFor } from './agent-process.ts'
 import { briefing } from './briefing.ts'
 import type { AcpSettings } from './detect.ts'
 import { AUTH_REQUIRED, describeEnding, describeRefusal, describeSignIn, STOP_NOTICES } from './failures.ts'
@@ -23,11 +23,11 @@ const CANCEL_MS = 3_000
 /** When a pipe breaks, word of the exit, which says more, is just behind. */
 const EXIT_NEWS_MS = 500
 
-type Launch = AgentSurroundings & { settings: AcpSettings; cwd: string; path: string[] }
+type Deps = AgentDeps & { settings: AcpSettings; cwd: string; path: string[] }
 
 /** One run of an agent's program, with one ACP session and one credential. */
-export class Session {
-  readonly #around: Launch
+export class AcpSession {
+  readonly #deps: Deps
   readonly #credential: string
   readonly #process: AgentProcess
   readonly #connection: ClientConnection
@@ -37,11 +37,11 @@ export class Session {
   #isBriefed = false
   #whyClosed: string | undefined
 
-  constructor(around: Launch) {
-    this.#around = around
-    const { conversation, credentials, settings, cwd, path } = around
+  constructor(deps: Deps) {
+    this.#deps = deps
+    const { conversation, credentials, settings, cwd, path } = deps
     this.#credential = credentials.issue({ conversation, isInTurn: () => this.#relay?.turn.signal.aborted === false })
-    this.#process = new AgentProcess(orderFor(settings, cwd, path), [
+    this.#process = new AgentProcess(spawnRequestFor(settings, cwd, path), [
       this.#credential,
       ...Object.values(settings.env ?? {}),
     ])
@@ -72,7 +72,7 @@ export class Session {
 
   close(why: string = 'The agent was stopped.'): void {
     this.#whyClosed ??= why
-    this.#around.credentials.revoke(this.#credential)
+    this.#deps.credentials.revoke(this.#credential)
     this.#connection.close()
     this.#process.end()
   }
@@ -94,7 +94,7 @@ export class Session {
       if (protocolVersion !== PROTOCOL_VERSION)
         this.close(`The agent speaks version ${protocolVersion} of ACP, and not ${PROTOCOL_VERSION}. Update tabreins.`)
       this.#authMethods = authMethods ?? []
-      return (await agent.request('session/new', { cwd: this.#around.cwd, mcpServers: [this.#mcpServer()] })).sessionId
+      return (await agent.request('session/new', { cwd: this.#deps.cwd, mcpServers: [this.#mcpServer()] })).sessionId
     } finally {
       clearTimeout(timer)
       signal.removeEventListener('abort', giveUp)
@@ -108,10 +108,10 @@ export class Session {
       args: [
         join(import.meta.dirname, 'cli.js'),
         'mcp',
-        ...(this.#around.settings.vision === false ? ['--no-images'] : []),
+        ...(this.#deps.settings.vision === false ? ['--no-images'] : []),
       ],
       env: [
-        { name: 'TABREINS_HOME', value: this.#around.home.root },
+        { name: 'TABREINS_HOME', value: this.#deps.home.root },
         { name: CREDENTIAL_VARIABLE, value: this.#credential },
       ],
     }
@@ -139,14 +139,14 @@ export class Session {
       await setImmediate()
       this.#relay.end()
       this.#relay = undefined
-      this.#around.conversation.stop(new ToolError('CANCELLED', 'The turn is over.'))
+      this.#deps.conversation.stop(new ToolError('CANCELLED', 'The turn is over.'))
     }
   }
 
   async #explain(error: unknown): Promise<string> {
     if (this.isOpen && error instanceof RequestError) {
       return error.code === AUTH_REQUIRED
-        ? describeSignIn(this.#around.settings, this.#authMethods)
+        ? describeSignIn(this.#deps.settings, this.#authMethods)
         : describeRefusal(error)
     }
     if (this.#whyClosed === undefined) await Promise.race([this.#process.ended, delay(EXIT_NEWS_MS)])

@@ -24,7 +24,7 @@ const commandSchema = z.object({
   command: z.union([z.string(), z.array(z.string()).transform((all) => all.join(' '))]),
 })
 
-export function viewOf({ title, name, rawInput, locations }: ToolCallUpdate): CallView {
+export function describeToolCall({ title, name, rawInput, locations }: ToolCallUpdate): CallView {
   const label = foldSpace(title || name || 'Use a tool')
   // First, so that no command can pass for a browser tool by its name.
   const command = commandSchema.safeParse(rawInput).data?.command

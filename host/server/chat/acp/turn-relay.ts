@@ -7,7 +7,7 @@ import type {
 } from '@agentclientprotocol/sdk'
 import { clip } from '../../../../protocol/text.ts'
 import type { Turn } from '../agent.ts'
-import { type CallView, viewOf } from './tool-calls.ts'
+import { type CallView, describeToolCall } from './tool-calls.ts'
 
 /** Longer than any one browser call can take. */
 const SILENCE_MS = 90_000
@@ -87,7 +87,7 @@ export class TurnRelay {
       rawInput: update.rawInput ?? earlier?.call.rawInput,
       locations: update.locations ?? earlier?.call.locations,
     }
-    const latest = viewOf(call)
+    const latest = describeToolCall(call)
     const merged = { call, view: earlier?.view.isOurs && !latest.isCommand ? earlier.view : latest }
     this.#calls.set(update.toolCallId, merged)
     return merged

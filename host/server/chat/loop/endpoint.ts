@@ -1,7 +1,7 @@
 import OpenAI from 'openai'
 import { listTools } from '../../../shared/tool-list.ts'
 import type { Turn } from '../agent.ts'
-import { apiRoot, keyOf, type ModelSettings, requestOptions } from './address.ts'
+import { apiKeyOf, apiRoot, type ModelSettings, requestOptions } from './address.ts'
 import { explainFailure, isContextFull } from './failures.ts'
 import { type ModelReply, readReply } from './reply.ts'
 
@@ -36,7 +36,7 @@ export class Endpoint {
   readonly #silenceMs: number
 
   constructor(settings: ModelSettings, silenceMs: number) {
-    if (/[^ -~]/.test(keyOf(settings)))
+    if (/[^ -~]/.test(apiKeyOf(settings)))
       throw new Error("This agent's apiKey has a character that no key has. Set it again, then press Retry.")
     this.#settings = settings
     this.#client = clientFor(settings)

@@ -1,7 +1,7 @@
 import { APIConnectionError, APIError } from 'openai'
 import { messageOf } from '../../../../protocol/errors.ts'
 import { clip, foldSpace, MASK } from '../../../../protocol/text.ts'
-import { apiRoot, keyOf, type ModelSettings } from './address.ts'
+import { apiKeyOf, apiRoot, type ModelSettings } from './address.ts'
 
 const QUOTED_CHARS = 300
 /** Servers agree on no code for this, and llama.cpp, vLLM, LM Studio and the hosted ones each word it differently. */
@@ -32,7 +32,7 @@ function adviceFor(error: APIError, settings: ModelSettings): string {
   if (isContextFull(error))
     return `The context of ${model} is full. Start a new conversation, or give the model a longer context (16,000 tokens at least).`
   if (status === 401 || status === 403) {
-    const problem = keyOf(settings) ? 'refused the key' : 'wants a key'
+    const problem = apiKeyOf(settings) ? 'refused the key' : 'wants a key'
     return `${server} ${problem}. Set this agent's apiKey with \`tabreins config set\`, then press Retry.`
   }
   if (status === 404)
@@ -54,6 +54,6 @@ export function explainFailure(error: unknown, settings: ModelSettings): string 
     error instanceof APIError
       ? adviceFor(error, settings)
       : `The answer from ${apiRoot(settings)} broke off or could not be read. Press Retry.`
-  const detail = foldSpace(withoutKey(messageOf(rootCause(error)), keyOf(settings)))
+  const detail = foldSpace(withoutKey(messageOf(rootCause(error)), apiKeyOf(settings)))
   return `${advice} (${clip(detail, QUOTED_CHARS)})`
 }

@@ -1,16 +1,16 @@
 import { failure, ToolError } from '../../../../protocol/errors.ts'
 import type { Reply } from '../../../../protocol/result.ts'
 import { declarationOf, isToolName } from '../../../../protocol/tools/index.ts'
-import type { Conversation } from '../../conversations/conversation.ts'
+import type { HostConversation } from '../../conversations/conversation.ts'
 import type { ChatAgent, Turn } from '../agent.ts'
 import type { ModelSettings } from './address.ts'
-import { Context } from './context.ts'
+import { ModelContext } from './context.ts'
 import { ContextFull, Endpoint, SILENCE_MS } from './endpoint.ts'
 import type { ModelReply } from './reply.ts'
 import type { ToolCall } from './tool-calls.ts'
 import { takesImages } from './vision.ts'
 
-type Browser = Pick<Conversation, 'call' | 'previewTabs'>
+type Browser = Pick<HostConversation, 'call' | 'previewTabs'>
 
 /** Requests to the model in one turn. */
 export const STEP_LIMIT: number = 50
@@ -32,7 +32,7 @@ export class ModelAgent implements ChatAgent {
   readonly #settings: ModelSettings
   readonly #browser: Browser
   readonly #endpoint: Endpoint
-  #context: Context | undefined
+  #context: ModelContext | undefined
 
   constructor(settings: ModelSettings, browser: Browser, silenceMs: number = SILENCE_MS) {
     this.#settings = settings
@@ -41,7 +41,7 @@ export class ModelAgent implements ChatAgent {
   }
 
   async run(turn: Turn): Promise<void> {
-    this.#context ??= new Context(turn.history)
+    this.#context ??= new ModelContext(turn.history)
     const context = this.#context
     context.addUser(turn.prompt)
     try {
@@ -55,7 +55,7 @@ export class ModelAgent implements ChatAgent {
     this.#context = undefined
   }
 
-  async #loop(context: Context, turn: Turn): Promise<void> {
+  async #loop(context: ModelContext, turn: Turn): Promise<void> {
     let isReminded = false
     for (let step = 0; step < STEP_LIMIT; step++) {
       const reply = await this.#ask(context, turn)
@@ -74,7 +74,7 @@ export class ModelAgent implements ChatAgent {
     turn.show('limit', { kind: 'notice', level: 'info', text })
   }
 
-  async #ask(context: Context, turn: Turn): Promise<ModelReply> {
+  async #ask(context: ModelContext, turn: Turn): Promise<ModelReply> {
     try {
       return await this.#endpoint.complete(context.messages, turn)
     } catch (error) {
@@ -85,7 +85,7 @@ export class ModelAgent implements ChatAgent {
     }
   }
 
-  async #runCalls(calls: ToolCall[], context: Context, turn: Turn): Promise<void> {
+  async #runCalls(calls: ToolCall[], context: ModelContext, turn: Turn): Promise<void> {
     // The model wrote these without seeing a result. A form must not be sent after one of its fields failed.
     let hasFailedAction = false
     for (const call of calls) {
@@ -110,7 +110,7 @@ export class ModelAgent implements ChatAgent {
   }
 
   /** False if there is nothing to remind the model of. */
-  async #remind(context: Context, turn: Turn): Promise<boolean> {
+  async #remind(context: ModelContext, turn: Turn): Promise<boolean> {
     // Where tabs cannot be listed, as in a pause, the model could check none of them either.
     const previews = await this.#browser.previewTabs(turn.signal).catch(() => [])
     const unverified = previews.filter(({ verified }) => !verified)

@@ -1,8 +1,8 @@
 import { mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Home } from '../../shared/home.ts'
-import { systemCode } from '../../shared/system-error.ts'
+import type { Home } from '../shared/home.ts'
+import { systemCode } from '../shared/system-error.ts'
 
 /** Longer than any start takes, for when another program has come by the ID of a holder that died. */
 const STALE_MS = 60_000

@@ -1,25 +1,25 @@
-import { messageOf, ToolError } from '../../../protocol/errors.ts'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
 import {
+  type BrowserLocation,
   CONFINED_CAUSE,
   CONFINED_FIX,
   confinedBrowsers,
   installedBrowsers,
-  type Place,
-  placeFor,
-} from '../../setup/install/browsers.ts'
-import { clientLines } from '../../setup/install/client-lines.ts'
-import { installFiles } from '../../setup/install/install.ts'
-import { commandPath } from '../../setup/install/launcher.ts'
-import { register } from '../../setup/install/registration.ts'
-import { recordSetup } from '../../setup/install/setup-record.ts'
-import { findHome, type Home } from '../../shared/home.ts'
+  locationFor,
+} from '../setup/install/browsers.ts'
+import { clientLines } from '../setup/install/client-lines.ts'
+import { installFiles } from '../setup/install/install.ts'
+import { commandPath } from '../setup/install/launcher.ts'
+import { register } from '../setup/install/registration.ts'
+import { recordSetup } from '../setup/install/setup-record.ts'
+import { findHome, type Home } from '../shared/home.ts'
 
 const PASTE_HINTS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'press Cmd+Shift+G in it and paste the path',
   win32: 'paste the path into its Folder box',
 }
 
-function namesOf(browsers: Pick<Place, 'browser'>[]): string {
+function namesOf(browsers: Pick<BrowserLocation, 'browser'>[]): string {
   return browsers.map(({ browser }) => browser).join(', ')
 }
 
@@ -42,9 +42,9 @@ ${lines.join('\n')}
 export async function setup({ userDataDir }: { userDataDir?: string }): Promise<void> {
   const home = findHome()
   const launcher = await installFiles(home)
-  const registered: Place[] = []
+  const registered: BrowserLocation[] = []
   const failures: string[] = []
-  for (const place of userDataDir ? [placeFor(userDataDir)] : installedBrowsers()) {
+  for (const place of userDataDir ? [locationFor(userDataDir)] : installedBrowsers()) {
     await register(place, launcher).then(
       () => registered.push(place),
       (error: unknown) => failures.push(`${place.browser} (${messageOf(error)})`),

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { Readable, Writable } from 'node:stream'
-import { messageOf, ToolError } from '../../../protocol/errors.ts'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { CdpPipe } from './cdp-pipe.ts'
 import { findBrowser } from './find-browser.ts'
 

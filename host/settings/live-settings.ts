@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { CLOSED_SETTINGS, type Settings } from '../../../protocol/settings.ts'
+import { CLOSED_SETTINGS, type Settings } from '../../protocol/settings.ts'
 import { readSettings } from './settings-file.ts'
 
 /** Polled, because a watcher misses a folder that appears later, is replaced, or is reached through a link. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { placeFor, placesOn, thisMachine } from '../../setup/install/browsers.ts'
-import { removeFiles } from '../../setup/install/install.ts'
-import { launcherPath } from '../../setup/install/launcher.ts'
-import { registrationsOf, unregister } from '../../setup/install/registration.ts'
-import { forgetBrowser, registeredBrowsers } from '../../setup/install/setup-record.ts'
-import { findHome, type Home } from '../../shared/home.ts'
+import { locationFor, locationsOn, thisMachine } from '../setup/install/browsers.ts'
+import { removeFiles } from '../setup/install/install.ts'
+import { launcherPath } from '../setup/install/launcher.ts'
+import { registrationsOf, unregister } from '../setup/install/registration.ts'
+import { forgetBrowser, registeredBrowsers } from '../setup/install/setup-record.ts'
+import { findHome, type Home } from '../shared/home.ts'
 
 function keptIn(home: Home): string[] {
   const kept = {
@@ -21,10 +21,10 @@ function keptIn(home: Home): string[] {
 export async function uninstall({ userDataDir }: { userDataDir?: string }): Promise<void> {
   const home = findHome()
   const recorded = await registeredBrowsers(home)
-  const chosen = userDataDir ? placeFor(userDataDir) : undefined
+  const chosen = userDataDir ? locationFor(userDataDir) : undefined
   const staying = recorded.filter(({ dataFolder }) => chosen && dataFolder !== chosen.dataFolder)
   const isWhole = !chosen || (staying.length === 0 && recorded.length > 0)
-  const places = chosen ? [chosen] : [...recorded, ...placesOn(thisMachine()), placeFor(home.launchProfile)]
+  const places = chosen ? [chosen] : [...recorded, ...locationsOn(thisMachine()), locationFor(home.launchProfile)]
   // Browsers share registry keys, and on macOS Chrome's folder.
   const needed = staying.flatMap(registrationsOf)
 

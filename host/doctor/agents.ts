@@ -1,25 +1,25 @@
 import { tmpdir } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
 import { client, PROTOCOL_VERSION } from '@agentclientprotocol/sdk'
-import { messageOf } from '../../../protocol/errors.ts'
-import type { Settings } from '../../../protocol/settings.ts'
-import { AgentProcess, orderFor } from '../../server/chat/acp/agent-process.ts'
-import type { AcpSettings } from '../../server/chat/acp/detect.ts'
-import { describeEnding } from '../../server/chat/acp/failures.ts'
-import { knownAgents } from '../../server/chat/agents.ts'
-import { apiRoot, type ModelSettings, requestOptions } from '../../server/chat/loop/address.ts'
-import type { Home } from '../../shared/home.ts'
-import { VERSION } from '../../shared/version.ts'
-import { readSetupRecord } from '../install/setup-record.ts'
-import { broken, type Fault, type Finding, ok, warning } from './finding.ts'
-import { asFault } from './installed-parts.ts'
+import { messageOf } from '../../protocol/errors.ts'
+import type { Settings } from '../../protocol/settings.ts'
+import { AgentProcess, spawnRequestFor } from '../server/chat/acp/agent-process.ts'
+import type { AcpSettings } from '../server/chat/acp/detect.ts'
+import { describeEnding } from '../server/chat/acp/failures.ts'
+import { knownAgents } from '../server/chat/agents.ts'
+import { apiRoot, type ModelSettings, requestOptions } from '../server/chat/loop/address.ts'
+import { broken, type Fault, type Finding, ok, warning } from '../setup/diagnosis/finding.ts'
+import { asFault } from '../setup/diagnosis/installed-parts.ts'
+import type { Home } from '../shared/home.ts'
+import { readSetupRecord } from '../shared/setup-record.ts'
+import { VERSION } from '../shared/version.ts'
 
 const AGENT_MS = 30_000
 const SERVER_MS = 10_000
 const CHECK_COMMAND = 'Check that its "command" and "args" make it speak ACP.'
 
 async function commandFault(settings: AcpSettings, path: string[]): Promise<Fault | undefined> {
-  const program = new AgentProcess(orderFor(settings, tmpdir(), path), Object.values(settings.env ?? {}))
+  const program = new AgentProcess(spawnRequestFor(settings, tmpdir(), path), Object.values(settings.env ?? {}))
   const connection = client({ name: 'tabreins' }).connect(program.stream)
   const fault = (what: string, fix: string = CHECK_COMMAND): Fault => ({
     cause: program.mask(what) + program.lastWords.replace('\n\n', ' '),

@@ -1,6 +1,6 @@
-import { examine } from '../../setup/doctor/examine.ts'
-import type { Finding } from '../../setup/doctor/finding.ts'
-import { findHome } from '../../shared/home.ts'
+import { examine } from '../doctor/examine.ts'
+import type { Finding } from '../setup/diagnosis/finding.ts'
+import { findHome } from '../shared/home.ts'
 
 const STATUS_WIDTH = 9
 const LINK_WIDTH = 11

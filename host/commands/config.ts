@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { findHome } from '../../shared/home.ts'
+import { findHome } from '../shared/home.ts'
 
 async function printSetting(key?: string): Promise<void> {
-  const { getSetting } = await import('../../server/settings/edit-settings.ts')
+  const { getSetting } = await import('../settings/edit-settings.ts')
   const value = getSetting(findHome().config, key)
   console.log(typeof value === 'string' ? value : JSON.stringify(value, null, 2))
 }
@@ -20,7 +20,7 @@ export function addConfigCommands(program: Command): void {
     .argument('<key>', 'a dotted key, such as sites.allow')
     .argument('<value...>', 'a word, the entries of a list, or JSON')
     .action(async (key: string, words: string[]) => {
-      const { setSetting } = await import('../../server/settings/edit-settings.ts')
+      const { setSetting } = await import('../settings/edit-settings.ts')
       await setSetting(findHome().config, key, words)
       await printSetting(key)
     })

@@ -8,10 +8,10 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser'
 import type { z } from 'zod'
-import { messageOf, ToolError } from '../../../protocol/errors.ts'
-import { type Settings, settingsSchema } from '../../../protocol/settings.ts'
-import { clip } from '../../../protocol/text.ts'
-import { systemCode } from '../../shared/system-error.ts'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { type Settings, settingsSchema } from '../../protocol/settings.ts'
+import { clip } from '../../protocol/text.ts'
+import { systemCode } from '../shared/system-error.ts'
 
 const MOST_CHARS = 1_048_576
 

@@ -1,15 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { messageOf } from '../../../protocol/errors.ts'
-import { HOW_TO_UPDATE, mismatch } from '../../../protocol/versions.ts'
-import type { Connection } from '../../client/connection.ts'
-import { connectToHosts } from '../../client/find-host.ts'
-import type { Home } from '../../shared/home.ts'
-import { compareVersions, VERSION, VERSIONS } from '../../shared/version.ts'
-import { readInstalled } from '../install/installed.ts'
-import { browserFault, extensionFault, socketFault } from './absence.ts'
-import { broken, type Finding, ok, skipped, warning } from './finding.ts'
-import { asFault } from './installed-parts.ts'
-import type { Surveyed } from './survey.ts'
+import { messageOf } from '../../protocol/errors.ts'
+import { HOW_TO_UPDATE, mismatch } from '../../protocol/versions.ts'
+import { browserFault, extensionFault, socketFault } from '../setup/diagnosis/absence.ts'
+import { broken, type Finding, ok, skipped, warning } from '../setup/diagnosis/finding.ts'
+import { asFault } from '../setup/diagnosis/installed-parts.ts'
+import type { Surveyed } from '../setup/diagnosis/survey.ts'
+import { readInstalled } from '../setup/install/installed.ts'
+import type { Home } from '../shared/home.ts'
+import { compareVersions, VERSION, VERSIONS } from '../shared/version.ts'
+import type { HostConnection } from '../transport/host-connection.ts'
+import { connectToHosts } from '../transport/running-hosts.ts'
 
 const ANSWER_MS = 3_000
 /** A little longer than the extension waits between two tries. */
@@ -35,11 +35,11 @@ function olderParts(releases: Record<keyof typeof HOW_TO_UPDATE, string>): Findi
     )
 }
 
-async function checkHost({ advert, peer }: Connection, installed: string | undefined): Promise<Finding[]> {
-  const { name, linkVersion, release } = advert
+async function checkHost({ record, peer }: HostConnection, installed: string | undefined): Promise<Finding[]> {
+  const { name, linkVersion, release } = record
   const skew = mismatch({ part: 'host', linkVersion, version: release }, { part: 'client', ...VERSIONS })
   if (skew) return [broken('socket', asFault(skew))]
-  const socket = ok('socket', `The host of "${name}" listens on ${advert.socket}.`)
+  const socket = ok('socket', `The host of "${name}" listens on ${record.socket}.`)
   try {
     const { host, extension = host } = await inTime(peer.request('ping', null))
     const older =

@@ -4,10 +4,10 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { WebSocket } from 'ws'
 import type { Progress } from '../../protocol/browser-link.ts'
 import {
-  type Advert,
   type CallOptions,
   type CallReply,
   CLIENT_METHODS,
+  type HostRecord,
   SERVICE_METHODS,
 } from '../../protocol/client-link.ts'
 import { failure, ToolError } from '../../protocol/errors.ts'
@@ -21,8 +21,8 @@ const HANDSHAKE_MS = 3_000
 export type CallControls = { signal?: AbortSignal; onProgress?(progress: Progress): void }
 
 /** A client's connection to one host. */
-export class Connection {
-  readonly advert: Advert
+export class HostConnection {
+  readonly record: HostRecord
   readonly peer: Peer<typeof CLIENT_METHODS, typeof SERVICE_METHODS>
   readonly closed: Promise<void>
   readonly #stream: Socket
@@ -32,19 +32,19 @@ export class Connection {
   /** With the link gone nobody can say what became of the last input, so answers wait until it can no longer act. */
   #inputLapsed: Promise<void> | undefined
 
-  static async open(advert: Advert): Promise<Connection> {
-    const connection = new Connection(advert)
+  static async open(record: HostRecord): Promise<HostConnection> {
+    const connection = new HostConnection(record)
     await once(connection.#socket, 'open')
     return connection
   }
 
-  private constructor(advert: Advert) {
-    this.advert = advert
+  private constructor(record: HostRecord) {
+    this.record = record
     // Our own stream, because a ws+unix: URL cannot hold every path.
-    this.#stream = connect(advert.socket).setTimeout(HANDSHAKE_MS)
+    this.#stream = connect(record.socket).setTimeout(HANDSHAKE_MS)
     this.#socket = new WebSocket('ws://localhost/', {
       createConnection: () => this.#stream,
-      headers: { authorization: `Bearer ${advert.token}` },
+      headers: { authorization: `Bearer ${record.token}` },
       handshakeTimeout: HANDSHAKE_MS,
       perMessageDeflate: false,
     })

@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Home } from '../../shared/home.ts'
+import { quoteArgument } from '../../shared/shell.ts'
 import {
+  type BrowserLocation,
   CONFINED_CAUSE,
   CONFINED_FIX,
   confinedBrowsers,
   installedBrowsers,
+  locationFor,
   type Machine,
-  type Place,
-  placeFor,
 } from '../install/browsers.ts'
-import { launcherPath, quoteForShell } from '../install/launcher.ts'
+import { launcherPath } from '../install/launcher.ts'
 import { follow, registrationsOf } from '../install/registration.ts'
 import { registeredBrowsers } from '../install/setup-record.ts'
 import { type ExtensionState, extensionState, isRunning } from './browser-state.ts'
@@ -27,11 +28,7 @@ export type Surveyed = {
   fault?: Fault
 }
 
-function quoted(path: string): string {
-  return process.platform === 'win32' ? `"${path}"` : quoteForShell(path)
-}
-
-async function registrationFault(home: Home, place: Place, command: string): Promise<Fault | undefined> {
+async function registrationFault(home: Home, place: BrowserLocation, command: string): Promise<Fault | undefined> {
   const fix = `Run \`${command}\`.`
   for (const registration of registrationsOf(place)) {
     const found = await follow(registration)
@@ -70,7 +67,7 @@ function likelihood({ origin, isRunning, extension }: Surveyed): number {
 
 /** Every browser that has been used here or set up, the likeliest first. It only reads files. */
 export async function surveyBrowsers(home: Home, machine: Machine): Promise<Surveyed[]> {
-  const survey = async (place: Place, origin: Surveyed['origin'], command: string): Promise<Surveyed> => ({
+  const survey = async (place: BrowserLocation, origin: Surveyed['origin'], command: string): Promise<Surveyed> => ({
     name: place.browser,
     origin,
     ...(await stateOf(place.dataFolder)),
@@ -80,10 +77,10 @@ export async function surveyBrowsers(home: Home, machine: Machine): Promise<Surv
   const others = installedBrowsers(machine).filter(
     (place) => !registered.some(({ browser }) => browser === place.browser),
   )
-  const launched = { ...placeFor(home.launchProfile, machine), browser: 'the browser of `tabreins launch`' }
+  const launched = { ...locationFor(home.launchProfile, machine), browser: 'the browser of `tabreins launch`' }
   const all = await Promise.all([
     ...registered.map((place) => {
-      const flag = place.browser === place.dataFolder ? ` --user-data-dir ${quoted(place.dataFolder)}` : ''
+      const flag = place.browser === place.dataFolder ? ` --user-data-dir ${quoteArgument(place.dataFolder)}` : ''
       const browser = flag ? `the browser on ${place.dataFolder}` : place.browser
       return survey({ ...place, browser }, 'setup', `tabreins setup${flag}`)
     }),

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { messageOf } from '../../../protocol/errors.ts'
 import type { Home } from '../../shared/home.ts'
-import { LINK_CLOSED, type LogEntry, lastHostEvent } from '../../shared/log.ts'
+import { type HostLogEntry, LINK_CLOSED, lastHostEvent } from '../../shared/log.ts'
+import { readSetupRecord } from '../../shared/setup-record.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { type Machine, thisMachine } from '../install/browsers.ts'
-import { readSetupRecord } from '../install/setup-record.ts'
 import type { Fault } from './finding.ts'
 import { asFault, checkLauncher, missingFile } from './installed-parts.ts'
 import { type Surveyed, surveyBrowsers } from './survey.ts'
@@ -69,7 +69,7 @@ export function browserFault(home: Home, { name, origin, isRunning, extension }:
   return { cause, fix: extension === 'on' ? 'Start it.' : `Start it. ${load}` }
 }
 
-function recentEvent(home: Home): LogEntry | undefined {
+function recentEvent(home: Home): HostLogEntry | undefined {
   const entry = lastHostEvent(home.log)
   return entry && Math.abs(Date.now() - Date.parse(entry.time)) < RECENT_MS ? entry : undefined
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
-import { ToolError } from '../../../protocol/errors.ts'
+import { ToolError } from '../../protocol/errors.ts'
 
 const COMMANDS = [
   'google-chrome',

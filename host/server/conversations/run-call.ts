@@ -4,14 +4,14 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import { type Call, deadlineMs } from '../../../protocol/tools/index.ts'
-import { log } from '../../shared/log.ts'
+import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { prepare } from './preparation.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
-export const CANCEL_GRACE_MS: number = 1_000
+const CANCEL_GRACE_MS: number = 1_000
 
 export type CallRequest = {
   call: Call
@@ -21,8 +21,9 @@ export type CallRequest = {
   onProgress(progress: Progress): void
 }
 
-type Surroundings = {
+type Deps = {
   link: RunLink
+  log: Log
   conversation: ConversationInfo
   previews: FilePreviews
   /** For events in an answer that came after the host had given up on it. */
@@ -30,9 +31,9 @@ type Surroundings = {
 }
 
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
-export function operate(
+export function runCall(
   request: CallRequest,
-  { link, conversation, previews, onLateEvents }: Surroundings,
+  { link, log, conversation, previews, onLateEvents }: Deps,
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()

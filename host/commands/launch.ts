@@ -1,31 +1,29 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { type Advert, LAUNCHER_VARIABLE } from '../../../protocol/client-link.ts'
-import { ToolError } from '../../../protocol/errors.ts'
-import { turnOnDeveloperMode } from '../../server/browser/developer-mode.ts'
-import { withLaunchLock } from '../../server/browser/launch-lock.ts'
-import { type RunningBrowser, startBrowser } from '../../server/browser/start-browser.ts'
-import { placeFor } from '../../setup/install/browsers.ts'
-import { installUnlessNewer } from '../../setup/install/install.ts'
-import { register } from '../../setup/install/registration.ts'
-import { recordLaunch } from '../../setup/install/setup-record.ts'
-import { findHome, type Home } from '../../shared/home.ts'
-import { connectToHosts } from '../find-host.ts'
+import { type HostRecord, LAUNCHER_VARIABLE } from '../../protocol/client-link.ts'
+import { ToolError } from '../../protocol/errors.ts'
+import { turnOnDeveloperMode } from '../browser/developer-mode.ts'
+import { withLaunchLock } from '../browser/launch-lock.ts'
+import { type RunningBrowser, startBrowser } from '../browser/start-browser.ts'
+import { locationFor } from '../setup/install/browsers.ts'
+import { installUnlessNewer } from '../setup/install/install.ts'
+import { register } from '../setup/install/registration.ts'
+import { recordLaunch } from '../setup/install/setup-record.ts'
+import { findHome, type Home } from '../shared/home.ts'
+import { runningHosts } from '../transport/running-hosts.ts'
 
 const CONNECT_MS = 20_000
 const STOP_MS = 10_000
 const POLL_MS = 50
 
-async function launchedHost(home: Home): Promise<Advert | undefined> {
-  const { hosts } = await connectToHosts(home)
-  for (const host of hosts) host.close()
-  return hosts.find(({ advert }) => advert.launcherPid !== undefined)?.advert
+async function launchedHost(home: Home): Promise<HostRecord | undefined> {
+  return (await runningHosts(home)).find(({ launcherPid }) => launcherPid !== undefined)
 }
 
 /** Gives undefined if the browser exits first. */
-async function waitForHost(home: Home, browser: RunningBrowser): Promise<Advert | undefined> {
+async function waitForHost(home: Home, browser: RunningBrowser): Promise<HostRecord | undefined> {
   for (const giveUpAt = Date.now() + CONNECT_MS; Date.now() < giveUpAt; ) {
-    const advert = await launchedHost(home)
-    if (advert || (await Promise.race([browser.exited, delay(POLL_MS)])) !== undefined) return advert
+    const record = await launchedHost(home)
+    if (record || (await Promise.race([browser.exited, delay(POLL_MS)])) !== undefined) return record
   }
   await browser.close()
   throw new ToolError(
@@ -41,7 +39,7 @@ async function start(home: Home, headless: boolean): Promise<RunningBrowser> {
       'The browser of `tabreins launch` is already running. Use it, or close it with `tabreins launch --stop`.',
     )
   }
-  await register(placeFor(home.launchProfile), await installUnlessNewer(home))
+  await register(locationFor(home.launchProfile), await installUnlessNewer(home))
   await recordLaunch(home)
   return startBrowser({
     userDataDir: home.launchProfile,
@@ -54,7 +52,7 @@ async function start(home: Home, headless: boolean): Promise<RunningBrowser> {
 export async function launch({ headless = false }: { headless?: boolean }): Promise<void> {
   const home = findHome()
   let wasStopped = false
-  const { browser, advert } = await withLaunchLock(home, async () => {
+  const { browser, record } = await withLaunchLock(home, async () => {
     const browser = await start(home, headless)
     // If a policy forbids it, all works but an upgrade while this browser runs.
     turnOnDeveloperMode(browser.cdp).catch(() => {})
@@ -64,10 +62,10 @@ export async function launch({ headless = false }: { headless?: boolean }): Prom
         void browser.close()
       })
     }
-    return { browser, advert: await waitForHost(home, browser) }
+    return { browser, record: await waitForHost(home, browser) }
   })
-  if (advert) {
-    console.log(`Connected as "${advert.name}", on the profile in ${home.launchProfile}. Ctrl+C closes the browser.`)
+  if (record) {
+    console.log(`Connected as "${record.name}", on the profile in ${home.launchProfile}. Ctrl+C closes the browser.`)
   }
   if (!(await browser.exited) && !wasStopped) {
     throw new ToolError('CONNECTION_LOST', 'The browser exited unexpectedly. Run `tabreins launch` again.')

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream'
 import { z } from 'zod'
-import { parseJson } from '../../shared/json.ts'
+import { parseJson } from '../shared/json.ts'
 
 const answerSchema = z.object({
   id: z.number(),

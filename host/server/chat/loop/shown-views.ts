@@ -2,7 +2,7 @@ import type { Page, Result } from '../../../../protocol/result.ts'
 import type { Call } from '../../../../protocol/tools/index.ts'
 
 /** What a result showed of a tab: a view, or changes to one. */
-export type Snapshot = {
+export type ShownView = {
   tabId: string
   url: string | undefined
   /** The part that was asked for, '' for the page as such, and undefined for changes. */
@@ -27,7 +27,7 @@ function showsAll({ text, nextOffset, loading, frames }: Page): boolean {
   return nextOffset === undefined && !/^\s*\(more /m.test(text) && !loading && frames.every((frame) => frame.inspected)
 }
 
-export function snapshotOf(call: Call, { tabId, url, page, changes }: Result): Snapshot | undefined {
+export function shownViewOf(call: Call, { tabId, url, page, changes }: Result): ShownView | undefined {
   if (tabId === undefined) return undefined
   if (page)
     return {
@@ -42,20 +42,20 @@ export function snapshotOf(call: Call, { tabId, url, page, changes }: Result): S
 }
 
 /** Later changes build on all that was shown, so a view that left something out replaces only what it repeats. */
-function replaces(newer: Snapshot, older: Snapshot): boolean {
+function replaces(newer: ShownView, older: ShownView): boolean {
   if (newer.part === undefined || newer.tabId !== older.tabId || newer.url !== older.url) return false
   if (newer.isComplete) return newer.part === '' || newer.part === older.part
   return newer.part === older.part && older.refs.length > 0 && older.refs.every((ref) => newer.refs.includes(ref))
 }
 
-/** Which of the `earlier` snapshots, oldest first, the model no longer needs once it has `latest`. */
-export function supersededBy(latest: Snapshot, earlier: Snapshot[]): Snapshot[] {
+/** Which of the `earlier` views, oldest first, the model no longer needs once it has `latest`. */
+export function supersededBy(latest: ShownView, earlier: ShownView[]): ShownView[] {
   const ofTab = earlier.filter(({ tabId }) => tabId === latest.tabId)
   // An address that changes with no new view is the same document, whose refs still hold.
   const views = [...ofTab, latest].filter(({ part }) => part === '')
   const recent = [...new Set(views.map(({ url }) => url).reverse())].slice(0, PAGES_KEPT)
   const oldestKept = ofTab.findIndex(({ url }) => recent.includes(url))
-  const isLeftBehind = (older: Snapshot, index: number): boolean =>
+  const isLeftBehind = (older: ShownView, index: number): boolean =>
     recent.length === PAGES_KEPT && index < oldestKept && !older.refs.some((ref) => latest.refs.includes(ref))
   return ofTab.filter((older, index) => replaces(latest, older) || isLeftBehind(older, index))
 }

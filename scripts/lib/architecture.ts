@@ -1,0 +1,48 @@
+/**
+ * A folder or file, or a list of siblings that may not import each other. A sibling may itself be an ordered list: in
+ * `[['setup', 'client'], 'server']` the client may import setup, and neither has any dealings with the server.
+ */
+export type Layer = string | (string | string[])[]
+
+/** All paths are relative to the part. A path names a file, or a folder with all that is in it. */
+export type PartRules = {
+  /** No file imports itself by way of others, be it for a type or with `import()`. */
+  noCycles?: true
+  /** Only these may have a module-level `let`, or do anything when they are imported. */
+  entryPoints?: string[]
+  /** Only these may use `chrome.debugger`. Without this list, nothing in the part may. */
+  chromeDebugger?: string[]
+  /** Only these may use `chrome.scripting`. Without this list, nothing in the part may. */
+  chromeScripting?: string[]
+  /** Only these may send a debugger command. Others may listen to events, with `on`. */
+  debuggerCommands?: string[]
+  /** Only these may import `clip`, `cut` or `quote`. The rest use a Redactor's, which mask before they cut. */
+  unmaskedCuts?: string[]
+}
+
+export type Architecture = { parts: Record<string, PartRules>; layers: Record<string, Layer[]> }
+
+/** What is in each of these folders, lowest first. A layer imports only itself and those before it. */
+const LAYERS: Architecture['layers'] = {
+  host: [
+    'shared',
+    'native-bridge.ts',
+    ['workspace', 'transport', 'settings', 'browser'],
+    [['setup', 'client'], 'server'],
+    'doctor',
+    'commands',
+    'bin',
+  ],
+  'host/setup': ['install', 'diagnosis'],
+  'host/server': ['tools', 'conversations', 'socket', ['chat', 'isolated'], 'browser-names.ts', 'profile-host.ts'],
+}
+
+const PARTS: Architecture['parts'] = {
+  protocol: { noCycles: true, entryPoints: [] },
+  host: { noCycles: true, entryPoints: ['bin'], debuggerCommands: ['browser', 'server/isolated'] },
+  'extension/background': { chromeDebugger: ['browser'], chromeScripting: ['browser'] },
+  'extension/content': {},
+  'extension/sidepanel': { noCycles: true },
+}
+
+export const ARCHITECTURE: Architecture = { parts: PARTS, layers: LAYERS }
