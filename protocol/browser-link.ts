@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice, pageContextSchema } from './chat.ts'
 import { connectionSchema, settingsViewSchema } from './panel-link.ts'
-import { errorSchema, loadedFilesSchema, replySchema } from './result.ts'
+import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
 import { policySchema, settingChangeSchema } from './settings.ts'
 import { stepSchema } from './timeline.ts'
 import { versionsSchema } from './versions.ts'
@@ -58,14 +58,21 @@ export const progressSchema = z.object({
 })
 export type Progress = z.infer<typeof progressSchema>
 
-/** What a worker in an isolated context needs to know. `firstRef` lies past every ref of the contexts before it. */
-const contextSchema = z.object({ username: z.string(), password: z.string(), firstRef: z.number() })
+/** What a worker in an isolated context needs to know. */
+const contextSchema = z.object({
+  username: z.string(),
+  password: z.string(),
+  /** Lies past every ref of the conversation's earlier contexts. */
+  firstRef: z.number(),
+  /** What the conversation's earlier contexts knew. */
+  secrets: z.array(secretSchema).optional(),
+})
 export type IsolatedContext = z.infer<typeof contextSchema>
 
 /** What the extension does for the host. */
 export const EXTENSION_METHODS = {
   /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
-  run: { params: runSchema, result: replySchema },
+  run: { params: runSchema, result: replySchema, secretSchema },
   end: { params: z.object({ conversationId: z.string() }), result: z.null() },
   ping: { params: z.null(), result: versionsSchema },
   chatEntry: chatEntryNotice,
@@ -124,6 +131,18 @@ export const HOST_METHODS = {
       clientLines: connectionSchema.shape.clientLines,
     }),
   },
+  /**
+   * All of a conversation's secrets, sent whenever they grow, and for each conversation once `hello` is answered. The
+   * worker owns them. The host keeps a copy until the conversation ends.
+   */
+  secrets: { params: z.object({ conversationId: z.string(), secrets: z.array(secretSchema) }) },
+  /**
+   * A reload of the extension empties its session storage, so it seals its secrets and leaves the key here. This and
+   * `takeHandoverKey` need no `hello`.
+   */
+  keepHandoverKey: { params: z.object({ profileId: z.string(), key: z.string() }), result: z.null() },
+  /** Gives the key once. Null if there is none, or if it is over a minute old. */
+  takeHandoverKey: { params: z.object({ profileId: z.string() }), result: z.string().nullable() },
   progress: { params: progressSchema.extend({ runId: z.number() }) },
   /** The user's Stop: cancels the conversation's running and waiting calls with this code and message. */
   stop: { params: errorSchema.extend({ conversationId: z.string() }) },

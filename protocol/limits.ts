@@ -15,6 +15,7 @@ export const LIMITS = {
   screenshotTokenMs: 60_000,
   awakeMs: 30_000,
   attachedMs: 300_000,
+  handoverKeyMs: 60_000,
 
   repeats: 25,
   holdMs: 5_000,

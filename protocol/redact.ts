@@ -70,7 +70,10 @@ export class Redactor {
   /** Longest first, so that a secret which contains another is masked whole. */
   #matchers: Matcher[] = []
 
-  constructor(secrets: Iterable<Secret | string> = []) {
+  readonly #shortest: number
+
+  constructor(secrets: Iterable<Secret | string> = [], shortest: number = SHORTEST_SECRET) {
+    this.#shortest = shortest
     this.reset(secrets)
   }
 
@@ -85,7 +88,7 @@ export class Redactor {
     for (const given of secrets) {
       const secret = typeof given === 'string' ? { text: given } : given
       const text = secret.text.trim().toWellFormed()
-      if (text.length >= SHORTEST_SECRET && !wanted.has(text)) wanted.set(text, { text, isCommon: secret.isCommon })
+      if (text.length >= this.#shortest && !wanted.has(text)) wanted.set(text, { text, isCommon: secret.isCommon })
     }
     this.#matchers = [...wanted.values()]
       .sort((one, other) => other.text.length - one.text.length)

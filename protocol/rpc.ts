@@ -30,6 +30,19 @@ const SKEW = 'The parts may be of different versions: run `tabreins setup` from 
 
 type Pending = { resolve(result: unknown): void; reject(error: Error): void }
 
+type PeerOptions<Local extends Methods, Remote extends Methods> = {
+  local: Local
+  remote: Remote
+  handlers: Handlers<Local>
+  send(message: Message): void
+  /** Hears of each failure that has nobody to answer to. `method` is given only if it is one of `local`. */
+  onError?(error: unknown, method?: string): void
+}
+
+function notUnderstood(): ToolError {
+  return new ToolError('INVALID_ARGUMENT', `The other side did not understand a message. ${SKEW}`)
+}
+
 /**
  * One end of a link, over any transport that carries JSON. Everything that arrives is validated. Cancelling asks the
  * other side to stop and still waits for its answer, because only that answer says how far the work got.
@@ -39,16 +52,18 @@ export class Peer<Local extends Methods, Remote extends Methods> {
   readonly #remote: Remote
   readonly #handlers: Handlers<Local>
   readonly #send: (message: Message) => void
+  readonly #onError: PeerOptions<Local, Remote>['onError']
   readonly #pending = new Map<number, Pending>()
   readonly #serving = new Map<number, AbortController>()
   #lastId = 0
   #closedWith: Error | undefined
 
-  constructor(options: { local: Local; remote: Remote; handlers: Handlers<Local>; send(message: Message): void }) {
+  constructor(options: PeerOptions<Local, Remote>) {
     this.#local = options.local
     this.#remote = options.remote
     this.#handlers = options.handlers
     this.#send = options.send
+    this.#onError = options.onError
   }
 
   async request<Name extends keyof Remote & string>(
@@ -84,16 +99,21 @@ export class Peer<Local extends Methods, Remote extends Methods> {
     this.#post({ type: 'notice', method, params })
   }
 
-  /** Takes whatever the transport delivered. A malformed message or notification is dropped. */
+  /** Takes whatever the transport delivered. A malformed message, or a notification that fails, goes to `onError`. */
   receive(raw: unknown): void {
     const message = messageSchema.safeParse(raw).data
-    if (!message || this.#closedWith) return
-    switch (message.type) {
+    if (this.#closedWith) return
+    switch (message?.type) {
+      case undefined:
+        this.#onError?.(notUnderstood())
+        break
       case 'request':
         void this.#serve(message.id, message.method, message.params)
         break
       case 'notice':
-        this.#handle(message.method, message.params).catch(() => {})
+        this.#handle(message.method, message.params).catch((error: unknown) =>
+          this.#onError?.(error, Object.hasOwn(this.#local, message.method) ? message.method : undefined),
+        )
         break
       case 'cancel':
         this.#serving.get(message.id)?.abort(new ToolError('CANCELLED', 'The call was cancelled.'))
@@ -135,9 +155,7 @@ export class Peer<Local extends Methods, Remote extends Methods> {
     const declared =
       Object.hasOwn(this.#local, method) && Object.hasOwn(this.#handlers, method) ? this.#local[method] : undefined
     const parsed = Boolean(declared?.result) === Boolean(signal) ? declared?.params.safeParse(params) : undefined
-    if (!parsed?.success) {
-      throw new ToolError('INVALID_ARGUMENT', `The other side did not understand a message. ${SKEW}`)
-    }
+    if (!parsed?.success) throw notUnderstood()
     const handler = this.#handlers[method] as (params: unknown, signal?: AbortSignal) => unknown
     return handler(parsed.data, signal)
   }

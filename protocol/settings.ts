@@ -17,12 +17,12 @@ function tidyWord(value: unknown): unknown {
 const blockOrAllow = z.preprocess(tidyWord, z.enum(['block', 'allow'])).default('block')
 const mode = z.preprocess(tidyWord, z.enum(['any', 'ask', 'allowlist'])).default('ask')
 
-// Objects are strict, because a misspelt "deny" that was ignored would loosen the policy.
-const sites = z.strictObject({ mode, ...siteLists }).prefault({})
-
-const isolated = z
-  .strictObject({ headless: z.boolean().default(true), ...siteLists, privateNetwork: z.boolean().default(false) })
-  .prefault({})
+const sites = z.object({ mode, ...siteLists })
+const isolated = z.object({
+  headless: z.boolean().default(true),
+  ...siteLists,
+  privateNetwork: z.boolean().default(false),
+})
 
 const vision = z.boolean().optional()
 const agent = z.union(
@@ -43,19 +43,19 @@ const agent = z.union(
   { error: 'must be { "command", "args"?, "env"?, "vision"? } or { "baseUrl", "model", "apiKey"?, "vision"? }' },
 )
 
-/** All of config.json. */
+/** All of config.json. It is strict, because a misspelt "deny" that was ignored would loosen the policy. */
 export const settingsSchema = z.strictObject({
   version: z.literal(1, { error: 'must be the number 1; a higher version needs a newer tabreins' }).default(1),
-  sites,
-  isolated,
+  sites: sites.strict().prefault({}),
+  isolated: isolated.strict().prefault({}),
   popups: blockOrAllow,
   downloads: blockOrAllow,
   agents: z.record(z.string(), agent).default({}),
 })
 export type Settings = z.infer<typeof settingsSchema>
 
-/** The part of the settings that the extension enforces. It holds no keys. */
-export const policySchema = z.object({ sites, popups: blockOrAllow, downloads: blockOrAllow })
+/** The part of the settings that the extension enforces. It holds no API keys. A newer host may add fields. */
+export const policySchema = z.object({ sites: sites.prefault({}), popups: blockOrAllow, downloads: blockOrAllow })
 export type Policy = z.infer<typeof policySchema>
 
 /** In force when the settings file has been broken from the start, so that nothing is known of the user's wishes. */
@@ -65,10 +65,19 @@ export function policyOf({ sites, popups, downloads }: Settings): Policy {
   return { sites, popups, downloads }
 }
 
+/** Some servers take their key in the address: as a password, or in the query. */
+function maskAddress(address: string): string {
+  const { protocol, username, password, host, pathname, search } = new URL(address)
+  if (!username && !password && !search) return address
+  const query = search.replace(/(?<=[?&])([^=&]*=)?[^&]+/g, `$1${MASK}`)
+  return `${protocol}//${username || password ? `${MASK}@` : ''}${host}${pathname}${query}`
+}
+
 /** The settings as they may be shown. */
 export function maskSecrets(settings: Settings): Settings {
   const masked = settingsSchema.parse(settings)
   for (const entry of Object.values(masked.agents)) {
+    if ('baseUrl' in entry) entry.baseUrl = maskAddress(entry.baseUrl)
     if ('apiKey' in entry) entry.apiKey = MASK
     if ('env' in entry) entry.env = Object.fromEntries(Object.keys(entry.env ?? {}).map((name) => [name, MASK]))
   }
@@ -76,7 +85,7 @@ export function maskSecrets(settings: Settings): Settings {
 }
 
 /** What the panel may see and change. Agents are not part of it, so the panel can never name a command. */
-export const editableSettingsSchema = policySchema.extend({ isolated })
+export const editableSettingsSchema = policySchema.extend({ isolated: isolated.prefault({}) })
 
 export const settingChangeSchema = z.object({
   key: z.enum([

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { ERROR_CODES } from './result.ts'
+import { errorSchema } from './result.ts'
+import { messageText, ownText } from './text-kinds.ts'
 
 /** How much of a conversation's timeline is kept. Older steps go first, and before that their details and pictures. */
 export const TIMELINE_LIMITS = { steps: 5_000, details: 200, thumbnails: 20 } as const
@@ -8,18 +9,22 @@ export const TIMELINE_LIMITS = { steps: 5_000, details: 200, thumbnails: 20 } as
 export const stepSchema = z.object({
   /** Grows within a conversation. */
   id: z.number(),
-  tool: z.string(),
+  tool: ownText(),
   /** Such as "Clicking Save", then "Clicked Save" or "Could not click Save". */
-  text: z.string(),
+  text: messageText(),
   startedAt: z.number(),
   /** Absent while it runs. */
   durationMs: z.number().optional(),
-  errorCode: z.enum(ERROR_CODES).optional(),
+  errorCode: errorSchema.shape.code.optional(),
   hasThumbnail: z.boolean().optional(),
   /** What happened on the way. `blocked` is set on what the user can allow for the conversation. */
   events: z
     .array(
-      z.object({ text: z.string(), url: z.string().optional(), blocked: z.enum(['popups', 'downloads']).optional() }),
+      z.object({
+        text: messageText(),
+        url: z.string().optional(),
+        blocked: z.enum(['popups', 'downloads']).optional(),
+      }),
     )
     .optional(),
 })

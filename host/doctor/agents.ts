@@ -22,7 +22,7 @@ async function commandFault(settings: AcpSettings, path: string[]): Promise<Faul
   const program = new AgentProcess(spawnRequestFor(settings, tmpdir(), path), Object.values(settings.env ?? {}))
   const connection = client({ name: 'tabreins' }).connect(program.stream)
   const fault = (what: string, fix: string = CHECK_COMMAND): Fault => ({
-    cause: program.mask(what) + program.lastWords.replace('\n\n', ' '),
+    cause: program.redactor.redact(what) + program.lastWords().replace('\n\n', ' '),
     fix,
   })
   const ended = program.ended.then((ending) =>

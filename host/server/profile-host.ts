@@ -12,6 +12,7 @@ import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
 import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
+import { keepHandoverKey, takeHandoverKey } from './handover-key.ts'
 import { serveClient } from './socket/client-session.ts'
 import { type LocalServer, listenLocally } from './socket/server.ts'
 
@@ -47,17 +48,23 @@ export class ProfileHost {
       conversations: this.#conversations,
       link: () => this.#link,
     })
-    this.#link = new ExtensionLink(options.send, {
-      ...services,
-      ...this.#chats.services,
-      hello: (hello) => this.#welcome(hello),
-      renameBrowser: ({ name }) => this.#rename(name),
-      stop: (params) => Promise.all([services.stop(params), this.#chats.stop(params.conversationId)]),
-      endConversation: async (params, signal) => {
-        await this.#chats.close(params.conversationId, 'Ended.')
-        return services.endConversation(params, signal)
+    this.#link = new ExtensionLink(
+      options.send,
+      {
+        ...services,
+        ...this.#chats.services,
+        hello: (hello) => this.#welcome(hello),
+        keepHandoverKey: ({ profileId, key }) => keepHandoverKey(options.home, profileId, key),
+        takeHandoverKey: ({ profileId }) => takeHandoverKey(options.home, profileId),
+        renameBrowser: ({ name }) => this.#rename(name),
+        stop: (params) => Promise.all([services.stop(params), this.#chats.stop(params.conversationId)]),
+        endConversation: async (params, signal) => {
+          await this.#chats.close(params.conversationId, 'Ended.')
+          return services.endConversation(params, signal)
+        },
       },
-    })
+      options.log,
+    )
   }
 
   get isBusy(): boolean {

@@ -16,6 +16,7 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('connected'), name: z.string(), host: z.string(), extension: z.string() }),
   z.object({ event: z.literal('refused'), reason: z.string() }),
   z.object({ event: z.literal('failed'), tool: z.string(), code: z.string(), ms: z.number() }),
+  z.object({ event: z.literal('dropped'), method: z.string().optional(), code: z.string() }),
   z.object({ event: z.literal('stopped'), why: z.string() }),
   z.object({ event: z.literal('crashed'), error: z.string(), at: z.array(z.string()) }),
 ])
@@ -61,7 +62,7 @@ export function lastHostEvent(file: string): HostLogEntry | undefined {
   }
   for (const line of lines.reverse()) {
     const entry = entrySchema.safeParse(parseJson(line)).data
-    if (entry && entry.event !== 'failed') return entry
+    if (entry && entry.event !== 'failed' && entry.event !== 'dropped') return entry
   }
   return undefined
 }

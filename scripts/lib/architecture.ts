@@ -34,12 +34,37 @@ const LAYERS: Architecture['layers'] = {
     'bin',
   ],
   'host/setup': ['install', 'diagnosis'],
-  'host/server': ['tools', 'conversations', 'socket', ['chat', 'isolated'], 'browser-names.ts', 'profile-host.ts'],
+  'host/server': [
+    'tools',
+    'conversations',
+    'socket',
+    ['chat', 'isolated'],
+    ['browser-names.ts', 'handover-key.ts'],
+    'profile-host.ts',
+  ],
 }
 
 const PARTS: Architecture['parts'] = {
   protocol: { noCycles: true, entryPoints: [] },
-  host: { noCycles: true, entryPoints: ['bin'], debuggerCommands: ['browser', 'server/isolated'] },
+  host: {
+    noCycles: true,
+    entryPoints: ['bin'],
+    debuggerCommands: ['browser', 'server/isolated'],
+    // The worker has masked all results. What is left to mask is what a chat's agent says, before it is stored.
+    unmaskedCuts: [
+      'shared',
+      'native-bridge.ts',
+      'workspace',
+      'settings',
+      'setup',
+      'client',
+      'server/tools',
+      'server/isolated',
+      'server/chat/acp/failures.ts',
+      'server/chat/prompt.ts',
+      'server/chat/transcript.ts',
+    ],
+  },
   'extension/background': { chromeDebugger: ['browser'], chromeScripting: ['browser'] },
   'extension/content': {},
   'extension/sidepanel': { noCycles: true },

@@ -2,13 +2,16 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { describeToolCall } from '../../host/server/chat/acp/tool-calls.ts'
+import { describeToolCall as describe } from '../../host/server/chat/acp/tool-calls.ts'
 import { TurnRelay } from '../../host/server/chat/acp/turn-relay.ts'
 import { knownAgents } from '../../host/server/chat/agents.ts'
 import { recordLaunch, recordSetup } from '../../host/setup/install/setup-record.ts'
 import { homeAt } from '../../host/shared/home.ts'
 import { readSetupRecord } from '../../host/shared/setup-record.ts'
+import { Redactor } from '../../protocol/redact.ts'
 
+const redactor = new Redactor()
+const describeToolCall = (call) => describe(call, redactor)
 const rawInput = { tabId: 't1', selector: 'e1', value: 'hunter2' }
 
 test.each([
@@ -45,7 +48,10 @@ test('a long silence gets a notice, unless it is the user who is silent', () => 
   const [silent, asking] = [vi.fn(), vi.fn()]
   new TurnRelay({ show: silent })
   const options = [{ optionId: 'yes', name: 'Yes', kind: 'allow_once' }]
-  void new TurnRelay({ show: asking, ask: () => new Promise(() => {}) }).ask({ toolCall: { toolCallId: '1' }, options })
+  void new TurnRelay({ redactor, show: asking, ask: () => new Promise(() => {}) }).ask({
+    toolCall: { toolCallId: '1' },
+    options,
+  })
   vi.advanceTimersByTime(90_000)
   expect(silent).toHaveBeenCalledWith('silence', expect.objectContaining({ kind: 'notice' }))
   expect(asking).not.toHaveBeenCalled()

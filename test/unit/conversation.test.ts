@@ -11,7 +11,11 @@ const pass = (ms = 0) => vi.advanceTimersByTimeAsync(ms)
 const CLICKS = { tabId: 't1', selector: 'e1', count: 5 }
 
 function start() {
-  const link = new ExtensionLink((message) => far.peer.receive(message), {})
+  const link = new ExtensionLink(
+    (message) => far.peer.receive(message),
+    {},
+    () => {},
+  )
   const far = new FarEnd((message) => link.receive(message))
   const conversations = new Conversations(() => link, { settings: { check() {} }, log() {} })
   const join = (more = {}) => conversations.join({ label: 'test', projectIsChosen: false, ...more })

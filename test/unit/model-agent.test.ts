@@ -1,5 +1,6 @@
 import { test as base, expect, vi } from 'vitest'
 import { ModelAgent, STEP_LIMIT } from '../../host/server/chat/loop/model-agent.ts'
+import { Redactor } from '../../protocol/redact.ts'
 import { Model } from '../support/model.ts'
 
 const KEY = 'sk-live-0123456789abcdef'
@@ -27,7 +28,7 @@ function chat(settings, { answer = () => ({}), silenceMs = undefined } = {}) {
     written[kind] += text
   }
   const send = (prompt = 'Go', { signal = new AbortController().signal, history = [] } = {}) =>
-    agent.run({ prompt, history, signal, write, show: (_key, body) => shown.push(body) })
+    agent.run({ prompt, history, signal, redactor: new Redactor(), write, show: (_key, body) => shown.push(body) })
   return { send, calls, shown, written }
 }
 

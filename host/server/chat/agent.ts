@@ -1,4 +1,5 @@
 import type { EntryBody } from '../../../protocol/chat.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
 import type { Home } from '../../shared/home.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
 import type { Credentials } from '../conversations/credentials.ts'
@@ -13,6 +14,8 @@ export type Turn = {
   /** The turns before this one, from the transcript, for an agent that does not remember them. */
   history: Said[]
   signal: AbortSignal
+  /** All that is shown gets masked. Text must be cut with this, since half a secret is no longer recognized. */
+  redactor: Redactor
   /** Adds to the answer or the thought that is being written. */
   write(kind: 'answer' | 'thought', text: string): void
   /** Shows an entry. Another with the same `key` in this turn replaces it. */

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
+import pLimit from 'p-limit'
 import type { EntryBody, PageContext } from '../../../protocol/chat.ts'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
-import { clip } from '../../../protocol/text.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
 import type { TimelineStep } from '../../../protocol/timeline.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
 import type { ExtensionLink } from '../conversations/extension-link.ts'
@@ -12,7 +13,13 @@ import { historyOf, promptFor } from './prompt.ts'
 import type { Transcript } from './transcript.ts'
 import { TurnWriter } from './turn-writer.ts'
 
-export type UserMessage = { text: string; page?: PageContext }
+type UserMessage = { text: string; page?: PageContext }
+type ChatDeps = {
+  link: Pick<ExtensionLink, 'sendChatEntry' | 'sendTurn'>
+  redactor: Redactor
+  /** An older extension needs the whole of a streamed entry each time that it grows. */
+  takesPieces(): boolean
+}
 
 const NOTICE_CHARS = 2_000
 
@@ -29,17 +36,22 @@ async function reloadOutdatedPreviews(conversation: HostConversation, signal: Ab
 export class Chat {
   readonly transcript: Transcript
   readonly #tell: (state: 'idle' | 'working' | 'waiting') => void
+  readonly #redactor: Redactor
   readonly #writer: TurnWriter
   readonly #asked = new Map<string, (optionId: string | undefined) => void>()
   #agent: { known: KnownAgent; agent: ChatAgent } | undefined
   #turn: AbortController | undefined
   /** A stopped agent may take a moment to wind down, and the next turn waits for that. */
-  #lastRun: Promise<unknown> = Promise.resolve()
+  readonly #oneAtATime = pLimit(1)
 
-  constructor(conversationId: string, transcript: Transcript, link: Pick<ExtensionLink, 'sendChatEntry' | 'sendTurn'>) {
+  constructor(conversationId: string, transcript: Transcript, { link, redactor, takesPieces }: ChatDeps) {
     this.transcript = transcript
+    this.#redactor = redactor
     this.#tell = (state) => link.sendTurn(conversationId, state)
-    this.#writer = new TurnWriter(transcript, (entry) => link.sendChatEntry(conversationId, entry))
+    this.#writer = new TurnWriter(transcript, redactor, (entry, offset) => {
+      const notice = takesPieces() ? { entry, offset } : { entry: transcript.get(entry.id) ?? entry }
+      link.sendChatEntry({ conversationId, ...notice })
+    })
     this.#closeOpenQuestions()
   }
 
@@ -63,14 +75,18 @@ export class Chat {
     const control = new AbortController()
     const turn = this.#turnFor(promptFor(text, thisPage, tabIds) + again, historyOf(entries, tabIds), control.signal)
     this.#turn = control
-    this.#writer.secrets = deps.conversation.secrets
-    this.#lastRun = this.#lastRun
-      .then(() => this.#run(known, deps, turn))
-      .then(
-        () => this.#end(control),
-        (error: unknown) =>
-          this.#end(control, { kind: 'notice', level: 'error', text: clip(messageOf(error), NOTICE_CHARS) }),
-      )
+    void this.#oneAtATime(async () => {
+      try {
+        await this.#run(known, deps, turn)
+        this.#end(control)
+      } catch (error) {
+        this.#end(control, {
+          kind: 'notice',
+          level: 'error',
+          text: this.#redactor.clip(messageOf(error), NOTICE_CHARS),
+        })
+      }
+    })
   }
 
   stop(why: string): void {
@@ -133,6 +149,7 @@ export class Chat {
       prompt,
       history,
       signal,
+      redactor: this.#redactor,
       write: (kind, text) => void (signal.aborted || this.#writer.stream(kind, text)),
       show: (key, body) => void (signal.aborted || this.#writer.put(body, `${prefix}-${key}`)),
       ask: async (permission) => (signal.aborted ? undefined : this.#ask(permission)),

@@ -30,6 +30,7 @@ async function projectAt(typed: string): Promise<string> {
 export class Chats {
   readonly #deps: Deps
   readonly #open = new Map<string, Promise<Chat>>()
+  #takesPieces = false
 
   constructor(deps: Deps) {
     this.#deps = deps
@@ -41,7 +42,10 @@ export class Chats {
       agents: async () => (await this.#agents()).map(({ id, label, isDetected }) => ({ id, label, isDetected })),
       findOllama,
       addOllama: ({ model }) => addOllama(settings.file, model),
-      entries: async ({ conversationId }) => (await this.#transcript(conversationId)).entries,
+      entries: async ({ conversationId, takesPieces = false }) => {
+        this.#takesPieces ||= takesPieces
+        return (await this.#transcript(conversationId)).entries
+      },
       transcripts: () => Transcript.list(home.transcripts),
       exportTranscript: async ({ conversationId }) => exportMarkdown(await this.#transcript(conversationId)),
       describeTranscript: async ({ conversationId }) => {
@@ -117,9 +121,14 @@ export class Chats {
   #chat(conversationId: string): Promise<Chat> {
     const known = this.#open.get(conversationId)
     if (known) return known
-    const { home, link } = this.#deps
+    const { home, link, conversations } = this.#deps
     const chat = Transcript.open(home.transcripts, conversationId).then(
-      (transcript) => new Chat(conversationId, transcript, link()),
+      (transcript) =>
+        new Chat(conversationId, transcript, {
+          link: link(),
+          redactor: conversations.secretsOf(conversationId).redactor,
+          takesPieces: () => this.#takesPieces,
+        }),
     )
     this.#open.set(conversationId, chat)
     chat.catch(() => this.#open.delete(conversationId))

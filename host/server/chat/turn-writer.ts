@@ -1,21 +1,26 @@
 import { randomUUID } from 'node:crypto'
-import type { EntryBody, TranscriptEntry } from '../../../protocol/chat.ts'
-import { maskStreamed } from './mask.ts'
+import { type EntryBody, entrySchema, type TranscriptEntry } from '../../../protocol/chat.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
+import { redactBySchema } from '../../../protocol/text-kinds.ts'
 import type { Transcript } from './transcript.ts'
 
 /** Streamed text is stored and shown this often, and not for every token. */
 const FLUSH_MS = 50
 
-/** Puts what happens in a chat into its transcript, and in front of the user. */
+/** With `offset`, the entry holds only the streamed text from there on. */
+type OnEntry = (entry: TranscriptEntry, offset?: number) => void
+
+/** Puts what happens in a chat into its transcript, and in front of the user. Every entry is masked here. */
 export class TurnWriter {
-  secrets: ReadonlySet<string> = new Set()
+  readonly #redactor: Redactor
   readonly #transcript: Transcript
-  readonly #onEntry: (entry: TranscriptEntry) => void
+  readonly #onEntry: OnEntry
   #stream: { id: string; kind: 'answer' | 'thought'; at: number; unwritten: string } | undefined
   #timer: NodeJS.Timeout | undefined
 
-  constructor(transcript: Transcript, onEntry: (entry: TranscriptEntry) => void) {
+  constructor(transcript: Transcript, redactor: Redactor, onEntry: OnEntry) {
     this.#transcript = transcript
+    this.#redactor = redactor
     this.#onEntry = onEntry
   }
 
@@ -23,7 +28,7 @@ export class TurnWriter {
   put(body: EntryBody, id: string = randomUUID(), at: number = Date.now()): string {
     const earlier = this.#transcript.get(id)
     if (!earlier) this.endStream()
-    const entry = { id, at: earlier?.at ?? at, body }
+    const entry = redactBySchema(entrySchema, { id, at: earlier?.at ?? at, body }, { all: this.#redactor })
     this.#transcript.write({ entry })
     this.#onEntry(entry)
     return id
@@ -54,13 +59,14 @@ export class TurnWriter {
     this.#timer = undefined
     if (!this.#stream?.unwritten) return
     const { id, kind, at, unwritten } = this.#stream
-    const { safe, held } = maskStreamed(unwritten, this.secrets)
+    const { safe, held } = this.#redactor.redactStreamed(unwritten)
     const text = isLast ? safe + held : safe
-    const isBegun = this.#transcript.get(id) !== undefined
-    if (!isBegun && !text.trim()) return
-    this.#transcript.write(isBegun ? { more: { id, text } } : { entry: { id, at, body: { kind, text } } })
+    const earlier = this.#transcript.get(id)?.body
+    const offset = earlier && 'text' in earlier ? earlier.text.length : undefined
+    if (offset === undefined ? !text.trim() : !text) return
+    const entry = { id, at, body: { kind, text } }
+    this.#transcript.write(offset === undefined ? { entry } : { more: { id, text } })
     this.#stream.unwritten = held
-    const entry = this.#transcript.get(id)
-    if (entry) this.#onEntry(entry)
+    this.#onEntry(entry, offset)
   }
 }

@@ -9,6 +9,7 @@ import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { Queue } from './queue.ts'
 import { type CallRequest, runCall } from './run-call.ts'
+import type { SecretsCopy } from './secrets.ts'
 
 /** For this long after an answer, the next call of a script may be on its way. */
 const NEXT_CALL_MS = 1_000
@@ -24,9 +25,8 @@ export type ConversationDeps = {
 /** One agent's calls, in order. Its tabs are the extension's business. */
 export class HostConversation {
   readonly info: ConversationInfo
-  /** What a chat's agent has entered into secret fields, to be masked if it repeats them. */
-  readonly secrets: Set<string> = new Set()
   readonly #link: RunLink
+  readonly #secrets: SecretsCopy
   readonly #deps: ConversationDeps
   readonly #previews: FilePreviews
   readonly #queue = new Queue()
@@ -36,9 +36,10 @@ export class HostConversation {
   readonly #waiting = new Map<AbortController, string | undefined>()
   #answeredAt = 0
 
-  constructor(info: ConversationInfo, link: RunLink, deps: ConversationDeps) {
+  constructor(info: ConversationInfo, link: RunLink, secrets: SecretsCopy, deps: ConversationDeps) {
     this.info = info
     this.#link = link
+    this.#secrets = secrets
     this.#deps = deps
     this.#previews = new FilePreviews(info)
   }
@@ -115,12 +116,12 @@ export class HostConversation {
       log: this.#deps.log,
       conversation: this.info,
       previews: this.#previews,
+      onNewSecrets: (texts) => this.#secrets.add(texts),
       onLateEvents: (late) => this.#held.hold(late),
     })
   }
 
-  #conclude({ call, signal }: CallRequest, { newSecrets = [], ...reply }: Reply): CallReply {
-    for (const secret of newSecrets) this.secrets.add(secret)
+  #conclude({ call, signal }: CallRequest, reply: Reply): CallReply {
     if (!signal.aborted) return { ...reply, result: this.#held.deliverWith(reply.result) }
     this.#held.holdCancelled(call, reply.result)
     return { ...reply, cancellationNoted: true }

@@ -6,12 +6,13 @@ import {
   type Progress,
   type Run,
 } from '../../../protocol/browser-link.ts'
-import type { TranscriptEntry } from '../../../protocol/chat.ts'
-import { ToolError } from '../../../protocol/errors.ts'
+import type { EntryNotice } from '../../../protocol/chat.ts'
+import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../../protocol/rpc.ts'
 import type { Policy } from '../../../protocol/settings.ts'
 import type { Versions } from '../../../protocol/versions.ts'
+import type { Log } from '../../shared/log.ts'
 import { VERSIONS } from '../../shared/version.ts'
 
 export type Hello = z.infer<typeof HOST_METHODS.hello.params>
@@ -26,7 +27,8 @@ export type RunListener = {
 /** All that the extension may ask of its host, but for what concerns a single run. */
 export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | 'progress' | 'readUpload' | keyof ProfileServices>
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
-type ProfileServices = ChatServices & Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser'>
+type ProfileServices = ChatServices &
+  Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser' | 'keepHandoverKey' | 'takeHandoverKey'>
 
 /** Where a conversation's calls run. */
 export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
@@ -39,11 +41,12 @@ export class ExtensionLink {
   #lastRunId = 0
   #isOpen = true
 
-  constructor(send: (message: Message) => void, services: Services & Partial<ProfileServices>) {
+  constructor(send: (message: Message) => void, services: Services & Partial<ProfileServices>, log: Log) {
     this.#peer = new Peer({
       local: HOST_METHODS,
       remote: EXTENSION_METHODS,
       send,
+      onError: (error, method) => log({ event: 'dropped', method, code: describeError(error).code }),
       handlers: {
         // An isolated context has no panel. A method without a handler is refused.
         ...(services as Services & ProfileServices),
@@ -88,8 +91,8 @@ export class ExtensionLink {
     return this.#peer.request('ping', null)
   }
 
-  sendChatEntry(conversationId: string, entry: TranscriptEntry): void {
-    this.#peer.notify('chatEntry', { conversationId, entry })
+  sendChatEntry(notice: EntryNotice): void {
+    this.#peer.notify('chatEntry', notice)
   }
 
   sendTurn(conversationId: string, state: 'idle' | 'working' | 'waiting'): void {

@@ -5,6 +5,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { type ConversationDeps, HostConversation } from './conversation.ts'
 import { Credentials } from './credentials.ts'
 import type { RunLink } from './extension-link.ts'
+import { SecretsCopy } from './secrets.ts'
 
 /** How long after a restart an unnamed conversation waits for its client. */
 const RECLAIM_MS: number = 10_000
@@ -17,6 +18,7 @@ export class Conversations {
   readonly #linkFor: (info: ConversationInfo) => RunLink
   readonly #deps: ConversationDeps
   readonly #live = new Set<HostConversation>()
+  readonly #secrets = new Map<string, SecretsCopy>()
   readonly #unclaimed = new Map<string, HostConversation>()
 
   constructor(linkFor: (info: ConversationInfo) => RunLink, deps: ConversationDeps) {
@@ -39,6 +41,13 @@ export class Conversations {
   /** The host first hears of a panel's conversation when the user chats in it. */
   adopt(info: ConversationInfo): HostConversation {
     return this.withId(info.id) ?? this.#add(info)
+  }
+
+  /** A panel's conversation can have secrets before the host has met it. */
+  secretsOf(id: string): SecretsCopy {
+    const secrets = this.#secrets.get(id) ?? new SecretsCopy()
+    this.#secrets.set(id, secrets)
+    return secrets
   }
 
   named(name: string): HostConversation | undefined {
@@ -83,11 +92,26 @@ export class Conversations {
 
   async end(conversation: HostConversation): Promise<void> {
     if (!this.#live.delete(conversation)) return
-    await conversation.end().finally(() => this.isEmpty && this.onEmpty())
+    await conversation.end().finally(() => {
+      this.#forgetSecrets(conversation.info.id)
+      if (this.isEmpty) this.onEmpty()
+    })
+  }
+
+  /** The user's End, also of a conversation that the host has not met. */
+  async endById(id: string): Promise<void> {
+    const conversation = this.withId(id)
+    if (conversation) await this.end(conversation)
+    else this.#forgetSecrets(id)
+  }
+
+  #forgetSecrets(id: string): void {
+    // A chat that was reopened meanwhile has the same ID.
+    if (!this.withId(id)) this.#secrets.delete(id)
   }
 
   #add(info: ConversationInfo): HostConversation {
-    const conversation = new HostConversation(info, this.#linkFor(info), this.#deps)
+    const conversation = new HostConversation(info, this.#linkFor(info), this.secretsOf(info.id), this.#deps)
     this.#live.add(conversation)
     return conversation
   }

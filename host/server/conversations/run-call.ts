@@ -26,6 +26,7 @@ type Deps = {
   log: Log
   conversation: ConversationInfo
   previews: FilePreviews
+  onNewSecrets(texts: string[]): void
   /** For events in an answer that came after the host had given up on it. */
   onLateEvents(events: ResultEvent[] | undefined): void
 }
@@ -33,7 +34,7 @@ type Deps = {
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
 export function runCall(
   request: CallRequest,
-  { link, log, conversation, previews, onLateEvents }: Deps,
+  { link, log, conversation, previews, onNewSecrets, onLateEvents }: Deps,
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
@@ -84,7 +85,7 @@ export function runCall(
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {
-        const answered = await link.run(
+        const { newSecrets, ...answered } = await link.run(
           {
             conversation,
             ...call,
@@ -97,6 +98,7 @@ export function runCall(
           { onProgress, readUpload },
           stop.signal,
         )
+        if (newSecrets) onNewSecrets(newSecrets)
         const reply = await previews.markOutdated(answered)
         return finish && !stop.signal.aborted ? await finish(reply) : reply
       } catch (error) {

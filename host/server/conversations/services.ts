@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { SettingsView } from '../../../protocol/panel-link.ts'
 import { setSetting } from '../../settings/edit-settings.ts'
@@ -18,24 +19,23 @@ function settingsViewOf(settings: LiveSettings): SettingsView {
 
 /** What a host does when the user, or the browser, has done something. */
 export function servicesOf(conversations: Conversations, settings: LiveSettings): Omit<Services, 'hello'> {
-  let lastWrite: Promise<unknown> = Promise.resolve()
+  // Each write reads the file first.
+  const oneAtATime = pLimit(1)
   return {
+    secrets: ({ conversationId, secrets }) => conversations.secretsOf(conversationId).replace(secrets),
     tabClosed: ({ conversationId, tabId }) => conversations.withId(conversationId)?.dropCallsOn(tabId),
     stop: ({ conversationId, code, message }) =>
       conversations.withId(conversationId)?.stop(new ToolError(code, message)),
     endConversation: async ({ conversationId }) => {
-      const conversation = conversations.withId(conversationId)
-      if (conversation) await conversations.end(conversation)
+      await conversations.endById(conversationId)
       return null
     },
     outdatedTabs: ({ conversationId, loadedFiles }) =>
       conversations.withId(conversationId)?.outdatedTabs(loadedFiles) ?? [],
     readSettings: () => settingsViewOf(settings),
-    writeSetting: ({ key, value }) => {
-      // One at a time, since each reads the file before it writes.
-      const written = lastWrite.then(() => setSetting(settings.file, key, [JSON.stringify(value)]))
-      lastWrite = written.catch(() => {})
-      return written.then(() => settingsViewOf(settings))
+    writeSetting: async ({ key, value }) => {
+      await oneAtATime(() => setSetting(settings.file, key, [JSON.stringify(value)]))
+      return settingsViewOf(settings)
     },
   }
 }

@@ -2,9 +2,11 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LINK_VERSION } from '../../../protocol/identity.ts'
+import type { Secret } from '../../../protocol/redact.ts'
 import type { Message } from '../../../protocol/rpc.ts'
 import { type Policy, policyOf, type Settings } from '../../../protocol/settings.ts'
 import type { RunningBrowser } from '../../browser/start-browser.ts'
+import type { Log } from '../../shared/log.ts'
 import { VERSION } from '../../shared/version.ts'
 import { ExtensionLink, type Services } from '../conversations/extension-link.ts'
 import type { Refusal } from './network-policy.ts'
@@ -20,7 +22,9 @@ export type BrowserContext = {
 type Options = {
   settings: Settings
   services: Omit<Services, 'hello'>
+  log: Log
   firstRef: number
+  secrets: Secret[]
   downloads: string
   grantedOrigins(): string[]
   onRefusal(refusal: Refusal): void
@@ -45,15 +49,19 @@ export async function createContext({ cdp, exited }: RunningBrowser, options: Op
   const greeted = new Promise<void>((resolve) => {
     greet = resolve
   })
-  const link = new ExtensionLink((message) => void send.then((ready) => ready(message)), {
-    ...options.services,
-    hello: async () => {
-      // Once this answer is on its way, calls may follow it.
-      setImmediate(greet)
-      const context = { username, password, firstRef }
-      return { linkVersion: LINK_VERSION, version: VERSION, policy: isolatedPolicy(settings), context }
+  const link = new ExtensionLink(
+    (message) => void send.then((ready) => ready(message)),
+    {
+      ...options.services,
+      hello: async () => {
+        // Once this answer is on its way, calls may follow it.
+        setImmediate(greet)
+        const context = { username, password, firstRef, secrets: options.secrets }
+        return { linkVersion: LINK_VERSION, version: VERSION, policy: isolatedPolicy(settings), context }
+      },
     },
-  })
+    options.log,
+  )
   const dispose = async (reason: ToolError): Promise<void> => {
     link.close(reason)
     await Promise.allSettled([close(), cdp.send('Target.disposeBrowserContext', { browserContextId })])

@@ -28,7 +28,7 @@ export class IsolatedHost {
     this.#browser = new SharedBrowser(home.isolated)
     this.#settings = new LiveSettings(home.config, (settings) => this.#apply(settings))
     this.#network = this.#settings.current.isolated
-    this.#conversations = new Conversations((info) => this.#linkFor(info), { settings: this.#settings, log })
+    this.#conversations = new Conversations((info) => this.#linkFor(info, log), { settings: this.#settings, log })
     this.#conversations.onEmpty = onDone
     const identity = { name: 'isolated', profileId: 'isolated', isolatedSince: Date.now() }
     this.#server = listenLocally(home, identity, (socket) => serveClient(socket, this.#conversations))
@@ -41,7 +41,7 @@ export class IsolatedHost {
     await this.#browser.close()
   }
 
-  #linkFor({ id, name }: ConversationInfo): IsolatedLink {
+  #linkFor({ id, name }: ConversationInfo, log: Log): IsolatedLink {
     const expire = (): void => {
       const conversation = this.#conversations.withId(id)
       if (conversation && name !== undefined) void this.#conversations.end(conversation)
@@ -50,6 +50,8 @@ export class IsolatedHost {
     const link: IsolatedLink = new IsolatedLink({
       browser: this.#browser,
       services: servicesOf(this.#conversations, this.#settings),
+      log,
+      secrets: this.#conversations.secretsOf(id),
       settings: () => this.#settings.current,
       conversation: () => this.#conversations.withId(id),
       onActivity: () => idle.refresh(),

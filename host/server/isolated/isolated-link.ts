@@ -2,8 +2,10 @@ import type { Run } from '../../../protocol/browser-link.ts'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import type { Settings } from '../../../protocol/settings.ts'
+import type { Log } from '../../shared/log.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
 import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
+import type { SecretsCopy } from '../conversations/secrets.ts'
 import { type BrowserContext, createContext } from './context.ts'
 import { Refusals } from './refusals.ts'
 import type { SharedBrowser } from './shared-browser.ts'
@@ -12,9 +14,11 @@ import type { SharedBrowser } from './shared-browser.ts'
 const SPARE_REFS = 2_000
 const ANSWER_MS = 400
 
-export type Deps = {
+type Deps = {
   browser: SharedBrowser
   services: Omit<Services, 'hello'>
+  log: Log
+  secrets: SecretsCopy
   settings(): Settings
   conversation(): HostConversation | undefined
   /** Called as each call begins. */
@@ -109,6 +113,8 @@ export class IsolatedLink implements RunLink {
       const created = await createContext(running, {
         settings,
         services: this.#deps.services,
+        log: this.#deps.log,
+        secrets: this.#deps.secrets.all,
         firstRef: this.#firstRef,
         downloads: browser.downloads,
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],

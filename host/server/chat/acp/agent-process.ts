@@ -5,7 +5,7 @@ import { Readable, Writable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk'
-import { MASK } from '../../../../protocol/text.ts'
+import { Redactor } from '../../../../protocol/redact.ts'
 import type { AcpSettings } from './detect.ts'
 import type { Ending, SpawnRequest } from './supervisor-link.ts'
 
@@ -29,15 +29,14 @@ export function spawnRequestFor({ command, args = [], env }: AcpSettings, cwd: s
 export class AgentProcess {
   readonly stream: Stream
   readonly ended: Promise<Ending>
+  /** Masks what the program was started with: its credential, and the values in its `env`. */
+  readonly redactor: Redactor
   readonly #supervisor: ChildProcess
-  readonly #secrets: string[]
   #output = ''
   #speaksAcp = false
 
   constructor(request: SpawnRequest, secrets: string[]) {
-    this.#secrets = secrets
-      .filter(({ length }) => length >= SECRET_CHARS)
-      .sort((one, other) => other.length - one.length)
+    this.redactor = new Redactor(secrets, SECRET_CHARS)
     this.#supervisor = spawn(process.execPath, [join(import.meta.dirname, 'agent-keeper.js')], {
       cwd: tmpdir(),
       detached: true,
@@ -61,13 +60,10 @@ export class AgentProcess {
     })
   }
 
-  mask(text: string): string {
-    return this.#secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text)
-  }
-
   /** To follow a message about a failure. Masked before it is cut, so that no part of a secret is left. */
-  get lastWords(): string {
-    const text = this.mask(stripVTControlCharacters(this.#output)).trim().slice(-SHOWN_CHARS).toWellFormed()
+  lastWords(conversation?: Redactor): string {
+    const output = this.redactor.redact(stripVTControlCharacters(this.#output))
+    const text = (conversation?.redact(output) ?? output).trim().slice(-SHOWN_CHARS).toWellFormed()
     return text && `\n\nIts last output:\n${text}`
   }
 

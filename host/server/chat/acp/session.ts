@@ -63,7 +63,7 @@ export class AcpSession {
       this.#id ??= await this.#start(turn.signal)
       if (!turn.signal.aborted) await this.#prompt(this.#id, turn)
     } catch (error) {
-      const message = this.#process.mask(await this.#explain(error))
+      const message = this.#process.redactor.redact(await this.#explain(error, turn))
       // A program reads its sign-in when it starts, so only a new one will see the user's.
       if (this.#id === undefined || (error instanceof RequestError && error.code === AUTH_REQUIRED)) this.close()
       throw new Error(message)
@@ -143,7 +143,7 @@ export class AcpSession {
     }
   }
 
-  async #explain(error: unknown): Promise<string> {
+  async #explain(error: unknown, { redactor }: Turn): Promise<string> {
     if (this.isOpen && error instanceof RequestError) {
       return error.code === AUTH_REQUIRED
         ? describeSignIn(this.#deps.settings, this.#authMethods)
@@ -151,6 +151,6 @@ export class AcpSession {
     }
     if (this.#whyClosed === undefined) await Promise.race([this.#process.ended, delay(EXIT_NEWS_MS)])
     this.close(`The connection to the agent broke (${messageOf(error)}). Press Retry to start it again.`)
-    return `${this.#whyClosed}${this.#process.lastWords}`
+    return `${this.#whyClosed}${this.#process.lastWords(redactor)}`
   }
 }

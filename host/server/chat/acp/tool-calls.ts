@@ -1,6 +1,7 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk'
 import { z } from 'zod'
-import { clip, foldSpace } from '../../../../protocol/text.ts'
+import type { Redactor } from '../../../../protocol/redact.ts'
+import { foldSpace } from '../../../../protocol/text.ts'
 
 export type CallView = {
   title: string
@@ -24,12 +25,17 @@ const commandSchema = z.object({
   command: z.union([z.string(), z.array(z.string()).transform((all) => all.join(' '))]),
 })
 
-export function describeToolCall({ title, name, rawInput, locations }: ToolCallUpdate): CallView {
+export function describeToolCall({ title, name, rawInput, locations }: ToolCallUpdate, redactor: Redactor): CallView {
   const label = foldSpace(title || name || 'Use a tool')
   // First, so that no command can pass for a browser tool by its name.
   const command = commandSchema.safeParse(rawInput).data?.command
   if (command)
-    return { title: clip(label, TITLE_CHARS), detail: clip(command, DETAIL_CHARS), isOurs: false, isCommand: true }
+    return {
+      title: redactor.clip(label, TITLE_CHARS),
+      detail: redactor.clip(command, DETAIL_CHARS),
+      isOurs: false,
+      isCommand: true,
+    }
 
   const ourTool = OUR_TITLES.map((pattern) => (pattern.exec(name ?? '') ?? pattern.exec(label))?.[1]).find(Boolean)
   if (ourTool) return { title: `Use the browser: ${ourTool}`, isOurs: true }
@@ -38,8 +44,12 @@ export function describeToolCall({ title, name, rawInput, locations }: ToolCallU
   const input = JSON.stringify(rawInput ?? {}, null, 2)
   if (/\btabId\b/.test(label) || /"tabId\\?"/.test(input)) {
     const bare = /^[\w ./-]*?(?=\s*(?:[^\w ./-]|\btabId\b|$))/.exec(label)?.[0]
-    return { title: clip(bare || 'Use the browser', TITLE_CHARS), isOurs: false }
+    return { title: redactor.clip(bare || 'Use the browser', TITLE_CHARS), isOurs: false }
   }
   const detail = input === '{}' ? locations?.map(({ path }) => path).join('\n') : input
-  return { title: clip(label, TITLE_CHARS), detail: detail ? clip(detail, DETAIL_CHARS) : undefined, isOurs: false }
+  return {
+    title: redactor.clip(label, TITLE_CHARS),
+    detail: detail ? redactor.clip(detail, DETAIL_CHARS) : undefined,
+    isOurs: false,
+  }
 }

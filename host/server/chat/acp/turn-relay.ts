@@ -5,7 +5,6 @@ import type {
   SessionUpdate,
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk'
-import { clip } from '../../../../protocol/text.ts'
 import type { Turn } from '../agent.ts'
 import { type CallView, describeToolCall } from './tool-calls.ts'
 
@@ -49,7 +48,10 @@ export class TurnRelay {
         break
       }
       case 'plan': {
-        const items = update.entries.map(({ content, status }) => ({ text: clip(content, LINE_CHARS), status }))
+        const items = update.entries.map(({ content, status }) => ({
+          text: this.turn.redactor.clip(content, LINE_CHARS),
+          status,
+        }))
         this.turn.show('plan', { kind: 'plan', items: items.slice(0, PLAN_ITEMS) })
         break
       }
@@ -61,7 +63,7 @@ export class TurnRelay {
     const { title, detail } = this.#merge(toolCall).view
     const choices = options.map(({ optionId, name, kind }) => ({
       id: optionId,
-      label: clip(name, LINE_CHARS),
+      label: this.turn.redactor.clip(name, LINE_CHARS),
       allows: kind.startsWith('allow'),
     }))
     this.#openQuestions++
@@ -87,7 +89,7 @@ export class TurnRelay {
       rawInput: update.rawInput ?? earlier?.call.rawInput,
       locations: update.locations ?? earlier?.call.locations,
     }
-    const latest = describeToolCall(call)
+    const latest = describeToolCall(call, this.turn.redactor)
     const merged = { call, view: earlier?.view.isOurs && !latest.isCommand ? earlier.view : latest }
     this.#calls.set(update.toolCallId, merged)
     return merged

@@ -44,7 +44,7 @@ export class Endpoint {
   }
 
   /** One request, never repeated. Rejects with a message for the user. */
-  async complete(messages: Message[], turn: Pick<Turn, 'signal' | 'write'>): Promise<ModelReply> {
+  async complete(messages: Message[], turn: Pick<Turn, 'signal' | 'write' | 'redactor'>): Promise<ModelReply> {
     const { model } = this.#settings
     const silence = new AbortController()
     const timer = setTimeout(() => silence.abort(), this.#silenceMs)
@@ -64,7 +64,7 @@ export class Endpoint {
         const seconds = Math.round(this.#silenceMs / 1000)
         throw new Error(`${model} sent nothing for ${seconds} s. Check that its server still works, then press Retry.`)
       }
-      const message = explainFailure(error, this.#settings)
+      const message = explainFailure(error, this.#settings, turn.redactor)
       throw isContextFull(error) ? new ContextFull(message) : new Error(message)
     } finally {
       clearTimeout(timer)

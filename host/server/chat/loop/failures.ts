@@ -1,6 +1,7 @@
 import { APIConnectionError, APIError } from 'openai'
 import { messageOf } from '../../../../protocol/errors.ts'
-import { clip, foldSpace, MASK } from '../../../../protocol/text.ts'
+import { Redactor } from '../../../../protocol/redact.ts'
+import { foldSpace, MASK } from '../../../../protocol/text.ts'
 import { apiKeyOf, apiRoot, type ModelSettings } from './address.ts'
 
 const QUOTED_CHARS = 300
@@ -13,11 +14,12 @@ export function isContextFull(error: unknown): boolean {
   return error.status === 413 || CONTEXT_FULL.test(`${error.code} ${error.message}`)
 }
 
-/** Servers repeat a key that they dislike, whole or with its middle starred out. */
-function withoutKey(text: string, key: string): string {
-  if (!key) return text
-  const ends = [key.slice(0, 8), key.slice(-4)]
-  return text.replaceAll(key, MASK).replace(/\S+/g, (word) => (ends.some((end) => word.includes(end)) ? MASK : word))
+/** Servers repeat a key that they dislike, whole or with its middle starred out. It may be in the address, too. */
+function withoutKeys(text: string, settings: ModelSettings): string {
+  const key = apiKeyOf(settings)
+  const inAddress = new Redactor(new URL(settings.baseUrl).searchParams.values())
+  const [whole, ends] = [new Redactor([key], 1), new Redactor([key.slice(0, 8), key.slice(-4)], 1)]
+  return inAddress.redact(whole.redact(text)).replace(/\S+/g, (word) => (ends.foundIn(word).length > 0 ? MASK : word))
 }
 
 function rootCause(error: unknown): unknown {
@@ -49,11 +51,11 @@ function adviceFor(error: APIError, settings: ModelSettings): string {
 }
 
 /** What went wrong with a request and what to do about it, for the user. It never holds the key. */
-export function explainFailure(error: unknown, settings: ModelSettings): string {
+export function explainFailure(error: unknown, settings: ModelSettings, redactor: Redactor): string {
   const advice =
     error instanceof APIError
       ? adviceFor(error, settings)
       : `The answer from ${apiRoot(settings)} broke off or could not be read. Press Retry.`
-  const detail = foldSpace(withoutKey(messageOf(rootCause(error)), apiKeyOf(settings)))
-  return `${advice} (${clip(detail, QUOTED_CHARS)})`
+  const detail = foldSpace(withoutKeys(messageOf(rootCause(error)), settings))
+  return `${advice} (${redactor.clip(detail, QUOTED_CHARS)})`
 }
