@@ -4,7 +4,7 @@ import { connectionSchema, settingsViewSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
 import { policySchema, settingChangeSchema } from './settings.ts'
 import { stepSchema } from './timeline.ts'
-import { versionsSchema } from './versions.ts'
+import { gatherPrepared, versionsSchema } from './versions.ts'
 
 /** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
 export const conversationInfoSchema = z.object({
@@ -21,9 +21,6 @@ export const conversationInfoSchema = z.object({
 })
 export type ConversationInfo = z.infer<typeof conversationInfoSchema>
 
-const uploadFileSchema = z.object({ name: z.string(), type: z.string(), size: z.number(), lastModified: z.number() })
-export type UploadFile = z.infer<typeof uploadFileSchema>
-
 export const runSchema = z.object({
   runId: z.number(),
   conversation: conversationInfoSchema,
@@ -33,12 +30,8 @@ export const runSchema = z.object({
   deadline: z.number(),
   /** How far waiting for the user may move the deadline. */
   lastDeadline: z.number().optional(),
-  /** For `upload`: the files that the host has checked, whose bytes `readUpload` gives. */
-  files: z.array(uploadFileSchema).optional(),
-  /** For `open_file`: where the host serves the file. */
-  fileUrl: z.string().optional(),
-  /** For `screenshot`: the format that `saveAs` asks for. PNG if absent. */
-  imageType: z.enum(['image/png', 'image/jpeg', 'image/webp']).optional(),
+  /** What the host has worked out for this tool's handler. `preparedFor` checks it against the declaration. */
+  prepared: z.unknown().optional(),
   /** For the compatible preset: an action without `observe` returns `page`, with selectors, and never `changes`. */
   alwaysPage: z.boolean().optional(),
   /** The host asks for its own sake, so this is no step on the timeline. */
@@ -72,7 +65,7 @@ export type IsolatedContext = z.infer<typeof contextSchema>
 /** What the extension does for the host. */
 export const EXTENSION_METHODS = {
   /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
-  run: { params: runSchema, result: replySchema, secretSchema },
+  run: { params: z.preprocess(gatherPrepared, runSchema), result: replySchema },
   end: { params: z.object({ conversationId: z.string() }), result: z.null() },
   ping: { params: z.null(), result: versionsSchema },
   chatEntry: chatEntryNotice,

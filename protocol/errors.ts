@@ -1,7 +1,7 @@
-import type { ErrorCode, Result } from './result.ts'
+import type { Envelope, ErrorCode, ResultError } from './envelope.ts'
 import { quote } from './text.ts'
 
-type ErrorDetails = Omit<NonNullable<Result['error']>, 'code' | 'message'>
+type ErrorDetails = Omit<ResultError, 'code' | 'message'>
 
 /** An expected failure. Its message gives the cause and the next step, with a page's words passed through `quote`. */
 export class ToolError extends Error {
@@ -20,7 +20,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** The one place where anything thrown becomes a result's `error`. */
-export function describeError(error: unknown): NonNullable<Result['error']> {
+export function describeError(error: unknown): ResultError {
   if (error instanceof ToolError) return { code: error.code, message: error.message, ...error.details }
   return {
     code: 'INTERNAL',
@@ -28,6 +28,6 @@ export function describeError(error: unknown): NonNullable<Result['error']> {
   }
 }
 
-export function failure(error: unknown): Result {
+export function failure(error: unknown): Envelope {
   return { ok: false, error: describeError(error) }
 }

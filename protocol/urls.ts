@@ -1,7 +1,12 @@
 import { ToolError } from './errors.ts'
-import { clip } from './text.ts'
+import { clip, MASK } from './text.ts'
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i
+const BEFORE_AUTHORITY = /^\s*(?:(?:[a-z][a-z\d+.-]*:)?\/\/)?/i
+/** A host that nobody would take for a user's name or a piece of a password, with its port. */
+const EVIDENT_HOST = /^(?:localhost|[^:.]+(?:\.[^:.]+)+\.?|\[[\da-f:.]+\])(?::\d{1,5})?$/i
+const SECRET_NAME = 'pass(?!port|enger)|pwd|\\bpw\\b|token|secret|key(?!word|board)|credential|signature|\\bauth\\b'
+const SECRET_PARAMETER = new RegExp(`([?&#;][^=?&#;]{0,50}(?:${SECRET_NAME})[^=?&#;]{0,50}=)[^&#]+`, 'gi')
 
 export function isLoopbackHost(hostname: string): boolean {
   return /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(hostname)
@@ -18,7 +23,7 @@ export function parseWebUrl(typed: string): URL {
   const candidate = hasScheme ? text : `http://${text.replace(/^\/\//, '')}`
   const refuse = (why: string): ToolError => new ToolError('URL_REFUSED', `${why} Give an http or https URL.`)
   if (!URL.canParse(candidate) || /^(\.|\/(?!\/)|\\)/.test(text))
-    throw refuse(`"${clip(text, 80)}" is not a web address.`)
+    throw refuse(`"${clip(withoutCredentials(text), 80)}" is not a web address.`)
   const url = new URL(candidate)
   if (!isWebUrl(url.href)) throw refuse(`${url.protocol} addresses cannot be opened.`)
   if (url.username || url.password) {
@@ -46,4 +51,22 @@ export function parseServerUrl(typed: string): URL {
 
 export function isAtOrigin(url: string, origin: string): boolean {
   return URL.canParse(url) && new URL(url).origin === origin
+}
+
+/** `address` has no scheme. A password with `/`, `?` or `#` in it runs on past what a parser takes for the host. */
+function withoutUser(address: string): string {
+  const authority = address.split(/[/?#]/, 1)[0] ?? ''
+  const hostAt = authority.lastIndexOf('@') + 1
+  const lastAt = address.lastIndexOf('@') + 1
+  if (lastAt === hostAt || !authority.includes(':')) return address.slice(hostAt)
+  if (!EVIDENT_HOST.test(authority.slice(hostAt))) return `${MASK}@${address.slice(lastAt)}`
+  // With a password and two possible hosts, showing one could leak the password or name the wrong site.
+  return authority.slice(0, hostAt).includes(':') ? MASK : address.slice(hostAt)
+}
+
+/** An address fit to show: no user name or password, and no value of a parameter named like a secret. It need not parse. */
+export function withoutCredentials(url: string): string {
+  const scheme = BEFORE_AUTHORITY.exec(url)?.[0] ?? ''
+  const address = withoutUser(url.slice(scheme.length)).replace(/:\/\/[^/?#]*@/g, '://')
+  return scheme + address.replace(SECRET_PARAMETER, `$1${MASK}`)
 }

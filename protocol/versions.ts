@@ -37,3 +37,21 @@ export function parseRelayedCall(part: Part, tool: string, args: unknown): Call 
     throw new ToolError(error.code, `This call is newer than the ${part}. ${HOW_TO_UPDATE[part]} (${messageOf(error)})`)
   }
 }
+
+// The first release has no `prepared` in a run, and keeps these fields in the run itself. The host sends both forms and the
+// extension takes both, so that either works with the other part of that release. This can go when LINK_VERSION rises.
+
+function flatFieldsOf(holder: unknown): object {
+  if (typeof holder !== 'object' || holder === null) return {}
+  return Object.fromEntries(Object.entries(holder).filter(([name]) => ['files', 'fileUrl', 'imageType'].includes(name)))
+}
+
+/** A run as the host sends it. */
+export function spreadPrepared<Run extends { prepared?: unknown }>(run: Run): Run {
+  return { ...flatFieldsOf(run.prepared), ...run }
+}
+
+/** A run as it arrives, not yet checked. */
+export function gatherPrepared(run: unknown): unknown {
+  return typeof run !== 'object' || run === null || 'prepared' in run ? run : { ...run, prepared: flatFieldsOf(run) }
+}

@@ -8,16 +8,11 @@ const MOST_HELD_EVENTS = 20
 /** For the worker to hear that its call is over, and for its last input to get to the browser. */
 const NEWS_MS = 300
 
-function requestedBy({ args }: Call): number | undefined {
-  if ('steps' in args) return args.steps.length
-  return 'count' in args ? args.count : undefined
-}
-
 /** The result of a call that the extension did not answer, from the last that was heard of it. */
 export function unanswered(call: Call, error: unknown, progress: Progress = {}): Result {
   const result = failure(error)
   if (declarationOf(call.tool).effect !== 'reads') result.dispatched = progress.dispatched ?? false
-  const requested = progress.requested ?? requestedBy(call)
+  const requested = progress.requested ?? declarationOf(call.tool).requested?.(call.args)
   return requested === undefined ? result : { ...result, completed: progress.completed ?? 0, requested }
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { LIMITS } from '../limits.ts'
 import { byteLength } from '../text.ts'
+import { argument } from './argument.ts'
 
 /** Tells `parseArguments` to answer TOO_LARGE in place of INVALID_ARGUMENT. */
 export const TOO_LARGE_PARAMS = { tooLarge: true } as const
@@ -14,7 +15,7 @@ function textUpTo(bytes: number, limit: string): z.ZodString {
 
 export const locator: z.ZodString = textUpTo(LIMITS.locatorBytes, '8 kB')
 export const fieldValue: z.ZodString = textUpTo(LIMITS.valueBytes, '1 MB')
-export const typedText: z.ZodString = z
+const keystrokes: z.ZodString = z
   .string()
   .refine((text) => text.length <= 2 * LIMITS.typedChars && [...text].length <= LIMITS.typedChars, {
     message: 'is longer than 10,000 characters; use fill for long text',
@@ -24,12 +25,35 @@ export const typedText: z.ZodString = z
 export const MODIFIERS = ['ctrl', 'shift', 'alt', 'meta'] as const
 export type Modifier = (typeof MODIFIERS)[number]
 
-export const modifiers = z.array(z.enum(MODIFIERS)).optional()
-export const repeats = z.int().min(1).max(LIMITS.repeats).optional()
-export const offset = z.int().min(0).optional()
-export const distance = z.number().min(-1e7).max(1e7).optional()
-export const dialog = z.enum(['dismiss', 'accept']).optional()
+export const optionalLocator: z.ZodOptional<z.ZodString> = locator.optional()
 
-export const inTab = { tabId: locator }
-export const inFrame = { frameId: locator.optional() }
-export const asAction = { observe: locator.optional(), dialog, promptText: locator.optional() }
+const SELECTOR = 'a ref (e12), a CSS selector, or text=Save'
+const TEXT = 'the text to type'
+const distance = z.number().min(-1e7).max(1e7).optional()
+
+export const selector = argument(locator, SELECTOR, { isTarget: true })
+export const optionalSelector = argument(optionalLocator, SELECTOR, { isTarget: true })
+export const part = argument(optionalSelector, `only this element: ${SELECTOR}`)
+export const focused = argument(optionalSelector, `${SELECTOR} (default: the focused element)`)
+export const typedText = argument(keystrokes, TEXT, { isSensitive: true })
+export const optionalTypedText = argument(keystrokes.optional(), TEXT, { isSensitive: true })
+export const modifiers = argument(z.array(z.enum(MODIFIERS)).optional(), 'keys held meanwhile')
+export const count = argument(z.int().min(1).max(LIMITS.repeats).optional(), 'how many times')
+export const offset = argument(z.int().min(0).optional(), 'where to go on, as the last result said')
+export const query = argument(optionalLocator, 'only lines that contain this, in any letter case')
+export const deltaX = argument(distance, 'pixels to the right; negative for left')
+export const deltaY = argument(distance, 'pixels down; negative for up')
+export const dialog = argument(
+  z.enum(['dismiss', 'accept']).optional(),
+  'how to answer a dialog that the call meets (default: dismiss)',
+)
+
+export const inTab = { tabId: argument(locator, "a tab's ID, from open or the list of tabs", { isTab: true }) }
+export const inFrame = {
+  frameId: argument(optionalLocator, 'the document to search (default: the top one); a ref carries its own'),
+}
+export const asAction = {
+  observe: argument(optionalLocator, 'a selector: return that element in place of the changes'),
+  dialog,
+  promptText: argument(optionalLocator, 'the answer to a prompt() that is accepted', { isSensitive: true }),
+}

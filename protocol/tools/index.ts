@@ -1,52 +1,33 @@
 import { z } from 'zod'
+import { ToolError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import { ACTION_TOOLS } from './action-tools.ts'
-import { type Declaration, declare } from './declaration.ts'
-import { asAction, inTab } from './fields.ts'
+import { type Fields, nameMarked } from './argument.ts'
+import { batch, type StepTool } from './batch.ts'
+import type { Declaration, Infer } from './declaration.ts'
 import { READING_TOOLS } from './reading-tools.ts'
 import { TAB_TOOLS } from './tab-tools.ts'
 
-export const STEP_TOOLS = [
-  'click',
-  'hover',
-  'press_key',
-  'fill',
-  'type',
-  'select',
-  'scroll',
-  'wait_for',
-  'observe',
-] as const
-export type StepTool = (typeof STEP_TOOLS)[number]
+export { STEP_TOOLS, type StepTool } from './batch.ts'
 
-const batch = declare({
-  description:
-    'Run steps in order in one call, stopping at the first failure. A step is tool plus its arguments, without tabId. Best for forms.',
-  effect: 'acts',
-  verbs: ['run', 'Running', 'Ran'],
-  example: `t1abc '[{"tool":"fill","selector":"e4","value":"Ada"},{"tool":"click","selector":"e5"}]'`,
-  shape: {
-    ...inTab,
-    // Each step is checked against its own tool's declaration by parseCall.
-    steps: z
-      .array(z.looseObject({ tool: z.enum(STEP_TOOLS) }))
-      .min(1)
-      .max(LIMITS.batchSteps),
-    ...asAction,
-  },
-})
-
-/** Every tool. The MCP listing, the subcommands, the SDK's types and the tool reference all come from here. */
+/** Every tool. The MCP listing, the subcommands, the SDK's types, results and the tool reference all come from here. */
 export const TOOLS = { ...TAB_TOOLS, ...READING_TOOLS, ...ACTION_TOOLS, batch }
 
-export type ToolName = keyof typeof TOOLS
-type Declared<Name extends ToolName> = z.infer<z.ZodObject<(typeof TOOLS)[Name]['shape']>>
+type Tools = typeof TOOLS
+export type ToolName = keyof Tools
+type Declared<Name extends ToolName> = Infer<Tools[Name]['shape']>
 
 export type Step = { [Name in StepTool]: { tool: Name } & Omit<Declared<Name>, 'tabId'> }[StepTool]
 export type Arguments<Name extends ToolName> = Name extends 'batch'
   ? Omit<Declared<Name>, 'steps'> & { steps: Step[] }
   : Declared<Name>
 export type Call<Among extends ToolName = ToolName> = { [Name in Among]: { tool: Name; args: Arguments<Name> } }[Among]
+
+/** A tool's own result fields, which its handler returns. */
+export type Output<Name extends ToolName> = Infer<NonNullable<Tools[Name]['output']>>
+
+/** What the host has worked out for a tool's handler. */
+export type Prepared<Name extends ToolName> = Infer<NonNullable<Tools[Name]['prepared']>>
 
 export function isToolName(name: string): name is ToolName {
   return Object.hasOwn(TOOLS, name)
@@ -58,17 +39,25 @@ export function declarationOf(name: ToolName): Declaration {
   return TOOLS[name]
 }
 
-const STEP_MS = LIMITS.actionableMs + LIMITS.settleMs
-
-function extraMs(tool: ToolName, args: Record<string, unknown>): number {
-  return declarationOf(tool).extraMs?.(args) ?? 0
+/** How long a call may run once it leaves the queue. */
+export function deadlineMs({ tool, args }: Call): number {
+  return Math.min(LIMITS.deadlineMs + (declarationOf(tool).extraMs?.(args) ?? 0), LIMITS.longestDeadlineMs)
 }
 
-/** How long a call may run once it leaves the queue. */
-export function deadlineMs(call: Call): number {
-  let extra = extraMs(call.tool, call.args)
-  for (const step of call.tool === 'batch' ? call.args.steps : []) {
-    extra += extraMs(step.tool, step) + (step.tool === 'wait_for' ? (step.timeoutMs ?? LIMITS.waitForMs) : STEP_MS)
-  }
-  return Math.min(LIMITS.deadlineMs + extra, LIMITS.longestDeadlineMs)
+/** The ID of the tab that a call names, if it names one. */
+export function tabNamedBy({ tool, args }: { tool: ToolName; args: Fields }): string | undefined {
+  const name = nameMarked(declarationOf(tool).shape, 'isTab')
+  const tabId = name && args[name]
+  return typeof tabId === 'string' ? tabId : undefined
+}
+
+/** Checks a run's `prepared` against the tool's declaration. */
+export function preparedFor<Name extends ToolName>(tool: Name, prepared: unknown): Prepared<Name> {
+  const { data } = z.object(declarationOf(tool).prepared).safeParse(prepared ?? {})
+  // It has just passed this tool's own schema, which the compiler cannot follow through the lookup.
+  if (data) return data as Prepared<Name>
+  throw new ToolError(
+    'INVALID_ARGUMENT',
+    `The host did not prepare ${tool} as the extension expects. Run \`tabreins setup\` from the newest tabreins.`,
+  )
 }

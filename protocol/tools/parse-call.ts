@@ -1,12 +1,10 @@
 import { z } from 'zod'
 import { ToolError } from '../errors.ts'
-import { parseKey } from '../keys.ts'
 import { LIMITS } from '../limits.ts'
 import { byteLength, clip } from '../text.ts'
-import { forgive } from './forgive.ts'
-import { type Call, declarationOf, isToolName, TOOL_NAMES, type ToolName } from './index.ts'
-
-type Fields = Record<string, unknown>
+import { type Fields, isBlank, marksOf, nameMarked } from './argument.ts'
+import { coerce } from './coerce.ts'
+import { type Call, declarationOf, isToolName, TOOL_NAMES, type ToolName, tabNamedBy } from './index.ts'
 
 const fieldsSchema = z.record(z.string(), z.unknown())
 const stepsSchema = z.array(fieldsSchema)
@@ -18,28 +16,21 @@ function schemaOf(tool: ToolName): z.ZodObject {
   return schema
 }
 
-function isBlank(value: unknown): boolean {
-  return value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0)
-}
-
-/** Models fill unused arguments with null, "" or []. Only an empty choice in `select` means something. */
-function isLeftOut(tool: ToolName, name: string, given: Fields): boolean {
-  const value = given[name]
+function isLeftOut(schema: z.core.$ZodType, value: unknown, given: Fields): boolean {
   if (value === null || value === undefined) return true
-  if (tool === 'fill' && name === 'value') return false
-  if (tool === 'select' && name === 'value') return value === '' && !isBlank(given.values)
-  if (tool === 'select' && name === 'values') return value === '' || (isBlank(value) && typeof given.value === 'string')
-  return isBlank(value)
+  return isBlank(value) && !marksOf(schema).meansBlank?.(value, given)
 }
 
-function refusal(subject: string, issue: z.core.$ZodIssue, given: Fields): ToolError {
+function refusal(tool: ToolName, subject: string, issue: z.core.$ZodIssue, given: Fields): ToolError {
   const name = issue.path.join('.')
   if (issue.code === 'custom' && issue.params?.tooLarge) {
     return new ToolError('TOO_LARGE', `${subject}: ${name} ${issue.message}. Send less.`)
   }
-  if (name === 'steps.0' && Array.isArray(given.steps) && typeof given.steps[0] === 'string') {
+  const list = nameMarked(declarationOf(tool).shape, 'isSteps')
+  const steps = list && given[list]
+  if (name === `${list}.0` && Array.isArray(steps) && typeof steps[0] === 'string') {
     const example = '[{"tool":"click","selector":"e1"}]'
-    return new ToolError('INVALID_ARGUMENT', `${subject}: steps is not a JSON list of objects, such as ${example}.`)
+    return new ToolError('INVALID_ARGUMENT', `${subject}: ${list} is not a JSON list of objects, such as ${example}.`)
   }
   const problem = issue.path.length === 1 && !(name in given) ? 'is required' : `is wrong: ${issue.message}`
   return new ToolError('INVALID_ARGUMENT', `${subject}: ${name} ${problem}.`)
@@ -54,29 +45,29 @@ function parseArguments(tool: ToolName, given: Fields, subject: string): Fields 
       const valid = Object.keys(shape).join(', ') || 'none'
       throw new ToolError('INVALID_ARGUMENT', `${subject} has no argument "${clip(name, 40)}". Valid: ${valid}.`)
     }
-    if (!isLeftOut(tool, name, given)) tidy[name] = forgive(schema, given[name])
+    if (!isLeftOut(schema, given[name], given)) tidy[name] = coerce(schema, given[name])
   }
   const { data, error } = schemaOf(tool).safeParse(tidy)
-  if (error?.issues[0]) throw refusal(subject, error.issues[0], tidy)
+  if (error?.issues[0]) throw refusal(tool, subject, error.issues[0], tidy)
   const args = data ?? {}
   const problem = check?.(args)
   if (problem) throw new ToolError('INVALID_ARGUMENT', `${subject} ${problem}.`)
-  if (typeof args.key === 'string') parseKey(args.key, Array.isArray(args.modifiers) ? args.modifiers : [])
   return args
 }
 
-function parseSteps(batch: Fields): Fields[] {
-  return stepsSchema.parse(batch.steps).map(({ tool, ...given }, index) => {
-    const name = toolNamed(String(tool))
-    const subject = `Step ${index + 1} (${name})`
-    if (!isBlank(given.tabId) && given.tabId !== batch.tabId) {
-      throw new ToolError('INVALID_ARGUMENT', `${subject} names another tab. A batch works in one tab.`)
-    }
-    // Steps are published as one flat object, so a strict model sends every other tool's arguments as blanks.
-    const own = Object.entries(given).filter(([key, value]) => key in declarationOf(name).shape || !isBlank(value))
-    const { tabId: _, ...args } = parseArguments(name, { ...Object.fromEntries(own), tabId: batch.tabId }, subject)
-    return { tool: name, ...args }
-  })
+function parseStep({ tool: toolName, ...given }: Fields, index: number, tabId: string | undefined): Fields {
+  const tool = toolNamed(String(toolName))
+  const subject = `Step ${index + 1} (${tool})`
+  const { shape } = declarationOf(tool)
+  const tab = nameMarked(shape, 'isTab')
+  if (!tab) throw new Error(`${tool} is declared as a step, and has no argument for its tab.`)
+  if (!isBlank(given[tab]) && given[tab] !== tabId) {
+    throw new ToolError('INVALID_ARGUMENT', `${subject} names another tab. A batch works in one tab.`)
+  }
+  // Steps are published as one flat object, so a strict model sends every other tool's arguments as blanks.
+  const own = Object.entries(given).filter(([name, value]) => name in shape || !isBlank(value))
+  const { [tab]: _, ...args } = parseArguments(tool, { ...Object.fromEntries(own), [tab]: tabId }, subject)
+  return { tool, ...args }
 }
 
 function toolNamed(name: string): ToolName {
@@ -93,7 +84,9 @@ export function parseCall(toolName: string, rawArguments: unknown): Call {
     throw new ToolError('TOO_LARGE', `${tool}: the call is larger than 4 MB. Split it up.`)
   }
   const args = parseArguments(tool, given, tool)
-  if (tool === 'batch') args.steps = parseSteps(args)
+  const list = nameMarked(declarationOf(tool).shape, 'isSteps')
+  if (list)
+    args[list] = stepsSchema.parse(args[list]).map((step, index) => parseStep(step, index, tabNamedBy({ tool, args })))
   // The arguments have just passed this tool's own schema, which the compiler cannot follow through the lookup.
   return { tool, args } as Call
 }

@@ -1,85 +1,176 @@
 import { z } from 'zod'
+import { envelopeShape, observedSchema, pageSchema } from '../envelope.ts'
 import { LIMITS } from '../limits.ts'
+import { ownText, viewText } from '../text-kinds.ts'
+import { argument } from './argument.ts'
 import { declare } from './declaration.ts'
-import { inFrame, inTab, locator, offset } from './fields.ts'
+import { inFrame, inTab, offset, optionalLocator, optionalSelector, part, query, selector } from './fields.ts'
+import { line, own, type Rendering } from './rendering.ts'
+
+const logEntrySchema = z.object({
+  text: z.string(),
+  level: ownText().optional(),
+  url: z.string().optional(),
+  status: z.number().optional(),
+})
+export type LogEntry = z.infer<typeof logEntrySchema>
+
+const imageSchema = z.object({
+  token: ownText().optional(),
+  width: z.number(),
+  height: z.number(),
+  mimeType: ownText(),
+  possiblyBlank: z.boolean(),
+  path: ownText().optional(),
+})
+
+const imageTypeSchema = z.enum(['image/png', 'image/jpeg', 'image/webp'])
+export type ImageType = z.infer<typeof imageTypeSchema>
+
+function logRow({ level, status, text, url = '' }: LogEntry): string {
+  return [level, text.includes(`${status}`) ? '' : status, text, text.includes(url) ? '' : url]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function renderImage({ width, height, token, path, possiblyBlank }: z.infer<typeof imageSchema>): Rendering {
+  return {
+    facts: [
+      line`image ${width}x${height}`,
+      token ? line`token ${own(token)}` : undefined,
+      path ? line`saved to ${own(path)}` : undefined,
+    ],
+    remarks: [
+      possiblyBlank && line`The image is one flat colour and possibly blank. Say so, and describe nothing in it.`,
+    ],
+  }
+}
 
 export const READING_TOOLS = {
   inspect: declare({
     description:
       'Show visible text and controls with refs. query finds lines and rows anywhere on the page; offset pages; selectors adds CSS selectors.',
     effect: 'reads',
-    verbs: ['look at', 'Looking at', 'Looked at'],
+    risk: 'readOnly',
     example: 't1abc --query invoice',
     shape: {
       ...inTab,
-      selector: locator.optional(),
-      query: locator.optional(),
+      selector: part,
+      query,
       offset,
-      limit: z.int().min(1).max(10_000).optional(),
-      selectors: z.boolean().optional(),
+      limit: argument(z.int().min(1).max(10_000).optional(), 'at most this many controls'),
+      selectors: argument(z.boolean().optional(), 'add a unique CSS selector to each control'),
       ...inFrame,
     },
+    output: { page: pageSchema, diagnostics: envelopeShape.diagnostics },
+    narrowing: (args) => [
+      args.selector,
+      args.query,
+      args.offset,
+      args.limit,
+      args.frameId === 'main' ? undefined : args.frameId,
+    ],
+    icon: 'eye',
+    verbs: ['look at', 'Looking at', 'Looked at'],
   }),
   observe: declare({
     description: "Read one element's text, value and state.",
     effect: 'reads',
-    verbs: ['check', 'Checking', 'Checked'],
+    risk: 'readOnly',
     example: "t1abc '#total'",
-    shape: { ...inTab, selector: locator, ...inFrame },
+    shape: { ...inTab, selector, ...inFrame },
+    isStep: true,
+    output: { observed: observedSchema },
+    icon: 'eye',
+    verbs: ['check', 'Checking', 'Checked'],
   }),
   read: declare({
     description: 'Read the content as Markdown.',
     effect: 'reads',
-    verbs: ['read', 'Reading', 'Read'],
+    risk: 'readOnly',
     example: 't1abc --selector article',
     shape: {
       ...inTab,
-      selector: locator.optional(),
+      selector: part,
       offset,
-      maxChars: z.int().min(1).max(LIMITS.mostReadChars).optional(),
+      maxChars: argument(
+        z.int().min(1).max(LIMITS.mostReadChars).optional(),
+        'at most this many characters (default: 20,000)',
+      ),
       ...inFrame,
     },
+    output: { text: viewText(), nextOffset: z.number().optional() },
+    render: {
+      text: (text) => ({ facts: [text === '' && line`no text`], content: [text], showsDocument: true }),
+      nextOffset: (next) => ({ remarks: [line`More: offset ${next}`] }),
+    },
+    bulky: ['text'],
+    icon: 'eye',
+    verbs: ['read', 'Reading', 'Read'],
   }),
   wait_for: declare({
     description: 'Wait until a selector or text is visible (or hidden), or the URL contains url.',
     effect: 'reads',
-    verbs: ['wait for', 'Waiting for', 'Waited for'],
+    risk: 'readOnly',
     example: "t1abc --text 'Order placed'",
     shape: {
       ...inTab,
-      selector: locator.optional(),
-      text: locator.optional(),
-      url: locator.optional(),
-      state: z.enum(['visible', 'hidden']).optional(),
-      timeoutMs: z.int().min(0).max(LIMITS.waitForMs).optional(),
+      selector: optionalSelector,
+      text: argument(optionalLocator, 'a part of the visible text, in the same letter case'),
+      url: argument(optionalLocator, "a part of the tab's address", { isAddress: true }),
+      state: argument(
+        z.enum(['visible', 'hidden']).optional(),
+        'whether to wait for it to come or to go (default: visible)',
+      ),
+      timeoutMs: argument(z.int().min(0).max(LIMITS.waitForMs).optional(), 'milliseconds to wait (default: 10,000)'),
       ...inFrame,
     },
-    check: ({ selector, text, url }) => (selector || text || url ? undefined : 'needs selector, text or url'),
+    check: (args) => (args.selector || args.text || args.url ? undefined : 'needs selector, text or url'),
+    isStep: true,
+    stepMs: ({ timeoutMs = LIMITS.waitForMs }) => timeoutMs,
+    icon: 'clock',
+    verbs: ['wait for', 'Waiting for', 'Waited for'],
+    summary: ({ text, url }) => text ?? url,
   }),
   logs: declare({
     description: 'Recent console lines and requests.',
     effect: 'reads',
-    verbs: ['read', 'Reading', 'Read'],
+    risk: 'readOnly',
     example: 't1abc --kind console',
     shape: {
       ...inTab,
-      kind: z.enum(['console', 'network']).optional(),
-      query: locator.optional(),
-      limit: z.int().min(1).max(LIMITS.logEntries).optional(),
+      kind: argument(z.enum(['console', 'network']).optional(), 'only this kind of entry'),
+      query,
+      limit: argument(z.int().min(1).max(LIMITS.logEntries).optional(), 'at most this many of the latest entries'),
     },
+    output: { entries: z.array(logEntrySchema) },
+    render: {
+      entries: (entries) => ({ facts: [entries.length === 0 && line`no entries`], content: entries.map(logRow) }),
+    },
+    bulky: ['entries'],
+    icon: 'eye',
+    verbs: ['read', 'Reading', 'Read'],
+    summary: () => 'the logs',
   }),
   screenshot: declare({
     description: 'Capture the viewport (gives a token for point), an element or the full page.',
     effect: 'reads',
-    verbs: ['take', 'Taking', 'Took'],
+    // saveAs replaces a file.
+    risk: 'destructive',
     example: 't1abc --save-as shots/home.png',
     shape: {
       ...inTab,
-      selector: locator.optional(),
-      fullPage: z.boolean().optional(),
-      saveAs: locator.optional(),
+      selector: part,
+      fullPage: argument(z.boolean().optional(), 'the whole page, not the viewport'),
+      saveAs: argument(optionalLocator, 'an image file to write, from the project root'),
       ...inFrame,
     },
-    check: ({ selector, fullPage }) => (selector && fullPage ? 'takes selector or fullPage, not both' : undefined),
+    check: (args) => (args.selector && args.fullPage ? 'takes selector or fullPage, not both' : undefined),
+    prepared: { imageType: imageTypeSchema.default('image/png') },
+    output: { image: imageSchema },
+    render: { image: renderImage },
+    icon: 'camera',
+    verbs: ['take', 'Taking', 'Took'],
+    summary: () => 'a screenshot',
   }),
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseServerUrl, parseWebUrl } from '../../protocol/urls.ts'
+import { parseServerUrl, parseWebUrl, withoutCredentials } from '../../protocol/urls.ts'
 import { check } from './support/property.ts'
 
 test.each([
@@ -52,4 +52,35 @@ test('a dev server is one of three loopback names, with a port', () => {
   const refused = ['http://localhost', 'http://[::1]', 'localhost/a:80', 'app.localhost:80', '127.0.0.2:80']
   for (const typed of [...refused, 'example.com:80', 'http://a:b@localhost:80', 'ws://localhost:80'])
     expect(() => parseServerUrl(typed), typed).toThrow(expect.objectContaining({ code: 'URL_REFUSED' }))
+})
+
+test.each([
+  ['https://ada:hunter2@example.com/a', 'https://example.com/a'],
+  ['ada:hunter2@example.com:8080', 'example.com:8080'],
+  ['https://hunter2@example.com/@ada', 'https://example.com/@ada'],
+  ['https://ada:hun@ter2@example.com/', 'https://example.com/'],
+  ['https://ada:hun/ter2@example.com/', 'https://••••@example.com/'],
+  ['ada@mail.example:hun/ter2#@example.com/', '••••@example.com/'],
+  ['ada:12/ter2@example.com/', '••••@example.com/'],
+  ['https://ada:hun@ter/2@example.com/', 'https://••••@example.com/'],
+  ['https://ada:hunter2@example.com/@bank.example', 'https://••••'],
+  ['example.com/?q=1&Password=hunter2&b=2#api_key=abc', 'example.com/?q=1&Password=••••&b=2#api_key=••••'],
+  ['example.com/?next=/in?client_secret=abc', 'example.com/?next=/in?client_secret=••••'],
+  ['example.com/?next=https://ada:hunter2@other.example/', 'example.com/?next=https://other.example/'],
+])('%s is shown as %s', (url, shown) => {
+  expect(withoutCredentials(url)).toBe(shown)
+})
+
+test.each([
+  'http://localhost:5173/@vite/client',
+  'https://example.com:8443/?to=ada@example.com',
+  'https://example.com/@ada?keyword=tea#top',
+  'http://[::1]:3000/@fs/a.ts',
+  'about:blank',
+])('%s has no credentials, and is shown as it is', (url) => {
+  expect(withoutCredentials(url)).toBe(url)
+})
+
+test('the refusal of an address does not repeat its password', () => {
+  expect(() => parseWebUrl('https://ada:hun/ter2@example.com/')).toThrow('"https://••••@example.com/" is not')
 })

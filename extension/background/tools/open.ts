@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { TabKind } from '../../../protocol/result.ts'
-import type { Arguments } from '../../../protocol/tools/index.ts'
+import { type Arguments, preparedFor } from '../../../protocol/tools/index.ts'
 import { parseServerUrl, parseWebUrl } from '../../../protocol/urls.ts'
 import { load } from '../acting/navigation.ts'
 import { reportOutcome } from '../acting/outcome.ts'
@@ -72,7 +72,7 @@ export async function openServer(
 }
 
 export async function openFile(op: Operation, conversation: Conversation, args: Arguments<'open_file'>): Promise<void> {
-  const url = new URL(op.run.fileUrl ?? '')
+  const url = new URL(preparedFor('open_file', op.run.prepared).fileUrl)
   conversation.info.previewOrigin = url.origin
   await openAs(op, conversation, args, 'file', url)
 }

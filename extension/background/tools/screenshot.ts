@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Box } from '../../../protocol/page-api.ts'
-import type { Arguments } from '../../../protocol/tools/index.ts'
+import { type Arguments, preparedFor } from '../../../protocol/tools/index.ts'
 import { liftToTab } from '../acting/pointer.ts'
 import { find } from '../acting/target.ts'
 import type { PageDocument } from '../browser/page-document.ts'
@@ -79,7 +79,7 @@ async function take(
 
 export async function screenshot(op: Operation, tab: Tab, args: Arguments<'screenshot'>): Promise<void> {
   await awaitDebuggingBar(op, tab)
-  const picture = await take(op, tab, args, op.run.imageType ?? 'image/png')
+  const picture = await take(op, tab, args, preparedFor('screenshot', op.run.prepared).imageType)
   const { data, ...image } = picture
   op.report({ image: { ...image, possiblyBlank: await isUniform(picture) } })
   op.imageData = data

@@ -1,7 +1,7 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer } from '../../../protocol/page-api.ts'
-import type { Arguments } from '../../../protocol/tools/index.ts'
+import { type Arguments, preparedFor } from '../../../protocol/tools/index.ts'
 import { act } from '../acting/act.ts'
 import { clickHeld } from '../acting/pointer.ts'
 import { changePromptly } from '../acting/promptly.ts'
@@ -13,7 +13,7 @@ import { admitUpload } from '../sites/approval.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 async function sendBytes(op: Operation, document: PageDocument): Promise<void> {
-  for (const [file, { size }] of (op.run.files ?? []).entries()) {
+  for (const [file, { size }] of preparedFor('upload', op.run.prepared).files.entries()) {
     for (let offset = 0; offset < size; ) {
       const base64 = await op.do(() => op.host.readUpload(file, offset))
       if (!base64) throw new ToolError('PATH_REFUSED', 'A file became shorter while it was being uploaded. Retry.')
@@ -38,7 +38,7 @@ export async function upload(op: Operation, tab: Tab, args: Arguments<'upload'>)
     }
     await changePromptly(op, document, 'giveFiles', {
       to,
-      files: (op.run.files ?? []).map(({ size: _size, ...file }) => file),
+      files: preparedFor('upload', op.run.prepared).files.map(({ size: _size, ...file }) => file),
     })
   })
 }

@@ -2,31 +2,19 @@ import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import type { StepDetails, TimelineStep } from '../../../protocol/timeline.ts'
+import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
 import { Words } from '../parts/notice.tsx'
 import { command } from '../store/commands.ts'
 import { useDetails } from '../store/steps.ts'
 
-const TOOLS_BY_ICON: [IconName, string[]][] = [
-  ['globe', ['open', 'open_server', 'go']],
-  ['file', ['open_file', 'upload']],
-  ['reload', ['reload']],
-  ['close', ['close_tab']],
-  ['eye', ['inspect', 'observe', 'read', 'logs']],
-  ['pointer', ['click', 'hover', 'drag', 'point', 'select', 'scroll']],
-  ['keys', ['fill', 'type', 'press_key']],
-  ['camera', ['screenshot']],
-  ['clock', ['wait_for']],
-  ['person', ['ask_user']],
-]
-
 const BLOCKED = { popups: 'A popup was blocked.', downloads: 'A download was blocked.' }
 
 function iconOf({ tool, durationMs, errorCode }: TimelineStep): IconName {
   if (durationMs === undefined) return 'spinner'
   if (errorCode) return 'alert'
-  return TOOLS_BY_ICON.find(([, tools]) => tools.includes(tool))?.[0] ?? 'list'
+  return isToolName(tool) ? declarationOf(tool).icon : 'list'
 }
 
 function duration(ms: number): string {

@@ -3,6 +3,7 @@ import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { CallReply } from '../../../protocol/client-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
+import { tabNamedBy } from '../../../protocol/tools/index.ts'
 import type { Log } from '../../shared/log.ts'
 import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
@@ -53,7 +54,7 @@ export class HostConversation {
     const stop = new AbortController()
     request.signal.addEventListener('abort', () => stop.abort(new ToolError('CANCELLED', 'The call was cancelled.')))
     this.#openCalls.add(stop)
-    this.#waiting.set(stop, 'tabId' in request.call.args ? request.call.args.tabId : undefined)
+    this.#waiting.set(stop, tabNamedBy(request.call))
     try {
       // Concluded inside the queue, so that the very next result can report a cancellation.
       const task = async (): Promise<CallReply> => {

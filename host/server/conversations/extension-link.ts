@@ -11,7 +11,7 @@ import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../../protocol/rpc.ts'
 import type { Policy } from '../../../protocol/settings.ts'
-import type { Versions } from '../../../protocol/versions.ts'
+import { spreadPrepared, type Versions } from '../../../protocol/versions.ts'
 import type { Log } from '../../shared/log.ts'
 import { VERSIONS } from '../../shared/version.ts'
 
@@ -77,7 +77,7 @@ export class ExtensionLink {
     const runId = ++this.#lastRunId
     this.#runs.set(runId, listener)
     try {
-      return await this.#peer.request('run', { ...run, runId }, signal)
+      return await this.#peer.request('run', spreadPrepared({ ...run, runId }), signal)
     } finally {
       this.#runs.delete(runId)
     }

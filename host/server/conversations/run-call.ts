@@ -7,8 +7,8 @@ import { type Call, deadlineMs } from '../../../protocol/tools/index.ts'
 import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
+import { prepare } from '../tools/index.ts'
 import type { RunLink } from './extension-link.ts'
-import { prepare } from './preparation.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
 const CANCEL_GRACE_MS: number = 1_000
@@ -81,7 +81,9 @@ export function runCall(
     }
 
     async function run(): Promise<Reply> {
-      const { allowedMs, extras, readUpload, finish } = await prepare(call, conversation.project, options, previews)
+      await previews.resume()
+      const context = { project: conversation.project, options, previews }
+      const { prepared, extraMs = 0, readUpload, finish } = await prepare(call, context)
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {
@@ -89,11 +91,11 @@ export function runCall(
           {
             conversation,
             ...call,
-            deadline: allow(allowedMs),
+            deadline: allow(Math.min(deadlineMs(call) + extraMs, LIMITS.longestDeadlineMs)),
             lastDeadline,
             alwaysPage: options.alwaysPage,
             isHostsOwn: request.isHostsOwn,
-            ...extras,
+            prepared,
           },
           { onProgress, readUpload },
           stop.signal,

@@ -2,6 +2,7 @@ import type { Run } from '../../../protocol/browser-link.ts'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import type { Settings } from '../../../protocol/settings.ts'
+import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import type { Log } from '../../shared/log.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
 import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
@@ -83,7 +84,8 @@ export class IsolatedLink implements RunLink {
   }
 
   async #runInContext(run: Omit<Run, 'runId'>, listener: RunListener, signal: AbortSignal): Promise<Reply> {
-    if (!this.#context && run.tool === 'list_tabs') return { result: { ok: true, tabs: [] } }
+    const known = !this.#context && isToolName(run.tool) && declarationOf(run.tool).withoutBrowser
+    if (known) return { result: { ok: true, ...known } }
     const context = this.#ensureContext()
     const { link } = await context
     signal.throwIfAborted()

@@ -1,11 +1,9 @@
 import { open, stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { writeFile } from 'atomically'
-import type { Run } from '../../../protocol/browser-link.ts'
+import type { ImageType } from '../../../protocol/tools/reading-tools.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
-
-type ImageType = NonNullable<Run['imageType']>
 
 const IMAGE_TYPES: Record<string, ImageType> = {
   '.png': 'image/png',

@@ -2,9 +2,9 @@ import { constants, type Stats } from 'node:fs'
 import { access, open, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import mime from 'mime'
-import type { UploadFile } from '../../../protocol/browser-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { UploadFile } from '../../../protocol/tools/action-tools.ts'
 import { pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
 
 /** A multiple of three, so that pieces of base64 can be joined, and small enough for one native message. */

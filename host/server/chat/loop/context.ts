@@ -1,4 +1,5 @@
 import type { Reply } from '../../../../protocol/result.ts'
+import { declarationOf, isToolName } from '../../../../protocol/tools/index.ts'
 import { INSTRUCTIONS } from '../../../shared/instructions.ts'
 import { renderResult } from '../../../shared/render/render.ts'
 import type { Said } from '../agent.ts'
@@ -21,8 +22,10 @@ const NOT_RUN = 'CANCELLED: The turn ended before this call ran.'
 const UNFINISHED = '(This turn ended before I had finished.)'
 
 function briefOf({ result }: Reply, tool: string): string | undefined {
-  const { page, changes, text, entries, diagnostics: _, ...rest } = result
-  return page || changes || text || entries ? `${renderResult(rest, tool)}\n${DROPPED}` : undefined
+  const bulky = ['page', 'changes', ...((isToolName(tool) && declarationOf(tool).bulky) || [])]
+  if (!Object.entries(result).some(([name, value]) => value && bulky.includes(name))) return undefined
+  const dropped = Object.fromEntries([...bulky, 'diagnostics'].map((name) => [name, undefined]))
+  return `${renderResult({ ...result, ...dropped }, tool)}\n${DROPPED}`
 }
 
 /** The messages that the model gets. However a turn ends, they are a list that a server accepts. */

@@ -104,7 +104,8 @@ export class ModelAgent implements ChatAgent {
   async #runCall(toolCall: ToolCall, { signal }: Turn): Promise<Reply> {
     if (!toolCall.call) return { result: failure(toolCall.error) }
     const { call } = toolCall
-    const noImages = call.tool === 'screenshot' && !(await takesImages(this.#settings, signal))
+    const noImages =
+      declarationOf(call.tool).output?.image !== undefined && !(await takesImages(this.#settings, signal))
     signal.throwIfAborted()
     return this.#browser.call({ call, options: { noImages }, signal, onProgress: () => {} })
   }

@@ -1,5 +1,5 @@
 import type { Page, Result } from '../../../../protocol/result.ts'
-import type { Call } from '../../../../protocol/tools/index.ts'
+import { type Call, declarationOf } from '../../../../protocol/tools/index.ts'
 
 /** What a result showed of a tab: a view, or changes to one. */
 export type ShownView = {
@@ -15,10 +15,8 @@ export type ShownView = {
 /** The views of a tab's latest pages stay, so that the model can compare them. */
 const PAGES_KEPT = 3
 
-function partAskedFor(call: Call): string {
-  if (call.tool !== 'inspect') return ''
-  const { selector, query, offset, limit, frameId } = call.args
-  const narrowing = [selector, query, offset, limit, frameId === 'main' ? undefined : frameId]
+function partAskedFor({ tool, args }: Call): string {
+  const narrowing = declarationOf(tool).narrowing?.(args) ?? []
   return narrowing.some((value) => value !== undefined) ? JSON.stringify(narrowing) : ''
 }
 

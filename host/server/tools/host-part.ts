@@ -1,0 +1,22 @@
+import type { CallOptions } from '../../../protocol/client-link.ts'
+import type { Reply } from '../../../protocol/result.ts'
+import type { Arguments, Prepared, ToolName } from '../../../protocol/tools/index.ts'
+import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
+
+export type HostContext = { project: string | undefined; options: CallOptions; previews: FilePreviews }
+
+export type Preparation<Given = unknown> = {
+  /** Goes to the handler, which reads it with `preparedFor`. */
+  prepared?: Given
+  /** Time on top of the declaration's. */
+  extraMs?: number
+  readUpload?(file: number, offset: number): Promise<string>
+  /** Runs once the extension has answered, unless the call was cancelled. */
+  finish?(reply: Reply): Promise<Reply>
+}
+
+/** The host's own part in a tool, such as the work on files. It runs before the extension starts, and may refuse. */
+export type HostPart<Name extends ToolName> = (
+  args: Arguments<Name>,
+  context: HostContext,
+) => Promise<Preparation<Prepared<Name>>>

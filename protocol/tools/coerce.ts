@@ -1,0 +1,47 @@
+import { z } from 'zod'
+
+const SYNONYMS: Record<string, string> = { control: 'ctrl', cmd: 'meta', command: 'meta', option: 'alt' }
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i
+
+/** Models and the command line send lists and objects as JSON text. Other text stays as it is. */
+function fromJson(value: unknown): unknown {
+  try {
+    const parsed: unknown = typeof value === 'string' ? JSON.parse(value) : value
+    return typeof parsed === 'object' && parsed !== null ? parsed : value
+  } catch {
+    return value
+  }
+}
+
+function asList(value: unknown, item: z.core.$ZodType): unknown[] {
+  const parsed = fromJson(value)
+  if (Array.isArray(parsed)) return parsed
+  return typeof value === 'string' && item instanceof z.ZodEnum ? value.split(/[\s,+]+/).filter(Boolean) : [value]
+}
+
+function asObject(value: unknown, schema: z.ZodObject | z.ZodRecord): unknown {
+  const parsed = fromJson(value)
+  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) return value
+  const fields = Object.entries(parsed).filter(([, field]) => field !== null)
+  return Object.fromEntries(
+    fields.map(([name, field]) => [
+      name,
+      coerce(schema instanceof z.ZodRecord ? schema.valueType : schema.shape[name], field),
+    ]),
+  )
+}
+
+/** Turns a value as models send it into the type that `schema` wants. Whatever is unclear is left for zod to refuse. */
+export function coerce(schema: z.core.$ZodType | undefined, value: unknown): unknown {
+  if (schema instanceof z.ZodOptional) return coerce(schema.unwrap(), value)
+  if (value === undefined || value === null) return value
+  if (schema instanceof z.ZodArray) return asList(value, schema.element).map((item) => coerce(schema.element, item))
+  if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return asObject(value, schema)
+  if (schema instanceof z.ZodString) return typeof value === 'number' || typeof value === 'boolean' ? `${value}` : value
+  if (typeof value !== 'string') return value
+  const word = value.trim().toLowerCase()
+  if (schema instanceof z.ZodNumber) return NUMBER.test(word) ? Number(word) : value
+  if (schema instanceof z.ZodBoolean) return word === 'true' || word === 'false' ? word === 'true' : value
+  if (schema instanceof z.ZodEnum) return Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word
+  return value
+}
