@@ -8,10 +8,10 @@ import { CopyLine } from './parts/copy-line.tsx'
 import { Icon } from './parts/icon.tsx'
 import { Words } from './parts/notice.tsx'
 import { Segments } from './parts/segments.tsx'
-import { useAgents } from './store/agents.ts'
-import { worker } from './store/worker-link.ts'
+import { useStore } from './store/store.ts'
 
 export function Repair({ connection: { state, detail = '', command } }: { connection: Connection }): VNode {
+  const { worker } = useStore()
   return (
     <section class="card repair">
       <h2>{state === 'missing' ? 'One step left' : 'Agents cannot reach this browser'}</h2>
@@ -19,7 +19,7 @@ export function Repair({ connection: { state, detail = '', command } }: { connec
         <Words text={detail} />
       </p>
       {command && <CopyLine key={command} line={command} what="the command" />}
-      <Button look="primary" label="Check again" onPress={() => worker.value.notify('reconnect', null)} />
+      <Button look="primary" label="Check again" onPress={() => worker.peer.value.notify('reconnect', null)} />
     </section>
   )
 }
@@ -44,7 +44,8 @@ function AddAgent({ lines = [] }: { lines: Connection['clientLines'] }): VNode {
 
 /** What is shown while there is no conversation. */
 export function Welcome({ connection }: { connection: Connection }): VNode {
-  const { isLacking } = useAgents()
+  const { agents } = useStore()
+  const { isLacking } = agents
   if (connection.state === 'connecting') {
     return (
       <div class="empty">

@@ -8,11 +8,11 @@ import './styles/chat.css'
 import './styles/composer.css'
 import { render } from 'preact'
 import { Panel } from './panel.tsx'
-import { followAgents } from './store/agents.ts'
-import { followShownConversation } from './store/shown.ts'
-import { followViewedTab } from './store/viewed-tab.ts'
+import { createStore, StoreContext } from './store/store.ts'
 
-followShownConversation()
-followViewedTab()
-followAgents()
-render(<Panel />, document.body)
+render(
+  <StoreContext.Provider value={createStore()}>
+    <Panel />
+  </StoreContext.Provider>,
+  document.body,
+)

@@ -4,17 +4,15 @@ import type { Connection } from '../../protocol/panel-link.ts'
 import { AgentSetup } from './chat/agent-setup.tsx'
 import { Composer } from './chat/composer.tsx'
 import { History } from './chat/history.tsx'
-import { Conversation } from './conversation/conversation.tsx'
+import { ConversationPane } from './conversation/conversation.tsx'
 import { Switcher, WaitingElsewhere } from './conversation/switcher.tsx'
 import { Repair, Welcome } from './first-run.tsx'
 import { Button } from './parts/button.tsx'
 import { Page } from './parts/page.tsx'
 import { Refusal } from './parts/refusal.tsx'
 import { Settings } from './settings/settings.tsx'
-import { useCell } from './store/cell.ts'
 import { useLingering } from './store/lingering.ts'
-import { newConversation, shownId } from './store/shown.ts'
-import { panelState } from './store/worker-link.ts'
+import { useStore } from './store/store.ts'
 
 const STATUS: Record<Connection['state'], string> = {
   connecting: 'Connecting…',
@@ -24,9 +22,10 @@ const STATUS: Record<Connection['state'], string> = {
 }
 
 export function Panel(): VNode {
-  const { connection, conversations: reported } = useCell(panelState)
+  const { newConversation, shownId, worker } = useStore()
+  const { connection, conversations: reported } = worker.state.value
   const conversations = useLingering(reported)
-  const chosenId = useCell(shownId)
+  const chosenId = shownId.value
   const [page, setPage] = useState<'settings' | 'history' | 'agents'>()
   const shown = page ? undefined : conversations.find(({ id }) => id === chosenId)
   const isHostDown = connection.state === 'missing' || connection.state === 'lost'
@@ -35,7 +34,7 @@ export function Panel(): VNode {
   const toggle = (wanted: typeof page): void => setPage(page === wanted ? undefined : wanted)
   const show = (id: string): void => {
     leavePage()
-    shownId.set(id)
+    shownId.value = id
   }
   const startConversation = async (): Promise<void> => {
     if (await newConversation()) leavePage()
@@ -65,7 +64,7 @@ export function Panel(): VNode {
             <Repair connection={connection} />
           </div>
         )}
-        {shown && <Conversation key={shown.id} conversation={shown} />}
+        {shown && <ConversationPane key={shown.id} conversation={shown} />}
         {page === 'settings' && <Settings conversations={conversations} onDone={leavePage} />}
         {page === 'history' && <History onShow={show} onDone={leavePage} />}
         {page === 'agents' && (

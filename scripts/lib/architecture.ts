@@ -42,6 +42,18 @@ const LAYERS: Architecture['layers'] = {
     ['browser-names.ts', 'handover-key.ts'],
     'profile-host.ts',
   ],
+  'extension/sidepanel': [
+    'jitless.ts',
+    'store',
+    'parts',
+    'settings',
+    'timeline',
+    'chat',
+    'conversation',
+    'first-run.tsx',
+    'panel.tsx',
+    'main.tsx',
+  ],
 }
 
 const PARTS: Architecture['parts'] = {
@@ -67,7 +79,7 @@ const PARTS: Architecture['parts'] = {
   },
   'extension/background': { chromeDebugger: ['browser'], chromeScripting: ['browser'] },
   'extension/content': {},
-  'extension/sidepanel': { noCycles: true },
+  'extension/sidepanel': { noCycles: true, entryPoints: ['main.tsx', 'jitless.ts'], debuggerCommands: [] },
 }
 
 export const ARCHITECTURE: Architecture = { parts: PARTS, layers: LAYERS }

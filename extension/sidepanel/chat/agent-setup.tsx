@@ -5,8 +5,7 @@ import { Button } from '../parts/button.tsx'
 import { CopyLine } from '../parts/copy-line.tsx'
 import { Notice } from '../parts/notice.tsx'
 import { Segments } from '../parts/segments.tsx'
-import { pickAgent, rereadAgents, useAgents } from '../store/agents.ts'
-import { worker } from '../store/worker-link.ts'
+import { useStore } from '../store/store.ts'
 import { focusComposer } from './composer.tsx'
 
 const KINDS = { model: 'A model', acp: 'An ACP agent' }
@@ -16,14 +15,15 @@ const EXAMPLES: Record<string, object> = {
 }
 
 function Ollama({ onAdded }: { onAdded(agentId: string): void }): VNode {
+  const { worker } = useStore()
   const [found, setFound] = useState<{ models?: string[]; failure?: string; isLooking?: true }>({})
   const fail = (error: unknown): void => setFound({ failure: messageOf(error) })
   const look = (): void => {
     setFound({ isLooking: true })
-    worker.value.request('findOllama', null).then((models) => setFound({ models }), fail)
+    worker.peer.value.request('findOllama', null).then((models) => setFound({ models }), fail)
   }
   const add = (model: string): Promise<void> =>
-    worker.value.request('addOllama', { model }).then(({ agentId }) => onAdded(agentId), fail)
+    worker.peer.value.request('addOllama', { model }).then(({ agentId }) => onAdded(agentId), fail)
   return (
     <>
       <Button icon={found.isLooking ? 'spinner' : 'eye'} label="Look for Ollama" onPress={look} />
@@ -47,11 +47,12 @@ function Ollama({ onAdded }: { onAdded(agentId: string): void }): VNode {
 
 /** How to get an agent that answers in the panel. */
 export function AgentSetup({ onChosen = focusComposer }: { onChosen?(): void }): VNode {
+  const { agents } = useStore()
   const [kind, setKind] = useState('model')
-  const detected = useAgents().all.filter(({ isDetected }) => isDetected)
+  const detected = agents.all.filter(({ isDetected }) => isDetected)
   const choose = async (agentId: string): Promise<void> => {
-    pickAgent(agentId)
-    await rereadAgents()
+    agents.pick(agentId)
+    await agents.reread()
     onChosen()
   }
   return (

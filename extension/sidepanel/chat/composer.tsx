@@ -1,19 +1,14 @@
+import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
-import { pickAgent, requireAgent, useAgents } from '../store/agents.ts'
-import { Cell, useCell } from '../store/cell.ts'
-import { command } from '../store/commands.ts'
-import { newConversation } from '../store/shown.ts'
-import { viewedTab } from '../store/viewed-tab.ts'
+import { useStore } from '../store/store.ts'
 import { PageChip, usePageChoice } from './this-page.tsx'
 
 const BOX_ID = 'message'
 /** What a key press reports while an input method has it. */
 const IME_KEY_CODE = 229
-
-const draft = new Cell('')
 
 /** For a control that goes away once it is pressed. */
 export function focusComposer(): void {
@@ -21,11 +16,12 @@ export function focusComposer(): void {
 }
 
 function AgentPicker({ onAdd }: { onAdd(): void }): VNode {
-  const { all, chosen } = useAgents()
+  const { agents } = useStore()
+  const { all, chosen } = agents
   if (all.length === 0) return <Button look="quiet" icon="plus" label="Add an agent" onPress={onAdd} />
   return (
     <>
-      <select aria-label="Agent" value={chosen?.id ?? ''} onChange={(event) => pickAgent(event.currentTarget.value)}>
+      <select aria-label="Agent" value={chosen?.id ?? ''} onChange={(event) => agents.pick(event.currentTarget.value)}>
         {!chosen && <option value="">Choose an agent</option>}
         {all.map(({ id, label }) => (
           <option key={id} value={id}>
@@ -42,8 +38,10 @@ type Props = { shown?: ConversationView; isHidden: boolean; onAddAgent(): void }
 
 /** Writes to the conversation on show if that is a chat, and otherwise starts one. */
 export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
+  const { agents, command, newConversation, viewedTab } = useStore()
   const chat = shown?.fromPanel && shown.state !== 'ended' ? shown : undefined
-  const text = useCell(draft)
+  const draft = useSignal('')
+  const text = draft.value
   const choice = usePageChoice(chat)
   const isSending = useRef(false)
 
@@ -55,11 +53,11 @@ export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
   }, [isHidden])
 
   const deliver = async (typed: string, chromeId: number | undefined): Promise<void> => {
-    const agentId = await requireAgent()
+    const agentId = await agents.require()
     const conversationId = agentId && (chat?.id ?? (await newConversation()))
     if (!agentId || !conversationId) return
     const sent = await command('send', { conversationId, agentId, text: typed.trim(), chromeId })
-    if (sent !== undefined && draft.value.startsWith(typed)) draft.set(draft.value.slice(typed.length))
+    if (sent !== undefined && draft.value.startsWith(typed)) draft.value = draft.value.slice(typed.length)
   }
   const send = (): void => {
     // Before anything is awaited: the user may be in another tab a moment later.
@@ -83,7 +81,9 @@ export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
           dir="auto"
           rows={1}
           value={text}
-          onInput={(event) => draft.set(event.currentTarget.value)}
+          onInput={(event) => {
+            draft.value = event.currentTarget.value
+          }}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return
             event.preventDefault()

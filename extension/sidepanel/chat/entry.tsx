@@ -4,7 +4,7 @@ import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
 import { Notice, Words } from '../parts/notice.tsx'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 import { Step } from '../timeline/step.tsx'
 import { Markdown } from './markdown.tsx'
 
@@ -30,7 +30,10 @@ function Task({ text, status, isLive }: { text: string; status: Status; isLive: 
   )
 }
 
-function Permission({ body, onChoose }: { body: Body<'permission'>; onChoose(optionId: string): unknown }): VNode {
+type PermissionProps = { body: Body<'permission'>; conversationId: string; entryId: string }
+
+function Permission({ body, conversationId, entryId }: PermissionProps): VNode {
+  const { command } = useStore()
   const { title, detail, options, chosen } = body
   if (chosen !== undefined) {
     return (
@@ -51,7 +54,7 @@ function Permission({ body, onChoose }: { body: Body<'permission'>; onChoose(opt
       {detail && <pre>{detail}</pre>}
       <div class="options">
         {options.map(({ id, label }) => (
-          <Button key={id} label={label} onPress={() => onChoose(id)} />
+          <Button key={id} label={label} onPress={() => command('permit', { conversationId, entryId, optionId: id })} />
         ))}
       </div>
     </section>
@@ -103,9 +106,8 @@ function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, { conversation, e
         </div>
       )
     case 'permission': {
-      const asked = { conversationId: conversation.id, entryId: entry.id }
       const shown = isLive ? body : { ...body, chosen: body.chosen ?? null }
-      return <Permission body={shown} onChoose={(optionId) => command('permit', { ...asked, optionId })} />
+      return <Permission body={shown} conversationId={conversation.id} entryId={entry.id} />
     }
     case 'notice':
       if (body.level === 'error') return <Notice text={body.text} />

@@ -4,15 +4,11 @@ import type { TranscriptSummary } from '../../../protocol/chat.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { Page } from '../parts/page.tsx'
-import { useCell } from '../store/cell.ts'
-import { command } from '../store/commands.ts'
-import { panelState } from '../store/worker-link.ts'
+import { useStore } from '../store/store.ts'
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
-async function download(conversationId: string): Promise<void> {
-  const exported = await command('exportTranscript', { conversationId })
-  if (!exported) return
+function save(exported: { fileName: string; markdown: string }): void {
   const href = URL.createObjectURL(new Blob([exported.markdown], { type: 'text/markdown' }))
   Object.assign(document.createElement('a'), { href, download: exported.fileName }).click()
   URL.revokeObjectURL(href)
@@ -21,7 +17,12 @@ async function download(conversationId: string): Promise<void> {
 type RowProps = { summary: TranscriptSummary; onOpen(): unknown; onDelete(): unknown }
 
 function Row({ summary: { conversationId, title, updatedAt }, onOpen, onDelete }: RowProps): VNode {
+  const { command } = useStore()
   const [isAsking, setAsking] = useState(false)
+  const download = async (): Promise<void> => {
+    const exported = await command('exportTranscript', { conversationId })
+    if (exported) save(exported)
+  }
   return (
     <li>
       <div class="stored">
@@ -30,13 +31,7 @@ function Row({ summary: { conversationId, title, updatedAt }, onOpen, onDelete }
         </button>
         <span class="quiet one-line">{WHEN.format(updatedAt)}</span>
       </div>
-      <Button
-        look="icon"
-        icon="save"
-        label="Export"
-        hint="Export as Markdown"
-        onPress={() => download(conversationId)}
-      />
+      <Button look="icon" icon="save" label="Export" hint="Export as Markdown" onPress={download} />
       <Button look="icon" icon="bin" label="Delete" onPress={() => setAsking(!isAsking)} />
       {isAsking && (
         <div class="banner" data-tone="trouble">
@@ -50,8 +45,9 @@ function Row({ summary: { conversationId, title, updatedAt }, onOpen, onDelete }
 }
 
 export function History({ onShow, onDone }: { onShow(id: string): void; onDone(): void }): VNode {
+  const { command, worker } = useStore()
   const [summaries, setSummaries] = useState<TranscriptSummary[]>()
-  const isConnected = useCell(panelState).connection.state === 'connected'
+  const isConnected = worker.hasHost.value
   const load = async (): Promise<void> => setSummaries(await command('transcripts', null))
   useLayoutEffect(() => void load(), [isConnected])
   const open = async (conversationId: string): Promise<void> => {
@@ -60,7 +56,7 @@ export function History({ onShow, onDone }: { onShow(id: string): void; onDone()
   const remove = async (conversationId: string): Promise<void> => {
     if ((await command('deleteTranscript', { conversationId })) === undefined) return
     // Its name and its steps tell of the chat too.
-    const live = panelState.value.conversations.find(({ id }) => id === conversationId)
+    const live = worker.state.value.conversations.find(({ id }) => id === conversationId)
     if (live && live.state !== 'ended') await command('steer', { conversationId, action: 'end' })
     await command('steer', { conversationId, action: 'dismiss' })
     await load()

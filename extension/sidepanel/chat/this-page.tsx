@@ -3,10 +3,8 @@ import { useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
-import { useCell } from '../store/cell.ts'
-import { command } from '../store/commands.ts'
-import { type ViewedTab, viewedTab } from '../store/viewed-tab.ts'
-import { panelState } from '../store/worker-link.ts'
+import { useStore } from '../store/store.ts'
+import type { ViewedTab } from '../store/viewed-tab.ts'
 
 /** Which tab goes with the next message. */
 export type PageChoice = {
@@ -17,11 +15,12 @@ export type PageChoice = {
 }
 
 export function usePageChoice(chat: ConversationView | undefined): PageChoice {
+  const { worker } = useStore()
   const [leftOut, setLeftOut] = useState<number[]>([])
   /** Leave to take a tab holds for that tab and its present holder alone. */
   const [claim, setClaim] = useState<{ chromeId: number; holderId?: string }>()
   const holderOf = ({ chromeId }: { chromeId: number }): ConversationView | undefined =>
-    panelState.value.conversations.find(
+    worker.state.value.conversations.find(
       ({ id, state, tabs }) => id !== chat?.id && state !== 'ended' && tabs.some((tab) => tab.chromeId === chromeId),
     )
   return {
@@ -44,7 +43,8 @@ type Props = { chat?: ConversationView; choice: PageChoice; isWriting: boolean; 
 
 /** The tab that the next message will share, or between messages the one that the last has shared. */
 export function PageChip({ chat, choice, isWriting, onChange }: Props): VNode {
-  const viewed = useCell(viewedTab)
+  const { command, viewedTab } = useStore()
+  const viewed = viewedTab.value
   const shared = chat?.tabs.find(({ thisPage }) => thisPage)
   const next = viewed && choice.isIncluded(viewed) ? viewed : undefined
   const page = isWriting ? (next ?? shared) : (shared ?? next)

@@ -3,8 +3,7 @@ import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
-import { requireAgent } from '../store/agents.ts'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 import { focusComposer } from './composer.tsx'
 
 /** Under the last message: a sign that the agent is at work, or the way to have it try again. */
@@ -15,9 +14,10 @@ export function TurnEnd({
   conversation: ConversationView
   entries: TranscriptEntry[]
 }): VNode {
+  const { agents, command } = useStore()
   const retry = async (): Promise<void> => {
     focusComposer()
-    const agentId = await requireAgent()
+    const agentId = await agents.require()
     if (agentId) await command('retry', { conversationId: conversation.id, agentId })
   }
   const wasCutShort = entries.findLast(({ body }) => body.kind !== 'step')?.body.kind === 'notice'

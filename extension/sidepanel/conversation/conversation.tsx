@@ -2,15 +2,15 @@ import type { VNode } from 'preact'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Refusal } from '../parts/refusal.tsx'
 import { useEntries } from '../store/entries.ts'
-import { Timeline } from '../timeline/timeline.tsx'
 import { Heading } from './heading.tsx'
 import { QuestionCard } from './question.tsx'
 import { ShareRow } from './share-row.tsx'
 import { SmallBrowser } from './small-browser.tsx'
 import { Steering } from './steering.tsx'
+import { Timeline } from './timeline.tsx'
 
 /** A column: the controls, then the timeline, which takes the height that is left. */
-export function Conversation({ conversation }: { conversation: ConversationView }): VNode {
+export function ConversationPane({ conversation }: { conversation: ConversationView }): VNode {
   const { id, label, color, state, questions } = conversation
   const entries = useEntries(conversation)
   return (

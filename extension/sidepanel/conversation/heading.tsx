@@ -3,12 +3,13 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 import { STATES } from './switcher.tsx'
 
 type Props = { conversation: ConversationView }
 
 function NameBox({ conversation, onDone }: Props & { onDone(): void }): VNode {
+  const { command } = useStore()
   const box = useRef<HTMLInputElement>(null)
   const [label, setLabel] = useState(conversation.label)
   useLayoutEffect(() => {

@@ -3,10 +3,11 @@ import { useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 
 /** The folder whose files the agent may preview and upload. It is picked once. */
 export function ProjectRow({ conversation: { id, project } }: { conversation: ConversationView }): VNode {
+  const { command } = useStore()
   const [path, setPath] = useState('')
   const pick = (typed: string): unknown =>
     !project && typed.trim() && command('pickProject', { conversationId: id, path: typed })

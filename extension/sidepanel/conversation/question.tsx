@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { Answer, Question } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 
 type Choice = { label: string; answer: Answer; hint?: string }
 
@@ -34,6 +34,7 @@ function titleOf(question: Question): string {
 }
 
 export function QuestionCard({ conversationId, question }: { conversationId: string; question: Question }): VNode {
+  const { command } = useStore()
   const { icon, choices } = KINDS[question.kind]
   return (
     <section class="card question" aria-label={titleOf(question)}>

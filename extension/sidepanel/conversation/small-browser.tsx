@@ -3,9 +3,7 @@ import { useRef, useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
-import { useCell } from '../store/cell.ts'
-import { command } from '../store/commands.ts'
-import { viewedTab } from '../store/viewed-tab.ts'
+import { useStore } from '../store/store.ts'
 import { AddressBox } from './address-box.tsx'
 import { ProjectRow } from './project-row.tsx'
 import { ShareRow } from './share-row.tsx'
@@ -17,9 +15,10 @@ type Action = 'select' | 'close' | 'back' | 'forward' | 'reload' | 'takeBack'
 const ROOMY_PX = 900
 
 export function SmallBrowser({ conversation, canFold }: { conversation: ConversationView; canFold: boolean }): VNode {
+  const { command, viewedTab } = useStore()
   const [isUnfolded, setUnfolded] = useState(innerHeight >= ROOMY_PX)
   const { id: conversationId, tabs } = conversation
-  const viewedId = useCell(viewedTab)?.chromeId
+  const viewedId = viewedTab.value?.chromeId
   const lastViewedId = useRef<number | undefined>(undefined)
   if (tabs.some(({ chromeId }) => chromeId === viewedId)) lastViewedId.current = viewedId
   const current = tabs.find(({ chromeId }) => chromeId === lastViewedId.current) ?? tabs.at(-1)

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 
 export function Steering({ conversation: { id, state } }: { conversation: ConversationView }): VNode {
+  const { command } = useStore()
   const steer = (action: 'stop' | 'pause' | 'resume' | 'end' | 'dismiss') => (): unknown =>
     command('steer', { conversationId: id, action })
   const isEnded = state === 'ended'

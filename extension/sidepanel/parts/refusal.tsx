@@ -1,13 +1,13 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
-import { useCell } from '../store/cell.ts'
-import { refusal } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 import { Button } from './button.tsx'
 import { Notice } from './notice.tsx'
 
 /** Why the last command did nothing. It stays until the next one. */
 export function Refusal(): VNode | null {
-  const text = useCell(refusal)
+  const { refusal, refuse } = useStore()
+  const text = refusal.value
   const box = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => {
     box.current?.scrollIntoView({ block: 'nearest' })
@@ -16,7 +16,7 @@ export function Refusal(): VNode | null {
   return (
     <div ref={box}>
       <Notice text={text}>
-        <Button look="icon" icon="close" label="Hide message" onPress={() => refusal.set(undefined)} />
+        <Button look="icon" icon="close" label="Hide message" onPress={() => refuse(undefined)} />
       </Notice>
     </div>
   )

@@ -4,18 +4,18 @@ import { messageOf } from '../../../protocol/errors.ts'
 import { Button } from '../parts/button.tsx'
 import { CopyLine } from '../parts/copy-line.tsx'
 import { Notice } from '../parts/notice.tsx'
-import { useCell } from '../store/cell.ts'
-import { panelState, worker } from '../store/worker-link.ts'
+import { useStore } from '../store/store.ts'
 
 /** What `--browser` calls this profile. */
 export function BrowserName(): VNode | null {
-  const { browserName } = useCell(panelState).connection
+  const { worker } = useStore()
+  const { browserName } = worker.state.value.connection
   const [typed, setTyped] = useState<string>()
   const [refusal, refuse] = useState<string>()
   if (browserName === undefined) return null
   const save = async (name: string): Promise<void> => {
     try {
-      await worker.value.request('renameBrowser', { name })
+      await worker.peer.value.request('renameBrowser', { name })
       setTyped((now) => (now === name ? undefined : now))
       refuse(undefined)
     } catch (error) {

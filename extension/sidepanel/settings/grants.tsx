@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import type { ConversationView, Grant } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
-import { command } from '../store/commands.ts'
+import { useStore } from '../store/store.ts'
 
 function wordsFor({ kind, site = '' }: Grant): string {
   const words = {
@@ -15,6 +15,7 @@ function wordsFor({ kind, site = '' }: Grant): string {
 }
 
 export function Grants({ conversations }: { conversations: ConversationView[] }): VNode {
+  const { command } = useStore()
   const granted = conversations.filter(({ state, grants }) => state !== 'ended' && grants.length > 0)
   return (
     <section class="card">

@@ -1,33 +1,37 @@
 import { useLayoutEffect, useState } from 'preact/hooks'
-import type { TranscriptEntry } from '../../../protocol/chat.ts'
+import { type EntryNotice, entryAfter, type TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
-import { useCell } from './cell.ts'
-import { latestEntry, panelState, worker } from './worker-link.ts'
+import { useStore } from './store.ts'
 
 /** A conversation's chat, oldest first and kept current. Undefined while it loads. */
 export function useEntries({ id: conversationId, fromPanel }: ConversationView): TranscriptEntry[] | undefined {
-  const peer = useCell(worker)
-  const isConnected = useCell(panelState).connection.state === 'connected'
+  const { worker } = useStore()
+  const [peer, hasHost] = [worker.peer.value, worker.hasHost.value]
   const [entries, setEntries] = useState<TranscriptEntry[]>()
   useLayoutEffect(() => {
-    if (!fromPanel || !isConnected) return setEntries((kept) => kept ?? [])
-    let stored: TranscriptEntry[] | undefined
-    const announced = new Map<string, TranscriptEntry>()
+    if (!fromPanel || !hasHost) return setEntries((kept) => kept ?? [])
+    let known: Map<string, TranscriptEntry> | undefined
+    // Notices wait here until the stored entries have come, since a piece of text needs what came before it.
+    const waiting: EntryNotice[] = []
     const draw = (): void => {
-      if (!stored) return
-      const all = new Map([...stored, ...announced.values()].map((entry) => [entry.id, entry]))
-      setEntries([...all.values()])
+      if (!known) return
+      for (const notice of waiting.splice(0)) {
+        const entry = entryAfter(known.get(notice.entry.id), notice)
+        if (entry) known.set(entry.id, entry)
+      }
+      setEntries([...known.values()])
     }
     const load = async (): Promise<void> => {
-      stored = await peer.request('entries', { conversationId }).catch(() => [])
+      const stored = await peer.request('entries', { conversationId, takesPieces: true }).catch(() => [])
+      known = new Map(stored.map((entry) => [entry.id, entry]))
       draw()
     }
     void load()
-    return latestEntry.listen((notice) => {
-      if (notice?.conversationId !== conversationId) return
-      announced.set(notice.entry.id, notice.entry)
+    return worker.entries.listen((notice) => {
+      if (notice.conversationId !== conversationId) return
+      waiting.push(notice)
       draw()
     })
-  }, [peer, conversationId, fromPanel, isConnected])
+  }, [peer, conversationId, fromPanel, hasHost])
   return entries
 }

@@ -1,7 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks'
 import { type StepDetails, TIMELINE_LIMITS, type TimelineStep } from '../../../protocol/timeline.ts'
-import { useCell } from './cell.ts'
-import { latestStep, worker } from './worker-link.ts'
+import { useStore } from './store.ts'
 
 /** A burst of steps is drawn once. */
 const DRAW_GAP_MS = 30
@@ -14,7 +13,8 @@ function withStep(steps: TimelineStep[], step: TimelineStep): TimelineStep[] {
 
 /** A conversation's steps, oldest first and kept current. Undefined while they load. */
 export function useSteps(conversationId: string): TimelineStep[] | undefined {
-  const peer = useCell(worker)
+  const { worker } = useStore()
+  const peer = worker.peer.value
   const [steps, setSteps] = useState<TimelineStep[]>()
   useLayoutEffect(() => {
     let known: TimelineStep[] | undefined
@@ -31,8 +31,8 @@ export function useSteps(conversationId: string): TimelineStep[] | undefined {
         known = answer
         draw()
       })
-    return latestStep.listen((notice) => {
-      if (!known || notice?.conversationId !== conversationId) return
+    return worker.steps.listen((notice) => {
+      if (!known || notice.conversationId !== conversationId) return
       known = withStep(known, notice.step)
       if (!isDue) setTimeout(draw, DRAW_GAP_MS)
       isDue = true
@@ -47,10 +47,13 @@ export function useDetails(
   step: TimelineStep,
   isWanted: boolean,
 ): StepDetails | null | undefined {
+  const { worker } = useStore()
   const [details, setDetails] = useState<StepDetails | null>()
   useLayoutEffect(() => {
     if (!isWanted || step.durationMs === undefined) return setDetails(undefined)
-    worker.value.request('stepDetails', { conversationId, stepId: step.id }).then(setDetails, () => setDetails(null))
+    worker.peer.value
+      .request('stepDetails', { conversationId, stepId: step.id })
+      .then(setDetails, () => setDetails(null))
   }, [conversationId, step, isWanted])
   return details
 }

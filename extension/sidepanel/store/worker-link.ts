@@ -1,52 +1,63 @@
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals'
+// The panel's port to the worker is the one thing that goes through the polyfill: `runtime.connect` is the same in all
+// browsers. The rest of the extension needs APIs that only Chromium has, and uses `chrome` directly.
 import browser from 'webextension-polyfill'
-import type { TranscriptEntry } from '../../../protocol/chat.ts'
+import type { EntryNotice } from '../../../protocol/chat.ts'
+import { Emitter } from '../../../protocol/emitter.ts'
 import { PANEL_METHODS, PANEL_PORT, type PanelState, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
 import type { TimelineStep } from '../../../protocol/timeline.ts'
-import { Cell } from './cell.ts'
 
 /** Keeps a worker that fails as it starts from being restarted in a tight loop. */
 const RECONNECT_MS = 250
 
-type Worker = Peer<typeof PANEL_METHODS, typeof WORKER_METHODS>
+type WorkerPeer = Peer<typeof PANEL_METHODS, typeof WORKER_METHODS>
 
-export const panelState = new Cell<PanelState>({ connection: { state: 'connecting' }, conversations: [] })
-export const latestStep = new Cell<{ conversationId: string; step: TimelineStep } | undefined>(undefined)
-export const latestEntry = new Cell<{ conversationId: string; entry: TranscriptEntry } | undefined>(undefined)
-/** Grows whenever the settings change. */
-export const settingsRevision = new Cell(0)
-/** Replaced when Chrome stops the service worker. Connecting again wakes it. */
-export const worker: Cell<Worker> = new Cell(connect())
+/** The panel's link to the service worker, and what the worker tells it. */
+export class WorkerLink {
+  readonly state: Signal<PanelState> = signal({ connection: { state: 'connecting' }, conversations: [] })
+  readonly hasHost: ReadonlySignal<boolean> = computed(() => this.state.value.connection.state === 'connected')
+  readonly steps: Emitter<{ conversationId: string; step: TimelineStep }> = new Emitter()
+  readonly entries: Emitter<EntryNotice> = new Emitter()
+  readonly settingsChanged: Emitter = new Emitter()
+  /** Replaced when Chrome stops the service worker. Connecting again wakes it. */
+  readonly peer: Signal<WorkerPeer> = signal(this.#connect())
 
-/** A message arrives a moment before the state which says that its turn has begun. */
-function markInTurn(conversationId: string): void {
-  const conversations = panelState.value.conversations.map((view) =>
-    view.id === conversationId ? { ...view, isInTurn: true } : view,
-  )
-  panelState.set({ ...panelState.value, conversations })
-}
+  /** A message arrives a moment before the state which says that its turn has begun. */
+  #markInTurn(conversationId: string): void {
+    const conversations = this.state.value.conversations.map((view) =>
+      view.id === conversationId ? { ...view, isInTurn: true } : view,
+    )
+    this.state.value = { ...this.state.value, conversations }
+  }
 
-function connect(): Worker {
-  const port = browser.runtime.connect({ name: PANEL_PORT })
-  const peer: Worker = new Peer({
-    local: PANEL_METHODS,
-    remote: WORKER_METHODS,
-    handlers: {
-      state: (state) => panelState.set(state),
-      step: (notice) => latestStep.set(notice),
-      chatEntry: (notice) => {
-        if (notice.entry.body.kind === 'user') markInTurn(notice.conversationId)
-        latestEntry.set(notice)
+  #connect(): WorkerPeer {
+    const port = browser.runtime.connect({ name: PANEL_PORT })
+    const peer: WorkerPeer = new Peer({
+      local: PANEL_METHODS,
+      remote: WORKER_METHODS,
+      handlers: {
+        state: (state) => {
+          this.state.value = state
+        },
+        step: (notice) => this.steps.emit(notice),
+        chatEntry: (notice) => {
+          if (notice.entry.body.kind === 'user') this.#markInTurn(notice.conversationId)
+          this.entries.emit(notice)
+        },
+        settingsChanged: () => this.settingsChanged.emit(),
       },
-      settingsChanged: () => settingsRevision.set(settingsRevision.value + 1),
-    },
-    send: (message): void => port.postMessage(message),
-  })
-  port.onMessage.addListener((message: unknown): void => peer.receive(message))
-  port.onDisconnect.addListener((): void => {
-    peer.close(new Error('The extension was restarting. Try again.'))
-    panelState.set({ ...panelState.value, connection: { state: 'connecting' } })
-    setTimeout(() => worker.set(connect()), RECONNECT_MS)
-  })
-  return peer
+      send: (message): void => port.postMessage(message),
+      onError: (error, method) => console.error(`A message from the worker was dropped (${method}).`, error),
+    })
+    port.onMessage.addListener((message: unknown): void => peer.receive(message))
+    port.onDisconnect.addListener((): void => {
+      peer.close(new Error('The extension was restarting. Try again.'))
+      this.state.value = { ...this.state.value, connection: { state: 'connecting' } }
+      setTimeout(() => {
+        this.peer.value = this.#connect()
+      }, RECONNECT_MS)
+    })
+    return peer
+  }
 }

@@ -6,8 +6,8 @@ import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
 import { Words } from '../parts/notice.tsx'
-import { command } from '../store/commands.ts'
 import { useDetails } from '../store/steps.ts'
+import { useStore } from '../store/store.ts'
 
 const BLOCKED = { popups: 'A popup was blocked.', downloads: 'A download was blocked.' }
 
@@ -37,6 +37,7 @@ function Details({ step, details }: { step: TimelineStep; details: StepDetails |
 type Props = { conversation: ConversationView; step: TimelineStep }
 
 function Events({ conversation: { id, grants, state }, step }: Props): VNode {
+  const { command } = useStore()
   const rows = step.events?.map(({ text, url, blocked }) => {
     const isAllowed = grants.some(({ kind }) => kind === blocked)
     return (

@@ -5,11 +5,11 @@ import { AgentSetup } from '../chat/agent-setup.tsx'
 import { ChatEntry } from '../chat/entry.tsx'
 import { TurnEnd } from '../chat/turn-end.tsx'
 import { Icon } from '../parts/icon.tsx'
-import { useAgents } from '../store/agents.ts'
 import { useSteps } from '../store/steps.ts'
-import { Feed } from './feed.tsx'
-import { interleave, type Row } from './rows.ts'
-import { Step } from './step.tsx'
+import { useStore } from '../store/store.ts'
+import { Feed } from '../timeline/feed.tsx'
+import { interleave, type Row } from '../timeline/rows.ts'
+import { Step } from '../timeline/step.tsx'
 
 const TURN_END: Row = { key: 'turn-end', at: Number.POSITIVE_INFINITY }
 
@@ -25,8 +25,9 @@ export function Timeline({
   conversation: ConversationView
   entries?: TranscriptEntry[]
 }): VNode {
+  const { agents } = useStore()
   const steps = useSteps(conversation.id)
-  const { isLacking } = useAgents()
+  const { isLacking } = agents
   const rows = steps && entries ? interleave(entries, steps) : undefined
   const count = steps?.at(-1)?.id
   const isOpenChat = conversation.fromPanel && conversation.state !== 'ended'
