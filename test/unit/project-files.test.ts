@@ -117,3 +117,13 @@ test.each([
 ])('saving as %j is refused', async (path) => {
   await expect(saveImage(makeProject(), path, PNG)).rejects.toMatchObject({ code: 'PATH_REFUSED' })
 })
+
+test('a key file is not uploaded, under its own name or through a link, but a folder may have such a name', async () => {
+  const project = makeProject()
+  mkdirSync(join(project, 'site.env'))
+  const keys = ['server.pem', 'prod.env', 'id_rsa.bak']
+  for (const name of [...keys, 'site.env/a.txt']) writeFileSync(join(project, name), 'text')
+  symlinkSync('server.pem', join(project, 'notes.txt'))
+  for (const name of [...keys, 'notes.txt']) await expect(checkUploads(project, [name])).rejects.toThrow(/key file/)
+  expect(await checkUploads(project, ['site.env/a.txt'])).toHaveLength(1)
+})

@@ -5,6 +5,16 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { clip } from '../../../protocol/text.ts'
 import { systemCode } from '../../shared/system-error.ts'
 
+const KEY_NAME = /^id_(rsa|dsa|ecdsa|ed25519)(_[^.]*)?$|\.(pem|key|p8|p12|pfx|pkcs12|jks|keystore|ppk|kdbx|env)$/i
+/** What editors add to a copy, and what Windows ignores at the end of a name. */
+const COPY_SUFFIX = /(\.(bak|backup|old|orig)|[~. ]|::\$DATA)$/i
+
+function isKeyName(name: string): boolean {
+  let bare = name
+  while (COPY_SUFFIX.test(bare)) bare = bare.replace(COPY_SUFFIX, '')
+  return KEY_NAME.test(bare)
+}
+
 async function realFolder(path: string): Promise<string | undefined> {
   const real = await realpath(path).catch(() => undefined)
   return real && (await stat(real)).isDirectory() ? real : undefined
@@ -52,7 +62,7 @@ function partsWithin(root: string, path: string): string[] | undefined {
   return parts[0] === '..' || isAbsolute(way) ? undefined : parts
 }
 
-/** The real path that `given` names, which need not exist. Refused unless it is in the project and no dotfile. */
+/** The real path that `given` names, which need not exist. It must be in the project, and no dotfile or key file. */
 export async function resolveInProject(project: string | undefined, given: string): Promise<string> {
   if (project === undefined) {
     throw new ToolError(
@@ -67,6 +77,9 @@ export async function resolveInProject(project: string | undefined, given: strin
   if (!parts) throw pathRefused(given, `leads outside the project. Use a path inside ${project}`)
   if ([...parts, ...(partsWithin(project, typed) ?? [])].some((part) => part.startsWith('.'))) {
     throw pathRefused(given, 'is a dotfile or lies in a dot folder, where secrets are kept. Use another path')
+  }
+  if ([typed, real].some((path) => isKeyName(basename(path))) && !(await realFolder(real))) {
+    throw pathRefused(given, 'is named like a key file, which is never served or uploaded. Use another path')
   }
   return real
 }

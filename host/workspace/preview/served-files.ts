@@ -5,9 +5,6 @@ import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { pathRefused, refusingOnFailure, resolveInProject } from '../files/project.ts'
 
-const KEY_NAME = /^id_(rsa|dsa|ecdsa|ed25519)(_[^.]*)?$|\.(pem|key|p8|p12|pfx|pkcs12|jks|keystore|ppk|kdbx|env)$/i
-/** What editors add to a copy, and what Windows ignores at the end of a name. */
-const COPY_SUFFIX = /(\.(bak|backup|old|orig)|[~. ]|::\$DATA)$/i
 const PAGE_NAME = /\.(html?|xhtml|svg)$/i
 
 /** The version of what is not there. A page that asked for it is outdated once it is. */
@@ -15,19 +12,10 @@ export const NO_FILE: string = '"none"'
 
 export type ServedFile = { path: string; name: string; stats: Stats }
 
-function isKeyName(name: string): boolean {
-  let bare = name
-  while (COPY_SUFFIX.test(bare)) bare = bare.replace(COPY_SUFFIX, '')
-  return KEY_NAME.test(bare)
-}
-
 async function findServable(project: string | undefined, given: string): Promise<ServedFile> {
   const path = await resolveInProject(project, given)
   const name = basename(given)
   const stats = await refusingOnFailure(given, () => stat(path))
-  if (!stats.isDirectory() && [name, basename(path)].some(isKeyName)) {
-    throw pathRefused(given, 'is named like a key file, which is never served. Use another path')
-  }
   return { path, name, stats }
 }
 
