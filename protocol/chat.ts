@@ -2,8 +2,6 @@ import { z } from 'zod'
 import { messageText, ownText } from './text-kinds.ts'
 import { stepSchema } from './timeline.ts'
 
-export const MESSAGE_CHARS: number = 100_000
-
 /** "This page": the tab that the user was viewing when they pressed Send. */
 export const pageContextSchema = z.object({ tabId: ownText(), url: z.string(), title: z.string() })
 export type PageContext = z.infer<typeof pageContextSchema>

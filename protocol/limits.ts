@@ -1,4 +1,4 @@
-/** Every stated limit, in one place. */
+/** The limits that the docs state, but for the timeline's, which are beside its schema. */
 export const LIMITS = {
   deadlineMs: 15_000,
   longestDeadlineMs: 75_000,
@@ -40,4 +40,32 @@ export const LIMITS = {
   messageChars: 300,
   questionChars: 1_000,
   imageSide: 2_000,
+
+  /** For this long after a host has gone, a call waits for the next one instead of failing. */
+  hostRestartMs: 3_000,
+  /** How long after a restart an unnamed conversation waits for its client. */
+  reclaimMs: 10_000,
+  /** A named isolated conversation ends this long after its last call. */
+  isolatedIdleMs: 1_800_000,
+  proxySockets: 512,
+  proxyIdleMs: 300_000,
+  /** When the log reaches this size it replaces the one older file. */
+  hostLogBytes: 262_144,
+
+  listedChats: 200,
+  chatMessageChars: 100_000,
+  chatHistoryChars: 24_000,
+  /** Requests to the model in one turn. */
+  modelRequests: 50,
+  /** A local model may take minutes to load and to read its prompt. Node's own fetch gives up after five. */
+  modelSilenceMs: 240_000,
+  modelImages: 3,
+  /** The views of a tab's latest pages stay, so that the model can compare them. */
+  modelPages: 3,
+  agentStartMs: 60_000,
+  agentCancelMs: 3_000,
+  /** Longer than any one browser call can take. */
+  agentSilenceMs: 90_000,
+  /** How many rows of a timeline are in the DOM. */
+  drawnSteps: 120,
 } as const

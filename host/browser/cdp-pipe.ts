@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream'
 import { z } from 'zod'
+import { Emitter } from '../../protocol/emitter.ts'
 import { parseJson } from '../shared/json.ts'
 
 const answerSchema = z.object({
@@ -9,15 +10,15 @@ const answerSchema = z.object({
 })
 
 const eventSchema = z.object({ method: z.string(), params: z.unknown(), sessionId: z.string().optional() })
-export type CdpEvent = z.infer<typeof eventSchema>
+type CdpEvent = z.infer<typeof eventSchema>
 
 type Pending = { resolve(result: unknown): void; reject(error: Error): void }
 
 /** The DevTools protocol over --remote-debugging-pipe: JSON messages, each ended by a zero byte. */
 export class CdpPipe {
+  readonly events: Emitter<CdpEvent> = new Emitter()
   readonly #output: Writable
   readonly #pending = new Map<number, Pending>()
-  readonly #listeners = new Set<(event: CdpEvent) => void>()
   #lastId = 0
   #isClosed = false
 
@@ -41,15 +42,9 @@ export class CdpPipe {
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }))
   }
 
-  /** Returns the function that stops listening. */
-  listen(listener: (event: CdpEvent) => void): () => void {
-    this.#listeners.add(listener)
-    return () => this.#listeners.delete(listener)
-  }
-
   #receive(message: unknown): void {
     const event = eventSchema.safeParse(message).data
-    if (event) for (const listener of this.#listeners) listener(event)
+    if (event) this.events.emit(event)
     const answer = answerSchema.safeParse(message).data
     if (!answer) return
     const pending = this.#pending.get(answer.id)

@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
+import which from 'which'
 import { ToolError } from '../../protocol/errors.ts'
 
 const COMMANDS = [
@@ -17,15 +17,6 @@ const WINDOWS_PROGRAMS = [
   'Microsoft/Edge/Application/msedge.exe',
   'BraveSoftware/Brave-Browser/Application/brave.exe',
 ]
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
-}
 
 function under(folders: (string | undefined)[], names: string[]): string[] {
   return names.flatMap((name) => folders.flatMap((folder) => (folder ? join(folder, name) : [])))
@@ -46,7 +37,7 @@ function usualPlaces(env: NodeJS.ProcessEnv): string[] {
 export function findBrowser(env: NodeJS.ProcessEnv = process.env): string {
   const chosen = env.TABREINS_BROWSER
   const candidates = chosen ? [resolve(chosen), ...under(env.PATH?.split(delimiter) ?? [], [chosen])] : usualPlaces(env)
-  const found = candidates.find(isProgram)
+  const found = candidates.find((path) => which.sync(resolve(path), { nothrow: true }))
   if (found) return found
   throw new ToolError(
     'LAUNCH_FAILED',

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { Readable, Writable } from 'node:stream'
+import { Emitter } from '../../protocol/emitter.ts'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { CdpPipe } from './cdp-pipe.ts'
 import { findBrowser } from './find-browser.ts'
@@ -21,6 +22,8 @@ export type RunningBrowser = {
   cdp: CdpPipe
   /** Resolves to whether the browser exited in good order. */
   exited: Promise<boolean>
+  /** For those who must stop listening before the browser exits, which a promise does not allow. */
+  exit: Emitter
   close(): Promise<void>
 }
 
@@ -55,6 +58,8 @@ export async function startBrowser(options: BrowserOptions): Promise<RunningBrow
   const exited = new Promise<boolean>((resolve) => {
     child.on('exit', (code) => resolve(code === 0)).on('error', () => resolve(false))
   })
+  const exit = new Emitter()
+  void exited.then(() => exit.emit())
   const [, , , toBrowser, fromBrowser] = child.stdio
   if (!(toBrowser instanceof Writable && fromBrowser instanceof Readable)) {
     throw new ToolError('LAUNCH_FAILED', `${executable} could not be started. Check that it runs from a shell.`)
@@ -74,7 +79,7 @@ export async function startBrowser(options: BrowserOptions): Promise<RunningBrow
       path: options.extension,
       enableInIncognito: options.isolation !== undefined,
     })
-    return { cdp, exited, close }
+    return { cdp, exited, exit, close }
   } catch (error) {
     await close()
     const wayOut = options.isolation ? 'run: tabreins config set isolated.headless true' : 'pass --headless.'

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { CallOptions, CallReply } from '../../protocol/client-link.ts'
 import { failure, ToolError } from '../../protocol/errors.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import type { Reply } from '../../protocol/result.ts'
 import type { Call } from '../../protocol/tools/index.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
@@ -22,8 +23,6 @@ export type ClientOptions = MembershipOptions &
     credential?: string
   }
 
-/** For this long after a host has gone, a call waits for the next one instead of failing. */
-const RESTART_MS = 3_000
 const RESTART_POLL_MS = 50
 /** Well within the time for which a new host keeps an unclaimed conversation. */
 const RECLAIM_POLL_MS = 1_000
@@ -129,7 +128,7 @@ export class Client {
       !this.#connection?.isOpen &&
       !this.#isClosed &&
       !this.#isIsolated &&
-      Date.now() - this.#lostAt < RESTART_MS
+      Date.now() - this.#lostAt < LIMITS.hostRestartMs
     ) {
       await this.#join(true).catch(() => delay(RESTART_POLL_MS))
     }

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout as delay } from 'node:timers/promises'
 import { ToolError } from '../../protocol/errors.ts'
 import { clip } from '../../protocol/text.ts'
 import type { Home } from '../shared/home.ts'
+import { poll } from '../shared/poll.ts'
 
 /** A little more than `tabreins launch` gives a browser before it says what went wrong. */
 const START_MS = 55_000
@@ -41,12 +41,13 @@ export async function startDetached<Found>(
   })
   child.on('error', () => {}).unref()
   try {
-    for (const giveUpAt = Date.now() + START_MS; Date.now() < giveUpAt; await delay(POLL_MS)) {
+    const look = async (): Promise<{ found?: Found } | undefined> => {
       const isLastLook = hasClosed
       const found = await find()
-      if (found) return found
-      if (isLastLook) break
+      return found || isLastLook ? { found } : undefined
     }
+    const outcome = await poll(look, { everyMs: POLL_MS, forMs: START_MS })
+    if (outcome?.found) return outcome.found
   } finally {
     child.stderr.destroy()
   }

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises'
 import { type HostRecord, LAUNCHER_VARIABLE } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { turnOnDeveloperMode } from '../browser/developer-mode.ts'
@@ -9,6 +8,8 @@ import { installUnlessNewer } from '../setup/install/install.ts'
 import { register } from '../setup/install/registration.ts'
 import { recordLaunch } from '../setup/install/setup-record.ts'
 import { findHome, type Home } from '../shared/home.ts'
+import { poll } from '../shared/poll.ts'
+import { isProcessAlive } from '../shared/process.ts'
 import { runningHosts } from '../transport/running-hosts.ts'
 
 const CONNECT_MS = 20_000
@@ -21,10 +22,15 @@ async function launchedHost(home: Home): Promise<HostRecord | undefined> {
 
 /** Gives undefined if the browser exits first. */
 async function waitForHost(home: Home, browser: RunningBrowser): Promise<HostRecord | undefined> {
-  for (const giveUpAt = Date.now() + CONNECT_MS; Date.now() < giveUpAt; ) {
-    const record = await launchedHost(home)
-    if (record || (await Promise.race([browser.exited, delay(POLL_MS)])) !== undefined) return record
-  }
+  let hasExited = false
+  void browser.exited.then(() => {
+    hasExited = true
+  })
+  const outcome = await poll(async () => (await launchedHost(home)) ?? (hasExited ? 'exited' : undefined), {
+    everyMs: POLL_MS,
+    forMs: CONNECT_MS,
+  })
+  if (outcome) return outcome === 'exited' ? undefined : outcome
   await browser.close()
   throw new ToolError(
     'LAUNCH_FAILED',
@@ -72,21 +78,13 @@ export async function launch({ headless = false }: { headless?: boolean }): Prom
   }
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
-
 /** The browser exits with its launcher, so while its host answers, the process ID is still the launcher's. */
 export async function stopLaunched(): Promise<void> {
   const pid = (await launchedHost(findHome()))?.launcherPid
   if (pid === undefined) return console.log('The browser of `tabreins launch` is not running.')
   process.kill(pid)
   // Only when the browser has gone is its profile free for the next start.
-  for (const giveUpAt = Date.now() + STOP_MS; isRunning(pid) && Date.now() < giveUpAt; ) await delay(POLL_MS)
+  await poll(() => !isProcessAlive(pid) || undefined, { everyMs: POLL_MS, forMs: STOP_MS })
   if (await launchedHost(findHome())) throw new ToolError('TIMEOUT', `The browser has not closed. End process ${pid}.`)
   console.log('The browser has closed.')
 }

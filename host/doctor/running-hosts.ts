@@ -7,6 +7,7 @@ import { asFault } from '../setup/diagnosis/installed-parts.ts'
 import type { Surveyed } from '../setup/diagnosis/survey.ts'
 import { readInstalled } from '../setup/install/installed.ts'
 import type { Home } from '../shared/home.ts'
+import { poll } from '../shared/poll.ts'
 import { compareVersions, VERSION, VERSIONS } from '../shared/version.ts'
 import type { HostConnection } from '../transport/host-connection.ts'
 import { connectToHosts } from '../transport/running-hosts.ts'
@@ -71,19 +72,20 @@ function leftOut(home: Home, browsers: Surveyed[], connected: number): Finding[]
 /** Goes through each host's socket to its extension and back. `canStart` is whether the links before these hold. */
 export async function checkRunningHosts(home: Home, browsers: Surveyed[], canStart: boolean): Promise<Finding[]> {
   const installed = (await readInstalled(home))?.release
-  for (const giveUpAt = Date.now() + RETURN_MS; ; await delay(POLL_MS)) {
+  const look = async (isLast: boolean): Promise<Finding[] | undefined> => {
     const { hosts, failures } = await connectToHosts(home, ({ isolatedSince }) => isolatedSince === undefined)
     const findings = (await Promise.all(hosts.map((host) => checkHost(host, installed)))).flat()
     const hasOneLeft = hosts.some(({ isOpen }) => !isOpen)
     for (const host of hosts) host.close()
     // As one does just after an upgrade.
-    if (hasOneLeft && Date.now() < giveUpAt) continue
+    if (hasOneLeft && !isLast) return undefined
     const refused = socketFault(home, failures)
     if (refused) return [...findings, broken('socket', refused)]
     if (hosts.length > 0) return [...findings, ...leftOut(home, browsers, hosts.length)]
     const noSocket = skipped('socket', 'No host runs.')
     if (!canStart) return [skipped('extension', 'It cannot start a host.'), noSocket]
     const fault = extensionFault(home, browsers)
-    if (!fault.mayPass || Date.now() > giveUpAt) return [broken('extension', fault), noSocket]
+    return fault.mayPass && !isLast ? undefined : [broken('extension', fault), noSocket]
   }
+  return (await poll(look, { everyMs: POLL_MS, forMs: RETURN_MS })) ?? []
 }

@@ -1,11 +1,10 @@
 import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { z } from 'zod'
+import { LIMITS } from '../../protocol/limits.ts'
 import { clip } from '../../protocol/text.ts'
 import { parseJson } from './json.ts'
 import { systemCode } from './system-error.ts'
 
-/** When the log reaches this size it replaces the one older file. */
-export const LOG_BYTES: number = 262_144
 /** Why a host stops when nothing is wrong with it. */
 export const LINK_CLOSED: string = 'the browser closed the link'
 const TEXT_CHARS = 500
@@ -32,7 +31,7 @@ function append(logFile: string, event: LogEvent): void {
   const line = JSON.stringify(entry, (_key, value) => (typeof value === 'string' ? clip(value, TEXT_CHARS) : value))
   try {
     const size = statSync(logFile, { throwIfNoEntry: false })?.size ?? 0
-    if (size + Buffer.byteLength(line) >= LOG_BYTES) renameSync(logFile, `${logFile}.1`)
+    if (size + Buffer.byteLength(line) >= LIMITS.hostLogBytes) renameSync(logFile, `${logFile}.1`)
     appendFileSync(logFile, `${line}\n`, { mode: 0o600 })
   } catch {
     // A full disk is no reason to stop serving.

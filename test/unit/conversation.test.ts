@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { ExtensionLink } from '../../host/server/conversations/extension-link.ts'
 import { Conversations } from '../../host/server/conversations/registry.ts'
@@ -141,4 +142,46 @@ test('after a restart, only the unnamed conversations that nobody reclaims are e
   expect(far.ended).toEqual(['orphan'])
   expect(join({ name: 'work', project: '/b' }).info).toMatchObject({ id: 'named', project: '/a' })
   expect(() => join({ name: 'work', project: '/b', projectIsChosen: true })).toThrow(/started with the project \/a/)
+})
+
+test('a call whose signal has aborted already does not run', async () => {
+  const { far, conversation } = start()
+  const request = { call: parseCall('reload', { tabId: 't1' }), options: {}, onProgress() {} }
+  const reply = conversation.call({ ...request, signal: AbortSignal.abort() })
+  await pass()
+  expect(far.runs).toEqual([])
+  expect((await reply).result).toMatchObject({ error: { code: 'CANCELLED' }, dispatched: false })
+})
+
+test('a finished call leaves no listener on its signal', async () => {
+  const { far, conversation } = start()
+  const { signal } = new AbortController()
+  const reply = conversation.call({ call: parseCall('list_tabs', {}), options: {}, signal, onProgress() {} })
+  await pass()
+  far.runs[0].answer({ ok: true })
+  await reply
+  expect(getEventListeners(signal, 'abort')).toEqual([])
+})
+
+test.each([
+  ['in time', 0],
+  ['after the host gave up', 20_000],
+])("secrets in an older extension's reply that comes %s are kept, and reach no client", async (_when, ms) => {
+  const { far, conversations, conversation } = start()
+  const { signal } = new AbortController()
+  const reply = conversation.call({ call: parseCall('list_tabs', {}), options: {}, signal, onProgress() {} })
+  await pass(ms)
+  far.runs[0].reply({ result: { ok: true }, newSecrets: ['hunter2-x'] })
+  await pass()
+  expect(JSON.stringify(await reply)).not.toContain('hunter2')
+  expect(conversations.secretsOf(conversation.info.id).all).toEqual([{ text: 'hunter2-x' }])
+})
+
+test('secrets are forgotten at the end of their conversation, also of one that the host has not met', async () => {
+  const { conversations, conversation } = start()
+  for (const id of [conversation.info.id, 'unmet']) {
+    conversations.secretsOf(id).replace([{ text: 'hunter2-x' }])
+    await conversations.endById(id)
+    expect(conversations.secretsOf(id).all).toEqual([])
+  }
 })

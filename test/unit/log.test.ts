@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { crashOf, LOG_BYTES, lastHostEvent, openLog } from '../../host/shared/log.ts'
+import { crashOf, lastHostEvent, openLog } from '../../host/shared/log.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 test('the log never takes more than two files of its size, and keeps the newest', () => {
@@ -11,7 +12,8 @@ test('the log never takes more than two files of its size, and keeps the newest'
   log({ event: 'stopped', why: 'last' })
   log({ event: 'failed', tool: 'click', code: 'TIMEOUT', ms: 1 })
   expect(readdirSync(folder)).toEqual(['host.log', 'host.log.1'])
-  for (const name of readdirSync(folder)) expect(statSync(join(folder, name)).size).toBeLessThanOrEqual(LOG_BYTES)
+  for (const name of readdirSync(folder))
+    expect(statSync(join(folder, name)).size).toBeLessThanOrEqual(LIMITS.hostLogBytes)
   expect(lastHostEvent(join(folder, 'host.log'))).toMatchObject({ why: 'last' })
 })
 

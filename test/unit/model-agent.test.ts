@@ -1,5 +1,8 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { test as base, expect, vi } from 'vitest'
-import { ModelAgent, STEP_LIMIT } from '../../host/server/chat/loop/model-agent.ts'
+import { ModelAgent } from '../../host/server/chat/loop/model-agent.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import { Redactor } from '../../protocol/redact.ts'
 import { Model } from '../support/model.ts'
 
@@ -148,8 +151,8 @@ test('a model that never finishes is stopped with a notice', async ({ model }) =
   const { send, calls, shown } = chat(model.settings())
   model.otherwise = { calls: [CLICK] }
   await send()
-  expect(calls).toHaveLength(STEP_LIMIT)
-  expect(shown).toMatchObject([{ kind: 'notice', text: expect.stringContaining(`${STEP_LIMIT} steps`) }])
+  expect(calls).toHaveLength(LIMITS.modelRequests)
+  expect(shown).toMatchObject([{ kind: 'notice', text: expect.stringContaining(`${LIMITS.modelRequests} steps`) }])
 })
 
 test('reasoning is a thought, a cut answer says so, and history is restored once', async ({ model }) => {
@@ -171,4 +174,18 @@ test('reasoning is a thought, a cut answer says so, and history is restored once
     'One',
     'More',
   ])
+})
+
+test('a short key, and one in the address, are masked where the server repeats them', async ({ onTestFinished }) => {
+  const server = createServer(({ url, headers }, response) =>
+    response.writeHead(400).end(`${url} ${headers.authorization}`),
+  )
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  const { send } = chat({
+    baseUrl: `http://127.0.0.1:${server.address().port}/v1?key=query-0123`,
+    model: 'm',
+    apiKey: 'k3y',
+  })
+  await expect(send()).rejects.toThrow('?key=•••• Bearer ••••')
 })

@@ -56,3 +56,26 @@ test('no message, however odd, stops a peer from serving', async () => {
   check(fc.property(fc.oneof(odd, fc.jsonValue()), (message) => server.receive(message)))
   expect(await caller.request('ask', 'still here')).toBe('still here')
 })
+
+test('a notice that cannot be read, or whose handler fails, is reported', async () => {
+  const errors = []
+  const peer = new Peer({
+    local: { tell: { params: z.string() } },
+    remote: {},
+    handlers: { tell: (text) => Promise.reject(new Error(text)) },
+    send() {},
+    onError: (error, method) => errors.push([method, error.code ?? error.message]),
+  })
+  peer.receive('nonsense')
+  peer.receive({ type: 'notice', method: 'tell', params: 7 })
+  peer.receive({ type: 'notice', method: 'unknown', params: '' })
+  peer.receive({ type: 'notice', method: 'tell', params: 'boom' })
+  await expect
+    .poll(() => errors)
+    .toEqual([
+      [undefined, 'INVALID_ARGUMENT'],
+      ['tell', 'INVALID_ARGUMENT'],
+      [undefined, 'INVALID_ARGUMENT'],
+      ['tell', 'boom'],
+    ])
+})

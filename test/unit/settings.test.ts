@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { getSetting, setSetting } from '../../host/settings/edit-settings.ts'
 import { LiveSettings } from '../../host/settings/live-settings.ts'
 import { readSettings } from '../../host/settings/settings-file.ts'
+import { editableSettingsSchema, policySchema } from '../../protocol/settings.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 function configWith(text) {
@@ -127,4 +128,23 @@ test('a file that is broken from the start allows no site', () => {
   const settings = new LiveSettings(configWith('{'), () => {})
   settings.close()
   expect(settings.current.sites).toEqual({ mode: 'allowlist', allow: [], deny: [] })
+})
+
+test.each([
+  ['https://api.example/v1?api-version=1&key=98765', 'https://api.example/v1?api-version=••••&key=••••'],
+  ['https://api.example/v1?98765', 'https://api.example/v1?••••'],
+  ['https://me:98765@api.example:8443/v1', 'https://••••@api.example:8443/v1'],
+  ['https://98765@api.example/v1', 'https://••••@api.example/v1'],
+  ['http://localhost:1234', 'http://localhost:1234'],
+])('get shows the address %s as %s', (baseUrl, shown) => {
+  const file = configWith(JSON.stringify({ agents: { a: { baseUrl, model: 'm' } } }))
+  expect(getSetting(file, 'agents.a.baseUrl')).toBe(shown)
+})
+
+test("a newer host's setting is passed over on the link, and refused in the file", () => {
+  const newer = { sites: { deny: ['bank.example'], confirm: [] }, isolated: { proxy: '' } }
+  for (const schema of [policySchema, editableSettingsSchema])
+    expect(schema.parse(newer).sites).toEqual({ mode: 'ask', allow: [], deny: ['bank.example'] })
+  for (const key of ['sites', 'isolated'])
+    expect(() => readSettings(configWith(JSON.stringify({ [key]: newer[key] })))).toThrow(/is not a setting/)
 })

@@ -1,4 +1,4 @@
-import { mkdir, readFile, stat, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, stat, truncate, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { exportMarkdown } from '../../host/server/chat/markdown.ts'
@@ -79,4 +79,16 @@ test("a page's title stays fenced in the prompt, and a tab that is gone is said 
     { role: 'user', text: expect.stringMatching(/^Buy tea.*t1abc.*is gone/s) },
     { role: 'assistant', text: expect.stringMatching(/Clicked Buy.*Thé is bought/s) },
   ])
+})
+
+test("a step that failed with a newer release's code is still read", async () => {
+  const { open } = await stored(VERSION_1.replace('"durationMs":20', '"errorCode":"NEWER_CODE"'))
+  expect((await open()).get('f').body.step.errorCode).toBe('NEWER_CODE')
+})
+
+test('the list reads a transcript only as far as its title', async () => {
+  const { folder } = await stored(`${VERSION_1}\n`)
+  // A hole, which takes no room on the disk. No file of this size can be read whole.
+  await truncate(join(folder, `${ID}.jsonl`), 3 * 2 ** 30)
+  expect(await Transcript.list(folder)).toMatchObject([{ title: 'Buy tea' }])
 })

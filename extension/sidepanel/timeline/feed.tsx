@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { Button } from '../parts/button.tsx'
 
-/** How many entries are in the DOM, and how far that window moves when the reader nears its edge. */
-const WINDOW = 120
+/** How far the drawn part moves when the reader nears its edge. */
 const SLIDE = 60
 const EDGE_PX = 300
 const AT_END_PX = 8
@@ -31,7 +31,7 @@ export function Feed<Entry>({ name, entries, keyOf, draw, followFrom }: Props<En
   useLayoutEffect(() => setFirstKey(undefined), [followFrom])
 
   const isFollowing = firstKey === undefined
-  const lastStart = Math.max(0, entries.length - WINDOW)
+  const lastStart = Math.max(0, entries.length - LIMITS.drawnSteps)
   const heldStart = (): number =>
     Math.max(
       0,
@@ -92,7 +92,7 @@ export function Feed<Entry>({ name, entries, keyOf, draw, followFrom }: Props<En
     <div class="feed">
       <div ref={scroller} class="scroller" onScroll={(event) => onScroll(event.currentTarget)}>
         <ol ref={list} aria-label={name} onClickCapture={holdIfOpening}>
-          {entries.slice(start, start + WINDOW).map(draw)}
+          {entries.slice(start, start + LIMITS.drawnSteps).map(draw)}
         </ol>
       </div>
       {!isFollowing && <Button icon="down" label="Latest" onPress={() => setFirstKey(undefined)} />}

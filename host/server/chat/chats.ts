@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { isAbsolute } from 'node:path'
-import { MESSAGE_CHARS } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
 import { findProject } from '../../workspace/files/project.ts'
@@ -73,7 +73,7 @@ export class Chats {
         return project
       },
       startTurn: async ({ conversation: info, agentId, message, tabIds }) => {
-        if ((message?.text.length ?? 0) > MESSAGE_CHARS)
+        if ((message?.text.length ?? 0) > LIMITS.chatMessageChars)
           throw new ToolError('TOO_LARGE', 'A message can have 100,000 characters. Send less.')
         const [chat, agents] = await Promise.all([this.#chat(info.id), this.#agents()])
         const agent = agents.find(({ id }) => id === agentId)

@@ -1,9 +1,9 @@
 import type { PageContext, TranscriptEntry } from '../../../protocol/chat.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { clip } from '../../../protocol/text.ts'
 import { fenceInline } from '../../shared/render/fence.ts'
 import type { Said } from './agent.ts'
 
-const HISTORY_CHARS = 24_000
 const SAID_CHARS = 4_000
 
 function pageLine({ tabId, title, url }: PageContext, tabIds: string[]): string {
@@ -35,7 +35,10 @@ export function historyOf(entries: TranscriptEntry[], tabIds: string[]): Said[] 
     if (said.role === 'assistant' && said.text.length > SAID_CHARS)
       said.text = said.text.slice(-SAID_CHARS).replace(/^.*\n/, '').toWellFormed()
   }
-  while (history.reduce((sum, { text }) => sum + text.length, 0) > HISTORY_CHARS || history[0]?.role === 'assistant')
+  while (
+    history.reduce((sum, { text }) => sum + text.length, 0) > LIMITS.chatHistoryChars ||
+    history[0]?.role === 'assistant'
+  )
     history.shift()
   return history
 }

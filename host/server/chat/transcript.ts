@@ -1,9 +1,10 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
-import { readdir, readFile, rm, stat } from 'node:fs/promises'
+import { open, readdir, readFile, rm, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { entrySchema, type TranscriptEntry, type TranscriptSummary } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { clip, foldSpace } from '../../../protocol/text.ts'
 import { parseJson } from '../../shared/json.ts'
 import { systemCode } from '../../shared/system-error.ts'
@@ -21,7 +22,10 @@ const recordSchema = z.object({
 type TranscriptRecord = Omit<z.infer<typeof recordSchema>, 'version'>
 
 const TITLE_CHARS = 60
-const LISTED = 200
+
+function parseRecord(line: string): TranscriptRecord {
+  return recordSchema.safeParse(parseJson(line)).data ?? {}
+}
 
 /** One conversation's chat, in memory and on disk. */
 export class Transcript {
@@ -43,7 +47,7 @@ export class Transcript {
     const text = await readFile(transcript.#file, 'utf8').catch((error: unknown) =>
       systemCode(error) === 'ENOENT' ? '' : Promise.reject(error),
     )
-    for (const line of text.split('\n')) transcript.#apply(recordSchema.safeParse(parseJson(line)).data ?? {})
+    for (const line of text.split('\n')) transcript.#apply(parseRecord(line))
     return transcript
   }
 
@@ -53,13 +57,31 @@ export class Transcript {
       conversationId: basename(name, '.jsonl'),
       updatedAt: (await stat(join(folder, name))).mtimeMs,
     }))
-    const newest = (await Promise.all(dated)).sort((one, other) => other.updatedAt - one.updatedAt).slice(0, LISTED)
+    const newest = (await Promise.all(dated))
+      .sort((one, other) => other.updatedAt - one.updatedAt)
+      .slice(0, LIMITS.listedChats)
     const summaries: TranscriptSummary[] = []
     for (const file of newest) {
-      const transcript = await Transcript.open(folder, file.conversationId).catch(() => undefined)
-      if (transcript?.entries.length) summaries.push({ ...file, title: transcript.title })
+      const start = await Transcript.#openStart(folder, file.conversationId).catch(() => undefined)
+      if (start?.entries.length) summaries.push({ ...file, title: start.title })
     }
     return summaries
+  }
+
+  /** As far as the first message, which gives the title. */
+  static async #openStart(folder: string, conversationId: string): Promise<Transcript> {
+    const start = new Transcript(folder, conversationId)
+    const handle = await open(start.#file)
+    try {
+      for await (const line of handle.readLines()) {
+        const record = parseRecord(line)
+        start.#apply(record)
+        if (record.entry?.body.kind === 'user') break
+      }
+    } finally {
+      await handle.close()
+    }
+    return start
   }
 
   get entries(): TranscriptEntry[] {

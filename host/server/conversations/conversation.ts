@@ -52,7 +52,9 @@ export class HostConversation {
   /** Every failure is a result. */
   async call(request: CallRequest): Promise<CallReply> {
     const stop = new AbortController()
-    request.signal.addEventListener('abort', () => stop.abort(new ToolError('CANCELLED', 'The call was cancelled.')))
+    const cancel = (): void => stop.abort(new ToolError('CANCELLED', 'The call was cancelled.'))
+    if (request.signal.aborted) cancel()
+    request.signal.addEventListener('abort', cancel)
     this.#openCalls.add(stop)
     this.#waiting.set(stop, tabNamedBy(request.call))
     try {
@@ -65,6 +67,7 @@ export class HostConversation {
     } catch (error) {
       return this.#conclude(request, { result: unanswered(request.call, error) })
     } finally {
+      request.signal.removeEventListener('abort', cancel)
       this.#answeredAt = Date.now()
       this.#openCalls.delete(stop)
       this.#waiting.delete(stop)

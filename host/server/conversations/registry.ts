@@ -2,13 +2,11 @@ import { randomUUID } from 'node:crypto'
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { Join } from '../../../protocol/client-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { type ConversationDeps, HostConversation } from './conversation.ts'
 import { Credentials } from './credentials.ts'
 import type { RunLink } from './extension-link.ts'
 import { SecretsCopy } from './secrets.ts'
-
-/** How long after a restart an unnamed conversation waits for its client. */
-const RECLAIM_MS: number = 10_000
 
 /** The conversations of one host: who may join which, and when each ends. */
 export class Conversations {
@@ -35,7 +33,7 @@ export class Conversations {
     setTimeout(() => {
       for (const conversation of this.#unclaimed.values()) this.leave(conversation)
       this.#unclaimed.clear()
-    }, RECLAIM_MS).unref()
+    }, LIMITS.reclaimMs).unref()
   }
 
   /** The host first hears of a panel's conversation when the user chats in it. */

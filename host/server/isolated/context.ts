@@ -40,7 +40,7 @@ function isolatedPolicy(settings: Settings): Policy {
 }
 
 /** A browser context with a proxy and a service worker of its own, ready for calls. */
-export async function createContext({ cdp, exited }: RunningBrowser, options: Options): Promise<BrowserContext> {
+export async function createContext({ cdp, exit }: RunningBrowser, options: Options): Promise<BrowserContext> {
   const { settings, firstRef, grantedOrigins, onRefusal, onLost } = options
   const { port, username, password, close } = await startProxy({ policy: settings.isolated, grantedOrigins, onRefusal })
   let browserContextId: string | undefined
@@ -62,7 +62,12 @@ export async function createContext({ cdp, exited }: RunningBrowser, options: Op
     },
     options.log,
   )
+  const stopListening = exit.listen(() => {
+    greet()
+    onLost()
+  })
   const dispose = async (reason: ToolError): Promise<void> => {
+    stopListening()
     link.close(reason)
     await Promise.allSettled([close(), cdp.send('Target.disposeBrowserContext', { browserContextId })])
   }
@@ -86,7 +91,7 @@ export async function createContext({ cdp, exited }: RunningBrowser, options: Op
     await cdp.send('Target.createTarget', { url: 'about:blank', browserContextId, newWindow: true })
     send = openWorkerPipe(cdp, browserContextId, { onMessage: (message) => link.receive(message), onClose: onLost })
     await send
-    await Promise.race([greeted, exited])
+    await greeted
     return { link, applySettings, dispose }
   } catch (error) {
     const failure =

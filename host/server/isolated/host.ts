@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { Settings } from '../../../protocol/settings.ts'
 import { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
@@ -11,7 +12,6 @@ import { type LocalServer, listenLocally } from '../socket/server.ts'
 import { IsolatedLink } from './isolated-link.ts'
 import { SharedBrowser } from './shared-browser.ts'
 
-const NAMED_IDLE_MS = 1_800_000
 /** How long a new host waits for the client that started it. */
 const FIRST_CLIENT_MS = 3_000
 
@@ -46,7 +46,7 @@ export class IsolatedHost {
       const conversation = this.#conversations.withId(id)
       if (conversation && name !== undefined) void this.#conversations.end(conversation)
     }
-    const idle = setTimeout(expire, NAMED_IDLE_MS)
+    const idle = setTimeout(expire, LIMITS.isolatedIdleMs)
     const link: IsolatedLink = new IsolatedLink({
       browser: this.#browser,
       services: servicesOf(this.#conversations, this.#settings),

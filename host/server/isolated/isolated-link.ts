@@ -111,8 +111,8 @@ export class IsolatedLink implements RunLink {
     const [settings, refusals] = [this.#deps.settings(), this.#refusals]
     const onLost = (): void =>
       void (this.#context === context && this.retire('The isolated browser stopped.', 'CONNECTION_LOST'))
-    const context: Promise<BrowserContext> = browser.get(settings.isolated.headless).then(async (running) => {
-      const created = await createContext(running, {
+    const context: Promise<BrowserContext> = browser.get(settings.isolated.headless).then((running) =>
+      createContext(running, {
         settings,
         services: this.#deps.services,
         log: this.#deps.log,
@@ -122,10 +122,8 @@ export class IsolatedLink implements RunLink {
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],
         onRefusal: (refusal) => refusals.add(refusal),
         onLost,
-      })
-      void running.exited.then(onLost)
-      return created
-    })
+      }),
+    )
     this.#context = context
     context.catch(() => {
       if (this.#context === context) this.#context = undefined

@@ -26,7 +26,7 @@ export async function lockDown(cdp: CdpPipe): Promise<void> {
   // A session has one rule for attaching, so this gets a session of its own.
   const root = sessionSchema.parse(await cdp.send('Target.attachToBrowserTarget')).sessionId
   const sessions = new Set([root])
-  cdp.listen(({ method, params, sessionId: parent }) => {
+  cdp.events.listen(({ method, params, sessionId: parent }) => {
     const session = sessionSchema.safeParse(params).data?.sessionId
     if (!session || !parent || !sessions.has(parent)) return
     if (method === 'Target.detachedFromTarget') sessions.delete(session)

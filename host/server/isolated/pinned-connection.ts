@@ -53,7 +53,10 @@ async function permittedAddresses(url: URL, options: ConnectionOptions): Promise
   return []
 }
 
-/** The first of the addresses to answer. One with no route must not hold up the others. */
+/**
+ * The first of the addresses to answer. One with no route must not hold up the others. Node's `autoSelectFamily` gives
+ * an address up when it tries the next, and so fails on a slow line.
+ */
 async function dialFirst(addresses: string[], dial: (address: string) => Promise<Socket>): Promise<Socket> {
   const attempts: Promise<Socket>[] = []
   for (const address of addresses) {

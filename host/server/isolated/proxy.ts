@@ -3,13 +3,12 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse, request as sendRequest } from 'node:http'
 import type { AddressInfo, Socket } from 'node:net'
 import { pipeline } from 'node:stream/promises'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { type ConnectionOptions, connectPinned } from './pinned-connection.ts'
 
 export type ProxyOptions = ConnectionOptions & { mostSockets?: number; idleMs?: number }
 export type RunningProxy = { port: number; username: string; password: string; close(): Promise<void> }
 
-const MOST_SOCKETS = 512
-const IDLE_MS = 300_000
 /** What Chrome itself accepts. Node's default would fail sites with many cookies or a long policy header. */
 const HEADER_BYTES = 262_144
 const USERNAME = 'tabreins'
@@ -122,10 +121,10 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 
   const clients = new Set<Socket>()
   const server = createServer({ maxHeaderSize: HEADER_BYTES, requestTimeout: 0, keepAliveTimeout: 0 })
-  server.maxConnections = options.mostSockets ?? MOST_SOCKETS
+  server.maxConnections = options.mostSockets ?? LIMITS.proxySockets
   server.on('connection', (client) => {
     clients.add(client)
-    client.setTimeout(options.idleMs ?? IDLE_MS, () => client.destroy())
+    client.setTimeout(options.idleMs ?? LIMITS.proxyIdleMs, () => client.destroy())
     client.on('error', () => client.destroy()).on('close', () => clients.delete(client))
   })
   server.on('request', (request, response) => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
+import { cp, readFile, writeFile } from 'node:fs/promises'
 import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -7,6 +7,7 @@ import { findBrowser } from '../../browser/find-browser.ts'
 import { type RunningBrowser, startBrowser } from '../../browser/start-browser.ts'
 import { lockDown, UNLOCKABLE_FEATURES } from './lockdown.ts'
 import { networkFlags } from './network-flags.ts'
+import { makeRunFolder, removeRunFolders } from './run-folders.ts'
 
 /** The first ones call home from inside a context; the last two cost each context a renderer. */
 const UNWANTED_FEATURES = [
@@ -50,7 +51,7 @@ export class SharedBrowser {
     this.#current = starting
     const forget = async (): Promise<void> => {
       if (this.#current === starting) this.#current = undefined
-      await rm(this.#root, { recursive: true, force: true, maxRetries: 5 })
+      await removeRunFolders(this.#root)
     }
     this.#tidied = starting
       .then(({ exited }) => exited)
@@ -71,10 +72,8 @@ export class SharedBrowser {
 
   async #start(headless: boolean): Promise<RunningBrowser> {
     findBrowser()
-    // What a killed host left behind goes too.
-    await rm(this.#root, { recursive: true, force: true, maxRetries: 5 })
-    await mkdir(this.#root, { recursive: true, mode: 0o700 })
-    const folder = await mkdtemp(join(this.#root, 'run-'))
+    await removeRunFolders(this.#root)
+    const folder = await makeRunFolder(this.#root)
     const extension = join(folder, 'extension')
     await writeExtension(extension)
     // The proxy for everything outside a context: it lets nothing through.

@@ -1,10 +1,10 @@
-import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
 import { ToolError } from '../../../protocol/errors.ts'
 import { EXTENSION_ID } from '../../../protocol/identity.ts'
 import type { Message } from '../../../protocol/rpc.ts'
 import type { CdpPipe } from '../../browser/cdp-pipe.ts'
 import { parseJson } from '../../shared/json.ts'
+import { poll } from '../../shared/poll.ts'
 
 const START_MS = 10_000
 const POLL_MS = 10
@@ -22,10 +22,8 @@ const payloadSchema = z.object({ payload: z.string() })
 type Listener = { onMessage(message: unknown): void; onClose(): void }
 
 async function eventually<Value>(look: () => Promise<Value | undefined>): Promise<Value> {
-  for (const giveUpAt = Date.now() + START_MS; Date.now() < giveUpAt; await delay(POLL_MS)) {
-    const found = await look()
-    if (found !== undefined) return found
-  }
+  const found = await poll(look, { everyMs: POLL_MS, forMs: START_MS })
+  if (found !== undefined) return found
   throw new ToolError(
     'LAUNCH_FAILED',
     'The isolated browser did not start the extension. Set TABREINS_BROWSER to a current Chrome or Chromium.',
@@ -45,7 +43,7 @@ export async function openWorkerPipe(
     return targetInfos.find(({ url, browserContextId }) => browserContextId === contextId && url.includes(EXTENSION_ID))
   })
   const { sessionId } = sessionSchema.parse(await cdp.send('Target.attachToTarget', { targetId, flatten: true }))
-  const stopListening = cdp.listen((event) => {
+  const stopListening = cdp.events.listen((event) => {
     if (event.sessionId === sessionId && event.method === 'Runtime.bindingCalled') {
       listener.onMessage(parseJson(payloadSchema.parse(event.params).payload))
     }

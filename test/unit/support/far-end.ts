@@ -6,6 +6,7 @@ export class FarEnd {
   readonly runs = []
   readonly ended = []
   readonly policies = []
+  readonly entries = []
   readonly peer
 
   constructor(send) {
@@ -19,6 +20,7 @@ export class FarEnd {
             this.runs.push({
               ...run,
               signal,
+              reply: resolve,
               answer: (result, imageData) => resolve({ result, imageData }),
               report: (progress) => this.peer.notify('progress', { runId: run.runId, ...progress }),
             })
@@ -27,6 +29,7 @@ export class FarEnd {
           this.ended.push(conversationId)
           return null
         },
+        chatEntry: (notice) => this.entries.push(notice),
         policy: (policy) => this.policies.push(policy),
       },
     })

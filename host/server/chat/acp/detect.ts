@@ -1,5 +1,5 @@
-import { access, constants, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { delimiter } from 'node:path'
+import which from 'which'
 import type { Settings } from '../../../../protocol/settings.ts'
 
 export type AcpSettings = Extract<Settings['agents'][string], { command: string }>
@@ -18,19 +18,10 @@ const WELL_KNOWN: WellKnown[] = [
   { id: 'opencode', label: 'opencode', commands: ['opencode'], args: ['acp'], signIn: 'opencode auth login' },
 ]
 
-const EXTENSION = process.platform === 'win32' ? '.exe' : ''
-
-async function isProgram(file: string): Promise<boolean> {
-  try {
-    await access(file, constants.X_OK)
-    return (await stat(file)).isFile()
-  } catch {
-    return false
-  }
-}
-
 async function isInstalled(command: string, folders: string[]): Promise<boolean> {
-  return (await Promise.all(folders.map((folder) => isProgram(join(folder, command + EXTENSION))))).includes(true)
+  // To `which`, an empty PATH is the working folder. On Windows only an .exe starts without a shell.
+  const options = { path: folders.join(delimiter), pathExt: '.exe', nothrow: true } as const
+  return folders.length > 0 && (await which(command, options)) !== null
 }
 
 /** The well-known agent that these settings start, directly or through a runner such as npx. */

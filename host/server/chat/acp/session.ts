@@ -10,6 +10,7 @@ import {
 } from '@agentclientprotocol/sdk'
 import { CREDENTIAL_VARIABLE } from '../../../../protocol/client-link.ts'
 import { messageOf, ToolError } from '../../../../protocol/errors.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
 import { VERSION } from '../../../shared/version.ts'
 import type { AgentDeps, Turn } from '../agent.ts'
 import { AgentProcess, spawnRequestFor } from './agent-process.ts'
@@ -18,8 +19,6 @@ import type { AcpSettings } from './detect.ts'
 import { AUTH_REQUIRED, describeEnding, describeRefusal, describeSignIn, STOP_NOTICES } from './failures.ts'
 import { TurnRelay, UNANSWERED } from './turn-relay.ts'
 
-const START_MS = 60_000
-const CANCEL_MS = 3_000
 /** When a pipe breaks, word of the exit, which says more, is just behind. */
 const EXIT_NEWS_MS = 500
 
@@ -81,9 +80,9 @@ export class AcpSession {
     const { agent } = this.#connection
     const giveUp = (): void =>
       this.close(
-        `The agent did not start within ${START_MS / 1000} seconds. Check that its command and "args" make it speak ACP.`,
+        `The agent did not start within ${LIMITS.agentStartMs / 1000} seconds. Check that its command and "args" make it speak ACP.`,
       )
-    const timer = setTimeout(giveUp, START_MS)
+    const timer = setTimeout(giveUp, LIMITS.agentStartMs)
     signal.addEventListener('abort', giveUp)
     try {
       const { protocolVersion, authMethods } = await agent.request('initialize', {
@@ -121,7 +120,7 @@ export class AcpSession {
     const { agent } = this.#connection
     let cancelTimer: NodeJS.Timeout | undefined
     const cancel = (): void => {
-      cancelTimer = setTimeout(() => this.close(), CANCEL_MS)
+      cancelTimer = setTimeout(() => this.close(), LIMITS.agentCancelMs)
       agent.notify('session/cancel', { sessionId }).catch(() => this.close())
     }
     const text = this.#isBriefed ? turn.prompt : `${briefing(turn.history)}\n\n${turn.prompt}`

@@ -5,11 +5,10 @@ import type {
   SessionUpdate,
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk'
+import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Turn } from '../agent.ts'
 import { type CallView, describeToolCall } from './tool-calls.ts'
 
-/** Longer than any one browser call can take. */
-const SILENCE_MS = 90_000
 const LINE_CHARS = 500
 const PLAN_ITEMS = 100
 
@@ -24,7 +23,7 @@ function textOf(content: ContentBlock): string {
 export class TurnRelay {
   readonly turn: Turn
   readonly #calls = new Map<string, { call: ToolCallUpdate; view: CallView }>()
-  readonly #silence = setTimeout(() => this.#noteSilence(), SILENCE_MS)
+  readonly #silence = setTimeout(() => this.#noteSilence(), LIMITS.agentSilenceMs)
   #openQuestions = 0
 
   constructor(turn: Turn) {
@@ -97,7 +96,7 @@ export class TurnRelay {
 
   #noteSilence(): void {
     if (this.#openQuestions > 0) return
-    const text = `The agent has said nothing for ${SILENCE_MS / 1000} seconds. Go on waiting, or press Stop.`
+    const text = `The agent has said nothing for ${LIMITS.agentSilenceMs / 1000} seconds. Go on waiting, or press Stop.`
     try {
       this.turn.show('silence', { kind: 'notice', level: 'info', text })
     } catch {

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Reply } from '../../../../protocol/result.ts'
 import { declarationOf, isToolName } from '../../../../protocol/tools/index.ts'
 import { INSTRUCTIONS } from '../../../shared/instructions.ts'
@@ -16,7 +17,6 @@ type Item = {
   isImage?: true
 }
 
-const IMAGES_KEPT = 3
 const DROPPED = '(What this showed of the page is left out here. Look again if you need it.)'
 const NOT_RUN = 'CANCELLED: The turn ended before this call ran.'
 const UNFINISHED = '(This turn ended before I had finished.)'
@@ -90,7 +90,7 @@ export class ModelContext {
   showImages(): void {
     const added = this.#images.splice(0)
     const earlier = this.#items.filter(({ isImage }) => isImage)
-    const tooOld = earlier.slice(0, Math.max(earlier.length + added.length - IMAGES_KEPT, 0))
+    const tooOld = earlier.slice(0, Math.max(earlier.length + added.length - LIMITS.modelImages, 0))
     this.#items = [...this.#items.filter((item) => !tooOld.includes(item)), ...added]
   }
 

@@ -7,9 +7,6 @@ import { type ModelReply, readReply } from './reply.ts'
 
 export type Message = OpenAI.ChatCompletionMessageParam
 
-/** A local model may take minutes to load and to read its prompt. Node's own fetch gives up after five. */
-export const SILENCE_MS: number = 240_000
-
 export class ContextFull extends Error {}
 
 const TOOLS: OpenAI.ChatCompletionTool[] = listTools().map(({ name, description, inputSchema }) => ({

@@ -1,19 +1,17 @@
 import { failure, ToolError } from '../../../../protocol/errors.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Reply } from '../../../../protocol/result.ts'
 import { declarationOf, isToolName } from '../../../../protocol/tools/index.ts'
 import type { HostConversation } from '../../conversations/conversation.ts'
 import type { ChatAgent, Turn } from '../agent.ts'
 import type { ModelSettings } from './address.ts'
 import { ModelContext } from './context.ts'
-import { ContextFull, Endpoint, SILENCE_MS } from './endpoint.ts'
+import { ContextFull, Endpoint } from './endpoint.ts'
 import type { ModelReply } from './reply.ts'
 import type { ToolCall } from './tool-calls.ts'
 import { takesImages } from './vision.ts'
 
 type Browser = Pick<HostConversation, 'call' | 'previewTabs'>
-
-/** Requests to the model in one turn. */
-export const STEP_LIMIT: number = 50
 
 const SKIPPED = new ToolError('CANCELLED', 'Not run, because an action before it in the same reply failed.')
 const NO_ANSWER =
@@ -34,7 +32,7 @@ export class ModelAgent implements ChatAgent {
   readonly #endpoint: Endpoint
   #context: ModelContext | undefined
 
-  constructor(settings: ModelSettings, browser: Browser, silenceMs: number = SILENCE_MS) {
+  constructor(settings: ModelSettings, browser: Browser, silenceMs: number = LIMITS.modelSilenceMs) {
     this.#settings = settings
     this.#browser = browser
     this.#endpoint = new Endpoint(settings, silenceMs)
@@ -57,7 +55,7 @@ export class ModelAgent implements ChatAgent {
 
   async #loop(context: ModelContext, turn: Turn): Promise<void> {
     let isReminded = false
-    for (let step = 0; step < STEP_LIMIT; step++) {
+    for (let requests = 0; requests < LIMITS.modelRequests; requests++) {
       const reply = await this.#ask(context, turn)
       const cutShort = CUT_SHORT[reply.finishReason ?? '']
       if (reply.calls.length === 0 && !reply.text.trim()) throw new Error(cutShort ?? NO_ANSWER)
@@ -70,7 +68,7 @@ export class ModelAgent implements ChatAgent {
       if (isReminded || !(await this.#remind(context, turn))) return
       isReminded = true
     }
-    const text = `The model has taken ${STEP_LIMIT} steps without finishing, and was stopped. Send "continue" to let it go on.`
+    const text = `The model has taken ${LIMITS.modelRequests} steps without finishing, and was stopped. Send "continue" to let it go on.`
     turn.show('limit', { kind: 'notice', level: 'info', text })
   }
 

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Page, Result } from '../../../../protocol/result.ts'
 import { type Call, declarationOf } from '../../../../protocol/tools/index.ts'
 
@@ -11,9 +12,6 @@ export type ShownView = {
   isComplete: boolean
   refs: string[]
 }
-
-/** The views of a tab's latest pages stay, so that the model can compare them. */
-const PAGES_KEPT = 3
 
 function partAskedFor({ tool, args }: Call): string {
   const narrowing = declarationOf(tool).narrowing?.(args) ?? []
@@ -51,9 +49,9 @@ export function supersededBy(latest: ShownView, earlier: ShownView[]): ShownView
   const ofTab = earlier.filter(({ tabId }) => tabId === latest.tabId)
   // An address that changes with no new view is the same document, whose refs still hold.
   const views = [...ofTab, latest].filter(({ part }) => part === '')
-  const recent = [...new Set(views.map(({ url }) => url).reverse())].slice(0, PAGES_KEPT)
+  const recent = [...new Set(views.map(({ url }) => url).reverse())].slice(0, LIMITS.modelPages)
   const oldestKept = ofTab.findIndex(({ url }) => recent.includes(url))
   const isLeftBehind = (older: ShownView, index: number): boolean =>
-    recent.length === PAGES_KEPT && index < oldestKept && !older.refs.some((ref) => latest.refs.includes(ref))
+    recent.length === LIMITS.modelPages && index < oldestKept && !older.refs.some((ref) => latest.refs.includes(ref))
   return ofTab.filter((older, index) => replaces(latest, older) || isLeftBehind(older, index))
 }
