@@ -4,7 +4,7 @@ import { joinPieces } from '../../host/server/chat/loop/call-pieces.ts'
 import { shownViewOf, supersededBy } from '../../host/server/chat/loop/shown-views.ts'
 import { ThinkTags } from '../../host/server/chat/loop/think-tags.ts'
 import { understandCalls } from '../../host/server/chat/loop/tool-calls.ts'
-import { maskStreamed } from '../../host/server/chat/mask.ts'
+import { Redactor } from '../../protocol/redact.ts'
 import { check } from './support/property.ts'
 
 function cut(text, size) {
@@ -99,7 +99,7 @@ test('a secret is masked wherever a stream is cut', () => {
   for (let size = 1; size <= text.length; size++) {
     let [shown, waiting] = ['', '']
     for (const part of cut(text, size)) {
-      const { safe, held } = maskStreamed(waiting + part, new Set(['hunter-2']))
+      const { safe, held } = new Redactor(['hunter-2']).redactStreamed(waiting + part)
       shown += safe
       waiting = held
     }
