@@ -3,7 +3,7 @@ import { failure, ToolError } from '../../protocol/errors.ts'
 import { TOOL_NAMES } from '../../protocol/tools/index.ts'
 import { findHome } from '../shared/home.ts'
 import { Client } from './client.ts'
-import type { ErrorCode, ToolArguments, WireResult } from './sdk-types.ts'
+import type { ErrorCode, Promised, ToolArguments, WireResult } from './sdk-types.ts'
 import { methodName } from './tool-names.ts'
 
 export type { ErrorCode }
@@ -31,29 +31,14 @@ type CamelCase<Name extends string> = Name extends `${infer Head}_${infer Tail}`
   ? `${Head}${Capitalize<CamelCase<Tail>>}`
   : Name
 
-/** The field that a tool's result always has when the call succeeds. Only an `open` that ends in a download has no tab. */
-type Promised = {
-  list_tabs: 'tabs'
-  list_frames: 'frames'
-  open: 'tabId'
-  open_file: 'tabId'
-  open_server: 'tabId'
-  inspect: 'page'
-  observe: 'observed'
-  read: 'text'
-  logs: 'entries'
-  screenshot: 'image'
-  batch: 'steps'
-  ask_user: 'answer'
-}
-type ResultOf<Name extends ToolName> = Name extends keyof Promised
-  ? Result & { [Field in Promised[Name]]: NonNullable<Result[Field]> }
-  : Result
+/** With the fields that the tool's result always has on success. Only an `open` that ends in a download has no tab. */
+type ResultOf<Name extends ToolName> = Result & { [Field in Promised[Name] & keyof Result]: NonNullable<Result[Field]> }
 
 type CallOptions = { signal?: AbortSignal | undefined }
-type Method<Name extends ToolName> = Name extends 'list_tabs'
-  ? (args?: Record<string, never>, options?: CallOptions) => Promise<ResultOf<Name>>
-  : (args: ToolArguments[Name], options?: CallOptions) => Promise<ResultOf<Name>>
+type Method<Name extends ToolName> =
+  Record<string, never> extends Required<ToolArguments[Name]>
+    ? (args?: Record<string, never>, options?: CallOptions) => Promise<ResultOf<Name>>
+    : (args: ToolArguments[Name], options?: CallOptions) => Promise<ResultOf<Name>>
 
 export type Browser = { [Name in ToolName as CamelCase<Name>]: Method<Name> } & {
   /** Ends an unnamed conversation, and leaves a named one. */

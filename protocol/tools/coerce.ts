@@ -35,6 +35,10 @@ function asObject(value: unknown, schema: z.ZodObject | z.ZodRecord): unknown {
 export function coerce(schema: z.core.$ZodType | undefined, value: unknown): unknown {
   if (schema instanceof z.ZodOptional) return coerce(schema.unwrap(), value)
   if (value === undefined || value === null) return value
+  if (schema instanceof z.ZodUnion) {
+    const readings = [value, ...schema.options.map((option) => coerce(option, value))]
+    return readings.find((reading) => schema.safeParse(reading).success) ?? value
+  }
   if (schema instanceof z.ZodArray) return asList(value, schema.element).map((item) => coerce(schema.element, item))
   if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return asObject(value, schema)
   if (schema instanceof z.ZodString) return typeof value === 'number' || typeof value === 'boolean' ? `${value}` : value

@@ -26,6 +26,12 @@ export type Call<Among extends ToolName = ToolName> = { [Name in Among]: { tool:
 /** A tool's own result fields, which its handler returns. */
 export type Output<Name extends ToolName> = Infer<NonNullable<Tools[Name]['output']>>
 
+type RequiredIn<Shape> = { [Field in keyof Shape]: Shape[Field] extends z.ZodOptional ? never : Field }[keyof Shape]
+
+/** The names of the fields that a tool's result always has on success. `promisedFields` gives the same at run time. */
+export type PromisedField<Name extends ToolName> =
+  RequiredIn<NonNullable<Tools[Name]['output']>> | (true extends Tools[Name]['opensTab'] ? 'tabId' : never)
+
 /** What the host has worked out for a tool's handler. */
 export type Prepared<Name extends ToolName> = Infer<NonNullable<Tools[Name]['prepared']>>
 
@@ -37,6 +43,12 @@ export const TOOL_NAMES: ToolName[] = Object.keys(TOOLS).filter(isToolName)
 
 export function declarationOf(name: ToolName): Declaration {
   return TOOLS[name]
+}
+
+export function promisedFields(name: ToolName): string[] {
+  const { output = {}, opensTab } = declarationOf(name)
+  const required = Object.keys(output).filter((field) => !(output[field] instanceof z.ZodOptional))
+  return opensTab ? ['tabId', ...required] : required
 }
 
 /** How long a call may run once it leaves the queue. */

@@ -2,9 +2,9 @@ import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { argumentHelp } from '../../host/client/cli/tool-help.ts'
 import { ERROR_CODES, resultSchema } from '../../protocol/result.ts'
-import { declarationOf, STEP_TOOLS, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
+import { marksOf } from '../../protocol/tools/argument.ts'
+import { declarationOf, promisedFields, STEP_TOOLS, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
 import { tsc } from './tsc.ts'
 
 function union(values: readonly unknown[]): string {
@@ -24,6 +24,7 @@ function field(name: string, schema: z.core.$ZodType): string {
 function typeOf(schema: z.core.$ZodType): string {
   if (schema instanceof z.ZodObject) return block(Object.entries(schema.shape).map(([name, of]) => field(name, of)))
   if (schema instanceof z.ZodArray) return `Array<${typeOf(schema.element)}>`
+  if (schema instanceof z.ZodRecord) return `Record<string, ${typeOf(schema.valueType)}>`
   if (schema instanceof z.ZodUnion) return schema.options.map(typeOf).join(' | ')
   if (schema instanceof z.ZodEnum) return union(schema.options)
   if (schema instanceof z.ZodLiteral) return union([...schema.values])
@@ -36,18 +37,19 @@ function typeOf(schema: z.core.$ZodType): string {
 
 function argumentsOf(tool: ToolName): string {
   const fields = Object.entries(declarationOf(tool).shape).flatMap(([name, schema]) => [
-    `/** ${argumentHelp(tool, name)} */`,
-    name === 'steps' ? 'steps: Step[]' : field(name, schema),
+    `/** ${marksOf(schema).help} */`,
+    marksOf(schema).isSteps ? `${name}: Step[]` : field(name, schema),
   ])
   return `${tool}: ${block(fields)}`
 }
 
 /** What host/client/sdk-types.ts infers from zod, spelled out. */
-function plainTypes(): string {
+export function plainTypes(): string {
   const steps = STEP_TOOLS.map((tool) => `\n  | ({ tool: "${tool}" } & Omit<ToolArguments["${tool}"], "tabId">)`)
   return [
     `export type ErrorCode = ${union(ERROR_CODES)}`,
     `export type WireResult = ${typeOf(resultSchema)}`,
+    `export type Promised = ${block(TOOL_NAMES.map((tool) => `${tool}: ${union(promisedFields(tool)) || 'never'}`))}`,
     `export type Step =${steps.join('')}`,
     `export type ToolArguments = ${block(TOOL_NAMES.map(argumentsOf))}\n`,
   ].join('\n\n')

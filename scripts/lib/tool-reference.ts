@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Effect } from '../../protocol/tools/declaration.ts'
+import { marksOf } from '../../protocol/tools/argument.ts'
+import type { Effect, Risk } from '../../protocol/tools/declaration.ts'
 import { declarationOf, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
 import { ROOT } from './root.ts'
 
@@ -9,11 +10,13 @@ type Schema = z.core.JSONSchema.JSONSchema
 export const TOOL_REFERENCE_FILE: string = join(ROOT, 'docs/tools.md')
 
 const EFFECTS: Record<Effect, string> = {
-  reads: 'Only reads',
+  reads: 'Leaves the page as it is',
   navigates: 'Changes what a tab shows',
   acts: 'Sends input to the page',
   closes: 'Closes a tab',
 }
+
+const RISKS: Record<Risk, string> = { readOnly: 'read-only', harmless: 'not destructive', destructive: 'destructive' }
 
 const INTRODUCTION = `# Tools
 
@@ -28,6 +31,9 @@ Each description is the one that the model gets. These arguments mean the same i
 | \`frameId\` | The document to search. Absent or \`main\`: the top one. A ref carries its own frame. |
 | \`observe\` | A selector. The action returns that element in place of the page's changes. |
 | \`dialog\`, \`promptText\` | How to answer a dialog that the call meets. The default is to dismiss it. |
+
+MCP clients are told whether a tool is read-only or destructive, and some approve calls by that. \`screenshot\` counts as
+destructive because \`saveAs\` replaces a file. [The SDK's page](sdk.md#results) explains every result field.
 
 Result fields, error codes and the values of string arguments may grow in later versions. Expect ones that you do not know.`
 
@@ -47,23 +53,36 @@ function typeOf(schema: Schema): string {
   if (schema.type === 'array') {
     return `list of ${schema.maxItems ? `up to ${schema.maxItems}: ` : ''}${typeOf(schema.items as Schema)}`
   }
-  if (schema.type !== 'object') return `${schema.type}${range(schema)}`
-  const fields = Object.entries(schema.properties ?? {}).map(
-    ([name, field]) => `${code(name)} (${typeOf(field as Schema)})`,
-  )
+  if (!schema.properties) return `${schema.type}${range(schema)}`
+  const fields = Object.entries(schema.properties).map(([name, field]) => `${code(name)} (${typeOf(field as Schema)})`)
   return `object with ${fields.join(', ')}`
+}
+
+function traits(name: ToolName): string {
+  const { risk, isStep, output = {} } = declarationOf(name)
+  const fields = Object.keys(output).map(code).join(', ')
+  return [`Marked ${RISKS[risk]}.`, isStep && 'Can be a step of `batch`.', fields && `Returns ${fields}.`]
+    .filter(Boolean)
+    .join(' ')
 }
 
 function section(name: ToolName): string {
   const { description, shape } = declarationOf(name)
   const { properties = {}, required = [] } = z.toJSONSchema(z.object(shape))
-  const rows = Object.entries(properties).map(
-    ([argument, schema]) =>
-      `| ${code(argument)} | ${typeOf(schema as Schema)} | ${required.includes(argument) ? 'yes' : ''} |`,
-  )
+  const rows = Object.entries(properties).map(([argument, schema]) => {
+    const cells = [
+      code(argument),
+      typeOf(schema as Schema),
+      required.includes(argument) ? 'yes' : '',
+      marksOf(shape[argument]).help,
+    ]
+    return `| ${cells.join(' | ')} |`
+  })
   const table =
-    rows.length > 0 ? ['| Argument | Type | Required |', '|---|---|---|', ...rows].join('\n') : 'No arguments.'
-  return `## ${name}\n\n${description}\n\n${table}`
+    rows.length > 0
+      ? ['| Argument | Type | Required | Meaning |', '|---|---|---|---|', ...rows].join('\n')
+      : 'No arguments.'
+  return [`## ${name}`, description, traits(name), table].join('\n\n')
 }
 
 /** The text of docs/tools.md. */

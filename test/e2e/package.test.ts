@@ -103,8 +103,8 @@ test("the SDK's types serve a strict TypeScript project, and say what the source
     join(project, 'same.ts'),
     `import type * as Built from '../node_modules/tabreins/dist/types/sdk-types.ts'
     import type * as Source from ${JSON.stringify(join(checkout, 'host/client/sdk-types.ts'))}
-    declare let built: [Built.ErrorCode, Built.WireResult, Omit<Built.ToolArguments, 'list_tabs'>]
-    declare let source: [Source.ErrorCode, Source.WireResult, Omit<Source.ToolArguments, 'list_tabs'>]
+    declare let built: [Built.ErrorCode, Built.WireResult, Built.Promised, Omit<Built.ToolArguments, 'list_tabs'>]
+    declare let source: [Source.ErrorCode, Source.WireResult, Source.Promised, Omit<Source.ToolArguments, 'list_tabs'>]
     built = source
     source = built`,
   )

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs'
 import { countTokens } from 'gpt-tokenizer'
 import { expect, test } from 'vitest'
 import { DESKTOP_PREVIEW } from '../../host/client/mcp/presets.ts'
 import { INSTRUCTIONS } from '../../host/shared/instructions.ts'
 import { listTools } from '../../host/shared/tool-list.ts'
+import { STEP_TOOLS } from '../../protocol/tools/index.ts'
 
 const tools = Object.fromEntries(listTools().map((tool) => [tool.name, tool]))
 
@@ -29,13 +31,35 @@ test("a batch step is one flat object with every step tool's arguments", () => {
   expect(properties.tabId).toBeUndefined()
 })
 
-test('annotations tell reading from acting', () => {
-  expect(tools.inspect.annotations).toEqual({ readOnlyHint: true })
-  expect(tools.click.annotations).toEqual({ readOnlyHint: false, destructiveHint: true })
+const READ_ONLY = { readOnlyHint: true }
+const HARMLESS = { readOnlyHint: false, destructiveHint: false }
+const DESTRUCTIVE = { readOnlyHint: false, destructiveHint: true }
+
+test('every tool is annotated with the worst that it can do', () => {
+  const each = (names: string, annotations) => Object.fromEntries(names.split(' ').map((name) => [name, annotations]))
+  expect(Object.fromEntries(listTools().map(({ name, annotations }) => [name, annotations]))).toEqual({
+    ...each('list_tabs list_frames inspect observe read wait_for logs ask_user', READ_ONLY),
+    ...each('open open_file open_server reload go resize hover scroll', HARMLESS),
+    ...each('close_tab screenshot click press_key fill type select drag upload point batch', DESTRUCTIVE),
+  })
+})
+
+test('a screenshot, which can replace a file, is not read-only under the preset either', () => {
+  const screenshot = DESKTOP_PREVIEW.listTools().find(({ name }) => name === 'screenshot_desktop_preview')
+  expect(screenshot.annotations).toEqual(DESTRUCTIVE)
+})
+
+test('step tools agree on the type of an argument that they share, since a step publishes it once', () => {
+  const { properties } = tools.batch.inputSchema.properties.steps.items
+  for (const tool of STEP_TOOLS) {
+    const { tabId: _, ...own } = tools[tool].inputSchema.properties
+    expect(properties, tool).toMatchObject(own)
+  }
 })
 
 test('the list and the instructions stay within their budgets', () => {
   expect(countTokens(JSON.stringify(listTools()))).toBeLessThan(3_200)
+  expect(readFileSync(new URL('../../CONTRIBUTING.md', import.meta.url), 'utf8')).toContain('budget of 3,200 tokens')
   expect(INSTRUCTIONS.length).toBeLessThanOrEqual(2_000)
   expect(DESKTOP_PREVIEW.instructions.length).toBeLessThanOrEqual(2_000)
 })

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto'
 import { mkdtemp, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { text } from 'node:stream/consumers'
 import { failure } from '../../../protocol/errors.ts'
 import type { Reply, Result } from '../../../protocol/result.ts'
 import type { ToolName } from '../../../protocol/tools/index.ts'
@@ -48,8 +47,7 @@ function withFolderHint(result: Result, { conversation }: ConversationFlags): Re
   return { ...result, notes: [...(result.notes ?? []), hint] }
 }
 
-export async function runTool(tool: ToolName, given: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
-  const args = given.steps === '-' ? { ...given, steps: (await text(process.stdin)).trim() } : given
+export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
   const client = shellClient(flags)
   const interrupt = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort())

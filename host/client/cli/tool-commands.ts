@@ -1,15 +1,23 @@
 import { type Command, Option } from 'commander'
 import { z } from 'zod'
+import { marksOf, withoutOptional } from '../../../protocol/tools/argument.ts'
 import { declarationOf, TOOL_NAMES, type ToolName } from '../../../protocol/tools/index.ts'
 import { kebabCase } from '../tool-names.ts'
 import { type ConversationFlags, withConversationOptions } from './conversation-options.ts'
-import { argumentHelp } from './tool-help.ts'
 
 /** A bound beyond this is only there to keep nonsense out, and would be noise in the help. */
 const LARGEST_STATED_BOUND = 100_000
 
-function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
-  return schema instanceof z.ZodOptional ? schema.unwrap() : schema
+const AS_JSON = ', as JSON; - reads it from standard input'
+
+function isObject(schema: z.core.$ZodType): boolean {
+  return schema instanceof z.ZodObject || schema instanceof z.ZodRecord
+}
+
+/** An object, or a list of them, is given as JSON text. */
+function takesJson(argument: z.core.$ZodType | undefined): boolean {
+  const schema = argument && withoutOptional(argument)
+  return schema !== undefined && isObject(schema instanceof z.ZodArray ? schema.element : schema)
 }
 
 function rangeOf({ minValue, maxValue }: z.ZodNumber): string {
@@ -18,6 +26,7 @@ function rangeOf({ minValue, maxValue }: z.ZodNumber): string {
 
 function optionFor(name: string, schema: z.core.$ZodType, help: string): Option {
   const flag = `--${kebabCase(name)}`
+  if (takesJson(schema)) return new Option(`${flag} <json>`, `${help}${AS_JSON}`)
   if (schema instanceof z.ZodBoolean) return new Option(flag, help)
   if (schema instanceof z.ZodNumber) return new Option(`${flag} <number>`, `${help}${rangeOf(schema)}`)
   const item = schema instanceof z.ZodArray ? schema.element : schema
@@ -27,9 +36,9 @@ function optionFor(name: string, schema: z.core.$ZodType, help: string): Option 
   return new Option(flags, `${help}; repeat for several`).argParser(append)
 }
 
-function positionalHelp(name: string, schema: z.core.$ZodType, help: string): string {
+function positionalHelp(schema: z.core.$ZodType, help: string): string {
   if (schema instanceof z.ZodEnum) return `${help}: ${schema.options.join(', ')}`
-  return name === 'steps' ? `${help}, as JSON; - reads it from standard input` : help
+  return takesJson(schema) ? `${help}${AS_JSON}` : help
 }
 
 /** A declaration names arguments as MCP does. Here the optional ones are flags. */
@@ -37,20 +46,26 @@ function withFlagNames(description: string, flags: string[]): string {
   return description.replace(/\b[a-z]+[A-Z]\w*/g, (word) => (flags.includes(word) ? `--${kebabCase(word)}` : word))
 }
 
+async function standardInput(): Promise<string> {
+  const { text } = await import('node:stream/consumers')
+  return (await text(process.stdin)).trim()
+}
+
 function addToolCommand(program: Command, tool: ToolName): void {
   const { description, shape } = declarationOf(tool)
   const command = program.command(kebabCase(tool)).helpGroup('Tools:')
   const positional: string[] = []
-  for (const [name, schema] of Object.entries(shape)) {
-    const help = argumentHelp(tool, name)
-    const isOptional = schema instanceof z.ZodOptional
-    if (isOptional && !(tool === 'select' && name === 'value')) {
-      command.addOption(optionFor(name, unwrapped(schema), help))
+  for (const [name, declared] of Object.entries(shape)) {
+    const { help = '', isPositional } = marksOf(declared)
+    const schema = withoutOptional(declared)
+    const isOptional = schema !== declared
+    if (isOptional && !isPositional) {
+      command.addOption(optionFor(name, schema, help))
       continue
     }
     positional.push(name)
-    const usage = isOptional ? `[${name}]` : `<${name}${name === 'paths' ? '...' : ''}>`
-    command.argument(usage, positionalHelp(name, schema, help))
+    const usage = schema instanceof z.ZodArray && !takesJson(schema) ? `${name}...` : name
+    command.argument(isOptional ? `[${usage}]` : `<${usage}>`, positionalHelp(schema, help))
   }
   const text = withFlagNames(
     description,
@@ -68,12 +83,14 @@ function addToolCommand(program: Command, tool: ToolName): void {
   }
   withConversationOptions(command).action(async () => {
     const flags = command.opts<ConversationFlags & Record<string, unknown>>()
-    const given = Object.keys(shape).map((name) => {
+    const given: Record<string, unknown> = {}
+    for (const name of Object.keys(shape)) {
       const index = positional.indexOf(name)
-      return [name, index < 0 ? flags[name] : command.processedArgs[index]]
-    })
+      const value = index < 0 ? flags[name] : command.processedArgs[index]
+      given[name] = value === '-' && takesJson(shape[name]) ? await standardInput() : value
+    }
     const { runTool } = await import('./run-tool.ts')
-    await runTool(tool, Object.fromEntries(given), flags)
+    await runTool(tool, given, flags)
   })
 }
 

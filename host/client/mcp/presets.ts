@@ -16,8 +16,16 @@ export type Preset = {
 
 export const OWN_NAMES: Preset = { instructions: INSTRUCTIONS, listTools, translate: (tool, args) => ({ tool, args }) }
 
-/** A description is given where the tool's own would not be true under the preset. */
-const COMPATIBLE: { name: string; tool: ToolName; description?: string }[] = [
+type Alias = {
+  name: string
+  tool: ToolName
+  /** Given where the tool's own would not be true under the preset. */
+  description?: string
+  /** For arguments that the caller leaves out or blank. */
+  defaults?: Record<string, unknown>
+}
+
+const COMPATIBLE: Alias[] = [
   { name: 'list_browser_tabs', tool: 'list_tabs' },
   { name: 'list_browser_frames', tool: 'list_frames' },
   { name: 'open_browser_tab', tool: 'open' },
@@ -32,6 +40,7 @@ const COMPATIBLE: { name: string; tool: ToolName; description?: string }[] = [
   {
     name: 'inspect_desktop_preview',
     tool: 'inspect',
+    defaults: { selectors: true },
     description:
       'Show visible text and controls with refs and CSS selectors. query finds lines and rows anywhere on the page; offset pages.',
   },
@@ -74,14 +83,14 @@ If a limit or an error prevented a check, report that; do not guess the outcome.
 export const DESKTOP_PREVIEW: Preset = {
   instructions: COMPATIBLE_INSTRUCTIONS,
   alwaysPage: true,
-  listTools: () => COMPATIBLE.map(({ tool, ...published }) => ({ ...describeTool(tool), ...published })),
+  listTools: () => COMPATIBLE.map(({ tool, defaults: _, ...published }) => ({ ...describeTool(tool), ...published })),
   translate: (name, args) => {
-    const tool = COMPATIBLE.find((entry) => entry.name === name)?.tool
+    const { tool, defaults = {} } = COMPATIBLE.find((entry) => entry.name === name) ?? {}
     if (!tool) {
       const names = COMPATIBLE.map((entry) => entry.name).join(', ')
       throw new ToolError('INVALID_ARGUMENT', `There is no tool "${clip(name, 40)}". Tools: ${names}.`)
     }
-    const needsSelectors = tool === 'inspect' && (args?.selectors ?? '') === ''
-    return { tool, args: needsSelectors ? { ...args, selectors: true } : args }
+    const needed = Object.entries(defaults).filter(([argument]) => (args?.[argument] ?? '') === '')
+    return { tool, args: { ...args, ...Object.fromEntries(needed) } }
   },
 }

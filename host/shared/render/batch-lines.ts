@@ -1,5 +1,6 @@
 import type { Result } from '../../../protocol/result.ts'
 import { clip, estimateTokens } from '../../../protocol/text.ts'
+import { renderOutput } from './output.ts'
 import { facts, remarks } from './own-lines.ts'
 import { contentLines } from './page-lines.ts'
 
@@ -30,7 +31,7 @@ function fitTogether(texts: string[], tokens: number): string[] {
 /** What the steps read, within `tokens`. What the batch's own result repeats is left to that. */
 export function stepContent(steps: Result[], said: string[], tokens: number): string[] {
   const texts = steps.flatMap((step, index) => {
-    const lines = contentLines(step).filter((line) => step.observed || !said.includes(line))
+    const lines = contentLines(step, renderOutput(step)).filter((line) => step.observed || !said.includes(line))
     return lines.length > 0 ? `step ${index + 1}: ${lines.join('\n')}` : []
   })
   return fitTogether(texts, tokens)
@@ -38,11 +39,12 @@ export function stepContent(steps: Result[], said: string[], tokens: number): st
 
 /** Our own words on the steps that have something to say. They hold inline fences, so lines are dropped, never cut. */
 export function stepRemarks(steps: Result[], said: string[]): string[] {
-  const lines = steps.flatMap((step, index) =>
-    [facts(step).join(', '), ...remarks(step)]
+  const lines = steps.flatMap((step, index) => {
+    const output = renderOutput(step)
+    return [facts(step, output).join(', '), ...output.rows, ...remarks(step, output)]
       .filter((line) => line && !said.includes(line))
-      .map((line) => `step ${index + 1}: ${line}`),
-  )
+      .map((line) => `step ${index + 1}: ${line}`)
+  })
   let spent = 0
   const kept = lines.filter((line) => {
     spent += estimateTokens(line)

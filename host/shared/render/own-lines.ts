@@ -1,5 +1,6 @@
-import type { Observed, Page, Result, ResultEvent } from '../../../protocol/result.ts'
-import { fenceInline, fenceQuotes, neutralize } from './fence.ts'
+import type { Envelope, Observed, Page, ResultEvent } from '../../../protocol/envelope.ts'
+import { fenceInline, fenceQuotes } from './fence.ts'
+import type { OutputText } from './output.ts'
 
 type Maybe = string | false | undefined
 
@@ -28,32 +29,25 @@ function observedFacts({ matched, count, checked, visible, text, value, frameId 
 }
 
 /** Short statements of our own, which share the first line. */
-export function facts(result: Result): string[] {
-  const { status, contentType, page, observed, scrolled, image, completed, requested } = result
+export function facts(result: Envelope, output: OutputText): string[] {
+  const { status, contentType, page, observed, completed, requested } = result
   return present([
     status !== undefined && status !== 200 && `HTTP ${status}`,
     contentType !== undefined && !/^text\/html\b/.test(contentType) && fenceInline(contentType),
     result.ok && requested !== undefined && requested > 1 && `${completed ?? 0} of ${requested} done`,
     ...(page ? pageFacts(page) : []),
     ...(observed ? observedFacts(observed) : []),
-    scrolled && `moved ${Math.round(scrolled.x)},${Math.round(scrolled.y)}${scrolled.atEnd ? ', at the end' : ''}`,
-    image && `image ${image.width}x${image.height}`,
-    image?.token && `token ${image.token}`,
-    image?.path && `saved to ${neutralize(image.path)}`,
-    result.ok && result.matches === false && 'the page changed the value',
+    ...output.facts,
     result.changes === '' && 'no change',
-    result.text === '' && 'no text',
-    result.entries?.length === 0 && 'no entries',
-    result.tabs?.length === 0 && 'no tabs; use open',
     result.settled === false && 'the page was still busy',
     result.assetCache === 'enabled' && 'the cache is on, so files may be stale',
     result.outdated && 'outdated: a file has changed, so reload',
-    result.answer && `answer: ${result.answer}`,
+    ...output.conclusions,
   ])
 }
 
 /** How far a failed call got. */
-export function aftermath({ dispatched, completed, requested, error }: Result): string {
+export function aftermath({ dispatched, completed, requested, error }: Envelope): string {
   const needsLook = (dispatched || Boolean(completed)) && !/before retrying/i.test(error?.message ?? '')
   return present([
     requested !== undefined && `${completed ?? 0} of ${requested} completed.`,
@@ -69,12 +63,11 @@ function eventLine({ kind, text, url, tabId, path }: ResultEvent): string {
 }
 
 /** Whole lines of our own, which follow the fence. */
-export function remarks(result: Result): string[] {
-  const nextOffset = result.page?.nextOffset ?? result.nextOffset
+export function remarks(result: Envelope, output: OutputText): string[] {
+  const nextOffset = result.page?.nextOffset
   return present([
     nextOffset !== undefined && `More: offset ${nextOffset}`,
-    result.image?.possiblyBlank &&
-      'The image is one flat colour and possibly blank. Say so, and describe nothing in it.',
+    ...output.remarks,
     ...(result.events ?? []).map(eventLine),
     ...(result.notes ?? []).map(fenceQuotes),
   ])

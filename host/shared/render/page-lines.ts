@@ -1,5 +1,6 @@
-import type { Control, Observed, Page, Result } from '../../../protocol/result.ts'
+import type { Control, Envelope, Observed, Page } from '../../../protocol/envelope.ts'
 import { foldSpace } from '../../../protocol/text.ts'
+import type { OutputText } from './output.ts'
 
 const STATES = ['checked', 'selected', 'expanded', 'disabled', 'invalid'] as const
 const NAMED_UNREAD_FRAMES = 6
@@ -26,33 +27,25 @@ function unreadFrameLines(frames: Page['frames']): string[] {
 }
 
 /** Whether the result is about a document that the reader may not know yet. */
-export function showsDocument(result: Result): boolean {
-  return result.page !== undefined || result.status !== undefined || result.text !== undefined
+export function showsDocument(result: Envelope, output: OutputText): boolean {
+  return result.page !== undefined || result.status !== undefined || output.showsDocument
 }
 
 /** What one step or call read from the page. All of it belongs inside the fence. */
-export function contentLines(result: Result): string[] {
-  const { error, page, changes, observed, text, entries = [], diagnostics = [], frames = [] } = result
-  const isMismatch = result.matches === false && result.actual !== undefined
+export function contentLines(result: Envelope, output: OutputText): string[] {
+  const { error, page, changes, observed, diagnostics = [] } = result
   return [
     ...(error?.candidates ?? []).map(controlLine),
     error?.options?.length ? `options: ${error.options.map((option) => JSON.stringify(option)).join(', ')}` : '',
-    isMismatch ? `now holds: ${JSON.stringify(result.actual)}` : '',
+    ...output.content,
     page?.text ?? '',
     changes ?? '',
-    text ?? '',
     ...(observed ? observedLines(observed) : []),
-    ...frames.map(
-      ({ frameId, parentId, state, url }) => `${frameId}${parentId ? ` in ${parentId}` : ''} ${state} ${url}`,
-    ),
     ...unreadFrameLines(page?.frames ?? []),
-    ...entries.map(({ level, status, text: line, url = '' }) =>
-      [level, line.includes(`${status}`) ? '' : status, line, line.includes(url) ? '' : url].filter(Boolean).join(' '),
-    ),
     ...diagnostics.map(({ level, text: line }) => `console ${level}: ${foldSpace(line)}`),
   ].filter(Boolean)
 }
 
-export function documentLine({ title = '', url = '' }: Pick<Result, 'title' | 'url'>): string {
+export function documentLine({ title = '', url = '' }: Envelope): string {
   return foldSpace(`${title} ${url}`)
 }
