@@ -84,3 +84,15 @@ test.each([
 test('the refusal of an address does not repeat its password', () => {
   expect(() => parseWebUrl('https://ada:hun/ter2@example.com/')).toThrow('"https://••••@example.com/" is not')
 })
+
+test('no piece of a password is left in an address, whatever characters it has', () => {
+  const password = fc.string({ unit: fc.constantFrom(...'Q/@:?#.&=1 '), maxLength: 12 }).map((middle) => `Q${middle}Q`)
+  const [scheme, user] = [fc.constantFrom('', '//', 'https://'), fc.constantFrom('ada', 'ada.l', 'ada@mail.example')]
+  const place = fc.constantFrom('example.com', 'localhost:3000/a?b=1', 'intranet/@vite')
+  check(
+    fc.property(scheme, user, password, place, (scheme, user, password, place) => {
+      expect(withoutCredentials(`${scheme}${user}:${password}@${place}`)).not.toContain('Q')
+    }),
+    3_000,
+  )
+})
