@@ -44,8 +44,27 @@ const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
  */
 export type Shortcut = 'unseen' | 'clicked'
 
-export const PAGE_METHODS = {
+export const SESSION_METHODS = {
   hello: method<{ channel: string; loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
+  /** Ends the session, and takes all that we put in the page out of it. */
+  release: method<null>()(none),
+}
+
+export const SETTLE_METHODS = {
+  nextMutation: method<null>()(none),
+  nextFrame: method<null>()(none),
+  /** Until what has changed so far has left the page's compositor. */
+  untilDrawn: method<null>()(none),
+  /**
+   * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
+   * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.
+   */
+  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
+    z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
+  ),
+}
+
+export const READ_METHODS = {
   about: method<null>()(
     z.object({
       url: z.string(),
@@ -68,33 +87,29 @@ export const PAGE_METHODS = {
     z.object({ text: z.string(), nextOffset: z.number().optional(), frameKeys: z.array(z.number()) }),
   ),
   isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
-  nextMutation: method<null>()(none),
-  nextFrame: method<null>()(none),
-  /** Until what has changed so far has left the page's compositor. */
-  untilDrawn: method<null>()(none),
-  /**
-   * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
-   * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.
-   */
-  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
-    z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
-  ),
+  /** Whether a value that is about to be entered is a word that the page uses too. */
+  classifySecret: method<{ text: string }>()(secretSchema),
+}
 
+export const GUARD_METHODS = {
+  /** The user has taken over, in this document or another. */
+  handBack: method<null>()(none),
+  userEdits: method<null>()(z.array(z.string())),
+  removeForeignFrames: method<{ ownKeys?: number[] }>()(z.number()),
+}
+
+export const INPUT_METHODS = {
   /** Input from now until `endInput` is the agent's. */
   beginInput: method<Interception>()(none),
   endInput: method<null>()(none),
-  /** The user has taken over, in this document or another. */
-  handBack: method<null>()(none),
-  release: method<null>()(none),
-  userEdits: method<null>()(z.array(z.string())),
-  removeForeignFrames: method<{ ownKeys?: number[] }>()(z.number()),
-
   locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(
     z.object({ role: z.string(), name: z.string(), secret: z.boolean() }),
   ),
   aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
   guardClick: method<null>()(none),
   guardKeys: method<null>()(none),
+  /** Keeps the next press from the page if it comes late, whatever it lands on. */
+  guardPoint: method<null>()(none),
   cameLate: method<null>()(z.object({ patienceMs: z.number() }).nullable()),
   pointerIsAt: method<Point>()(z.boolean()),
   clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
@@ -105,13 +120,6 @@ export const PAGE_METHODS = {
   /** How far the last scroll went, and whether that is the end now that the page has answered it. */
   scrolled: method<null>()(scrolledSchema),
   focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
-  mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
-  back: method<null>()(none),
-  forward: method<null>()(none),
-  unmark: method<null>()(none),
-  /** Keeps the next press from the page if it comes late, whatever it lands on. */
-  guardPoint: method<null>()(none),
-  focusWindow: method<null>()(none),
   /** `isBox`: a field for one or two characters, as in a row of code boxes. */
   focused: method<null>()(
     z.object({
@@ -122,9 +130,26 @@ export const PAGE_METHODS = {
       frameKey: z.number().optional(),
     }),
   ),
+  focusWindow: method<null>()(none),
+  mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
+  unmark: method<null>()(none),
+  back: method<null>()(none),
+  forward: method<null>()(none),
+}
 
-  /** Whether a value that is about to be entered is a word that the page uses too. */
-  classifySecret: method<{ text: string }>()(secretSchema),
+export const FRAME_METHODS = {
+  /** In a child frame: its index among its parent's frames, or -1 after posting `nonce` to the parent instead. */
+  announceToParent: method<{ nonce: string }>()(z.number()),
+  keyOfChild: method<{ index: number; nonce: string }>()(z.number().nullable()),
+  frameIsVisible: method<{ key: number }>()(z.boolean()),
+  /** A point of a child frame in this document's viewport. With `check` it is scrolled into view and hit-tested. */
+  liftPoint: method<{ key: number; point: Point; check: boolean }>()(pointSchema),
+  frameUnder: method<Point>()(z.object({ key: z.number(), point: pointSchema }).nullable()),
+  checkFrame: method<{ key: number; need: 'visible' | 'enabled' }>()(none),
+  revealFrame: method<{ key: number }>()(none),
+}
+
+export const FORM_METHODS = {
   /** `before` and `expected` are not masked, and neither is the answer of `readValue`: the worker compares them. */
   planFill: method<{ value: string }>()(
     z.object({
@@ -137,7 +162,6 @@ export const PAGE_METHODS = {
   fillField: method<{ value: string }>()(none),
   pasteIntoEditor: method<{ value: string }>()(none),
   readValue: method<null>()(readback),
-
   planChoice: method<null>()(z.object({ native: z.boolean(), multiple: z.boolean() })),
   chooseNative: method<{ values: string[] }>()(none),
   /** The options of a native select that these values mean. It changes nothing. */
@@ -162,20 +186,19 @@ export const PAGE_METHODS = {
   searchOptions: method<{ text?: string }>()(none),
   scrollOptions: method<{ fromTop: boolean }>()(z.boolean()),
   readChoice: method<{ labels: string[]; multiple: boolean }>()(readback),
-
   addFilePiece: method<{ file: number; base64: string }>()(none),
   planUpload: method<null>()(z.enum(['input', 'chooser', 'drop'])),
   giveFiles: method<{ to: 'input' | 'drop'; files: { name: string; type: string; lastModified: number }[] }>()(none),
+}
 
-  /** In a child frame: its index among its parent's frames, or -1 after posting `nonce` to the parent instead. */
-  announceToParent: method<{ nonce: string }>()(z.number()),
-  keyOfChild: method<{ index: number; nonce: string }>()(z.number().nullable()),
-  frameIsVisible: method<{ key: number }>()(z.boolean()),
-  /** A point of a child frame in this document's viewport. With `check` it is scrolled into view and hit-tested. */
-  liftPoint: method<{ key: number; point: Point; check: boolean }>()(pointSchema),
-  frameUnder: method<Point>()(z.object({ key: z.number(), point: pointSchema }).nullable()),
-  checkFrame: method<{ key: number; need: 'visible' | 'enabled' }>()(none),
-  revealFrame: method<{ key: number }>()(none),
+export const PAGE_METHODS = {
+  ...SESSION_METHODS,
+  ...SETTLE_METHODS,
+  ...READ_METHODS,
+  ...GUARD_METHODS,
+  ...INPUT_METHODS,
+  ...FRAME_METHODS,
+  ...FORM_METHODS,
 }
 
 export type PageMethod = keyof typeof PAGE_METHODS

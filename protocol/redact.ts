@@ -103,6 +103,18 @@ export class Redactor {
     return this.#matchers.filter(({ whole }) => text.search(whole) >= 0).map(({ secret }) => secret)
   }
 
+  /** Where `redact` would mask, from left to right. The spans of two secrets may overlap. */
+  spansIn(text: string): { start: number; end: number }[] {
+    const spans = this.#matchers.flatMap((matcher) => {
+      const { isCommon, text: secret } = matcher.secret
+      return [...text.matchAll(isCommon ? matcher.asValue : matcher.wholeOrCut)].map(({ index, 0: found }) => ({
+        start: index,
+        end: index + (text.startsWith(secret, index) ? Math.max(secret.length, found.length) : found.length),
+      }))
+    })
+    return spans.sort((one, other) => one.start - other.start)
+  }
+
   /** For text that came from outside. */
   redact(text: string): string {
     return this.#mask(text, ({ isCommon }) => isCommon === true)

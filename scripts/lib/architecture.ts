@@ -33,6 +33,18 @@ const LAYERS: Architecture['layers'] = {
     'commands',
     'bin',
   ],
+  'extension/content': [
+    ['main-world', 'dom'],
+    ['link', 'secrets'],
+    ['settle', 'semantics'],
+    'locate',
+    ['read', 'guards'],
+    'input',
+    'forms',
+    'session.ts',
+    'page-script.ts',
+    'main.ts',
+  ],
   'host/setup': ['install', 'diagnosis'],
   'host/server': [
     'tools',
@@ -78,7 +90,7 @@ const PARTS: Architecture['parts'] = {
     ],
   },
   'extension/background': { chromeDebugger: ['browser'], chromeScripting: ['browser'] },
-  'extension/content': {},
+  'extension/content': { noCycles: true, entryPoints: ['main.ts', 'main-world/probe.ts'], unmaskedCuts: [] },
   'extension/sidepanel': { noCycles: true, entryPoints: ['main.tsx', 'jitless.ts'], debuggerCommands: [] },
 }
 

@@ -38,6 +38,7 @@ export function descendants(scope: Element | Document | ShadowRoot, css: string)
   ]
 }
 
+/** Live collections, which Chrome keeps up to date for as long as someone holds them. */
 const collections = new Map<string, HTMLCollection>()
 
 /** The document's elements of these kinds, kind by kind. Chrome searches again only after the tree has changed. */

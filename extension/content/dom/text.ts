@@ -1,4 +1,3 @@
-import { foldSpace } from '../../../protocol/text.ts'
 import { drawnChildren, matches, printable, styleOf, tagOf } from './dom.ts'
 import { hidesItself } from './visibility.ts'
 
@@ -29,8 +28,11 @@ export function isOpaque(element: Element): boolean {
   return OPAQUE.test(tagOf(element))
 }
 
-/** What a person reads in an element, with a line break between blocks. Unlike innerText it sees shadow roots. */
-export function visibleText(root: Element, most: number): string {
+/**
+ * What a person reads in an element, with a line break between blocks. Unlike innerText it sees shadow roots.
+ * Text for the agent comes from `visibleText`, which masks it.
+ */
+export function drawnText(root: Element, most: number, dataOf: (node: Text) => string): string {
   let text = ''
   const breakLine = (element: Element): void => {
     const gap = styleOf(element).display === 'table-cell' ? ' ' : '\n'
@@ -44,7 +46,7 @@ export function visibleText(root: Element, most: number): string {
       stack.pop()
     } else if (node instanceof Text) {
       if (!drawsItsText(top.element)) continue
-      const data = printable(node.data.slice(0, most * 4 + 1000))
+      const data = printable(dataOf(node).slice(0, most * 4 + 1000))
       text += keepsLineBreaks(top.element) ? data : trimAfter(text, data.replace(/\s+/g, ' '))
     } else if (node instanceof Element && !hidesItself(node) && !isOpaque(node)) {
       if (tagOf(node) === 'br') text += '\n'
@@ -58,10 +60,6 @@ export function visibleText(root: Element, most: number): string {
 function trimAfter(before: string, next: string): string {
   const last = before.at(-1)
   return next.startsWith(' ') && (last === ' ' || last === '\n') ? next.slice(1) : next
-}
-
-export function shortText(element: Element, most: number): string {
-  return foldSpace(visibleText(element, most))
 }
 
 /** A rich editor's content, one line a block, with its spaces and empty lines as they are. */

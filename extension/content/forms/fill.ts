@@ -1,15 +1,17 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import type { PageAnswer, PageRequest } from '../../../protocol/page-api.ts'
+import type { PageAnswer } from '../../../protocol/page-api.ts'
 import { activeElement, attribute, closest, descendants, isFrame, lineage } from '../dom/dom.ts'
+import { isFormField } from '../dom/fields.ts'
 import { isVisible } from '../dom/visibility.ts'
 import { isTextInput, requireWritable } from '../input/focus.ts'
 import { drawingOf } from '../input/hit.ts'
 import { requireInTime } from '../input/late-input.ts'
-import { held, hold, innerField, lastHeld, requireEnabled } from '../locate/held.ts'
+import { innerField, requireEnabled } from '../input/target.ts'
+import type { Call } from '../link/handlers.ts'
 import { codeEditorInput, codeEditorText } from '../semantics/code-editors.ts'
 import { isChecked, mention, rawValue, standInFor } from '../semantics/controls.ts'
-import { declaredRole, isEditor, isFormField } from '../semantics/roles.ts'
-import { isSecret } from '../semantics/secrets.ts'
+import { declaredRole, isEditor } from '../semantics/roles.ts'
+import type { FormsContext } from './context.ts'
 import { hasFormat, sanitise } from './input-formats.ts'
 import { fire, mayInsert, replaceText, swallowRepeatedChange } from './text-edit.ts'
 
@@ -24,14 +26,14 @@ const ADVICE: Record<string, string> = {
 
 const DATE_PICKER = /(date|time)[-_]?(range)?[-_]?picker|flatpickr|ant-picker|pikaday/i
 
-function isFillable(element: Element): boolean {
+function isFillable(page: FormsContext, element: Element): boolean {
   const isField = isFormField(element) || isEditor(element) || isChecked(element) !== undefined
   if (!isField || declaredRole(element) === 'button') return false
-  return isVisible(element) || Boolean(standInFor(element) ?? drawingOf(element))
+  return isVisible(element) || Boolean(standInFor(element) ?? drawingOf(page, element))
 }
 
-function currentValue(field: Element): string {
-  return isChecked(field)?.toString() ?? codeEditorText(field) ?? rawValue(field) ?? ''
+function currentValue(page: FormsContext, field: Element): string {
+  return isChecked(field)?.toString() ?? codeEditorText(field) ?? rawValue(page, field) ?? ''
 }
 
 function adviceFor(element: Element): string {
@@ -40,35 +42,38 @@ function adviceFor(element: Element): string {
   return ADVICE[declaredRole(element) ?? ''] ?? 'Inspect the page for the field itself.'
 }
 
-function planToggle(toggle: Element, value: string): Plan {
+function planToggle(page: FormsContext, toggle: Element, value: string): Plan {
   const expected = value.trim().toLowerCase()
   if (expected !== 'true' && expected !== 'false') {
-    throw new ToolError('INVALID_ARGUMENT', `The ${mention(toggle)} takes the value true or false.`)
+    throw new ToolError('INVALID_ARGUMENT', `The ${mention(page, toggle)} takes the value true or false.`)
   }
-  const before = currentValue(toggle)
+  const before = currentValue(page, toggle)
   const clearsRadio = expected === 'false' && toggle instanceof HTMLInputElement && toggle.type === 'radio'
   return { kind: before === expected ? 'done' : clearsRadio ? 'field' : 'toggle', before, expected }
 }
 
 /** Decides how the held element is filled, and refuses what cannot be. It changes nothing. */
-export function planFill({ value }: { value: string }): PageAnswer<'planFill'> {
-  const field = closest(held(), isEditor) ?? codeEditorInput(held()) ?? innerField(held(), isFillable)
-  requireEnabled(field)
-  hold('target', field)
-  return { ...planFor(field, value), secret: isSecret(field) }
+export function planFill(page: FormsContext, { value }: { value: string }): PageAnswer<'planFill'> {
+  const field =
+    closest(page.action.held(), isEditor) ??
+    codeEditorInput(page.action.held()) ??
+    innerField(page.action.held(), (inner) => isFillable(page, inner))
+  requireEnabled(page, field)
+  page.action.hold('target', field)
+  return { ...planFor(page, field, value), secret: page.secrets.isSecret(field) }
 }
 
-function planFor(field: Element, value: string): Plan {
-  if (isChecked(field) !== undefined) return planToggle(field, value)
-  requireWritable(field)
-  const before = currentValue(field)
+function planFor(page: FormsContext, field: Element, value: string): Plan {
+  if (isChecked(field) !== undefined) return planToggle(page, field, value)
+  requireWritable(page, field)
+  const before = currentValue(page, field)
   const text = value.replace(/\r\n?/g, '\n')
   if (isEditor(field) || codeEditorInput(field) === field) return { kind: 'editor', before, expected: text }
   if (field instanceof HTMLTextAreaElement) return { kind: 'field', before, expected: text }
   if (field instanceof HTMLInputElement && (hasFormat(field) || isTextInput(field))) {
-    return { kind: 'field', before, expected: sanitise(field, text) }
+    return { kind: 'field', before, expected: sanitise(page, field, text) }
   }
-  throw new ToolError('NOT_EDITABLE', `The ${mention(field)} does not take text. ${adviceFor(field)}`)
+  throw new ToolError('NOT_EDITABLE', `The ${mention(page, field)} does not take text. ${adviceFor(field)}`)
 }
 
 /** A date picker takes typed text only once the focus leaves. Other fields keep it, or their suggestions would close. */
@@ -79,24 +84,25 @@ function commitDate(field: HTMLElement): void {
   field.focus()
 }
 
-export function fillField({ value }: { value: string }, request: PageRequest): void {
-  const field = held()
+export function fillField(page: FormsContext, { value }: { value: string }, call: Call): void {
+  const field = page.action.held()
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return
   field.focus()
-  requireInTime(request)
-  swallowRepeatedChange(field)
+  requireInTime(call)
+  swallowRepeatedChange(page, field)
   if (field.type === 'radio' && field instanceof HTMLInputElement) {
     field.checked = false
     fire(field, 'input')
   } else replaceText(field, value)
-  isSecret(field)
+  // This notes a secret field's value, which the page's change handler may wipe.
+  page.secrets.isSecret(field)
   fire(field, 'change')
   commitDate(field)
 }
 
 /** Editors take a paste as it is, where typed text would set off Enter, auto-indent and bracket closing. */
-export function pasteIntoEditor({ value }: { value: string }): void {
-  const editor = held()
+export function pasteIntoEditor(page: FormsContext, { value }: { value: string }): void {
+  const editor = page.action.held()
   const active = activeElement()
   if (!active || !(editor.contains(active) || active.contains(editor))) {
     throw new ToolError('TARGET_CHANGED', 'The editor lost the focus before the text went in. Look before retrying.')
@@ -112,7 +118,7 @@ export function pasteIntoEditor({ value }: { value: string }): void {
   fire(editor, 'change')
 }
 
-export function readValue(): PageAnswer<'readValue'> {
-  const field = lastHeld()
-  return { actual: [currentValue(field)], removed: !field.isConnected }
+export function readValue(page: FormsContext): PageAnswer<'readValue'> {
+  const field = page.action.lastHeld()
+  return { actual: [currentValue(page, field)], removed: !field.isConnected }
 }

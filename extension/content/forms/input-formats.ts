@@ -1,5 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { mention } from '../semantics/controls.ts'
+import type { FormsContext } from './context.ts'
 
 const FORMATS: Record<string, string> = {
   date: '2026-03-31',
@@ -17,7 +18,7 @@ export function hasFormat(input: HTMLInputElement): boolean {
 }
 
 /** The value in the form that the input keeps it. Junk is refused before it can wipe the old value. */
-export function sanitise(input: HTMLInputElement, given: string): string {
+export function sanitise(page: FormsContext, input: HTMLInputElement, given: string): string {
   const format = FORMATS[input.type]
   if (!format) return given
   const value = given.trim().replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3')
@@ -35,6 +36,6 @@ export function sanitise(input: HTMLInputElement, given: string): string {
   const range = input.type === 'range' ? `, from ${Number(input.min || 0)} to ${Number(input.max || 100)}` : ''
   throw new ToolError(
     'VALUE_REJECTED',
-    `The ${mention(input)} takes a value like ${format}${range}. It keeps its old value.`,
+    `The ${mention(page, input)} takes a value like ${format}${range}. It keeps its old value.`,
   )
 }

@@ -1,5 +1,6 @@
 import { activeElement } from '../dom/dom.ts'
 import { isTextInput } from '../input/focus.ts'
+import type { FormsContext } from './context.ts'
 
 /** Chrome's own editing takes seconds over a long text. */
 const TYPED_CHARS = 2_000
@@ -9,9 +10,9 @@ export function fire(element: Element, type: 'input' | 'change'): void {
 }
 
 /** Chrome fires its own change event when the field loses the focus; the page should hear of one edit once. */
-export function swallowRepeatedChange(field: HTMLInputElement | HTMLTextAreaElement): void {
+export function swallowRepeatedChange(page: FormsContext, field: HTMLInputElement | HTMLTextAreaElement): void {
   const done = new AbortController()
-  const { signal } = done
+  const signal = AbortSignal.any([done.signal, page.scope.signal])
   const onChange = (event: Event): void => {
     if (event.isTrusted && event.composedPath()[0] === field) event.stopImmediatePropagation()
   }

@@ -1,22 +1,21 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
-import { quote } from '../../../protocol/text.ts'
 import { boxOf } from '../dom/dom.ts'
-import { held, hold, innerField, requireEnabled } from '../locate/held.ts'
+import { innerField, requireEnabled } from '../input/target.ts'
+import { verbatim } from '../secrets/secrets.ts'
 import { isFileInput, mention } from '../semantics/controls.ts'
 import { declaredRole } from '../semantics/roles.ts'
+import type { FormsContext } from './context.ts'
 import { fire } from './text-edit.ts'
 
 // Chrome would read the files itself only with file-URL access, which users do not grant. So the bytes come to us.
 
-let pieces: Blob[][] = []
-let chooser: Element | undefined
-
-export function addFilePiece({ file, base64 }: PageParams<'addFilePiece'>): void {
+export function addFilePiece(page: FormsContext, { file, base64 }: PageParams<'addFilePiece'>): void {
   const bytes = atob(base64)
   const piece = new Uint8Array(bytes.length)
   for (let index = 0; index < bytes.length; index++) piece[index] = bytes.charCodeAt(index)
+  const { pieces } = page.upload
   pieces[file] = [...(pieces[file] ?? []), new Blob([piece])]
 }
 
@@ -36,25 +35,25 @@ function drag(target: Element, type: string, dataTransfer: DataTransfer): 'zone'
 }
 
 /** Whether the files were taken. A drop that only the page as a whole answers must change something to count. */
-async function drop(target: Element, files: DataTransfer): Promise<boolean> {
+async function drop(page: FormsContext, target: Element, files: DataTransfer): Promise<boolean> {
   drag(target, 'dragenter', files)
   drag(target, 'dragover', files)
   const { promise: changed, resolve } = Promise.withResolvers<boolean>()
   const observer = new MutationObserver(() => resolve(true))
   observer.observe(document, { subtree: true, childList: true, characterData: true })
   setTimeout(() => resolve(false), LIMITS.actionableMs)
+  page.scope.onEnd(() => resolve(false))
   const taker = drag(target, 'drop', files)
   const isTaken = taker === 'page' ? await changed : taker === 'zone'
   observer.disconnect()
   return isTaken
 }
 
-export function planUpload(): PageAnswer<'planUpload'> {
-  pieces = []
-  chooser = undefined
-  const target = innerField(held(), isFileInput)
-  requireEnabled(target)
-  hold('target', target)
+export function planUpload(page: FormsContext): PageAnswer<'planUpload'> {
+  page.upload = { pieces: [] }
+  const target = innerField(page.action.held(), isFileInput)
+  requireEnabled(page, target)
+  page.action.hold('target', target)
   if (isFileInput(target)) return 'input'
   if (/^(button|link|menuitem)$/.test(declaredRole(target) ?? '')) return 'chooser'
   // A drop zone is whatever accepts a file that is dragged over it.
@@ -64,11 +63,6 @@ export function planUpload(): PageAnswer<'planUpload'> {
   const accepts = drag(target, 'dragover', trial) === 'zone'
   drag(target, 'dragleave', trial)
   return accepts ? 'drop' : 'chooser'
-}
-
-/** Called through the debugger with the input for which the page has just opened a chooser. */
-export function holdChooser(input: Element): void {
-  chooser = input
 }
 
 function accepts(input: HTMLInputElement, { name, type }: File): boolean {
@@ -83,31 +77,31 @@ function accepts(input: HTMLInputElement, { name, type }: File): boolean {
   return patterns.length === 0 || patterns.some(fits)
 }
 
-export async function giveFiles({ to, files }: PageParams<'giveFiles'>): Promise<void> {
+export async function giveFiles(page: FormsContext, { to, files }: PageParams<'giveFiles'>): Promise<void> {
+  const { pieces, chooser } = page.upload
   const transfer = new DataTransfer()
   for (const [index, { name, ...options }] of files.entries())
     transfer.items.add(new File(pieces[index] ?? [], name, options))
-  const target = chooser ?? held()
-  pieces = []
-  chooser = undefined
+  const target = chooser ?? page.action.held()
+  page.upload = { pieces: [] }
   if (to === 'input' && isFileInput(target)) {
     if (files.length > 1 && !target.multiple)
-      throw new ToolError('INVALID_ARGUMENT', `The ${mention(target)} takes one file. Give one path.`)
+      throw new ToolError('INVALID_ARGUMENT', `The ${mention(page, target)} takes one file. Give one path.`)
     const unwanted = [...transfer.files].find((file) => !accepts(target, file))
     if (unwanted)
       throw new ToolError(
         'VALUE_REJECTED',
-        `The field takes only ${quote(target.accept)}, and not ${quote(unwanted.name)}.`,
+        `The field takes only ${page.redactor.quote(target.accept)}, and not ${verbatim.quote(unwanted.name)}.`,
       )
     target.files = transfer.files
     fire(target, 'input')
     fire(target, 'change')
     return
   }
-  if (!(await drop(target, transfer))) {
+  if (!(await drop(page, target, transfer))) {
     throw new ToolError(
       'NOT_EDITABLE',
-      `The ${mention(target)} opened no file chooser and showed no sign of taking a drop. Inspect the page for a file input.`,
+      `The ${mention(page, target)} opened no file chooser and showed no sign of taking a drop. Inspect the page for a file input.`,
     )
   }
 }

@@ -1,18 +1,28 @@
 import { attribute } from '../dom/dom.ts'
-import { onProbe } from '../settle/probe-link.ts'
-import { agentInterception, isAgentInput, notify } from './driver.ts'
+import { forgetMemos } from '../dom/memo.ts'
+import { notify } from '../link/notify.ts'
+import type { GuardsContext } from './context.ts'
 
 // Stops the windows and downloads that the agent sets off before they reach the network. The worker catches the rest.
+
+const NOTICE_CHARS = 2_000
 
 function absolute(url: string): string {
   return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url
 }
 
-function mayProceed(what: 'popup' | 'download', url: string): boolean {
-  const interception = agentInterception()
+function notifyBlocked(page: GuardsContext, what: 'popup' | 'download' | 'clipboard', text: string): void {
+  // This happens between calls, and the page may have filled a secret field since the last one.
+  forgetMemos()
+  notify({ kind: 'blocked', what, url: page.redactor.cut(text, NOTICE_CHARS) })
+}
+
+function mayProceed(page: GuardsContext, what: 'popup' | 'download', url: string): boolean {
+  const { interception } = page.driver
   if (!interception) return true
   const isBlocked = what === 'popup' ? interception.popups : interception.downloads
-  notify(isBlocked ? { kind: 'blocked', what, url: url.slice(0, 2_000) } : { kind: 'expect', what })
+  if (isBlocked) notifyBlocked(page, what, url)
+  else notify({ kind: 'expect', what })
   return !isBlocked
 }
 
@@ -35,14 +45,15 @@ function baseTarget(): string {
 }
 
 /** Calls `decide` after the page's own listeners, wherever they stop the event, unless they cancelled it. */
-function lastly(event: Event, decide: () => void): void {
+function lastly(page: GuardsContext, event: Event, decide: () => void): void {
   const done = new AbortController()
-  setTimeout(() => done.abort())
+  const signal = AbortSignal.any([done.signal, page.scope.signal])
+  page.scope.defer(() => done.abort())
   for (const target of event.composedPath()) {
     const listener = (seen: Event): void => {
       if (seen === event && (target === window || event.cancelBubble) && !event.defaultPrevented) decide()
     }
-    EventTarget.prototype.addEventListener.call(target, event.type, listener, { signal: done.signal })
+    EventTarget.prototype.addEventListener.call(target, event.type, listener, { signal })
   }
 }
 
@@ -52,60 +63,60 @@ function replacesPage(link: HTMLAnchorElement | HTMLAreaElement, target: string)
   return isThisWindow ? !isJump : /^_(top|parent)$/i.test(target)
 }
 
-function onClick(event: MouseEvent): void {
+function onClick(page: GuardsContext, event: MouseEvent): void {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement)
-  if (!link?.href || !agentInterception() || event.button === 2) return
-  lastly(event, () => {
+  if (!link?.href || !page.driver.interception || event.button === 2) return
+  lastly(page, event, () => {
     if (link.hasAttribute('download') || link.protocol === 'javascript:') return
     const byChord = event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey
     const target = link.target || baseTarget()
-    const field = agentInterception()?.editedField
+    const field = page.driver.interception?.editedField
     if (!/^(https?|about|blob|data):$/.test(link.protocol)) {
       // mailto: and the like would start another program in front of the user.
       event.preventDefault()
-      notify({ kind: 'blocked', what: 'popup', url: link.href.slice(0, 2_000) })
+      notifyBlocked(page, 'popup', link.href)
     } else if (byChord || opensWindow(target)) {
-      if (!mayProceed('popup', link.href)) event.preventDefault()
-    } else if (field !== undefined && isAgentInput() && replacesPage(link, target)) {
+      if (!mayProceed(page, 'popup', link.href)) event.preventDefault()
+    } else if (field !== undefined && page.driver.isAgentInput && replacesPage(link, target)) {
       event.preventDefault()
       notify({ kind: 'keptEdit', field })
     }
   })
 }
 
-function onSubmit(event: SubmitEvent): void {
+function onSubmit(page: GuardsContext, event: SubmitEvent): void {
   const form = event.target
-  if (!(form instanceof HTMLFormElement) || !agentInterception()) return
-  lastly(event, () => {
+  if (!(form instanceof HTMLFormElement) || !page.driver.interception) return
+  lastly(page, event, () => {
     const setting = (name: string): string | null =>
       (event.submitter && attribute(event.submitter, `form${name}`)) ?? attribute(form, name)
-    if (opensWindow(setting('target') ?? baseTarget()) && !mayProceed('popup', absolute(setting('action') ?? '')))
+    if (opensWindow(setting('target') ?? baseTarget()) && !mayProceed(page, 'popup', absolute(setting('action') ?? '')))
       event.preventDefault()
   })
 }
 
 /** The browser's own menu would open in front of the user. */
-function onContextMenu(event: Event): void {
-  if (isAgentInput()) lastly(event, () => event.preventDefault())
+function onContextMenu(page: GuardsContext, event: Event): void {
+  if (page.driver.isAgentInput) lastly(page, event, () => event.preventDefault())
 }
 
-function onNavigate(event: NavigateEvent): void {
-  if (event.downloadRequest !== null && !mayProceed('download', event.destination.url)) event.preventDefault()
+function onNavigate(page: GuardsContext, event: NavigateEvent): void {
+  if (event.downloadRequest !== null && !mayProceed(page, 'download', event.destination.url)) event.preventDefault()
 }
 
-export function installInterception(): void {
-  addEventListener('click', onClick, true)
-  addEventListener('auxclick', onClick, true)
-  addEventListener('submit', onSubmit, true)
-  addEventListener('contextmenu', onContextMenu, true)
-  window.navigation?.addEventListener('navigate', onNavigate)
-  onProbe('open', (detail) => {
+export function installInterception(page: GuardsContext): void {
+  const { scope } = page
+  for (const type of ['click', 'auxclick']) scope.listen(window, type, (event: MouseEvent) => onClick(page, event))
+  scope.listen(window, 'submit', (event: SubmitEvent) => onSubmit(page, event))
+  scope.listen(window, 'contextmenu', (event) => onContextMenu(page, event))
+  if (window.navigation) scope.listen(navigation, 'navigate', (event: NavigateEvent) => onNavigate(page, event), {})
+  page.probe.on('open', (detail) => {
     const [target = '', url = ''] = detail.split('\n')
-    return !opensWindow(target || '_blank') || mayProceed('popup', url ? absolute(url) : 'about:blank')
+    return !opensWindow(target || '_blank') || mayProceed(page, 'popup', url ? absolute(url) : 'about:blank')
   })
-  onProbe('ownWindow', () => !agentInterception())
-  onProbe('clipboard', (text) => {
-    if (agentInterception()) notify({ kind: 'blocked', what: 'clipboard', url: text.slice(0, 2_000) })
-    return !agentInterception()
+  page.probe.on('ownWindow', () => !page.driver.interception)
+  page.probe.on('clipboard', (text) => {
+    if (page.driver.interception) notifyBlocked(page, 'clipboard', text)
+    return !page.driver.interception
   })
 }

@@ -1,14 +1,15 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import type { PageAnswer, PageParams, Point, Slot } from '../../../protocol/page-api.ts'
+import type { PageAnswer, PageParams, Point } from '../../../protocol/page-api.ts'
 import { boxOf, closest, rootOf } from '../dom/dom.ts'
 import { isVisible } from '../dom/visibility.ts'
-import { held, requireEnabled } from '../locate/held.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { mention } from '../semantics/controls.ts'
-import { mayBeMoving, nextFrame } from '../settle/activity.ts'
+import { nextFrame } from '../settle/next-frame.ts'
 import { captureBox } from './capture-box.ts'
+import type { InputContext } from './context.ts'
 import { isEditable } from './focus.ts'
 import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
+import { requireEnabled } from './target.ts'
 
 const SPOTS = [
   [0.5, 0.5],
@@ -24,8 +25,6 @@ const SPOTS = [
 const ALIGNMENTS = ['center', 'end', 'start'] as const
 const MOVED_PX = 2
 
-export let aimed: { slot: Slot; box: DOMRect } | undefined
-
 /** Points on the element's visible part, best first. A link that wraps has a box for each line. */
 function* pointsOn(surface: Element): Generator<Point, void> {
   for (const box of [...Element.prototype.getClientRects.call(surface)].slice(0, 4)) {
@@ -37,13 +36,16 @@ function* pointsOn(surface: Element): Generator<Point, void> {
 }
 
 /** A point where a click reaches the target, and if possible no other control inside it. */
-function clearPoint(target: Element): Point | undefined {
-  const surface = surfaceOf(target)
+function clearPoint(page: InputContext, target: Element): Point | undefined {
+  const surface = surfaceOf(page, target)
   let fallback: Point | undefined
   for (const point of pointsOn(surface)) {
     const hit = elementAt(point)
-    if (!hit || !reaches(hit, target)) continue
-    const first = closest(hit, (element) => element === target || element === surface || roleOf(element) !== undefined)
+    if (!hit || !reaches(page, hit, target)) continue
+    const first = closest(
+      hit,
+      (element) => element === target || element === surface || roleOf(page, element) !== undefined,
+    )
     if (!first || first === target || first === surface || first.getRootNode() !== target.getRootNode()) return point
     fallback ??= point
   }
@@ -59,15 +61,15 @@ function scrollTo(element: Element, block: ScrollLogicalPosition): void {
 }
 
 /** Tries the middle of the screen, then either edge, to get clear of sticky bars. */
-function scrollClear(target: Element): void {
-  const surface = surfaceOf(target)
+function scrollClear(page: InputContext, target: Element): void {
+  const surface = surfaceOf(page, target)
   for (const block of ALIGNMENTS) {
     scrollTo(surface, block)
-    if (clearPoint(target)) return
+    if (clearPoint(page, target)) return
   }
   scrollTo(surface, 'center')
   const [point] = pointsOn(surface)
-  throw coveredError(target, point && elementAt(point))
+  throw coveredError(page, target, point && elementAt(point))
 }
 
 /** A label that grows moves one edge; an element that moved has moved both. */
@@ -81,54 +83,55 @@ function hasMoved(before: DOMRect, now: DOMRect, tolerance: number): boolean {
 }
 
 /** Where to click the held element: in view, at rest and uncovered. The worker retries a refusal for a while. */
-export async function aim({ slot, repeat, middleButton }: PageParams<'aim'>): Promise<Point> {
-  const target = held(slot)
-  if (!isVisible(surfaceOf(target)))
-    throw new ToolError('NOT_VISIBLE', `The ${mention(target)} is hidden. Reveal it first.`)
+export async function aim(page: InputContext, { slot, repeat, middleButton }: PageParams<'aim'>): Promise<Point> {
+  const target = page.action.held(slot)
+  const { aimed } = page.action
+  if (!isVisible(surfaceOf(page, target)))
+    throw new ToolError('NOT_VISIBLE', `The ${mention(page, target)} is hidden. Reveal it first.`)
   if (middleButton && isEditable(target)) {
     throw new ToolError('INVALID_ARGUMENT', "A middle click in a field pastes the user's clipboard. Use read and fill.")
   }
-  if (repeat) requireEnabled(target)
-  if (repeat && aimed && hasMoved(aimed.box, boxOf(surfaceOf(target)), MOVED_PX)) {
-    throw new ToolError('TARGET_CHANGED', `The ${mention(target)} moved between repeats. Look before going on.`)
+  if (repeat) requireEnabled(page, target)
+  if (repeat && aimed && hasMoved(aimed.box, boxOf(surfaceOf(page, target)), MOVED_PX)) {
+    throw new ToolError('TARGET_CHANGED', `The ${mention(page, target)} moved between repeats. Look before going on.`)
   }
-  let point = clearPoint(target)
-  if (!point) scrollClear(target)
-  if (!point || (!repeat && mayBeMoving())) {
-    const before = boxOf(surfaceOf(target))
+  let point = clearPoint(page, target)
+  if (!point) scrollClear(page, target)
+  if (!point || (!repeat && page.activity.mayBeMoving())) {
+    const before = boxOf(surfaceOf(page, target))
     // An animation that has only just been started stands still for its first frame.
     for (let frame = 0; frame < 2; frame++) {
       await nextFrame()
-      if (hasMoved(before, boxOf(surfaceOf(held(slot))), 0.05)) {
-        throw new ToolError('TARGET_CHANGED', `The ${mention(target)} keeps moving. Wait for it to come to rest.`)
+      if (hasMoved(before, boxOf(surfaceOf(page, page.action.held(slot))), 0.05)) {
+        throw new ToolError('TARGET_CHANGED', `The ${mention(page, target)} keeps moving. Wait for it to come to rest.`)
       }
     }
-    point = clearPoint(target)
+    point = clearPoint(page, target)
   }
   if (!point) {
-    const [spot] = pointsOn(surfaceOf(target))
-    throw coveredError(target, spot && elementAt(spot))
+    const [spot] = pointsOn(surfaceOf(page, target))
+    throw coveredError(page, target, spot && elementAt(spot))
   }
-  aimed = { slot, box: repeat && aimed ? aimed.box : boxOf(surfaceOf(target)) }
+  page.action.aimed = { slot, box: repeat && aimed ? aimed.box : boxOf(surfaceOf(page, target)) }
   return point
 }
 
-export function centre({ slot }: PageParams<'centre'>): Point {
-  const surface = surfaceOf(held(slot))
+export function centre(page: InputContext, { slot }: PageParams<'centre'>): Point {
+  const surface = surfaceOf(page, page.action.held(slot))
   const visibleCentre = (): Point | undefined => [...pointsOn(surface)][0]
   const point = visibleCentre()
   const isClipped = !point || !rootOf(surface).elementsFromPoint(point.x, point.y).includes(surface)
   if (isClipped) scrollTo(surface, 'center')
   const found = visibleCentre()
-  if (!found) throw coveredError(surface, undefined)
+  if (!found) throw coveredError(page, surface, undefined)
   return found
 }
 
 /** Brings the held element into view as a whole, for a capture. */
-export async function reveal(): Promise<PageAnswer<'reveal'>> {
-  const surface = surfaceOf(held())
+export async function reveal(page: InputContext): Promise<PageAnswer<'reveal'>> {
+  const surface = surfaceOf(page, page.action.held())
   surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
-  const isBehindABar = [...pointsOn(surface)].some((point) => !reaches(elementAt(point), surface))
+  const isBehindABar = [...pointsOn(surface)].some((point) => !reaches(page, elementAt(point), surface))
   if (isBehindABar) scrollTo(surface, 'center')
   await nextFrame()
   return captureBox(surface)

@@ -3,38 +3,23 @@ import type { PageAnswer, PageParams, Point } from '../../../protocol/page-api.t
 import { boxOf, isFrame, lineage, styleOf, treesBelow } from '../dom/dom.ts'
 import { blockerOf, isVisible, scrollsOn } from '../dom/visibility.ts'
 import { mention } from '../semantics/controls.ts'
-import { mayBeMoving, nextFrame, nextMutation } from '../settle/activity.ts'
+import { nextFrame } from '../settle/next-frame.ts'
+import type { InputContext } from './context.ts'
 import { coveredError, elementAt, isInViewport } from './hit.ts'
 
-// This document's side of its child frames. Each iframe element gets a key, which the worker pairs with a frame.
+// This document's side of its child frames.
 
-const keys = new WeakMap<Element, number>()
-const elements = new Map<number, WeakRef<Element>>()
-const announced = new Map<string, MessageEventSource | null>()
 const ANNOUNCEMENT = '{"tabreins":"'
 
-export function keyOfFrame(element: Element): number {
-  const key = keys.get(element) ?? elements.size + 1
-  keys.set(element, key)
-  if (!elements.has(key)) elements.set(key, new WeakRef(element))
-  return key
-}
-
-function frameElement(key: number): HTMLElement {
-  const element = elements.get(key)?.deref()
-  if (element instanceof HTMLElement && element.isConnected) return element
-  throw new ToolError('STALE_FRAME', 'The frame was removed. List the frames again.')
-}
-
-function onMessage(event: MessageEvent): void {
+function onMessage(page: InputContext, event: MessageEvent): void {
   if (typeof event.data !== 'string' || !event.data.startsWith(ANNOUNCEMENT)) return
   event.stopImmediatePropagation()
-  if (announced.size > 100) announced.clear()
-  announced.set(event.data, event.source)
+  if (page.announcedFrames.size > 100) page.announcedFrames.clear()
+  page.announcedFrames.set(event.data, event.source)
 }
 
-export function listenForChildren(): void {
-  addEventListener('message', onMessage, true)
+export function listenForChildren(page: InputContext): void {
+  page.scope.listen(window, 'message', (event: MessageEvent) => onMessage(page, event))
 }
 
 export function announceToParent({ nonce }: PageParams<'announceToParent'>): number {
@@ -44,37 +29,40 @@ export function announceToParent({ nonce }: PageParams<'announceToParent'>): num
   return -1
 }
 
-export async function keyOfChild({ index, nonce }: PageParams<'keyOfChild'>): Promise<number | null> {
+export async function keyOfChild(
+  page: InputContext,
+  { index, nonce }: PageParams<'keyOfChild'>,
+): Promise<number | null> {
   const message = `${ANNOUNCEMENT}${nonce}"}`
-  if (index < 0 && !announced.has(message)) await nextMutation()
-  const child = index < 0 ? announced.get(message) : window[index]
+  if (index < 0 && !page.announcedFrames.has(message)) await page.activity.nextMutation()
+  const child = index < 0 ? page.announcedFrames.get(message) : window[index]
   for (const tree of treesBelow(document)) {
     const owner = [...tree.querySelectorAll('iframe, frame, object')].find(
       (element) => isFrame(element) && element.contentWindow === child,
     )
-    if (owner) return keyOfFrame(owner)
+    if (owner) return page.frameKeys.keyOf(owner)
   }
   return null
 }
 
-export function frameIsVisible({ key }: PageParams<'frameIsVisible'>): boolean {
-  return isVisible(frameElement(key))
+export function frameIsVisible(page: InputContext, { key }: PageParams<'frameIsVisible'>): boolean {
+  return isVisible(page.frameKeys.elementOf(key))
 }
 
-export function checkFrame({ key, need }: PageParams<'checkFrame'>): void {
-  const frame = frameElement(key)
+export function checkFrame(page: InputContext, { key, need }: PageParams<'checkFrame'>): void {
+  const frame = page.frameKeys.elementOf(key)
   if (!isVisible(frame)) throw new ToolError('NOT_VISIBLE', 'The frame is hidden. Reveal it first.')
   const blocker = need === 'enabled' && blockerOf(frame)
   if (!blocker) return
   const why =
     blocker instanceof HTMLDialogElement
-      ? `is behind the modal dialog ${mention(blocker)}`
+      ? `is behind the modal dialog ${mention(page, blocker)}`
       : 'is inert, most likely under an overlay'
   throw new ToolError('COVERED', `The frame ${why}. Deal with that first.`)
 }
 
-export async function revealFrame({ key }: PageParams<'revealFrame'>): Promise<void> {
-  frameElement(key).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
+export async function revealFrame(page: InputContext, { key }: PageParams<'revealFrame'>): Promise<void> {
+  page.frameKeys.elementOf(key).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
   await nextFrame()
 }
 
@@ -108,13 +96,13 @@ function mapPoint(frame: HTMLElement, { x, y }: Point): Point {
 }
 
 /** The reverse of `liftPoint`: the child frame that is under a point, and where in it the point falls. */
-export function frameUnder(point: Point): PageAnswer<'frameUnder'> {
+export function frameUnder(page: InputContext, point: Point): PageAnswer<'frameUnder'> {
   const frame = elementAt(point)
   if (!frame || !isFrame(frame)) return null
   const origin = mapPoint(frame, { x: 0, y: 0 })
   const { a, b, c, d } = distortionOf(frame)
   const { x, y } = new DOMMatrix([a, b, c, d, origin.x, origin.y]).inverse().transformPoint(point)
-  return { key: keyOfFrame(frame), point: { x, y } }
+  return { key: page.frameKeys.keyOf(frame), point: { x, y } }
 }
 
 function scrollToMiddle(frame: HTMLElement, point: Point): void {
@@ -128,15 +116,15 @@ function scrollToMiddle(frame: HTMLElement, point: Point): void {
   }
 }
 
-export async function liftPoint({ key, point, check }: PageParams<'liftPoint'>): Promise<Point> {
-  const frame = frameElement(key)
+export async function liftPoint(page: InputContext, { key, point, check }: PageParams<'liftPoint'>): Promise<Point> {
+  const frame = page.frameKeys.elementOf(key)
   const isClear = (): boolean => elementAt(mapPoint(frame, point)) === frame
   if (!check) return mapPoint(frame, point)
-  checkFrame({ key, need: 'visible' })
+  checkFrame(page, { key, need: 'visible' })
   const mustScroll = !isClear()
   if (mustScroll) scrollToMiddle(frame, point)
-  if (mustScroll || mayBeMoving()) await nextFrame()
+  if (mustScroll || page.activity.mayBeMoving()) await nextFrame()
   const lifted = mapPoint(frame, point)
-  if (!isClear()) throw coveredError(frame, isInViewport(lifted) ? elementAt(lifted) : undefined)
+  if (!isClear()) throw coveredError(page, frame, isInViewport(lifted) ? elementAt(lifted) : undefined)
   return lifted
 }

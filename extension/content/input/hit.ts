@@ -1,12 +1,12 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Point } from '../../../protocol/page-api.ts'
 import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
-import { shortText } from '../dom/text.ts'
+import { labelsOf } from '../dom/fields.ts'
 import { hasArea, isVisible } from '../dom/visibility.ts'
+import { shortText } from '../secrets/masked-text.ts'
 import { isNativeToggle, mention, standInFor } from '../semantics/controls.ts'
-import { labelsOf } from '../semantics/names.ts'
 import { ariaRole, declaredRole } from '../semantics/roles.ts'
-import { listenerOn } from '../settle/probe-link.ts'
+import type { InputContext } from './context.ts'
 
 /** The innermost element at a point, through open and closed shadow roots. */
 export function elementAt({ x, y }: Point): Element | undefined {
@@ -32,15 +32,15 @@ function isDrawnOver(hit: Element, input: Element): boolean {
 }
 
 /** The styled switch or slider handle that keeps this real control out of sight, with no label to stand in for it. */
-export function drawingOf(element: Element): Element | undefined {
+export function drawingOf(page: InputContext, element: Element): Element | undefined {
   const isSlider = element instanceof HTMLInputElement && element.type === 'range'
   const parent = (isSlider || isNativeToggle(element)) && !isVisible(element) ? drawnParent(element) : null
   if (!parent || !isVisible(parent)) return undefined
-  return isSlider || (listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined
+  return isSlider || (page.probe.listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined
 }
 
 /** What a person would aim at to use the element. */
-export function surfaceOf(element: Element): Element {
+export function surfaceOf(page: InputContext, element: Element): Element {
   const label = standInFor(element)
   if (label) return label
   // A picker's input is as narrow as the text typed so far, or lies off screen.
@@ -50,33 +50,39 @@ export function surfaceOf(element: Element): Element {
     const isFrame = (at: Element): boolean => boxOf(at).width >= 40 && boxOf(at).height >= 16 && isVisible(at)
     return [...lineage(element)].slice(1, 6).find(isFrame) ?? element
   }
-  const drawing = drawingOf(element)
+  const drawing = drawingOf(page, element)
   if (drawing) return drawing
   if (hasArea(element)) return element
   const child = [...drawnChildren(element)].find((node) => node instanceof Element && isVisible(node))
-  return child instanceof Element ? surfaceOf(child) : element
+  return child instanceof Element ? surfaceOf(page, child) : element
 }
 
 /** Whether a click on `hit` is a click on `target`. */
-export function reaches(hit: Element | undefined, target: Element): boolean {
+export function reaches(page: InputContext, hit: Element | undefined, target: Element): boolean {
   if (!hit) return false
-  const parts = [target, surfaceOf(target), ...labelsOf(target)]
+  const parts = [target, surfaceOf(page, target), ...labelsOf(target)]
   return parts.some((part) => isWithin(hit, part)) || (isPickerInput(target) && isDrawnOver(hit, target))
 }
 
-export function coveredError(target: Element, hit: Element | undefined): ToolError {
+export function coveredError(page: InputContext, target: Element, hit: Element | undefined): ToolError {
   if (!hit)
-    return new ToolError('NOT_VISIBLE', `The ${mention(target)} is outside the area that can be scrolled into view.`)
+    return new ToolError(
+      'NOT_VISIBLE',
+      `The ${mention(page, target)} is outside the area that can be scrolled into view.`,
+    )
   if (isWithin(target, hit)) {
     return new ToolError(
       'COVERED',
-      `The ${mention(target)} takes no pointer input there: a click would land on ${mention(hit)}.`,
+      `The ${mention(page, target)} takes no pointer input there: a click would land on ${mention(page, hit)}.`,
     )
   }
   const layers = [...lineage(hit)].filter((element) => !isWithin(target, element))
   const floating = layers.findLast((element) => /fixed|sticky|absolute/.test(styleOf(element).position))
-  const cover = floating ?? layers.find((element) => shortText(element, 20)) ?? hit
-  return new ToolError('COVERED', `The ${mention(target)} is covered by ${mention(cover)}. Close or move that first.`)
+  const cover = floating ?? layers.find((element) => shortText(page, element, 20)) ?? hit
+  return new ToolError(
+    'COVERED',
+    `The ${mention(page, target)} is covered by ${mention(page, cover)}. Close or move that first.`,
+  )
 }
 
 export function isInViewport({ x, y }: Point): boolean {

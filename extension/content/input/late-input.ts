@@ -1,7 +1,9 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { PageAnswer, PageRequest } from '../../../protocol/page-api.ts'
-import { sendReceipt } from '../guards/lifeline.ts'
+import type { PageAnswer } from '../../../protocol/page-api.ts'
+import type { Scope } from '../dom/scope.ts'
+import type { Call } from '../link/handlers.ts'
+import type { Lifeline } from '../link/lifeline.ts'
 
 // A page that hangs takes the input that was sent to it when it wakes, ahead of any word that the call was cancelled.
 // So a press or key that has waited too long is kept from the page. If its call still runs, the worker sends it again.
@@ -21,59 +23,63 @@ export const MOUSE_EVENTS: string[] = [
 ]
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup']
 
-let watch: Watch | undefined
-let swallowedLast = false
-let isUnreported = false
-
 export function swallow(event: Event): void {
   event.preventDefault()
   event.stopImmediatePropagation()
 }
 
-function onInput(event: Event): void {
-  if (!watch || !event.isTrusted || watch.device !== (event instanceof MouseEvent ? 'mouse' : 'keyboard')) return
-  // The browser stamps an event as it is sent, so this tells the agent's queued input from the user's later one.
-  const waitedMs = performance.now() - event.timeStamp
-  if (Date.now() - waitedMs > watch.until) return
-  const isOver = Date.now() >= watch.until
-  if (event.type === 'keydown' || (event.type === 'pointerdown' && watch.presses++ === 0)) {
-    watch.isSwallowing = isOver || waitedMs > watch.patienceMs
-    swallowedLast = watch.isSwallowing
-    isUnreported = watch.isSwallowing
-    // A page that is always this slow gets its input in the end.
-    if (watch.isSwallowing) watch.patienceMs *= 2
+export class Lateness {
+  readonly #lifeline: Lifeline
+  #watch: Watch | undefined
+  #swallowedLast = false
+  #isUnreported = false
+
+  constructor(scope: Scope, lifeline: Lifeline) {
+    this.#lifeline = lifeline
+    for (const type of [...MOUSE_EVENTS, ...KEY_EVENTS]) scope.listen(window, type, (event) => this.#onInput(event))
   }
-  // What the page has seen go down must come up, even after the end.
-  const isRelease = event.type.endsWith('up')
-  if (watch.isSwallowing || (isOver && !isRelease)) swallow(event)
-  else if (event.type === 'pointerdown' || event.type === 'keydown') sendReceipt()
-  if (event.type === 'keyup') watch.isSwallowing = false
-}
 
-export function installLateInputGuard(): void {
-  for (const type of [...MOUSE_EVENTS, ...KEY_EVENTS]) addEventListener(type, onInput, true)
-}
+  /** Watches the next click, or all keys, of the call that ends at `until`. */
+  watch(device: Device, until: number): void {
+    const before = this.#watch
+    const patienceMs = this.#swallowedLast && before?.until === until ? before.patienceMs : LIMITS.lateInputMs
+    this.#watch = { device, until, patienceMs, presses: 0, isSwallowing: false }
+    this.#swallowedLast = this.#isUnreported = false
+  }
 
-/** Watches the next click, or all keys, of the call that ends at `until`. */
-export function watchLateness(device: Device, until: number): void {
-  const patienceMs = swallowedLast && watch?.until === until ? watch.patienceMs : LIMITS.lateInputMs
-  watch = { device, until, patienceMs, presses: 0, isSwallowing: false }
-  swallowedLast = false
-  isUnreported = false
-}
+  endWatch(): void {
+    if (this.#watch) this.#watch.until = Math.min(this.#watch.until, Date.now())
+  }
 
-export function endLatenessWatch(): void {
-  if (watch) watch.until = Math.min(watch.until, Date.now())
-}
+  /** If the last press or key was kept from the page, how long the next may wait. It says so once. */
+  cameLate(): PageAnswer<'cameLate'> {
+    const wasSwallowed = this.#isUnreported
+    this.#isUnreported = false
+    return wasSwallowed && this.#watch ? { patienceMs: this.#watch.patienceMs } : null
+  }
 
-/** If the last press or key was kept from the page, how long the next may wait. It says so once. */
-export function cameLate(): PageAnswer<'cameLate'> {
-  const wasSwallowed = isUnreported
-  isUnreported = false
-  return wasSwallowed && watch ? { patienceMs: watch.patienceMs } : null
+  #onInput(event: Event): void {
+    const watch = this.#watch
+    if (!watch || !event.isTrusted || watch.device !== (event instanceof MouseEvent ? 'mouse' : 'keyboard')) return
+    // The browser stamps an event as it is sent, so this tells the agent's queued input from the user's later one.
+    const waitedMs = performance.now() - event.timeStamp
+    if (Date.now() - waitedMs > watch.until) return
+    const isOver = Date.now() >= watch.until
+    if (event.type === 'keydown' || (event.type === 'pointerdown' && watch.presses++ === 0)) {
+      watch.isSwallowing = isOver || waitedMs > watch.patienceMs
+      this.#swallowedLast = this.#isUnreported = watch.isSwallowing
+      // A page that is always this slow gets its input in the end.
+      if (watch.isSwallowing) watch.patienceMs *= 2
+    }
+    // What the page has seen go down must come up, even after the end.
+    const isRelease = event.type.endsWith('up')
+    if (watch.isSwallowing || (isOver && !isRelease)) swallow(event)
+    else if (event.type === 'pointerdown' || event.type === 'keydown') this.#lifeline.sendReceipt()
+    if (event.type === 'keyup') watch.isSwallowing = false
+  }
 }
 
 /** For a call that has run the page's handlers, which may have hung, and is about to change something. */
-export function requireInTime({ notAfter }: PageRequest): void {
+export function requireInTime({ notAfter }: Call): void {
   if (Date.now() > notAfter) throw new ToolError('TIMEOUT', 'The page was busy until after the deadline.')
 }

@@ -1,13 +1,9 @@
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
 import { boxOf, closest, drawnNodes, lineage, styleOf } from '../dom/dom.ts'
 import { hidesItself, scrollsOn } from '../dom/visibility.ts'
-import { held } from '../locate/held.ts'
+import type { Axis, Scroll } from './action.ts'
+import type { InputContext } from './context.ts'
 import { elementAt, surfaceOf } from './hit.ts'
-
-type Axis = 'x' | 'y'
-type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; room: number }
-
-let last: Scroll | undefined
 
 function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement
@@ -27,14 +23,14 @@ function room(element: Element, axis: Axis): number {
 
 /** The page, or in an app of fixed height the largest pane that scrolls. */
 function mainScroller(axis: Axis): Element {
-  const page = pageScroller()
+  const root = pageScroller()
   const spots = [0.5, 0.25, 0.75, 0.1].flatMap((x) =>
     [0.5, 0.25, 0.75].map((y) => ({ x: x * innerWidth, y: y * innerHeight })),
   )
   const isLocked = [document.documentElement, document.body].some(
-    (root) => root && /hidden|clip/.test(styleOf(root)[axis === 'y' ? 'overflowY' : 'overflowX']),
+    (outer) => outer && /hidden|clip/.test(styleOf(outer)[axis === 'y' ? 'overflowY' : 'overflowX']),
   )
-  if (!isLocked && room(page, axis) > 50) return page
+  if (!isLocked && room(root, axis) > 50) return root
   const panes = spots.flatMap((spot) => {
     const hit = elementAt(spot)
     return (hit && closest(hit, (element) => isInnerScroller(element, axis))) ?? []
@@ -42,7 +38,7 @@ function mainScroller(axis: Axis): Element {
   const area = (element: Element): number => boxOf(element).width * boxOf(element).height
   return (
     panes.sort((one, other) => area(other) - area(one))[0] ??
-    (room(page, axis) > 0 ? page : (scrollerInside(document.documentElement, axis) ?? page))
+    (room(root, axis) > 0 ? root : (scrollerInside(document.documentElement, axis) ?? root))
   )
 }
 
@@ -82,9 +78,9 @@ function bringIntoView(element: Element): Scroll {
   }
 }
 
-function scrollBy({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): Scroll {
+function scrollBy(page: InputContext, { held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): Scroll {
   const axis = Math.abs(deltaX) > Math.abs(deltaY) ? 'x' : 'y'
-  const scroller = isHeld ? scrollerOf(held(), axis) : mainScroller(axis)
+  const scroller = isHeld ? scrollerOf(page.action.held(), axis) : mainScroller(axis)
   const position = (): { x: number; y: number } => ({ x: scroller.scrollLeft, y: scroller.scrollTop })
   const before = position()
   scroller.scrollBy({ left: deltaX, top: deltaY, behavior: 'instant' })
@@ -103,11 +99,15 @@ function scrollBy({ held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>
   }
 }
 
-export function scroll(params: PageParams<'scroll'>): void {
-  last = params.held && !params.deltaX && !params.deltaY ? bringIntoView(surfaceOf(held())) : scrollBy(params)
+export function scroll(page: InputContext, params: PageParams<'scroll'>): void {
+  page.action.scroll =
+    params.held && !params.deltaX && !params.deltaY
+      ? bringIntoView(surfaceOf(page, page.action.held()))
+      : scrollBy(page, params)
 }
 
-export function scrolled(): PageAnswer<'scrolled'> {
+export function scrolled(page: InputContext): PageAnswer<'scrolled'> {
+  const last = page.action.scroll
   if (!last) return { x: 0, y: 0, atEnd: false }
   // A feed loads more when its end is reached.
   const hasGrown = room(last.scroller, last.axis) > last.room + 1

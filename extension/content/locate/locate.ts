@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { refIn } from '../../../protocol/selectors.ts'
-import { clip, foldSpace } from '../../../protocol/text.ts'
+import { foldSpace } from '../../../protocol/text.ts'
 import {
   closest,
   descendants,
@@ -12,19 +12,20 @@ import {
   shadowOf,
   treesBelow,
 } from '../dom/dom.ts'
-import { shortText } from '../dom/text.ts'
 import { blockerOf, hidesItself, isVisible } from '../dom/visibility.ts'
+import { maskedData, shortText } from '../secrets/masked-text.ts'
+import { verbatim } from '../secrets/secrets.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { isFileInput, standInFor } from '../semantics/controls.ts'
 import { nameOf } from '../semantics/names.ts'
 import { rowOf } from '../semantics/rows.ts'
-import { controlOf, elementOf } from './refs.ts'
+import type { LocateContext } from './context.ts'
 import { regionsMentioning } from './search.ts'
 
 const CANDIDATES = 8
 
 function shown(selector: string): string {
-  return JSON.stringify(clip(selector, 120))
+  return JSON.stringify(verbatim.clip(selector, 120))
 }
 
 /** Hidden file inputs and labelled checkboxes are still there to be used. */
@@ -54,23 +55,23 @@ function byCss(selector: string): Element[] {
   }
 }
 
-function byText(wanted: string): Element[] {
+function byText(page: LocateContext, wanted: string): Element[] {
   const controls = new Set<Element>()
   const plain = new Set<Element>()
   const says = (element: Element): boolean =>
-    !hasMoreElementsThan(element, 30) && shortText(element, wanted.length + 20) === wanted
-  for (const region of regionsMentioning(pageRoot(), wanted)) {
+    !hasMoreElementsThan(element, 30) && shortText(page, element, wanted.length + 20) === wanted
+  for (const region of regionsMentioning(page, pageRoot(), wanted)) {
     for (const node of [region, ...drawnNodes(region, (element) => !hidesItself(element))]) {
-      if (node instanceof Element && roleOf(node) && nameOf(node) === wanted) controls.add(node)
-      const piece = node instanceof Text ? foldSpace(node.data.slice(0, wanted.length * 2 + 1_000)) : ''
+      if (node instanceof Element && roleOf(page, node) && nameOf(page, node) === wanted) controls.add(node)
+      const piece = node instanceof Text ? foldSpace(maskedData(page, node).slice(0, wanted.length * 2 + 1_000)) : ''
       if (!piece || !wanted.includes(piece)) continue
       const holder =
         closest(node, (element) => rawText(element).length >= wanted.length && says(element)) ??
         closest(node, () => true)
       if (!holder || !says(holder)) continue
-      const control = closest(holder, (element) => roleOf(element) !== undefined)
+      const control = closest(holder, (element) => roleOf(page, element) !== undefined)
       const labelled = closest(holder, (element) => element instanceof HTMLLabelElement)
-      if (labelled instanceof HTMLLabelElement && labelled.control && nameOf(labelled.control) === wanted)
+      if (labelled instanceof HTMLLabelElement && labelled.control && nameOf(page, labelled.control) === wanted)
         controls.add(labelled.control)
       else if (control && says(control)) controls.add(control)
       else plain.add(holder)
@@ -85,15 +86,15 @@ function byText(wanted: string): Element[] {
 }
 
 /** Every match, hidden ones included. */
-export function findAll(selector: string): Element[] {
+export function findAll(page: LocateContext, selector: string): Element[] {
   const ref = refIn(selector)
-  if (ref) return [elementOf(ref)]
+  if (ref) return [page.refs.elementOf(ref)]
   const text = /^\s*text\s*=(.*)$/is.exec(selector)?.[1]
   if (text === undefined) return byCss(selector)
   const wanted = foldSpace(text)
-  const found = byText(wanted)
+  const found = byText(page, wanted)
   const unquoted = /^(["'])(.+)\1$/.exec(wanted)?.[2]
-  return found.length === 0 && unquoted ? byText(unquoted) : found
+  return found.length === 0 && unquoted ? byText(page, unquoted) : found
 }
 
 function notFound(selector: string): ToolError {
@@ -109,8 +110,8 @@ function notFound(selector: string): ToolError {
 }
 
 /** The one element that a selector means. */
-export function findOne(selector: string): Element {
-  const all = findAll(selector)
+export function findOne(page: LocateContext, selector: string): Element {
+  const all = findAll(page, selector)
   if (all.length === 0) throw notFound(selector)
   const usable: Element[] = []
   for (const element of all) if (usable.length <= CANDIDATES && isUsable(element)) usable.push(element)
@@ -125,9 +126,9 @@ export function findOne(selector: string): Element {
   }
   if (!second) return only
   const candidates = usable.slice(0, CANDIDATES).map((element) => {
-    const control = controlOf(element)
+    const control = page.refs.controlOf(element)
     const row = rowOf(element)
-    return row ? { ...control, row: clip(shortText(row, 80), 80) } : control
+    return row ? { ...control, row: page.redactor.clip(shortText(page, row, 80), 80) } : control
   })
   const count = usable.length > CANDIDATES ? `more than ${CANDIDATES}` : usable.length
   throw new ToolError(

@@ -1,12 +1,15 @@
+import { MASK } from '../../../protocol/text.ts'
 import { attribute, closest, drawnParent, hasMoreElementsThan, isWithin, shadowOf, tagOf } from '../dom/dom.ts'
+import { isFormField } from '../dom/fields.ts'
 import { isBlock } from '../dom/text.ts'
 import { ownIconName } from '../semantics/guessed-names.ts'
-import { isFormField } from '../semantics/roles.ts'
 import { isSemanticRow } from '../semantics/rows.ts'
-import { isSecret } from '../semantics/secrets.ts'
+import type { LocateContext } from './context.ts'
 
 /** Up to this many elements a page is simply walked whole. */
 export const SMALL_PAGE_ELEMENTS: number = 5_000
+/** How much of a region's text is searched. */
+export const SEARCHED_CHARS: number = 5_000_000
 
 const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'name']
 
@@ -15,7 +18,7 @@ function squeeze(text: string): string {
 }
 
 /** Every word in the subtree, run together, and the node that each stretch came from. It reads no style or layout. */
-function indexText(root: Element): { text: string; nodes: Node[]; ends: number[] } {
+function indexText(page: LocateContext, root: Element): { text: string; nodes: Node[]; ends: number[] } {
   const pieces: string[] = []
   const nodes: Node[] = []
   const ends: number[] = []
@@ -40,8 +43,8 @@ function indexText(root: Element): { text: string; nodes: Node[]; ends: number[]
   }
   visit(root)
   for (const element of named) {
-    const value = isFormField(element) && element.value && !isSecret(element) ? element.value : ''
-    const icon = Node.prototype.hasChildNodes.call(element) ? '' : ownIconName(element)
+    const value = isFormField(element) && element.value && !page.secrets.isSecret(element) ? element.value : ''
+    const icon = Node.prototype.hasChildNodes.call(element) ? '' : ownIconName(page, element)
     add(element, NAMING_ATTRIBUTES.map((name) => attribute(element, name) ?? '').join('') + value + icon)
   }
   return { text: pieces.join(''), nodes, ends }
@@ -62,13 +65,14 @@ function contextOf(first: Node, last: Node): Element | undefined {
  * The parts of `root` in which `words` may be visible, so that a large page need not be walked whole.
  * A part may turn out not to show them; no part that does is missed.
  */
-export function* regionsMentioning(root: Element, words: string): Generator<Element, void> {
-  const needle = squeeze(words)
+export function* regionsMentioning(page: LocateContext, root: Element, words: string): Generator<Element, void> {
+  // The index is not masked, so of words with a mask in them only the part before it is looked up.
+  const needle = squeeze(words.split(MASK)[0] ?? '')
   if (!needle || !hasMoreElementsThan(root, SMALL_PAGE_ELEMENTS)) {
     yield root
     return
   }
-  const { text, nodes, ends } = indexText(root)
+  const { text, nodes, ends } = indexText(page, root)
   const given = new Set<Element>()
   let index = 0
   for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) {

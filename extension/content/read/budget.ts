@@ -1,18 +1,23 @@
 import type { ViewRequest } from '../../../protocol/page-api.ts'
-import { costOf, type Style } from './format.ts'
-import { controlsIn, type Line } from './lines.ts'
+import type { ReadContext } from './context.ts'
+import type { LineStyle } from './format.ts'
+import { costOf } from './format.ts'
+import type { Line } from './lines.ts'
+import { controlsIn } from './lines.ts'
 
 /** Takes lines until the tokens or the controls run out. */
 export class Budget {
   /** The first node that did not fit. */
   stoppedAt: Node | undefined
   controls = 0
+  readonly #page: ReadContext
   readonly #request: ViewRequest
-  readonly #style: Style
+  readonly #style: LineStyle
   readonly #taken = new Set<Node>()
   #tokens = 0
 
-  constructor(request: ViewRequest, style: Style) {
+  constructor(page: ReadContext, request: ViewRequest, style: LineStyle) {
+    this.#page = page
     this.#request = request
     this.#style = style
   }
@@ -39,7 +44,7 @@ export class Budget {
     for (;;) {
       const excess = controls[count]
       const part = excess ? { ...line, parts: line.parts.slice(0, line.parts.indexOf(excess)) } : line
-      const cost = costOf(part, this.#style)
+      const cost = costOf(this.#page, part, this.#style)
       const isFirst = this.#taken.size === 0
       if ((excess && count === 0) || (!isFirst && this.#tokens + cost > tokens)) {
         this.stoppedAt = line.start

@@ -1,5 +1,5 @@
 import type { Outline } from '../../../protocol/page-api.ts'
-import { clip, estimateTokens, foldSpace } from '../../../protocol/text.ts'
+import { estimateTokens, foldSpace } from '../../../protocol/text.ts'
 import {
   closest,
   drawnParent,
@@ -14,9 +14,13 @@ import {
 import { memo } from '../dom/memo.ts'
 import { isDrawn } from '../dom/visibility.ts'
 import { SMALL_PAGE_ELEMENTS } from '../locate/search.ts'
-import { recordMutations, takeMutations } from '../settle/activity.ts'
-import { type Change, compare, type Seen, see } from './compare-lines.ts'
-import { changedFields, noteFields } from './field-states.ts'
+import { maskedContent } from '../secrets/masked-text.ts'
+import { verbatim } from '../secrets/secrets.ts'
+import type { SeenLine } from './baseline.ts'
+import type { Change } from './compare-lines.ts'
+import { compare, seenLines } from './compare-lines.ts'
+import type { ReadContext } from './context.ts'
+import type { OutputLine } from './format.ts'
 import { costOf, defuse, publish } from './format.ts'
 import type { Line } from './lines.ts'
 import { outline } from './outline.ts'
@@ -30,15 +34,14 @@ const WALKED_ELEMENTS = 2_000
 const GONE_LINES = 8
 const GONE_SAMPLE = 3
 
-let whole: Seen[] | undefined
-let sections = new Map<Element, Seen[]>()
-
 /** Every line of the page, unless it is large. */
-export function wholePageLines(): Line[] | undefined {
+export function wholePageLines(page: ReadContext): Line[] | undefined {
   if (hasMoreElementsThan(pageRoot(), SMALL_PAGE_ELEMENTS)) return undefined
-  const allowance = { elements: SMALL_PAGE_ELEMENTS * 2 }
-  const lines = [...outline(pageRoot(), { allowance })]
-  return allowance.elements < 0 ? undefined : lines
+  return page.secrets.readMasked(() => {
+    const allowance = { elements: SMALL_PAGE_ELEMENTS * 2 }
+    const lines = [...outline(page, pageRoot(), { allowance })]
+    return allowance.elements < 0 ? undefined : lines
+  })
 }
 
 const isSmall = memo(
@@ -54,85 +57,92 @@ function sectionOf(node: Node): Element | undefined {
   return section
 }
 
-function linesOf(root: Element): Line[] {
-  return isDrawn(root) ? [...outline(root, { allowance: { elements: WALKED_ELEMENTS } })] : []
+function linesOf(page: ReadContext, root: Element): Line[] {
+  if (!isDrawn(root)) return []
+  return page.secrets.readMasked(() => [...outline(page, root, { allowance: { elements: WALKED_ELEMENTS } })])
 }
 
-function isWatched(node: Node): boolean {
-  return closest(node, (element) => sections.has(element)) !== undefined
+function isWatched(page: ReadContext, node: Node): boolean {
+  return closest(node, (element) => page.baseline.sections.has(element)) !== undefined
 }
 
 /** From now on, compare the surroundings of this node exactly. */
-export function watch(node: Node): void {
-  const section = whole || isWatched(node) ? undefined : sectionOf(node)
+export function watchSection(page: ReadContext, node: Node): void {
+  const { whole, sections } = page.baseline
+  const section = whole || isWatched(page, node) ? undefined : sectionOf(node)
   if (!section) return
-  sections.set(section, linesOf(section).map(see))
+  sections.set(section, seenLines(page, linesOf(page, section)))
   for (const oldest of sections.keys()) if (sections.size > WATCHED_SECTIONS) sections.delete(oldest)
 }
 
 /** Makes the page as it is now the one that later changes are measured from. */
-export function remember(wholePage: Line[] | undefined, shown: Line[]): void {
-  whole = wholePage?.map(see)
-  sections = new Map()
-  recordMutations(!whole)
-  if (!whole) noteFields()
-  for (const line of shown) watch(line.start)
+export function remember(page: ReadContext, wholePage: Line[] | undefined, shown: Line[]): void {
+  page.baseline.whole = wholePage && seenLines(page, wholePage)
+  page.baseline.sections = new Map()
+  page.activity.recordMutations(!wholePage)
+  if (!wholePage) page.baseline.noteFields()
+  for (const line of shown) watchSection(page, line.start)
 }
 
-function goneText(node: Node): Change[] {
+function goneText(page: ReadContext, node: Node): Change[] {
   const isText =
     node instanceof Text || (node instanceof Element && !/^(script|style|textarea|link|meta)$/.test(tagOf(node)))
-  const text = isText ? foldSpace(printable(rawText(node).slice(0, 2_000))) : ''
+  const text = isText ? foldSpace(printable(maskedContent(page, node).slice(0, 2_000))) : ''
   return text ? [{ sign: '-', text: defuse(text) }] : []
 }
 
 /** Changes in parts of a large page for which we hold no earlier lines. */
-function unwatchedChanges(): { changes: Change[]; incomplete: boolean } {
-  const { added, touched, removed, overflowed } = takeMutations()
+function unwatchedChanges(page: ReadContext): { changes: Change[]; incomplete: boolean } {
+  const { added, touched, removed, overflowed } = page.activity.takeMutations()
   const changes: Change[] = []
   const reported = new Set<Node>()
   const report = (node: Node, sign: '+' | '~'): void => {
     const element = node instanceof Element ? node : drawnParent(node)
-    if (!element?.isConnected || isWatched(node) || !isWithin(element, pageRoot()) || reported.size > WATCHED_SECTIONS)
+    if (
+      !element?.isConnected ||
+      isWatched(page, node) ||
+      !isWithin(element, pageRoot()) ||
+      reported.size > WATCHED_SECTIONS
+    )
       return
     if (sign === '~' && !isSmall(element)) return
     const parent = drawnParent(element)
-    if (sign === '~' && !isDrawn(element) && parent && isDrawn(parent)) changes.push(...goneText(element))
+    if (sign === '~' && !isDrawn(element) && parent && isDrawn(parent)) changes.push(...goneText(page, element))
     const shows = (line: Line): boolean =>
       isWithin(line.start, element) || (isSmall(line.block) && isWithin(element, line.block))
-    for (const line of linesOf(sectionOf(element) ?? element).filter(shows)) {
+    for (const line of linesOf(page, sectionOf(element) ?? element).filter(shows)) {
       if (!reported.has(line.start)) changes.push({ sign: node instanceof Text ? '~' : sign, line })
       reported.add(line.start)
     }
   }
   for (const node of added) report(node, '+')
-  for (const node of [...touched, ...changedFields()]) report(node, '~')
+  for (const node of [...touched, ...page.baseline.takeChangedFields()]) report(node, '~')
   for (const [node, parent] of removed) {
-    const isCovered = node.isConnected || isWatched(parent) || (node instanceof Element && sections.has(node))
+    const isCovered =
+      node.isConnected || isWatched(page, parent) || (node instanceof Element && page.baseline.sections.has(node))
     const isReplacedText = node instanceof Text && rawText(parent).trim() !== ''
-    if (!isCovered && !isReplacedText && parent instanceof Element && isDrawn(parent)) changes.push(...goneText(node))
+    if (!isCovered && !isReplacedText && parent instanceof Element && isDrawn(parent))
+      changes.push(...goneText(page, node))
   }
-  for (const node of reported) watch(node)
+  for (const node of reported) watchSection(page, node)
   return { changes, incomplete: overflowed || reported.size > WATCHED_SECTIONS }
 }
 
-function collect(): { changes: Change[]; incomplete: boolean } {
+function collect(page: ReadContext): { changes: Change[]; incomplete: boolean } {
+  const { whole, sections } = page.baseline
   if (whole) {
-    const before = whole
-    const lines = wholePageLines()
-    const shown = lines ?? linesOf(pageRoot())
-    remember(lines, shown)
-    return {
-      changes: compare(before, shown, whole ?? shown.map(see)).filter(({ sign }) => lines || sign !== '-'),
-      incomplete: !lines,
-    }
+    const lines = wholePageLines(page)
+    const shown = lines ?? linesOf(page, pageRoot())
+    remember(page, lines, shown)
+    const now = page.baseline.whole ?? seenLines(page, shown)
+    return { changes: compare(whole, shown, now).filter(({ sign }) => lines || sign !== '-'), incomplete: !lines }
   }
   const watched = [...sections]
-  const elsewhere = unwatchedChanges()
-  const [before, lines, now]: [Seen[], Line[], Seen[]] = [[], [], []]
+  const elsewhere = unwatchedChanges(page)
+  const [before, lines, now]: [SeenLine[], Line[], SeenLine[]] = [[], [], []]
   for (const [section, seen] of watched) {
-    const current = linesOf(section)
-    const seenNow = current.map(see)
+    const current = linesOf(page, section)
+    const seenNow = seenLines(page, current)
     before.push(...seen)
     lines.push(...current)
     now.push(...seenNow)
@@ -142,27 +152,30 @@ function collect(): { changes: Change[]; incomplete: boolean } {
   return { ...elsewhere, changes: [...elsewhere.changes, ...compare(before, lines, now)] }
 }
 
+/** The line was written earlier, with our words among the page's, and a secret in it may have become known since. */
+function goneLine(page: ReadContext, text: string): string {
+  return `- ${verbatim.clip(page.redactor.redactMixed(text).replace(/\p{Cc}\d+\p{Cc}/u, '[frame]'), 100)}`
+}
+
 /** What differs from the last look, within `tokens`. */
-export function changes({ tokens }: { tokens: number }): Outline {
-  const { changes: all, incomplete } = collect()
-  const entries: Parameters<typeof publish>[0] = []
+export function changes(page: ReadContext, { tokens }: { tokens: number }): Outline {
+  const { changes: all, incomplete } = collect(page)
+  const entries: OutputLine[] = []
   const gone = all.filter((change) => change.sign === '-')
   // When much has gone, a sample says as much as the list would.
   const listed = gone.length > GONE_LINES ? GONE_SAMPLE : gone.length
-  const goneLines = gone
-    .slice(0, listed)
-    .map(({ text }) => `- ${clip(text.replace(/\p{Cc}\d+\p{Cc}/u, '[frame]'), 100)}`)
+  const goneLines = gone.slice(0, listed).map(({ text }) => goneLine(page, text))
   if (gone.length > listed) goneLines.push(`- (and ${gone.length - listed} more lines)`)
   let left = tokens - estimateTokens(goneLines.join('\n'))
   let omitted = 0
   for (const change of all) {
     if (change.sign === '-') continue
-    if (left > 0) left -= costOf(change.line) + 1
+    if (left > 0) left -= costOf(page, change.line) + 1
     if (left > 0) entries.push({ prefix: `${change.sign} `, line: change.line })
     else omitted++
   }
   entries.push(...goneLines)
   if (omitted > 0 || incomplete)
     entries.push(`(${omitted > 0 && !incomplete ? `${omitted} more lines` : 'more'} changed: inspect to see them)`)
-  return publish(entries)
+  return publish(page, entries)
 }

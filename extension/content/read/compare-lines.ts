@@ -1,23 +1,17 @@
 import { foldSpace } from '../../../protocol/text.ts'
 import { rawText } from '../dom/dom.ts'
 import { rowOf } from '../semantics/rows.ts'
+import type { SeenLine } from './baseline.ts'
+import type { ReadContext } from './context.ts'
 import { draft } from './format.ts'
-import { controlsIn, type Line } from './lines.ts'
+import type { Line } from './lines.ts'
+import { controlsIn } from './lines.ts'
 
-export type Seen = { text: string; key: string; block: Element; anchor?: Element }
 export type Change = { sign: '+' | '~'; line: Line } | { sign: '-'; text: string }
 
-const serials = new WeakMap<Element, number>()
-let lastSerial = 0
-
-function serialOf(element: Element): number {
-  if (!serials.has(element)) serials.set(element, ++lastSerial)
-  return serials.get(element) ?? 0
-}
-
 /** The key includes which nodes the controls are: a look-alike needs a new ref, so it is a change. */
-export function see(line: Line): Seen {
-  const text = draft(line)
+function seenLine(page: ReadContext, line: Line): SeenLine {
+  const text = draft(page, line)
   const controls = controlsIn(line).map(({ control }) => control)
   // A button alone on its line looks the same after its card has been reused for another record.
   const row = controls[0] && rowOf(controls[0])
@@ -25,16 +19,25 @@ export function see(line: Line): Seen {
     row && !line.parts.some((part) => typeof part === 'string' && part.trim())
       ? foldSpace(rawText(row)).slice(0, 30)
       : ''
-  return { text, key: `${text}${controls.map(serialOf).join()}${record}`, block: line.block, anchor: controls[0] }
+  return {
+    text,
+    key: `${text}${controls.map((control) => page.baseline.serialOf(control)).join()}${record}`,
+    block: line.block,
+    anchor: controls[0],
+  }
 }
 
-export function compare(before: Seen[], lines: Line[], now: Seen[]): Change[] {
+export function seenLines(page: ReadContext, lines: Line[]): SeenLine[] {
+  return lines.map((line) => seenLine(page, line))
+}
+
+export function compare(before: SeenLine[], lines: Line[], now: SeenLine[]): Change[] {
   const unmatched = Map.groupBy(before, ({ key }) => key)
   const fresh = now.flatMap((seen, index) => (unmatched.get(seen.key)?.shift() ? [] : [{ seen, line: lines[index] }]))
   const gone = new Set([...unmatched.values()].flat())
   const byText = Map.groupBy(gone, ({ text }) => text)
   const byPlace = Map.groupBy(gone, ({ anchor, block }) => anchor ?? block)
-  const claim = (candidates: Seen[] = []): boolean => candidates.some((candidate) => gone.delete(candidate))
+  const claim = (candidates: SeenLine[] = []): boolean => candidates.some((candidate) => gone.delete(candidate))
   const rebuilt = new Set(fresh.filter(({ seen }) => claim(byText.get(seen.text))))
   // If some lines only moved to other nodes, the nodes were reused, and sharing one does not make two lines the same.
   const changes = fresh.flatMap((entry): Change[] => {
@@ -47,11 +50,11 @@ export function compare(before: Seen[], lines: Line[], now: Seen[]): Change[] {
 }
 
 /** Lines that are all still there, but in another order. */
-function moved(before: Seen[], lines: Line[], now: Seen[]): Change[] {
-  const unique = (list: Seen[]): Set<string> =>
+function moved(before: SeenLine[], lines: Line[], now: SeenLine[]): Change[] {
+  const unique = (list: SeenLine[]): Set<string> =>
     new Set([...Map.groupBy(list, ({ key }) => key)].flatMap(([key, same]) => (same.length === 1 ? [key] : [])))
   const [wasUnique, isUnique] = [unique(before), unique(now)]
-  const isKept = ({ key }: Seen): boolean => wasUnique.has(key) && isUnique.has(key)
+  const isKept = ({ key }: SeenLine): boolean => wasUnique.has(key) && isUnique.has(key)
   const oldOrder = before.filter(isKept)
   const kept = now.flatMap((seen, index) => (isKept(seen) ? [{ key: seen.key, line: lines[index] }] : []))
   const differs = ({ key }: { key: string }, index: number): boolean => oldOrder[index]?.key !== key

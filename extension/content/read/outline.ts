@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../protocol/limits.ts'
-import { cut, foldSpace } from '../../../protocol/text.ts'
+import { foldSpace } from '../../../protocol/text.ts'
 import {
   attribute,
   boxOf,
@@ -12,23 +12,26 @@ import {
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
-import { memo } from '../dom/memo.ts'
-import { drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks, shortText } from '../dom/text.ts'
+import { isFormField } from '../dom/fields.ts'
+import { memoWith } from '../dom/memo.ts'
+import { drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks } from '../dom/text.ts'
 import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
+import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { isCodeEditor } from '../semantics/code-editors.ts'
 import { isFileInput, standInFor } from '../semantics/controls.ts'
 import { labelledBy, nameOf } from '../semantics/names.ts'
-import { ariaRole, FIELD_ROLES, isEditor, isFormField } from '../semantics/roles.ts'
+import { ariaRole, FIELD_ROLES, isEditor } from '../semantics/roles.ts'
 import { isSemanticRow } from '../semantics/rows.ts'
-import { observeShadowOf } from '../settle/activity.ts'
-import { type Line, LineBuilder, type Part } from './lines.ts'
-import type { Window } from './viewport-window.ts'
+import type { ReadContext } from './context.ts'
+import type { Line, Part } from './lines.ts'
+import { LineBuilder } from './lines.ts'
+import type { ViewportFilter } from './viewport-filter.ts'
 
 export type WalkOptions = {
   /** Begin here, somewhere below the root. */
   from?: Node
-  window?: Window
+  filter?: ViewportFilter
   /** Counts down for each element; the walk stops when it runs out. */
   allowance?: { elements: number }
 }
@@ -47,17 +50,17 @@ const ONE_LINE_HEIGHT = 72
 const PLAIN_NODES = 60
 
 /** Whether a control's name says all that is in it, so that its content need not be walked. */
-const isPlain = memo((element: Element): boolean => {
+const isPlain = memoWith((page: ReadContext, element: Element): boolean => {
   if (isFormField(element) || isOpaque(element) || isEditor(element) || isCodeEditor(element)) return true
   let nodes = 0
   for (const node of drawnNodes(element, (inner) => !hidesItself(inner))) {
     if (++nodes > PLAIN_NODES * 4) return false
-    if (node instanceof Element && !hidesItself(node) && (roleOf(node) || isFrame(node))) return false
+    if (node instanceof Element && !hidesItself(node) && (roleOf(page, node) || isFrame(node))) return false
   }
-  if (FIELD_ROLES.has(roleOf(element) ?? '')) return true
-  const text = shortText(element, LIMITS.nameChars)
+  if (FIELD_ROLES.has(roleOf(page, element) ?? '')) return true
+  const text = shortText(page, element, LIMITS.nameChars)
   const squeeze = (words: string): string => words.replace(/\s/g, '').toLowerCase()
-  return tagOf(element) !== 'tr' && (text.length <= 2 || squeeze(nameOf(element)).includes(squeeze(text)))
+  return tagOf(element) !== 'tr' && (text.length <= 2 || squeeze(nameOf(page, element)).includes(squeeze(text)))
 })
 
 function isOneLine(element: Element): boolean {
@@ -70,10 +73,10 @@ function isOneLine(element: Element): boolean {
 }
 
 /** A label's words are already the name of its control. */
-function repeatsAName(element: Element): boolean {
+function repeatsAName(page: ReadContext, element: Element): boolean {
   const control = element instanceof HTMLLabelElement ? labelledBy(element) : undefined
   if (!control || !(isVisible(control) || standInFor(control))) return false
-  return nameOf(control).includes(shortText(element, LIMITS.nameChars * 2))
+  return nameOf(page, control).includes(shortText(page, element, LIMITS.nameChars * 2))
 }
 
 function prefixOf(element: Element): string {
@@ -83,10 +86,10 @@ function prefixOf(element: Element): string {
   return isDialog ? '(dialog) ' : ''
 }
 
-function pictureOf(element: Element): string {
+function pictureOf(page: ReadContext, element: Element): string {
   const isPicture = tagOf(element) === 'img' || ariaRole(element) === 'img'
   const description = isPicture ? (attribute(element, 'aria-label') ?? attribute(element, 'alt')) : null
-  if (description?.trim()) return ` (image: ${cut(foldSpace(printable(description)), LIMITS.nameChars)}) `
+  if (description?.trim()) return ` (image: ${page.redactor.cut(foldSpace(printable(description)), LIMITS.nameChars)}) `
   if (element instanceof HTMLProgressElement)
     return element.position < 0 ? ' (busy) ' : ` (${Math.round(element.position * 100)}%) `
   return ''
@@ -96,9 +99,11 @@ function pictureOf(element: Element): string {
 class Walk {
   readonly #lines = new LineBuilder()
   readonly #stack: Level[] = []
+  readonly #page: ReadContext
   readonly #options: WalkOptions
 
-  constructor(root: Element, options: WalkOptions) {
+  constructor(page: ReadContext, root: Element, options: WalkOptions) {
+    this.#page = page
     this.#options = options
     const { from } = options
     const above = from && from !== root ? [...lineage(from)].filter((element) => element !== from) : []
@@ -133,14 +138,14 @@ class Walk {
 
   #push(element: Element, children: Iterator<Node, void>): void {
     const parent = this.#stack.at(-1)
-    observeShadowOf(element)
+    this.#page.activity.observeShadowOf(element)
     this.#stack.push({
       element,
       children,
       block: parent && (parent.oneLine || !isBlock(element)) ? parent.block : element,
       row: isSemanticRow(element) ? element : parent?.row,
       oneLine: parent?.oneLine || isOneLine(element),
-      mute: parent?.mute || repeatsAName(element),
+      mute: parent?.mute || repeatsAName(this.#page, element),
     })
   }
 
@@ -157,12 +162,12 @@ class Walk {
 
   #text(node: Text, level: Level): void {
     if (level.mute || (node.data.trim() && !drawsItsText(level.element))) return
-    const isLong =
-      node.data.length > TEXT_NODE_CHARS && foldSpace(node.data.slice(0, TEXT_NODE_CHARS * 10)).length > TEXT_NODE_CHARS
-    const data = printable(node.data.slice(0, TEXT_NODE_CHARS * 10))
+    const start = maskedData(this.#page, node).slice(0, TEXT_NODE_CHARS * 10)
+    const isLong = start.length > TEXT_NODE_CHARS && foldSpace(start).length > TEXT_NODE_CHARS
+    const data = printable(start)
     const pieces =
       data.includes('\n') && keepsLineBreaks(level.element) ? data.replace(/\n\s*\n/g, '\n') : data.replace(/\s+/g, ' ')
-    const text = isLong ? `${cut(pieces, TEXT_NODE_CHARS)}… (cut; use read)` : pieces
+    const text = isLong ? `${this.#page.redactor.cut(pieces, TEXT_NODE_CHARS)}… (cut; use read)` : pieces
     this.#lines.add(text, node, level)
   }
 
@@ -174,8 +179,8 @@ class Walk {
       return
     }
     if (standInFor(element)) return
-    const { window } = this.#options
-    if (window && !window.admits(element)) return
+    const { filter } = this.#options
+    if (filter && !filter.admits(element)) return
     if (tagOf(element) === 'br') {
       if (level.oneLine) this.#lines.space()
       else this.#lines.end()
@@ -187,7 +192,7 @@ class Walk {
     if (prefix) this.#lines.prefix(prefix)
     const isShown = styleOf(element).visibility === 'visible'
     if ((isShown && this.#showsAsAWhole(element, level)) || isOpaque(element)) this.#boundary(element, level)
-    else this.#push(element, window?.childrenOf(element) ?? drawnChildren(element))
+    else this.#push(element, filter?.childrenOf(element) ?? drawnChildren(element))
   }
 
   /** Adds the element's own part, if it has one. True if that stands for its content too. */
@@ -209,16 +214,16 @@ class Walk {
     if (order === 'ascending' || order === 'descending') add(`(${order}) `)
     const labelled = element instanceof HTMLLabelElement ? element.control : null
     if (labelled && standInFor(labelled) === element) add({ control: labelled, at: element })
-    if (!roleOf(element)) {
-      add(pictureOf(element))
+    if (!roleOf(this.#page, element)) {
+      add(pictureOf(this.#page, element))
       return false
     }
     if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
-    add({ control: element, at: element, open: !isPlain(element) })
-    return isPlain(element)
+    add({ control: element, at: element, open: !isPlain(this.#page, element) })
+    return isPlain(this.#page, element)
   }
 }
 
-export function outline(root: Element, options: WalkOptions = {}): Generator<Line, void> {
-  return new Walk(root, options).lines()
+export function outline(page: ReadContext, root: Element, options: WalkOptions = {}): Generator<Line, void> {
+  return new Walk(page, root, options).lines()
 }

@@ -1,37 +1,53 @@
-import { clip, foldSpace } from '../../../protocol/text.ts'
-import { closest, drawnNodes, hasMoreElementsThan, isWithin, printable } from '../dom/dom.ts'
+import { foldSpace } from '../../../protocol/text.ts'
+import { attribute, closest, drawnNodes, hasMoreElementsThan, isWithin, printable } from '../dom/dom.ts'
 import { isDrawn } from '../dom/visibility.ts'
-import { regionsMentioning } from '../locate/search.ts'
-import { factsOf } from '../semantics/controls.ts'
+import type { Call } from '../link/handlers.ts'
+import { regionsMentioning, SEARCHED_CHARS } from '../locate/search.ts'
+import { maskedData, shortText } from '../secrets/masked-text.ts'
+import { factsOf, safeValue } from '../semantics/controls.ts'
 import { rowOf } from '../semantics/rows.ts'
-import { controlsIn, type Line } from './lines.ts'
+import type { ReadContext } from './context.ts'
+import { addExcerptsAround, wantsExcerpt } from './excerpts.ts'
+import type { Line } from './lines.ts'
+import { controlsIn } from './lines.ts'
 import { outline } from './outline.ts'
 
 const ROW_LINES = 15
 const CONTEXT_CHARS = 150
 
-function wordsOf(line: Line): string {
+function wordsOf(page: ReadContext, line: Line): string {
   const words = line.parts.map((part) => {
     if (typeof part === 'string') return part === ' | ' ? ' ' : part
     if ('frame' in part) return ''
-    const { name, value = '' } = factsOf(part.control)
+    const { name, value = '' } = factsOf(page, part.control)
     const choice = part.control instanceof HTMLSelectElement ? part.control.selectedOptions[0]?.label : ''
-    return `${name}${value && ` ${value}`}${choice ? ` ${choice}` : ''}`
+    return `${name}${value && ` ${value}`}${choice ? ` ${page.redactor.redact(choice)}` : ''}`
   })
-  return foldSpace(words.join('')).toLowerCase()
+  return page.redactor.redactMixed(foldSpace(words.join('')))
 }
 
 /** A line shows only the start of a long text, so a match further in gets a line of its own. */
-function matchInCutText(line: Line, needle: string): Line | undefined {
+function matchInCutText(page: ReadContext, line: Line, needle: string): Line | undefined {
   if (!line.parts.some((part) => typeof part === 'string' && part.endsWith('use read)'))) return undefined
   for (const node of drawnNodes(line.block, (element) => element.contains(line.start))) {
-    const text = node instanceof Text ? foldSpace(node.data) : ''
+    const text = node instanceof Text ? foldSpace(maskedData(page, node)) : ''
     const at = text.toLowerCase().indexOf(needle)
     if (at < 0) continue
     const around = printable(text.slice(Math.max(0, at - CONTEXT_CHARS), at + CONTEXT_CHARS * 4))
-    return { ...line, parts: [`…${clip(around, CONTEXT_CHARS * 2 + needle.length)}`] }
+    return { ...line, parts: [`…${page.redactor.clip(around, CONTEXT_CHARS * 2 + needle.length)}`] }
   }
   return undefined
+}
+
+/** What a line was made from, before any cut. A block that is in `seen` already is not given again. */
+function uncutTexts(page: ReadContext, line: Line, seen: Set<Element>): string[] {
+  const block = seen.has(line.block) ? '' : shortText(page, line.block, SEARCHED_CHARS)
+  seen.add(line.block)
+  const ofControls = controlsIn(line).flatMap(({ control }) => [
+    safeValue(page, control, SEARCHED_CHARS) ?? '',
+    ...['aria-label', 'title', 'placeholder'].map((name) => attribute(control, name) ?? ''),
+  ])
+  return [wordsOf(page, line), block, ...ofControls]
 }
 
 /** The row, list item or repeated card that a line belongs to. */
@@ -45,16 +61,19 @@ function groupOf(lines: Line[], index: number): Element | undefined {
 }
 
 /** The lines of `root` that contain `query` in any letter case, each with the rest of its row. */
-export function* matchingLines(root: Element, query: string): Generator<Line, void> {
+export function* matchingLines(page: ReadContext, root: Element, query: string, call: Call): Generator<Line, void> {
   const needle = foldSpace(query.replaceAll(' | ', ' ')).toLowerCase()
-  for (const region of regionsMentioning(root, needle)) {
+  const excerpted = new Set<Element>()
+  for (const region of regionsMentioning(page, root, needle)) {
     if (!isDrawn(region)) continue
-    const lines = [...outline(region)]
+    const lines = [...outline(page, region)]
     let next = 0
     for (const [index, line] of lines.entries()) {
       if (index < next) continue
-      const match = wordsOf(line).includes(needle) ? line : matchInCutText(line, needle)
+      const match = wordsOf(page, line).toLowerCase().includes(needle) ? line : matchInCutText(page, line, needle)
       if (!match) continue
+      if (wantsExcerpt(call))
+        for (const text of uncutTexts(page, line, excerpted)) addExcerptsAround(call, text, needle)
       const group = groupOf(lines, index)
       const belongs = (at: number): boolean => {
         const other = lines[at]

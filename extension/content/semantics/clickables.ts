@@ -11,9 +11,10 @@ import {
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
-import { memo } from '../dom/memo.ts'
+import { memo, memoWith } from '../dom/memo.ts'
 import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
-import { type Listener, listenerOn } from '../settle/probe-link.ts'
+import type { ListenerKind } from '../link/probe-link.ts'
+import type { SemanticsContext } from './context.ts'
 import { labelledBy } from './names.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
@@ -77,14 +78,14 @@ const holdsLikeItems = memo((parent: Element): boolean => {
 })
 
 /** An item of a list whose one listener sits on the list, or a little above it. */
-function isDelegatedItem(element: Element): boolean {
+function isDelegatedItem(page: SemanticsContext, element: Element): boolean {
   let container = drawnParent(element)
   if (!container || !holdsLikeItems(container)) return false
   const isList = /^(ul|ol|tbody|tr)$/.test(tagOf(container))
   for (let depth = 0; container && container !== document.body && depth < DELEGATION_DEPTH; depth++) {
     if (declaredRole(container) || (depth > 0 && holdsLikeItems(container) && tagOf(container) !== 'tbody'))
       return false
-    if (listenerOn(container) === 'own' || ownCursor(container) === 'pointer') {
+    if (page.probe.listenerOn(container) === 'own' || ownCursor(container) === 'pointer') {
       return depth === 0 || (isList && (tagOf(container) === 'table' || !fillsThePage(container)))
     }
     container = drawnParent(container)
@@ -113,10 +114,10 @@ function isPartOfAControl(element: Element): boolean {
 }
 
 /** With no cursor to invite a click, a listener may only serve the controls inside, as a toolbar's does. */
-function isQuietlyClickable(element: Element, listener: Listener): boolean {
+function isQuietlyClickable(page: SemanticsContext, element: Element, listener: ListenerKind): boolean {
   if (fillsThePage(element) || (listener === 'none' && /^(pre|code)$/.test(tagOf(element)))) return false
   if (contentsOf(element, declaredRole).isLarge) return false
-  const { controls, hasOwnText } = contentsOf(element, roleOf)
+  const { controls, hasOwnText } = contentsOf(element, (inner) => roleOf(page, inner))
   if (controls === 0) return true
   const parent = drawnParent(element)
   const isRecord = isSemanticRow(element) || (parent !== null && holdsLikeItems(parent))
@@ -124,25 +125,27 @@ function isQuietlyClickable(element: Element, listener: Listener): boolean {
   return hasOwnText && (isRecord || controls < TOOLBAR_CONTROLS)
 }
 
-function scriptRole(element: Element): string | undefined {
+function scriptRole(page: SemanticsContext, element: Element): string | undefined {
   if (NEVER_A_CONTROL.test(tagOf(element)) || isFrame(element)) return undefined
   const cursor = ownCursor(element)
-  const listener = listenerOn(element)
+  const listener = page.probe.listenerOn(element)
   const isDraggable = attribute(element, 'draggable') === 'true' || DRAG_CURSORS.test(cursor ?? '')
   const isInviting = cursor === 'pointer' || isDraggable
   const isFocusable = Number(attribute(element, 'tabindex') ?? -1) >= 0
-  if (!isInviting && listener === 'none' && !isFocusable && !isDelegatedItem(element)) return undefined
+  if (!isInviting && listener === 'none' && !isFocusable && !isDelegatedItem(page, element)) return undefined
 
   if (CONTAINER_ROLES.test(ariaRole(element)) || !hasArea(element)) return undefined
   if (listener !== 'own' && isPartOfAControl(element)) return undefined
   const field = labelledBy(element)
   if (field && isVisible(field)) return undefined
   if (isDraggable) return isSpareResizer(element) ? undefined : 'draggable'
-  if (holdsLikeItems(element) && !isDelegatedItem(element)) return undefined
+  if (holdsLikeItems(element) && !isDelegatedItem(page, element)) return undefined
   const { controls, hasOwnText } = contentsOf(element, declaredRole)
   if (controls > 0 && (!hasOwnText || tagOf(element) === 'label')) return undefined
-  return isInviting || isQuietlyClickable(element, listener) ? 'clickable' : undefined
+  return isInviting || isQuietlyClickable(page, element, listener) ? 'clickable' : undefined
 }
 
 /** The role under which an element is offered to the agent, or undefined if it is not a control. */
-export const roleOf = memo((element: Element): string | undefined => declaredRole(element) ?? scriptRole(element))
+export const roleOf = memoWith(
+  (page: SemanticsContext, element: Element): string | undefined => declaredRole(element) ?? scriptRole(page, element),
+)

@@ -1,17 +1,19 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Control } from '../../../protocol/result.ts'
-import { clip, MASK, quote } from '../../../protocol/text.ts'
+import { MASK } from '../../../protocol/text.ts'
 import { attribute, closest, drawnParent, matches, tagOf } from '../dom/dom.ts'
-import { memo } from '../dom/memo.ts'
-import { editorText, shortText } from '../dom/text.ts'
+import { isFormField, labelsOf } from '../dom/fields.ts'
+import { memoWith } from '../dom/memo.ts'
+import { editorText } from '../dom/text.ts'
 import { hasArea, isVisible } from '../dom/visibility.ts'
+import { shortText } from '../secrets/masked-text.ts'
 import { roleOf } from './clickables.ts'
 import { codeEditorInput, codeEditorText, isCodeEditor } from './code-editors.ts'
-import { labelsOf, nameOf } from './names.ts'
-import { ariaRole, isEditor, isFormField, TOGGLE_ROLES } from './roles.ts'
-import { isSecret } from './secrets.ts'
+import type { SemanticsContext } from './context.ts'
+import { nameOf } from './names.ts'
+import { ariaRole, isEditor, TOGGLE_ROLES } from './roles.ts'
 
-export type Facts = Omit<Control, 'ref'>
+export type ControlFacts = Omit<Control, 'ref'>
 
 const SHOWN_VALUE_CHARS = 200
 
@@ -44,7 +46,7 @@ export function isDisabled(element: Element): boolean {
 }
 
 /** The value as it is, unmasked and uncut. */
-export function rawValue(element: Element): string | undefined {
+export function rawValue(page: SemanticsContext, element: Element): string | undefined {
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(', ')
   if (element instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(element.type))
     return undefined
@@ -55,14 +57,14 @@ export function rawValue(element: Element): string | undefined {
   const stated = attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow')
   return (
     stated ??
-    (/^(combobox|textbox|searchbox)$/.test(ariaRole(element)) ? shortText(element, SHOWN_VALUE_CHARS) : undefined)
+    (/^(combobox|textbox|searchbox)$/.test(ariaRole(element)) ? shortText(page, element, SHOWN_VALUE_CHARS) : undefined)
   )
 }
 
-export function safeValue(element: Element, most: number): string | undefined {
-  const value = rawValue(element)
-  if (isSecret(element)) return value && MASK
-  return value && clip(value, most)
+export function safeValue(page: SemanticsContext, element: Element, most: number): string | undefined {
+  const value = rawValue(page, element)
+  if (page.secrets.isSecret(element)) return value && MASK
+  return value && page.redactor.clip(value, most)
 }
 
 /** The visible label that a person clicks when the real checkbox, radio or file input is hidden. */
@@ -81,11 +83,11 @@ function isExpanded(element: Element): boolean | undefined {
 }
 
 /** Most menus and filters mark their current entry with a class alone. */
-function isCurrent(element: Element): boolean {
+function isCurrent(page: SemanticsContext, element: Element): boolean {
   const stated = attribute(element, 'aria-current')
   if (stated !== null) return stated !== 'false'
   return (
-    /^(link|tab|clickable)$/.test(roleOf(element) ?? '') &&
+    /^(link|tab|clickable)$/.test(roleOf(page, element) ?? '') &&
     matches(element, '.active, .selected, .is-active, .is-selected')
   )
 }
@@ -97,14 +99,17 @@ function isInvalid(element: Element): boolean {
   )
 }
 
-export const factsOf = memo((element: Element): Facts => {
+export const factsOf = memoWith((page: SemanticsContext, element: Element): ControlFacts => {
   return {
-    role: roleOf(element) ?? (ariaRole(element) || tagOf(element)),
-    name: nameOf(element),
-    value: safeValue(element, SHOWN_VALUE_CHARS),
-    href: element instanceof HTMLAnchorElement && element.href ? clip(element.href, LIMITS.urlChars) : undefined,
+    role: roleOf(page, element) ?? (ariaRole(element) || tagOf(element)),
+    name: nameOf(page, element),
+    value: safeValue(page, element, SHOWN_VALUE_CHARS),
+    href:
+      element instanceof HTMLAnchorElement && element.href
+        ? page.redactor.clip(element.href, LIMITS.urlChars)
+        : undefined,
     checked: isChecked(element),
-    selected: flag(element, 'aria-selected') ?? (isCurrent(element) || undefined),
+    selected: flag(element, 'aria-selected') ?? (isCurrent(page, element) || undefined),
     expanded: isExpanded(element),
     disabled: isDisabled(element) || undefined,
     invalid: isInvalid(element) || undefined,
@@ -112,11 +117,11 @@ export const factsOf = memo((element: Element): Facts => {
 })
 
 /** An element in a message, such as `button «Save»` or `«div#wall» «We use cookies»`. */
-export function mention(element: Element): string {
-  const role = roleOf(element)
-  if (role) return `${role} ${quote(nameOf(element))}`
+export function mention(page: SemanticsContext, element: Element): string {
+  const role = roleOf(page, element)
+  if (role) return `${role} ${page.redactor.quote(nameOf(page, element))}`
   const id = attribute(element, 'id')
   const firstClass = attribute(element, 'class')?.trim().split(/\s/)[0]
-  const text = attribute(element, 'aria-label') ?? shortText(element, 80)
-  return quote(`${tagOf(element)}${id ? `#${id}` : firstClass ? `.${firstClass}` : ''} ${text}`)
+  const text = attribute(element, 'aria-label') ?? shortText(page, element, 80)
+  return page.redactor.quote(`${tagOf(element)}${id ? `#${id}` : firstClass ? `.${firstClass}` : ''} ${text}`)
 }

@@ -7,13 +7,14 @@ import {
   hasMoreElementsThan,
   nextSibling,
   previousSibling,
-  rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
-import { shortText } from '../dom/text.ts'
+import { isFormField } from '../dom/fields.ts'
 import { hidesItself } from '../dom/visibility.ts'
-import { declaredRole, FIELD_ROLES, isFormField, TOGGLE_ROLES } from './roles.ts'
+import { maskedContent, maskedData, shortText } from '../secrets/masked-text.ts'
+import type { SemanticsContext } from './context.ts'
+import { declaredRole, FIELD_ROLES, TOGGLE_ROLES } from './roles.ts'
 
 // Names for controls whose markup gives none.
 
@@ -31,17 +32,22 @@ const ICON_STYLE =
 /** A library's namespace, as in `tc-edit` or `red-ui-port`, says nothing of the control. */
 const NAMESPACE = /^(?:(?:[a-z]{2,3}-)?ui|(?!go|up|to|no|on|in|my)[a-z]{2})-(?=[a-z]{3})/
 
-function classWords(name: string): string {
-  return words(name.replace(NAMESPACE, ''))
+function classWords(page: SemanticsContext, name: string): string {
+  return words(page, page.redactor.redact(name).replace(NAMESPACE, ''))
 }
 
-function words(identifier: string): string {
-  return foldSpace(identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_[\].]+/g, ' ')).toLowerCase()
+function words(page: SemanticsContext, identifier: string): string {
+  return foldSpace(
+    page.redactor
+      .redact(identifier)
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .replace(/[-_[\].]+/g, ' '),
+  ).toLowerCase()
 }
 
-function fileStem(url: string | null): string {
+function fileStem(page: SemanticsContext, url: string | null): string {
   return url && !url.startsWith('data:')
-    ? (/([\w-]+?)(\.\w+)*$/.exec(url.slice(-200).replace(/\?.*/, ''))?.[1] ?? '')
+    ? (/([\w-]+?)(\.\w+)*$/.exec(page.redactor.redact(url).slice(-200).replace(/\?.*/, ''))?.[1] ?? '')
     : ''
 }
 
@@ -51,27 +57,27 @@ function namedByClass(element: Element, pattern: RegExp): string | undefined {
 }
 
 /** What the element's own markup says that it depicts, if it is an icon. */
-export function ownIconName(element: Element): string {
+export function ownIconName(page: SemanticsContext, element: Element): string {
   const tag = tagOf(element)
   const name =
     attribute(element, 'data-icon') ||
     namedByClass(element, ICON_CLASS) ||
-    (tag === 'use' && fileStem(attribute(element, 'href') ?? attribute(element, 'xlink:href'))) ||
-    (tag === 'img' && fileStem(attribute(element, 'src'))) ||
+    (tag === 'use' && fileStem(page, attribute(element, 'href') ?? attribute(element, 'xlink:href'))) ||
+    (tag === 'img' && fileStem(page, attribute(element, 'src'))) ||
     (tag.endsWith('-icon') && (attribute(element, 'name') ?? attribute(element, 'icon')))
-  return name ? words(name) : ''
+  return name ? words(page, name) : ''
 }
 
-export function iconName(element: Element): string {
+export function iconName(page: SemanticsContext, element: Element): string {
   const parts = hasMoreElementsThan(element, 12) ? [element] : [element, ...descendants(element, '*')]
   return (
-    parts.map(ownIconName).find(Boolean) ??
-    words(parts.map((part) => namedByClass(part, ICON_SUFFIX)).find(Boolean) ?? '')
+    parts.map((part) => ownIconName(page, part)).find(Boolean) ??
+    words(page, parts.map((part) => namedByClass(part, ICON_SUFFIX)).find(Boolean) ?? '')
   )
 }
 
 /** The nearest short text on one side, unless another control stands in between. */
-function textBeside(element: Element, step: (node: Node) => Node | null): string {
+function textBeside(page: SemanticsContext, element: Element, step: (node: Node) => Node | null): string {
   let from: Element | null = element
   for (let level = 0; from && from !== document.body && level < 5; level++, from = drawnParent(from)) {
     for (let node = step(from); node; node = step(node)) {
@@ -80,7 +86,11 @@ function textBeside(element: Element, step: (node: Node) => Node | null): string
       if (node instanceof HTMLLabelElement && node.control && node.control !== element) return ''
       if (node instanceof HTMLHeadingElement && level > 0) return ''
       const text =
-        node instanceof Element ? shortText(node, LABEL_CHARS) : node instanceof Text ? foldSpace(node.data) : ''
+        node instanceof Element
+          ? shortText(page, node, LABEL_CHARS)
+          : node instanceof Text
+            ? foldSpace(maskedData(page, node))
+            : ''
       // A picker draws its current choice or placeholder beside its input.
       if (node instanceof Element && /value|placeholder/i.test(attribute(node, 'class') ?? '')) continue
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= LABEL_CHARS ? text.replace(/\s*:$/, '') : ''
@@ -90,10 +100,10 @@ function textBeside(element: Element, step: (node: Node) => Node | null): string
   return ''
 }
 
-function columnHeader(element: Element): string {
+function columnHeader(page: SemanticsContext, element: Element): string {
   const cell = element.closest('td')
   const header = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex]
-  return header && tagOf(header) === 'th' ? shortText(header, LABEL_CHARS) : ''
+  return header && tagOf(header) === 'th' ? shortText(page, header, LABEL_CHARS) : ''
 }
 
 function drawnByCss(element: Element): string {
@@ -103,7 +113,7 @@ function drawnByCss(element: Element): string {
   return content.find((text) => text && /[\p{L}\p{N}]/u.test(text)) ?? ''
 }
 
-function identifier(element: Element): string {
+function identifier(page: SemanticsContext, element: Element): string {
   const id = ['name', 'data-action', 'data-testid', 'id']
     .map((name) => attribute(element, name))
     .find((text) => text && !/\d{3}|:/.test(text))
@@ -112,36 +122,36 @@ function identifier(element: Element): string {
     .filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token) && !MEANINGLESS_CLASS.test(token))
   const image = /url\("?([^")]+)/.exec(styleOf(element).backgroundImage)?.[1] ?? null
   const ownClass = classes.length <= 3 && classes.at(-1)
-  return id || !ownClass ? words(id || fileStem(image)) : classWords(ownClass)
+  return id || !ownClass ? words(page, id || fileStem(page, image)) : classWords(page, ownClass)
 }
 
 /** `hint` is a placeholder or tooltip, if there is one. */
-export function guessName(element: Element, hint: string): string {
+export function guessName(page: SemanticsContext, element: Element, hint: string): string {
   const role = declaredRole(element) ?? ''
   if (TOGGLE_ROLES.has(role)) {
     return (
       hint ||
-      textBeside(element, nextSibling) ||
-      textBeside(element, previousSibling) ||
-      columnHeader(element) ||
-      identifier(element)
+      textBeside(page, element, nextSibling) ||
+      textBeside(page, element, previousSibling) ||
+      columnHeader(page, element) ||
+      identifier(page, element)
     )
   }
   if (FIELD_ROLES.has(role) || (isFormField(element) && role !== 'button')) {
-    const beside = columnHeader(element) || textBeside(element, previousSibling)
+    const beside = columnHeader(page, element) || textBeside(page, element, previousSibling)
     const isPlainLabel =
       beside && beside.length <= 30 && !(element.previousElementSibling instanceof HTMLHeadingElement)
     if (isPlainLabel && hint && hint !== beside) return `${beside} (${hint})`
-    return hint || beside || identifier(element)
+    return hint || beside || identifier(page, element)
   }
   if (/-resize$/.test(styleOf(element).cursor) && /resiz/i.test(attribute(element, 'class') ?? ''))
     return hint || 'resize'
-  if (role === 'canvas') return hint || identifier(element)
+  if (role === 'canvas') return hint || identifier(page, element)
   return (
     hint ||
-    foldSpace(rawText(element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') ||
-    iconName(element) ||
+    foldSpace(maskedContent(page, element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') ||
+    iconName(page, element) ||
     drawnByCss(element) ||
-    identifier(element)
+    identifier(page, element)
   )
 }

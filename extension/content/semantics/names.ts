@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../protocol/limits.ts'
-import { clip, foldSpace } from '../../../protocol/text.ts'
+import { foldSpace } from '../../../protocol/text.ts'
 import {
   attribute,
   descendants,
@@ -11,36 +11,17 @@ import {
   rootOf,
   styleOf,
   tagOf,
-  withTags,
 } from '../dom/dom.ts'
-import { memo } from '../dom/memo.ts'
+import { isFormField, labelsOf, referenced } from '../dom/fields.ts'
+import { memo, memoWith } from '../dom/memo.ts'
 import { isBlock, isOpaque } from '../dom/text.ts'
 import { isVisible } from '../dom/visibility.ts'
+import { maskedData } from '../secrets/masked-text.ts'
+import type { SemanticsContext } from './context.ts'
 import { guessName, iconName } from './guessed-names.ts'
-import { declaredRole, FIELD_ROLES, isFormField } from './roles.ts'
+import { declaredRole, FIELD_ROLES } from './roles.ts'
 
 const NAME_DEPTH = 20
-
-const labelsIn = memo((root: Document | ShadowRoot): Map<Element, HTMLLabelElement[]> => {
-  // One pass for the whole tree: each input's own `labels` walks the document again.
-  const labels = new Map<Element, HTMLLabelElement[]>()
-  for (const label of root === document ? withTags('label') : descendants(root, 'label')) {
-    if (!(label instanceof HTMLLabelElement)) continue
-    const control = label.control
-    if (control) labels.set(control, [...(labels.get(control) ?? []), label])
-  }
-  return labels
-})
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  return isFormField(element) || tagOf(element) === 'button' ? (labelsIn(rootOf(element)).get(element) ?? []) : []
-}
-
-/** The elements that an attribute such as aria-labelledby names by ID. */
-export function referenced(element: Element, name: string): Element[] {
-  const ids = attribute(element, name)?.split(/\s+/) ?? []
-  return ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])
-}
 
 const ariaLabelsIn = memo((root: Document | ShadowRoot): Map<Element, Element[]> => {
   const fieldsByLabel = new Map<Element, Element[]>()
@@ -67,24 +48,32 @@ function ownLabel(element: Element): string {
 }
 
 /** The words in an element, screen-reader text and image descriptions included, but never a field's value. */
-export function contentName(element: Element, skip?: (inner: Element) => boolean, depth: number = NAME_DEPTH): string {
+export function contentName(
+  page: SemanticsContext,
+  element: Element,
+  skip?: (inner: Element) => boolean,
+  depth: number = NAME_DEPTH,
+): string {
   let text = ''
   for (const node of drawnChildren(element)) {
     if (text.length > LIMITS.nameChars * 4) break
-    if (node instanceof Text) text += node.data.slice(0, LIMITS.nameChars * 20).replace(/\s+/g, ' ')
+    if (node instanceof Text)
+      text += maskedData(page, node)
+        .slice(0, LIMITS.nameChars * 20)
+        .replace(/\s+/g, ' ')
     if (!(node instanceof Element) || depth === 0 || isOpaque(node) || isFormField(node) || skip?.(node)) continue
     const { display, visibility } = styleOf(node)
     if (display === 'none' || visibility === 'hidden' || /^(style|script|title|desc)$/.test(tagOf(node))) continue
     if (attribute(node, 'aria-hidden') === 'true') continue
     const label = ownLabel(node)
-    const inner = label || contentName(node, skip, depth - 1)
+    const inner = label || contentName(page, node, skip, depth - 1)
     text += label || isBlock(node) || tagOf(node) === 'br' ? ` ${inner} ` : inner
   }
   return text
 }
 
-function tidy(text: string | null | undefined): string {
-  return clip(foldSpace(printable(text ?? '')), LIMITS.nameChars)
+function tidy(page: SemanticsContext, text: string | null | undefined): string {
+  return page.redactor.clip(foldSpace(printable(text ?? '')), LIMITS.nameChars)
 }
 
 /** An icon font's glyph, or a lone symbol, tells a model less than a title does. */
@@ -102,49 +91,54 @@ function takesNameFromContent(element: Element): boolean {
 }
 
 /** The name that the markup gives, following the accessible-name rules. */
-export const declaredName = memo((element: Element): string => {
+export const declaredName = memoWith((page: SemanticsContext, element: Element): string => {
   const fromLabels = (labels: Element[]): string =>
-    labels.map((label) => ownLabel(label) || contentName(label, (inner) => inner === element)).join(' ')
+    labels.map((label) => ownLabel(label) || contentName(page, label, (inner) => inner === element)).join(' ')
   const isNested = (inner: Element): boolean =>
     declaredRole(inner) !== undefined || /^(group|menu)$/.test(attribute(inner, 'role') ?? '')
   return (
-    tidy(fromLabels(referenced(element, 'aria-labelledby'))) ||
-    tidy(ownLabel(element)) ||
-    tidy(fromLabels(labelsOf(element))) ||
-    tidy(buttonValue(element)) ||
-    (takesNameFromContent(element) ? tidy(contentName(element, isNested)) || tidy(contentName(element)) : '')
+    tidy(page, fromLabels(referenced(element, 'aria-labelledby'))) ||
+    tidy(page, ownLabel(element)) ||
+    tidy(page, fromLabels(labelsOf(element))) ||
+    tidy(page, buttonValue(element)) ||
+    (takesNameFromContent(element)
+      ? tidy(page, contentName(page, element, isNested)) || tidy(page, contentName(page, element))
+      : '')
   )
 })
 
 /** A web component keeps its label on the host, and the real control inside. */
-function hostHint(element: Element): string {
+function hostHint(page: SemanticsContext, element: Element): string {
   const root = rootOf(element)
   if (!(root instanceof ShadowRoot)) return ''
-  return tidy(attribute(root.host, 'aria-label') ?? attribute(root.host, 'label') ?? attribute(root.host, 'title'))
+  return tidy(
+    page,
+    attribute(root.host, 'aria-label') ?? attribute(root.host, 'label') ?? attribute(root.host, 'title'),
+  )
 }
 
-function tooltip(element: Element): string {
+function tooltip(page: SemanticsContext, element: Element): string {
   for (const name of ['title', 'data-tooltip', 'data-original-title', 'data-bs-original-title', 'data-title']) {
-    const text = tidy(attribute(element, name))
+    const text = tidy(page, attribute(element, name))
     if (text) return text
   }
   const titled = hasMoreElementsThan(element, 10) ? undefined : descendants(element, '[title]')[0]
   const parent = drawnParent(element)
   const wrapper = parent?.childElementCount === 1 ? parent : undefined
-  return tidy(titled ? attribute(titled, 'title') : wrapper && attribute(wrapper, 'title'))
+  return tidy(page, titled ? attribute(titled, 'title') : wrapper && attribute(wrapper, 'title'))
 }
 
 /** The best name there is. */
-export const nameOf = memo((element: Element): string => {
-  const declared = declaredName(element)
+export const nameOf = memoWith((page: SemanticsContext, element: Element): string => {
+  const declared = declaredName(page, element)
   // A bare number beside an icon is a badge: it counts whatever the icon shows.
-  if (/^\d+\+?$/.test(declared)) return tidy(`${iconName(element)} ${declared}`)
+  if (/^\d+\+?$/.test(declared)) return tidy(page, `${iconName(page, element)} ${declared}`)
   if (isWordy(declared)) return declared
   const placeholder =
     attribute(element, 'placeholder') ??
     attribute(element, 'aria-placeholder') ??
     attribute(element, 'data-placeholder')
-  const hint = tooltip(element) || hostHint(element)
+  const hint = tooltip(page, element) || hostHint(page, element)
   if (declared) return hint ? `${declared} ${hint}` : declared
-  return tidy(guessName(element, tidy(placeholder) || hint))
+  return tidy(page, guessName(page, element, tidy(page, placeholder) || hint))
 })

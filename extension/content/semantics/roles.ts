@@ -51,14 +51,6 @@ export function isEditor(element: Element): element is HTMLElement {
   return element === document.body || parentElement(element)?.isContentEditable !== true
 }
 
-export function isFormField(element: Element): element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement {
-  return (
-    element instanceof HTMLInputElement ||
-    element instanceof HTMLTextAreaElement ||
-    element instanceof HTMLSelectElement
-  )
-}
-
 /** The role that markup gives a control. Undefined for everything else, script-only clickables included. */
 export const declaredRole = memo((element: Element): string | undefined => {
   const aria = ariaRole(element)

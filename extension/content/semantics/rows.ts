@@ -13,8 +13,9 @@ import {
   rawText,
   tagOf,
 } from '../dom/dom.ts'
+import { isFormField } from '../dom/fields.ts'
 import { memo } from '../dom/memo.ts'
-import { ariaRole, declaredRole, isFormField } from './roles.ts'
+import { ariaRole, declaredRole } from './roles.ts'
 
 // Finds the record that a control belongs to: a table row, a list item, or one of several like cards.
 
@@ -51,14 +52,14 @@ export const rowOf = memo((element: Element): Element | undefined => {
   for (const block of lineage(element)) {
     if (++depth > ROW_DEPTH || block === document.body) return undefined
     if (block === element) continue
-    const isRow = isSemanticRow(block) || keyOf(block) !== '' || repeatsControl(block, element)
+    const isRow = isSemanticRow(block) || rowKeyOf(block) !== '' || repeatsControl(block, element)
     if (isRow && (cellsOf(block).length > 0 || leadingField(block, element)))
       return hasMoreElementsThan(block, 300) ? undefined : block
   }
   return undefined
 })
 
-export function keyOf(row: Element): string {
+export function rowKeyOf(row: Element): string {
   return KEY_ATTRIBUTES.map((name) => attribute(row, name) ?? '').join('')
 }
 

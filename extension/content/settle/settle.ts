@@ -1,76 +1,93 @@
 import type { PageAnswer, PageParams, Shortcut } from '../../../protocol/page-api.ts'
-import { isDoneBeforeFrame, isDoneSinceClick, noteFrameRequest, noteTimer, untilQuiet } from './activity.ts'
-import { onProbe } from './probe-link.ts'
+import type { Scope } from '../dom/scope.ts'
+import type { ProbeLink } from '../link/probe-link.ts'
+import type { Activity, Reaction } from './activity.ts'
+import { nextFrame } from './next-frame.ts'
+import type { Responses } from './responses.ts'
 
-// The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
-
-/** The page never hears of an answer whose body it does not read, so waiting for that needs a limit. */
-const HANDOVER_MS = 60
-const REMEMBERED = 200
-const SHORTCUTS: Record<Shortcut, () => Promise<boolean>> = { unseen: isDoneBeforeFrame, clicked: isDoneSinceClick }
-
-/** The addresses from which the page has had a whole answer. */
-const answered = new Set<string>()
-let beacons: string[] = []
-let requests: string[] = []
-let onAnswer: (() => void) | undefined
-
-function noteAnswers(entries: PerformanceEntry[]): void {
-  if (answered.size > REMEMBERED) answered.clear()
-  for (const { name } of entries) answered.add(name)
-  onAnswer?.()
+export type SettleContext = {
+  readonly scope: Scope
+  readonly probe: ProbeLink
+  readonly activity: Activity
+  readonly responses: Responses
 }
 
-const observer = new PerformanceObserver((list) => noteAnswers(list.getEntries()))
+const SHORT_TIMER_MS = 100
 
-export function forgetAnswers(): void {
-  observer.takeRecords()
-  answered.clear()
-  requests = []
+/** Hears from the probe what the page's input handlers have put off until later. */
+export function watchDeferredWork({ probe, activity }: SettleContext): void {
+  probe.on('timer', (detail) => {
+    const [{ reaction }, delayMs] = [activity, Number(detail)]
+    // A short timer is part of the page's answer.
+    if (reaction && delayMs <= SHORT_TIMER_MS)
+      reaction.timersDueAt = Math.max(reaction.timersDueAt, performance.now() + delayMs)
+  })
+  probe.on('frame', () => {
+    // A handler that asks for a frame often asks for another from there, to run after the next paint.
+    if (activity.reaction) activity.reaction.framesDue = 2
+  })
 }
 
-/** The latest addresses, with one more as the browser will request it. */
-function withAddress(urls: string[], address: string): string[] {
-  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : undefined
-  return url && /^https?:$/.test(url.protocol) ? [...urls.slice(-20), url.href] : urls
+/** Chrome draws straight after a click, which is sooner than the worker can ask. So that frame is watched from here. */
+export function watchFrameAfterClick({ scope, activity }: SettleContext): void {
+  const frame: Reaction['frameAfterClick'] = {}
+  if (activity.reaction) activity.reaction.frameAfterClick = frame
+  requestAnimationFrame(() => {
+    const count = activity.reaction?.count
+    scope.defer(() => {
+      frame.countBefore = count
+    })
+  })
 }
 
-export function watchAnswers(): void {
-  observer.observe({ type: 'resource' })
-  onProbe('beacon', (url) => {
-    beacons = withAddress(beacons, url)
+/** Whether the page has run its queued tasks, put nothing off, and reacted exactly `count` times. */
+async function isDoneAt({ probe, activity }: SettleContext, count: number): Promise<boolean> {
+  if (activity.reaction?.count !== count) return false
+  await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()])
+  const { reaction } = activity
+  if (!probe.hasDeferredNothing() || reaction?.count !== count || activity.hasShortTransition(reaction.startedAt))
+    return false
+  reaction.until = 0
+  return true
+}
+
+/** Whether the page has nothing left to do in the next frame but draw. */
+async function mayTake(page: SettleContext, shortcut: Shortcut): Promise<boolean> {
+  if (shortcut === 'unseen') return isDoneAt(page, 0)
+  // The page must have answered the click at once, and been still since. One that has not answered may be about to.
+  const { reaction, movedAt } = page.activity
+  const count = reaction?.frameAfterClick?.countBefore
+  return reaction !== undefined && !!count && movedAt < reaction.startedAt && isDoneAt(page, count)
+}
+
+/** Waits for the first frame in which nothing that the action set off has moved. False if `withinMs` ran out first. */
+async function untilQuiet({ scope, activity }: SettleContext, withinMs: number, afterLoad: boolean): Promise<boolean> {
+  const limit = performance.now() + withinMs
+  // What moves on a page that has just loaded is its own animation, and is noted as such.
+  if (afterLoad) activity.reaction = undefined
+  const { reaction } = activity
+  if (!reaction) {
+    await nextFrame()
     return true
-  })
-  onProbe('request', (url) => {
-    requests = withAddress(requests, url)
-    return true
-  })
-  onProbe('frame', () => {
-    noteFrameRequest()
-    return true
-  })
-  onProbe('timer', (delayMs) => {
-    noteTimer(Number(delayMs))
-    return true
-  })
+  }
+  reaction.until = Infinity
+  let isQuiet = false
+  do {
+    const before = reaction.count
+    const timersAreDue = performance.now() >= reaction.timersDueAt
+    await nextFrame()
+    const framesAreOver = --reaction.framesDue <= 0
+    isQuiet =
+      timersAreDue && framesAreOver && reaction.count === before && !activity.hasShortTransition(reaction.startedAt)
+  } while (!isQuiet && performance.now() < limit && !scope.signal.aborted)
+  reaction.until = 0
+  return isQuiet
 }
 
-async function untilHandedOver(urls: string[]): Promise<void> {
-  noteAnswers(observer.takeRecords())
-  await new Promise<void>((resolve) => {
-    setTimeout(resolve, HANDOVER_MS)
-    onAnswer = () => urls.every((url) => answered.has(url)) && resolve()
-    onAnswer()
-  })
-  onAnswer = undefined
-  for (const url of urls) answered.delete(url)
-  // Reading a body takes the page a few more tasks.
-  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: HANDOVER_MS / 4 }))
-}
-
-export async function settle(params: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
+export async function settle(page: SettleContext, params: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
   const { withinMs, afterLoad, ended = [], shortcut } = params
-  if (ended.length > 0) await untilHandedOver(ended)
-  const isQuiet = (shortcut !== undefined && (await SHORTCUTS[shortcut]())) || (await untilQuiet(withinMs, afterLoad))
-  return { isQuiet, beacons: beacons.splice(0), requests: requests.splice(0) }
+  if (ended.length > 0) await page.responses.untilHandedOver(ended)
+  const isQuiet =
+    (shortcut !== undefined && (await mayTake(page, shortcut))) || (await untilQuiet(page, withinMs, afterLoad))
+  return { isQuiet, ...page.responses.takeSent() }
 }

@@ -1,34 +1,31 @@
 import { ToolError } from '../../../../protocol/errors.ts'
 import type { PageAnswer, PageParams } from '../../../../protocol/page-api.ts'
 import { activeElement, attribute, isWithin } from '../../dom/dom.ts'
+import { referenced } from '../../dom/fields.ts'
 import { isTextInput } from '../../input/focus.ts'
-import { held, hold, lastHeld, requireEnabled } from '../../locate/held.ts'
+import { requireEnabled } from '../../input/target.ts'
 import { mention } from '../../semantics/controls.ts'
-import { referenced } from '../../semantics/names.ts'
+import type { Choosing, FormsContext } from '../context.ts'
 import { replaceText } from '../text-edit.ts'
 import { isMarked, labelOf, listed, optionsIn, pick } from './options.ts'
-import { displayText, removerOf, type Shown, shownChoices, widgetAround } from './picker-display.ts'
+import type { ShownChoice } from './picker-display.ts'
+import { displayText, removerOf, shownChoices, widgetAround } from './picker-display.ts'
 import { pickerFor } from './picker-finding.ts'
-import { listOf, noteListsOnScreen, scrollList } from './picker-list.ts'
+import { listOf, otherLists, scrollList } from './picker-list.ts'
 
 // The steps of `select` on an ARIA picker. The worker strings them together with real clicks and keys.
 
-type Choosing = {
-  widget: Element
-  focusBefore: Element | undefined
-  /** What the search field held before we typed in it. */
-  textBefore?: string
-  /** The marked options of a multiple choice, as last seen. A shut list may show only "3 selected". */
-  marked: string[]
-}
-
-let choosing: Choosing | undefined
-
-function current(): Choosing & { picker: Element; list: Element | undefined } {
-  const picker = lastHeld()
-  choosing ??= { widget: picker, focusBefore: undefined, marked: [] }
-  const list = listOf(picker, choosing.widget)
-  if (list === picker || isMultiple(list)) choosing.marked = list ? optionsIn(list).filter(isMarked).map(labelOf) : []
+function current(page: FormsContext): Choosing & { picker: Element; list: Element | undefined } {
+  const picker = page.action.lastHeld()
+  page.choosing ??= { widget: picker, focusBefore: undefined, listsBefore: new Set(), marked: [] }
+  const { choosing } = page
+  const list = listOf(picker, choosing)
+  if (list === picker || isMultiple(list))
+    choosing.marked = list
+      ? optionsIn(list)
+          .filter(isMarked)
+          .map((option) => labelOf(page, option))
+      : []
   return { ...choosing, picker, list }
 }
 
@@ -36,45 +33,49 @@ function isMultiple(list: Element | undefined): boolean {
   return list !== undefined && attribute(list, 'aria-multiselectable') === 'true'
 }
 
-export function planChoice(): PageAnswer<'planChoice'> {
-  const picker = pickerFor(held())
+export function planChoice(page: FormsContext): PageAnswer<'planChoice'> {
+  const picker = pickerFor(page.action.held())
   if (!picker) {
-    const first = isTextInput(held()) ? 'Fill it' : 'Click it'
+    const first = isTextInput(page.action.held()) ? 'Fill it' : 'Click it'
     throw new ToolError(
       'NOT_EDITABLE',
-      `The ${mention(held())} is not a select, combobox or listbox. ${first}, then click the choice that appears.`,
+      `The ${mention(page, page.action.held())} is not a select, combobox or listbox. ${first}, then click the choice that appears.`,
     )
   }
-  requireEnabled(picker)
-  hold('target', picker)
+  requireEnabled(page, picker)
+  page.action.hold('target', picker)
   if (picker instanceof HTMLSelectElement) return { native: true, multiple: picker.multiple }
-  choosing = { widget: widgetAround(picker), focusBefore: activeElement(), marked: [] }
-  noteListsOnScreen(picker)
+  page.choosing = {
+    widget: widgetAround(picker),
+    focusBefore: activeElement(),
+    listsBefore: otherLists(picker),
+    marked: [],
+  }
   return { native: false, multiple: false }
 }
 
 /** The picker's own input, or one that it has put the focus in on opening. */
-function searchField(): HTMLInputElement | HTMLTextAreaElement | undefined {
-  const { picker, widget, focusBefore } = current()
+function searchField(page: FormsContext): HTMLInputElement | HTMLTextAreaElement | undefined {
+  const { picker, widget, focusBefore } = current(page)
   const focus = activeElement()
   const field = isTextInput(picker) ? picker : focus
   if (!field || !isTextInput(field) || field.readOnly) return undefined
   return field !== focusBefore || isWithin(field, widget) ? field : undefined
 }
 
-function chosen(labels: string[]): Shown[] {
-  const { picker, widget, list, marked } = current()
-  const shown = list === picker ? [] : shownChoices(picker, widget, list, labels)
+function chosen(page: FormsContext, labels: string[]): ShownChoice[] {
+  const { picker, widget, list, marked } = current(page)
+  const shown = list === picker ? [] : shownChoices(page, picker, widget, list, labels)
   return shown.length > 0 ? shown : marked.map((label) => ({ label, element: picker }))
 }
 
 /** Many lists also mark the option that is merely highlighted. */
-function isChosen(option: Element): boolean {
-  const { picker, widget, list, marked } = current()
+function isChosen(page: FormsContext, option: Element): boolean {
+  const { picker, widget, list, marked } = current(page)
   if (list === picker) return isMarked(option)
-  const label = labelOf(option)
-  const isTyped = searchField()?.value === label
-  if (!isTyped && shownChoices(picker, widget, list, [label]).length > 0) return true
+  const label = labelOf(page, option)
+  const isTyped = searchField(page)?.value === label
+  if (!isTyped && shownChoices(page, picker, widget, list, [label]).length > 0) return true
   if (!isMultiple(list) || !isMarked(option)) return false
   const owners = [picker, activeElement() ?? picker]
   const isHighlighted =
@@ -83,54 +84,64 @@ function isChosen(option: Element): boolean {
   return marked.length > 1 || !isHighlighted
 }
 
-export function findOption({ value }: PageParams<'findOption'>): PageAnswer<'findOption'> {
-  const { picker, widget, list } = current()
+export function findOption(page: FormsContext, { value }: PageParams<'findOption'>): PageAnswer<'findOption'> {
+  const { picker, widget, list } = current(page)
   const options = list ? optionsIn(list) : []
-  const option = pick(options, value)
-  if (option) hold('other', option)
-  const field = searchField()
+  const option = pick(page, options, value)
+  if (option) page.action.hold('other', option)
+  const field = searchField(page)
   return {
     open: list !== undefined,
     multiple: isMultiple(list),
     searchable: field !== undefined,
-    isShown: list !== picker && field?.value !== value && shownChoices(picker, widget, list, [value]).length > 0,
-    options: listed(options),
-    match: option && { label: labelOf(option), selected: isChosen(option) },
+    isShown: list !== picker && field?.value !== value && shownChoices(page, picker, widget, list, [value]).length > 0,
+    options: listed(page, options),
+    match: option && { label: labelOf(page, option), selected: isChosen(page, option) },
   }
 }
 
-export function findLeftover({ labels, tried }: PageParams<'findLeftover'>): PageAnswer<'findLeftover'> {
-  const shown = chosen(labels)
+export function findLeftover(
+  page: FormsContext,
+  { labels, tried }: PageParams<'findLeftover'>,
+): PageAnswer<'findLeftover'> {
+  const shown = chosen(page, labels)
   const leftover = shown.find(({ label }) => !labels.includes(label) && !tried.includes(label))
   if (!leftover) return {}
   const others = shown.filter((other) => other !== leftover)
-  const remover = removerOf(leftover, lastHeld(), others)
-  if (remover) hold('other', remover)
+  const remover = removerOf(page, leftover, page.action.lastHeld(), others)
+  if (remover) page.action.hold('other', remover)
   return { label: leftover.label, hasRemover: remover !== undefined }
 }
 
-export function searchOptions({ text }: PageParams<'searchOptions'>): void {
-  const field = searchField()
+export function searchOptions(page: FormsContext, { text }: PageParams<'searchOptions'>): void {
+  const field = searchField(page)
+  const { choosing } = page
   if (!field || !choosing) return
   choosing.textBefore ??= field.value
   // Emptying the field would clear the choice that it showed.
   replaceText(field, text ?? choosing.textBefore)
 }
 
-export function scrollOptions({ fromTop }: PageParams<'scrollOptions'>): boolean {
-  const { list } = current()
+export function scrollOptions(page: FormsContext, { fromTop }: PageParams<'scrollOptions'>): boolean {
+  const { list } = current(page)
   return list !== undefined && scrollList(list, fromTop)
 }
 
-export function readChoice({ labels, multiple }: PageParams<'readChoice'>): PageAnswer<'readChoice'> {
-  const select = lastHeld()
+export function readChoice(
+  page: FormsContext,
+  { labels, multiple }: PageParams<'readChoice'>,
+): PageAnswer<'readChoice'> {
+  const select = page.action.lastHeld()
   if (select instanceof HTMLSelectElement) {
-    return { actual: [...select.selectedOptions].map((option) => option.value), removed: !select.isConnected }
+    return {
+      actual: [...select.selectedOptions].map((option) => page.redactor.redact(option.value)),
+      removed: !select.isConnected,
+    }
   }
-  const { picker, widget, list } = current()
+  const { picker, widget, list } = current(page)
   if (!widget.isConnected) return { actual: [], removed: true }
-  const shown = new Set(chosen(labels).map(({ label }) => label))
+  const shown = new Set(chosen(page, labels).map(({ label }) => label))
   const actual = [...shown].filter((label) => multiple || list === picker || labels.includes(label))
   if (actual.length > 0 || list === picker || labels.length === 0) return { actual, removed: false }
-  return { actual: [displayText(picker, widget, list)], removed: false }
+  return { actual: [displayText(page, picker, widget, list)], removed: false }
 }

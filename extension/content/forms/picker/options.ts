@@ -1,11 +1,12 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
-import { clip, foldSpace } from '../../../../protocol/text.ts'
-import { attribute, drawnNodes, matches } from '../../dom/dom.ts'
-import { shortText } from '../../dom/text.ts'
+import { foldSpace, MASK } from '../../../../protocol/text.ts'
+import { attribute, drawnNodes, matches, rawText } from '../../dom/dom.ts'
 import { hidesItself } from '../../dom/visibility.ts'
+import { shortText } from '../../secrets/masked-text.ts'
 import { isDisabled } from '../../semantics/controls.ts'
 import { declaredName } from '../../semantics/names.ts'
 import { ariaRole } from '../../semantics/roles.ts'
+import type { FormsContext } from '../context.ts'
 
 const LISTED_OPTIONS = 50
 /** What marks an option, surest first. Some widgets give their roles to a hidden copy of the list, and draw plain ones. */
@@ -24,8 +25,9 @@ export function optionsIn(list: Element): Element[] {
   return sign ? below.filter(sign) : []
 }
 
-export function labelOf(option: Element): string {
-  return option instanceof HTMLOptionElement ? foldSpace(option.label) : shortText(option, 500) || declaredName(option)
+export function labelOf(page: FormsContext, option: Element): string {
+  if (option instanceof HTMLOptionElement) return page.redactor.redact(foldSpace(option.label))
+  return shortText(page, option, 500) || declaredName(page, option)
 }
 
 function optionValue(option: Element): string | undefined {
@@ -43,18 +45,26 @@ function isOffered(option: Element): boolean {
 }
 
 /** The value wins over the label. */
-export function pick<Option extends Element>(options: Option[], wanted: string): Option | undefined {
+export function pick<Option extends Element>(
+  page: FormsContext,
+  options: Option[],
+  wanted: string,
+): Option | undefined {
   const offered = options.filter(isOffered)
   return (
     offered.find((option) => optionValue(option) === wanted) ??
-    offered.find((option) => labelOf(option) === foldSpace(wanted)) ??
-    offered.find((option) => declaredName(option) === foldSpace(wanted))
+    // Labels are masked, but the agent may name an option that has a secret in it by all of its words.
+    offered.find(
+      (option) => foldSpace(rawText(option)) === foldSpace(wanted) && labelOf(page, option).includes(MASK),
+    ) ??
+    offered.find((option) => labelOf(page, option) === foldSpace(wanted)) ??
+    offered.find((option) => declaredName(page, option) === foldSpace(wanted))
   )
 }
 
-export function listed(options: Element[]): string[] {
+export function listed(page: FormsContext, options: Element[]): string[] {
   return options
     .filter(isOffered)
     .slice(0, LISTED_OPTIONS)
-    .map((option) => clip(labelOf(option), LIMITS.nameChars))
+    .map((option) => page.redactor.clip(labelOf(page, option), LIMITS.nameChars))
 }

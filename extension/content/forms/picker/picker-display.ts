@@ -10,15 +10,18 @@ import {
   lineage,
   tagOf,
 } from '../../dom/dom.ts'
-import { drawsItsText, shortText } from '../../dom/text.ts'
+import { drawsItsText } from '../../dom/text.ts'
 import { hidesItself, isVisible } from '../../dom/visibility.ts'
 import { isTextInput } from '../../input/focus.ts'
+import { maskedData, shortText } from '../../secrets/masked-text.ts'
 import { roleOf } from '../../semantics/clickables.ts'
+import { safeValue } from '../../semantics/controls.ts'
 import { nameOf } from '../../semantics/names.ts'
+import type { FormsContext } from '../context.ts'
 
 // Reads what an ARIA picker shows as chosen: in its input, its own text, or chips beside them.
 
-export type Shown = { label: string; element: Element }
+export type ShownChoice = { label: string; element: Element }
 
 const WIDGET_ELEMENTS = 150
 const FIELDS = 'input:not([type=hidden], [aria-hidden]), select, textarea, [role=combobox], label'
@@ -38,11 +41,11 @@ export function widgetAround(picker: Element): Element {
   return found
 }
 
-function textsIn(widget: Element, list: Element | undefined): Shown[] {
+function textsIn(page: FormsContext, widget: Element, list: Element | undefined): ShownChoice[] {
   const isDisplay = (element: Element): boolean =>
     element !== list && !hidesItself(element) && !element.hasAttribute('aria-live')
   return [...drawnNodes(widget, isDisplay)].flatMap((node) => {
-    const [label, element] = [node instanceof Text ? foldSpace(node.data) : '', drawnParent(node)]
+    const [label, element] = [node instanceof Text ? foldSpace(maskedData(page, node)) : '', drawnParent(node)]
     return /[^\s×✕✖,]/.test(label) && element && drawsItsText(element) ? { label, element } : []
   })
 }
@@ -54,17 +57,23 @@ function isSameKind(one: Element, other: Element): boolean {
 }
 
 /** The picker's display as one text. */
-export function displayText(picker: Element, widget: Element, list: Element | undefined): string {
-  const own = isTextInput(picker) ? [] : textsIn(picker, list)
-  const texts = own.length > 0 ? own : textsIn(widget, list)
-  return (isTextInput(picker) && picker.value) || texts.map(({ label }) => label).join(' ')
+export function displayText(page: FormsContext, picker: Element, widget: Element, list: Element | undefined): string {
+  const own = isTextInput(picker) ? [] : textsIn(page, picker, list)
+  const texts = own.length > 0 ? own : textsIn(page, widget, list)
+  return (isTextInput(picker) && safeValue(page, picker, Infinity)) || texts.map(({ label }) => label).join(' ')
 }
 
 /** Those of `labels` that are shown, and whatever else is shown in the same way as they are. */
-export function shownChoices(picker: Element, widget: Element, list: Element | undefined, labels: string[]): Shown[] {
-  const texts = textsIn(widget, list)
+export function shownChoices(
+  page: FormsContext,
+  picker: Element,
+  widget: Element,
+  list: Element | undefined,
+  labels: string[],
+): ShownChoice[] {
+  const texts = textsIn(page, widget, list)
   const confirmed = texts.filter(({ label }) => labels.includes(label))
-  const whole = displayText(picker, widget, list)
+  const whole = displayText(page, picker, widget, list)
   if (labels.includes(whole)) return [{ label: whole, element: picker }]
   if (confirmed.length > 0)
     return texts.filter((text) => confirmed.some(({ element }) => isSameKind(element, text.element)))
@@ -73,12 +82,17 @@ export function shownChoices(picker: Element, widget: Element, list: Element | u
 }
 
 /** The cross on the chip that shows one choice. */
-export function removerOf({ element }: Shown, picker: Element, others: Shown[]): Element | undefined {
+export function removerOf(
+  page: FormsContext,
+  { element }: ShownChoice,
+  picker: Element,
+  others: ShownChoice[],
+): Element | undefined {
   const isOwn = (at: Element): boolean => !isWithin(picker, at) && !others.some((other) => isWithin(other.element, at))
   const chip = [...lineage(element)].slice(0, 4).findLast(isOwn)
   const removes = (inner: Element): boolean =>
-    [attribute(inner, 'class') ?? '', roleOf(inner) ? nameOf(inner) : shortText(inner, 10)].some((sign) =>
-      REMOVES.test(sign),
+    [attribute(inner, 'class') ?? '', roleOf(page, inner) ? nameOf(page, inner) : shortText(page, inner, 10)].some(
+      (sign) => REMOVES.test(sign),
     )
   return chip && descendants(chip, '*').find((inner) => !isWithin(element, inner) && isVisible(inner) && removes(inner))
 }

@@ -1,7 +1,8 @@
 import { attribute, boxOf, closest, lineage } from '../../dom/dom.ts'
+import { isFormField } from '../../dom/fields.ts'
 import { isDrawn, isVisible } from '../../dom/visibility.ts'
-import { innerField } from '../../locate/held.ts'
-import { ariaRole, isFormField } from '../../semantics/roles.ts'
+import { innerField } from '../../input/target.ts'
+import { ariaRole } from '../../semantics/roles.ts'
 
 function isCombobox(element: Element): boolean {
   if (element instanceof HTMLSelectElement) return isVisible(element)

@@ -9,24 +9,23 @@ import {
   styleOf,
   treesBelow,
 } from '../../dom/dom.ts'
+import { referenced } from '../../dom/fields.ts'
 import { isVisible } from '../../dom/visibility.ts'
-import { referenced } from '../../semantics/names.ts'
 import { ariaRole } from '../../semantics/roles.ts'
+import type { Choosing } from '../context.ts'
 import { optionsIn } from './options.ts'
 
 // Finds the list of options that belongs to an ARIA picker, wherever the page has put it.
 
 const LISTS = '[role=listbox], [role=menu], [role=tree]'
 
-/** The lists that were on screen before the picker was opened, and so are not its own. */
-let listsBefore = new Set<Element>()
-
 function visibleLists(): Element[] {
   return [...treesBelow(document)].flatMap((tree) => descendants(tree, LISTS)).filter(isVisible)
 }
 
-export function noteListsOnScreen(picker: Element): void {
-  listsBefore = new Set(attribute(picker, 'aria-expanded') === 'true' ? [] : visibleLists())
+/** The lists on screen that cannot be the picker's own, since it is shut. */
+export function otherLists(picker: Element): Set<Element> {
+  return new Set(attribute(picker, 'aria-expanded') === 'true' ? [] : visibleLists())
 }
 
 /** The named list, or the popup around it if it is a copy that only screen readers get. */
@@ -40,7 +39,7 @@ function asDrawn(list: Element, picker: Element): Element | undefined {
 }
 
 /** The picker's list, if that is open. */
-export function listOf(picker: Element, widget: Element): Element | undefined {
+export function listOf(picker: Element, { widget, listsBefore }: Choosing): Element | undefined {
   if (ariaRole(picker) === 'listbox' && !picker.hasAttribute('aria-expanded')) return picker
   const focus = activeElement()
   const owners = focus && isWithin(focus, widget) ? [picker, focus] : [picker]

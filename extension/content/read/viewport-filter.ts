@@ -7,7 +7,7 @@ const MANY_CHILDREN = 200
 const ENDS = 10
 
 /** Keeps a walk to what is on screen, and notes what it left out. */
-export class Window {
+export class ViewportFilter {
   skippedAbove = false
   skippedAny = false
   /** Where the main column goes on below the screen. */

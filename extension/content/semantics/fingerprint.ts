@@ -1,22 +1,17 @@
 import { descendants, hasMoreElementsThan, lineage, tagOf } from '../dom/dom.ts'
+import type { SemanticsContext } from './context.ts'
 import { declaredName } from './names.ts'
-import { cellsOf, keyOf, leadingField, neighboursOf, ROW_DEPTH, rowOf } from './rows.ts'
+import { cellsOf, leadingField, neighboursOf, ROW_DEPTH, rowKeyOf, rowOf } from './rows.ts'
 
-// Frameworks reuse nodes, so the same "Delete" button may come to belong to another record. A meaning is what a node
-// stood for when it was shown; it must still hold when the node is used.
+// Frameworks reuse nodes, so the same "Delete" button may come to belong to another record. A fingerprint is what
+// a node stood for when it was shown; it must still hold when the node is used.
 
-type FieldMeaning = { input: WeakRef<HTMLInputElement>; value: string; edits: number }
-type RowMeaning = { key: string; cells: string[]; field?: FieldMeaning }
-export type Meaning = { name: string; row?: RowMeaning }
+type FieldPrint = { input: WeakRef<HTMLInputElement>; value: string; edits: number }
+type RowPrint = { key: string; cells: string[]; field?: FieldPrint }
+export type Fingerprint = { name: string; row?: RowPrint }
 
 const TIME =
   /\d{1,2}:\d\d(:\d\d([.,]\d+)?)?(\s?[ap]m)?|\d+(\.\d+)?\s?(ms|s|secs?|seconds?|mins?|minutes?|hours?)\b|\d+[mhd] ago|just now/gi
-
-const editCounts = new WeakMap<EventTarget, number>()
-
-function countEdit({ currentTarget }: Event): void {
-  if (currentTarget) editCounts.set(currentTarget, (editCounts.get(currentTarget) ?? 0) + 1)
-}
 
 function withoutTimes(text: string): string {
   return text.replace(TIME, '◷')
@@ -45,20 +40,29 @@ function onlyCountersChanged(row: Element, before: string[]): boolean {
   })
 }
 
-/** A field speaks for its row only where the row's words do not. */
-function fieldMeaningOf(row: Element, control: Element): FieldMeaning | undefined {
+/** How often the field has been edited since this was first asked. */
+function countEdits({ editCounts, scope }: SemanticsContext, input: HTMLInputElement): number {
+  const count = (): number => editCounts.get(input) ?? 0
+  if (!editCounts.has(input)) {
+    editCounts.set(input, 0)
+    input.addEventListener('input', () => editCounts.set(input, count() + 1), { signal: scope.signal })
+  }
+  return count()
+}
+
+/** A field's value identifies a row only if the row's words are the same as a neighbour's. */
+function fieldPrintOf(page: SemanticsContext, row: Element, control: Element): FieldPrint | undefined {
   const input = leadingField(row, control)
   if (!input?.value) return undefined
   const wording = (block: Element): string => withoutNumbers(cellsOf(block).join())
   if (!peersOf(row).some((peer) => wording(peer) === wording(row))) return undefined
-  input.addEventListener('input', countEdit)
-  return { input: new WeakRef(input), value: input.value, edits: editCounts.get(input) ?? 0 }
+  return { input: new WeakRef(input), value: input.value, edits: countEdits(page, input) }
 }
 
 /** A value that somebody typed is the same record, edited. One that a script put there is another record. */
-function fieldHolds({ input: held, value, edits }: FieldMeaning): boolean {
+function fieldHolds(page: SemanticsContext, { input: held, value, edits }: FieldPrint): boolean {
   const input = held.deref()
-  return !input || input.value === value || (editCounts.get(input) ?? 0) > edits
+  return !input || input.value === value || countEdits(page, input) > edits
 }
 
 function isSubsequence(part: string[], whole: string[]): boolean {
@@ -67,28 +71,29 @@ function isSubsequence(part: string[], whole: string[]): boolean {
   return found >= part.length
 }
 
-export function meaningOf(element: Element): Meaning {
+export function fingerprintOf(page: SemanticsContext, element: Element): Fingerprint {
   const row = rowOf(element)
   return {
-    name: declaredName(element),
-    row: row && { key: keyOf(row), cells: cellsOf(row), field: fieldMeaningOf(row, element) },
+    name: declaredName(page, element),
+    row: row && { key: rowKeyOf(row), cells: cellsOf(row), field: fieldPrintOf(page, row, element) },
   }
 }
 
-export function rowHolds(element: Element, { row: before }: Meaning): boolean {
+export function rowHolds(page: SemanticsContext, element: Element, { row: before }: Fingerprint): boolean {
   if (!before) return true
-  if (before.field && !fieldHolds(before.field)) return false
+  if (before.field && !fieldHolds(page, before.field)) return false
   const isSame = (row: Element): boolean =>
-    keyOf(row) === before.key && (isSubsequence(before.cells, cellsOf(row)) || onlyCountersChanged(row, before.cells))
+    rowKeyOf(row) === before.key &&
+    (isSubsequence(before.cells, cellsOf(row)) || onlyCountersChanged(row, before.cells))
   const row = rowOf(element)
   if (row && isSame(row)) return true
   // A block stops looking like a row when its last neighbour goes.
   const near = [...lineage(element)].slice(1, ROW_DEPTH)
-  return !row && near.some((block) => keyOf(block) === before.key && cellsOf(block).join() === before.cells.join())
+  return !row && near.some((block) => rowKeyOf(block) === before.key && cellsOf(block).join() === before.cells.join())
 }
 
-function nameHolds(element: Element, { name: before }: Meaning): boolean {
-  const now = declaredName(element)
+function nameHolds(page: SemanticsContext, element: Element, { name: before }: Fingerprint): boolean {
+  const now = declaredName(page, element)
   if (before === now) return true
   const stem = (name: string): string => withoutNumbers(name).replace(/[\s(]*0\)?|s\b/g, '')
   if (stem(before) !== stem(now)) return false
@@ -101,11 +106,11 @@ function nameHolds(element: Element, { name: before }: Meaning): boolean {
     (peer) =>
       !hasMoreElementsThan(peer, 30) &&
       [peer, ...descendants(peer, CSS.escape(tagOf(element)))].some(
-        (other) => tagOf(other) === tagOf(element) && stem(declaredName(other)) === stem(now),
+        (other) => tagOf(other) === tagOf(element) && stem(declaredName(page, other)) === stem(now),
       ),
   )
 }
 
-export function meaningHolds(element: Element, meaning: Meaning): boolean {
-  return nameHolds(element, meaning) && rowHolds(element, meaning)
+export function fingerprintHolds(page: SemanticsContext, element: Element, fingerprint: Fingerprint): boolean {
+  return nameHolds(page, element, fingerprint) && rowHolds(page, element, fingerprint)
 }

@@ -1,0 +1,25 @@
+import type { FORM_METHODS } from '../../../protocol/page-api.ts'
+import type { Handlers } from '../link/handlers.ts'
+import type { FormsContext } from './context.ts'
+import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
+import { chooseNative, matchNative } from './native-select.ts'
+import { findLeftover, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './picker/choices.ts'
+import { addFilePiece, giveFiles, planUpload } from './upload.ts'
+
+export const FORM_HANDLERS: Handlers<FormsContext, typeof FORM_METHODS> = {
+  planFill,
+  fillField,
+  pasteIntoEditor,
+  readValue,
+  planChoice,
+  chooseNative,
+  matchNative,
+  findOption,
+  findLeftover,
+  searchOptions,
+  scrollOptions,
+  readChoice,
+  addFilePiece,
+  planUpload,
+  giveFiles,
+}

@@ -1,0 +1,68 @@
+import { activeElement, descendants, treesBelow } from '../dom/dom.ts'
+import { notify } from '../link/notify.ts'
+import type { TextField } from '../secrets/detection.ts'
+import { takesText } from '../secrets/detection.ts'
+import { rawValue } from '../semantics/controls.ts'
+import { nameOf } from '../semantics/names.ts'
+import { isEditor } from '../semantics/roles.ts'
+import type { GuardsContext } from './context.ts'
+import { restoreForeignFrames } from './foreign-frames.ts'
+
+export function handBack(page: GuardsContext): void {
+  page.driver.endInput()
+  page.driver.interception = undefined
+  restoreForeignFrames(page)
+}
+
+function isTextField(element: Element): element is TextField {
+  return takesText(element) && element.type !== 'hidden'
+}
+
+function onInput(page: GuardsContext, event: Event): void {
+  if (!event.isTrusted || page.driver.isAgentInput) return
+  handBack(page)
+  notify({ kind: 'userInput' })
+}
+
+function noteEdit(page: GuardsContext, field: Element): void {
+  if (!page.userTyped.has(field)) notify({ kind: 'userEdit' })
+  page.userTyped.set(field, rawValue(page, field) ?? '')
+}
+
+function onEdit(page: GuardsContext, event: Event): void {
+  const field = activeElement()
+  if (!field || !(isTextField(field) || isEditor(field))) return
+  // This notes a secret field's value, which the page may wipe before the next call.
+  page.secrets.isSecret(field)
+  if (page.driver.isAgentInput || !event.isTrusted || page.driver.interception) return
+  // Masks and editors rewrite the value in their own listeners, after this one.
+  noteEdit(page, field)
+  page.scope.defer(() => noteEdit(page, field))
+}
+
+/** A page that the user had before we did: edited fields are taken to be theirs. */
+function adoptEarlierEdits(page: GuardsContext): void {
+  if (!navigator.userActivation.hasBeenActive) return
+  const fields = [...treesBelow(document)].flatMap((tree) => descendants(tree, 'input, textarea, [contenteditable]'))
+  for (const field of fields) {
+    const isEdited =
+      isTextField(field) && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'))
+    if (isEdited || (field === activeElement() && (isTextField(field) || isEditor(field)))) noteEdit(page, field)
+  }
+}
+
+export function watchInput(page: GuardsContext, loadedUnwatched: boolean): void {
+  // Dictation and dropped text come with no key or press.
+  for (const type of ['pointerdown', 'keydown', 'beforeinput'])
+    page.scope.listen(window, type, (event) => onInput(page, event))
+  // Rich editors cancel beforeinput and make the edit themselves, so that no input event follows.
+  for (const type of ['beforeinput', 'input', 'paste']) page.scope.listen(window, type, (event) => onEdit(page, event))
+  if (loadedUnwatched) adoptEarlierEdits(page)
+}
+
+/** The names of the fields that still hold what the user typed. */
+export function userEdits(page: GuardsContext): string[] {
+  const holds = ([field, typed]: [Element, string]): boolean =>
+    field.isConnected && typed.trim() !== '' && Boolean(rawValue(page, field)?.includes(typed))
+  return [...page.userTyped].filter(holds).map(([field]) => nameOf(page, field))
+}

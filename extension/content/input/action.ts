@@ -1,0 +1,61 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { PageAnswer, Point, Slot } from '../../../protocol/page-api.ts'
+import type { SemanticsContext } from '../semantics/context.ts'
+import type { Fingerprint } from '../semantics/fingerprint.ts'
+import { fingerprintOf, rowHolds } from '../semantics/fingerprint.ts'
+import type { Lateness } from './late-input.ts'
+
+/** The check of one click as it arrives. */
+export type ClickGuard = {
+  target: Element
+  /** The target's name as it was pressed. */
+  name: string
+  parent: Element | null
+  presses: number
+  refusal?: ToolError
+  dropsRelease?: boolean
+  note?: string
+}
+
+export type Axis = 'x' | 'y'
+/** `room` is how far the scroller could go in all, at the time. */
+export type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; room: number }
+
+/**
+ * What the running action keeps between its calls into the page. A click goes through them in this order: `locate`
+ * holds the element, `aim` notes where it is, `guardClick` sets the guard, and `clickVerdict` takes it away.
+ */
+export class Action {
+  readonly lateness: Lateness
+  aimed: { slot: Slot; box: DOMRect } | undefined
+  guard: ClickGuard | undefined
+  /** Where this document last saw the pointer. */
+  pointer: Point | undefined
+  scroll: Scroll | undefined
+  readonly #page: SemanticsContext
+  readonly #slots = new Map<Slot, { element: Element; fingerprint: Fingerprint }>()
+
+  constructor(page: SemanticsContext, lateness: Lateness) {
+    this.#page = page
+    this.lateness = lateness
+  }
+
+  hold(slot: Slot, element: Element): void {
+    this.#slots.set(slot, { element, fingerprint: fingerprintOf(this.#page, element) })
+  }
+
+  /** The held element as it is, even if the page has removed it. */
+  lastHeld(slot: Slot = 'target'): Element {
+    const element = this.#slots.get(slot)?.element
+    if (!element) throw new ToolError('TARGET_CHANGED', 'The page changed under the action. Inspect it again.')
+    return element
+  }
+
+  /** The held element, provided that it is still there and still belongs to the same row. */
+  held(slot: Slot = 'target'): Element {
+    const element = this.lastHeld(slot)
+    const fingerprint = this.#slots.get(slot)?.fingerprint
+    if (element.isConnected && fingerprint && rowHolds(this.#page, element, fingerprint)) return element
+    throw new ToolError('TARGET_CHANGED', 'The page removed or replaced the element. Inspect it again.')
+  }
+}

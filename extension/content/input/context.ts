@@ -1,0 +1,17 @@
+import type { GuardsContext } from '../guards/context.ts'
+import type { Lifeline } from '../link/lifeline.ts'
+import type { ReadContext } from '../read/context.ts'
+import type { SettleContext } from '../settle/settle.ts'
+import type { Action } from './action.ts'
+import type { Marker } from './marker.ts'
+
+/** The part of the session that it takes to aim and guard input. */
+export type InputContext = ReadContext &
+  GuardsContext &
+  SettleContext & {
+    readonly action: Action
+    readonly marker: Marker
+    readonly lifeline: Lifeline
+    /** The window behind each message with which a child frame has announced itself. */
+    readonly announcedFrames: Map<string, MessageEventSource | null>
+  }

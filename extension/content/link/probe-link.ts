@@ -1,0 +1,61 @@
+import { rootOf } from '../dom/dom.ts'
+import type { Scope } from '../dom/scope.ts'
+
+/** `delegated`: an ancestor's listener names this element. */
+export type ListenerKind = 'own' | 'delegated' | 'none'
+
+function isInClosedRoot(element: Element): boolean {
+  for (let root = rootOf(element); root instanceof ShadowRoot; root = rootOf(root.host)) {
+    if (root.mode === 'closed') return true
+  }
+  return false
+}
+
+/** Talks to the probe in the page's own world, through events whose names begin with the channel. */
+export class ProbeLink {
+  readonly #scope: Scope
+  readonly #channel: string
+  #answer: ListenerKind = 'none'
+  #known = new WeakMap<Element, ListenerKind>()
+
+  constructor(scope: Scope, channel: string) {
+    this.#scope = scope
+    this.#channel = channel
+    this.on('answer', (detail) => {
+      this.#answer = detail === 'own' ? 'own' : 'delegated'
+    })
+    // Unlike the window, the visual viewport keeps its listeners through document.open().
+    scope.onEnd(() => visualViewport?.dispatchEvent(new Event(`${channel}:release`)))
+  }
+
+  /** `handle` returns false to refuse what the page is about to do. */
+  on(topic: string, handle: (detail: string) => unknown): void {
+    this.#scope.listen(window, `${this.#channel}:${topic}`, (event) => {
+      const detail: unknown = event instanceof CustomEvent ? event.detail : undefined
+      if (typeof detail === 'string' && handle(detail) === false) event.preventDefault()
+    })
+  }
+
+  forgetListeners(): void {
+    this.#known = new WeakMap()
+    dispatchEvent(new Event(`${this.#channel}:forget`))
+  }
+
+  /** Whether the page has put nothing off, to a frame, timer, worker or database, since last asked. False if unknown. */
+  hasDeferredNothing(): boolean {
+    return !dispatchEvent(new Event(`${this.#channel}:idle`, { cancelable: true }))
+  }
+
+  /** Whether a script listens for presses on the element. */
+  listenerOn(element: Element): ListenerKind {
+    const remembered = this.#known.get(element)
+    if (remembered) return remembered
+    this.#answer = Element.prototype.hasAttribute.call(element, 'onclick') ? 'own' : 'none'
+    const question = isInClosedRoot(element)
+      ? new Event(`${this.#channel}:inner-listeners`)
+      : new Event(`${this.#channel}:listeners`, { composed: true })
+    EventTarget.prototype.dispatchEvent.call(element, question)
+    this.#known.set(element, this.#answer)
+    return this.#answer
+  }
+}

@@ -1,0 +1,18 @@
+export const PRESS_EVENTS: string[] = ['click', 'mousedown', 'pointerdown', 'mouseup', 'pointerup', 'dblclick']
+export const PRESS_TYPES: Record<string, true | undefined> = {
+  click: true,
+  mousedown: true,
+  pointerdown: true,
+  mouseup: true,
+  pointerup: true,
+  dblclick: true,
+}
+export const INPUT_TYPES: Record<string, true | undefined> = {
+  ...PRESS_TYPES,
+  keydown: true,
+  keyup: true,
+  input: true,
+  change: true,
+  submit: true,
+  drop: true,
+}

@@ -1,0 +1,87 @@
+import type { PageParams } from '../../protocol/page-api.ts'
+import type { Redactor } from '../../protocol/redact.ts'
+import { Scope } from './dom/scope.ts'
+import type { Choosing, FormsContext, Upload } from './forms/context.ts'
+import { Driver } from './guards/driver.ts'
+import { installInterception } from './guards/intercept.ts'
+import { handBack, watchInput } from './guards/user-input.ts'
+import { Action } from './input/action.ts'
+import { endInput, installClickGuard } from './input/click-guard.ts'
+import { listenForChildren } from './input/frames.ts'
+import { Lateness } from './input/late-input.ts'
+import { Marker } from './input/marker.ts'
+import { Lifeline } from './link/lifeline.ts'
+import { notify } from './link/notify.ts'
+import { ProbeLink } from './link/probe-link.ts'
+import { FrameKeys } from './locate/frame-keys.ts'
+import { Refs } from './locate/refs.ts'
+import { Baseline } from './read/baseline.ts'
+import { Secrets } from './secrets/secrets.ts'
+import { Activity } from './settle/activity.ts'
+import { Responses } from './settle/responses.ts'
+import { watchDeferredWork } from './settle/settle.ts'
+
+/**
+ * All that we know of a document, and all that we have put in it, from one hand-over of its tab until the release.
+ * Each folder sees it through a context type that names only the parts which that folder may use.
+ */
+export class PageSession implements FormsContext {
+  /** Chrome may run a call in the document that replaced the one it was meant for. This tells them apart. */
+  readonly token: string = crypto.getRandomValues(new Uint32Array(2)).join('-')
+  readonly channel: string
+  readonly scope: Scope = new Scope()
+  readonly secrets: Secrets = new Secrets()
+  readonly lifeline: Lifeline = new Lifeline(this.scope)
+  readonly probe: ProbeLink
+  readonly activity: Activity = new Activity(this.scope, this.secrets)
+  readonly responses: Responses
+  readonly editCounts = new WeakMap<Element, number>()
+  readonly refs: Refs = new Refs(this)
+  readonly frameKeys: FrameKeys = new FrameKeys()
+  readonly baseline: Baseline = new Baseline()
+  readonly bookmarks = new Map<string, WeakRef<Node>>()
+  readonly driver: Driver = new Driver()
+  readonly userTyped = new Map<Element, string>()
+  readonly emptiedFrames = new Set<Element>()
+  readonly action: Action
+  readonly marker: Marker = new Marker(this.scope, this.activity.markerId)
+  readonly announcedFrames = new Map<string, MessageEventSource | null>()
+  choosing: Choosing | undefined
+  upload: Upload = { pieces: [] }
+  #root: Element | null = document.documentElement
+
+  constructor({ channel, loadedUnwatched }: PageParams<'hello'>) {
+    this.channel = channel
+    this.probe = new ProbeLink(this.scope, channel)
+    this.responses = new Responses(this.scope, this.probe)
+    // The order counts: a press that is late or misplaced is swallowed before the listeners after it can see it.
+    this.action = new Action(this, new Lateness(this.scope, this.lifeline))
+    installClickGuard(this)
+    watchInput(this, loadedUnwatched)
+    installInterception(this)
+    listenForChildren(this)
+    watchDeferredWork(this)
+    this.scope.onEnd(() => handBack(this))
+  }
+
+  get redactor(): Redactor {
+    return this.secrets.redactor
+  }
+
+  /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */
+  greet(): void {
+    this.keepListening()
+    if (window !== top) return
+    this.lifeline.tie(() => {
+      if (this.driver.isAgentInput) endInput(this)
+      notify({ kind: 'wake' })
+    })
+  }
+
+  /** document.open() removes every listener on the window, ours too, and leaves a new root element. */
+  keepListening(): void {
+    if (this.#root === document.documentElement) return
+    this.#root = document.documentElement
+    this.scope.listenAgain()
+  }
+}

@@ -1,0 +1,65 @@
+import type { Scope } from '../dom/scope.ts'
+import type { ProbeLink } from '../link/probe-link.ts'
+
+// The worker sees requests end in the browser. The page has each answer a little later, and draws it later still.
+
+/** The page never hears of an answer whose body it does not read, so waiting for that needs a limit. */
+const HANDOVER_MS = 60
+const REMEMBERED = 200
+
+/** The latest addresses, with one more as the browser will request it. */
+function withAddress(urls: string[], address: string): string[] {
+  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : undefined
+  return url && /^https?:$/.test(url.protocol) ? [...urls.slice(-20), url.href] : urls
+}
+
+/** The requests that the page's scripts have sent, and the responses that have reached them. */
+export class Responses {
+  /** The addresses from which the page has had a whole answer. */
+  readonly #answered = new Set<string>()
+  readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()))
+  #beacons: string[] = []
+  #requests: string[] = []
+  #onAnswer: (() => void) | undefined
+
+  constructor(scope: Scope, probe: ProbeLink) {
+    this.#observer.observe({ type: 'resource' })
+    scope.onEnd(() => this.#observer.disconnect())
+    probe.on('beacon', (url) => {
+      this.#beacons = withAddress(this.#beacons, url)
+    })
+    probe.on('request', (url) => {
+      this.#requests = withAddress(this.#requests, url)
+    })
+  }
+
+  forget(): void {
+    this.#observer.takeRecords()
+    this.#answered.clear()
+    this.#requests = []
+  }
+
+  /** What has been sent since this was last asked. */
+  takeSent(): { beacons: string[]; requests: string[] } {
+    return { beacons: this.#beacons.splice(0), requests: this.#requests.splice(0) }
+  }
+
+  async untilHandedOver(urls: string[]): Promise<void> {
+    this.#note(this.#observer.takeRecords())
+    await new Promise<void>((resolve) => {
+      setTimeout(resolve, HANDOVER_MS)
+      this.#onAnswer = () => urls.every((url) => this.#answered.has(url)) && resolve()
+      this.#onAnswer()
+    })
+    this.#onAnswer = undefined
+    for (const url of urls) this.#answered.delete(url)
+    // Reading a body takes the page a few more tasks.
+    await new Promise((resolve) => requestIdleCallback(resolve, { timeout: HANDOVER_MS / 4 }))
+  }
+
+  #note(entries: PerformanceEntry[]): void {
+    if (this.#answered.size > REMEMBERED) this.#answered.clear()
+    for (const { name } of entries) this.#answered.add(name)
+    this.#onAnswer?.()
+  }
+}
