@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '../protocol/errors.ts'
-import { bundle } from '../scripts/lib/bundle.ts'
+import { provideBuild } from '../scripts/lib/provide-build.ts'
 import { provideBrowser } from '../scripts/lib/provision.ts'
 import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../scripts/lib/scratch-browser.ts'
 import { Agent } from './agent.ts'
@@ -12,9 +12,8 @@ import { bookRepair } from './book-repair.ts'
 async function runDemo(scratch: string, url: string | undefined): Promise<void> {
   const home = join(scratch, 'home')
   const profile = join(scratch, 'profile')
-  const cli = join(scratch, 'dist/host/cli.js')
   const executable = await provideBrowser()
-  await bundle(join(scratch, 'dist'))
+  const cli = join(await provideBuild(scratch), 'host/cli.js')
   execFileSync(process.execPath, [cli, 'setup', '--user-data-dir', profile], {
     env: { ...process.env, TABREINS_HOME: home },
   })
