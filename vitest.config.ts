@@ -1,12 +1,14 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
+import { Sequencer } from './test/support/sequencer.ts'
 
 const inBrowser = {
   globalSetup: 'test/support/global-setup.ts',
-  // Each file has a browser and a home of its own, so it needs no fresh copy of the modules too.
+  // The files of one worker share their modules, and through them their browsers.
   isolate: false,
   testTimeout: 60_000,
   hookTimeout: 60_000,
+  maxConcurrency: 10,
   expect: { poll: { timeout: 10_000, interval: 20 } },
 }
 
@@ -15,8 +17,10 @@ const ISOLATED_SAMPLE: string = process.env.TABREINS_TEST_ISOLATED ?? 'batch,dra
 
 export default defineConfig({
   test: {
-    // A browser for each test file is heavy, but most of a test is waiting, so even two cores keep two busy.
-    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
+    // A browser is heavy, but much of a test is waiting, so even two cores keep three busy.
+    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
+    // Vitest prints the seed, and --sequence.seed=N repeats the order.
+    sequence: { shuffle: true, sequencer: Sequencer },
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000 } },
       { test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], provide: { isolated: false }, ...inBrowser } },

@@ -30,11 +30,8 @@ class Scripted {
       other: { command: 'sh', args: ['-c', 'echo Usage: other FILE; exit 2'] },
       mute: { command: 'sh', args: ['-c', `echo '{"event":"mute","pid":'$$'}' >> "$0"; exec sleep 600`, this.#log] },
     }
-    await this.#home.writeConfig({ agents: { scripted, ...broken } })
-  }
-
-  forget() {
     writeFileSync(this.#log, '')
+    await this.#home.writeConfig({ agents: { scripted, ...broken } })
   }
 
   /** Waits for an event of this kind, counted from 1. */
@@ -66,18 +63,14 @@ function transcripts(home: Home) {
     .join('')
 }
 
-const test = browserTest().extend<{ scripted: Scripted; form: string; panel: Panel }>({
-  scripted: [
-    async ({ home }, use) => {
-      const scripted = new Scripted(home)
-      await scripted.install()
-      await use(scripted)
-    },
-    { scope: 'file' },
-  ],
+const test = browserTest({ fresh: true }).extend<{ scripted: Scripted; form: string; panel: Panel }>({
+  scripted: async ({ home }, use) => {
+    const scripted = new Scripted(home)
+    await scripted.install()
+    await use(scripted)
+  },
   form: ({ site }, use) => use(site.page(FORM)),
-  panel: async ({ scripted, user, form }, use) => {
-    scripted.forget()
+  panel: async ({ scripted: _, user, form }, use) => {
     await user.open(form)
     const panel = new Panel(await user.openPanel())
     await panel.press('New conversation')

@@ -32,20 +32,16 @@ class Chat extends Panel {
   }
 }
 
-const test = browserTest().extend({
-  server: [
+const test = browserTest({ fresh: true }).extend({
+  model: [
     async ({ home }, use) => {
-      const server = await Model.start()
-      await home.writeConfig({ agents: { scripted: server.settings({ apiKey: KEY }) } })
-      await use(server)
-      await server.close()
+      const model = await Model.start()
+      await home.writeConfig({ agents: { scripted: model.settings({ apiKey: KEY }) } })
+      await use(model)
+      await model.close()
     },
-    { scope: 'file', auto: true },
+    { auto: true },
   ],
-  model: ({ server }, use) => {
-    server.reset()
-    return use(server)
-  },
   /** Opens a page of the user's, and a new conversation in the panel beside it. */
   chatAt: async ({ user }, use) => {
     let chat: Chat | undefined

@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { afterAll, vi } from 'vitest'
+import { afterAll } from 'vitest'
 import { browserTest, expect, until } from '../support/index.ts'
 import { Model } from '../support/model.ts'
 import { Panel } from '../support/panel.ts'
@@ -8,14 +8,9 @@ import { expectAccessible, focused, pressByKeys, texts } from '../support/panel-
 import { Site } from '../support/site.ts'
 
 const [model, ollama] = await Promise.all([Model.start(), Site.start()])
-// The browser hands this down to the host.
-vi.stubEnv('OLLAMA_HOST', `127.0.0.1:${ollama.port}`)
-afterAll(async () => {
-  vi.unstubAllEnvs()
-  await Promise.all([model.close(), ollama.close()])
-})
+afterAll(() => Promise.all([model.close(), ollama.close()]))
 
-const test = browserTest().extend({
+const test = browserTest({ fresh: true, env: { OLLAMA_HOST: `127.0.0.1:${ollama.port}` } }).extend({
   /** The panel, beside a page with a Buy button, with the scripted model as the one agent. */
   panel: async ({ home, site, user }, use) => {
     model.reset()

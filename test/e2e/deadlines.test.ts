@@ -1,15 +1,11 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { LIMITS } from '../../protocol/limits.ts'
 import { browserTest, expect } from '../support/index.ts'
+import { shoot } from '../support/picture.ts'
 import { notifications } from '../support/sites.ts'
-import { User } from '../support/user.ts'
 
-// These tests mostly wait, so they all run at once: each with an agent of its own, and no closing of tabs in between.
-const test = browserTest({ headed: true }).extend({
-  user: ({ chromium }, use) => use(new User(chromium)),
-  open: ({ newAgent, site }, use) => use(async (html) => (await newAgent()).open(site.page(html))),
-}).concurrent
-/** In a second browser, whose worker can be frozen. */
-const testApart = browserTest().concurrent
+// These tests wait out the real limits. They run at once, each in a browser of its own, and before every other file.
+const test = browserTest({ headed: true }).concurrent
 
 const BUTTON = `<button onclick="saw('click')">Go</button>`
 const KEYS = `<input onkeydown="event.repeat || saw('down ' + event.key)" onkeyup="saw('up ' + event.key)">`
@@ -83,6 +79,24 @@ test('after 30 idle seconds a tab is left to sleep, and the next call wakes it',
   expect(await since()).toEqual(expect.arrayContaining(['visible', 'click']))
 })
 
+test('a screenshot token outlasts the sleep of its tab, but not 60 s', { timeout: 120_000 }, async ({ open, site }) => {
+  const target = `<div style="position:fixed;right:3px;bottom:3px;width:5px;height:5px;background:#f00" onclick="saw('hit')"></div>`
+  const [late, early] = [await open(`${target}<script>onclick = () => saw('late')</script>`), await open(target)]
+  const old = await shoot(late)
+  // Nothing shows that a token has expired but to use it, so here the time itself is what is tested.
+  const expired = delay(LIMITS.screenshotTokenMs + 100)
+  const { token, picture } = await shoot(early)
+
+  await delay(LIMITS.awakeMs + 5_000)
+  await early.ok('point', { token, action: 'click', ...picture.find('ff0000') })
+  await expired
+
+  expect((await late.call('point', { token: old.token, action: 'click', x: 9, y: 9 })).error?.code).toBe(
+    'STALE_SCREENSHOT',
+  )
+  expect(await site.seen()).toEqual(['hit'])
+})
+
 test('a hung page costs its agent a TIMEOUT at 15 s, and another agent nothing', async ({ newAgent, site }) => {
   const [agent, other] = [await newAgent(), await newAgent()]
   const hang = site.hang()
@@ -116,20 +130,21 @@ test('a hung page costs its agent a TIMEOUT at 15 s, and another agent nothing',
   expect(site.requestsTo(new URL(hang.url).pathname), 'the second click is never sent').toHaveLength(1)
 })
 
-testApart(
-  'the host answers by the deadline when the extension does not, and the call never runs late',
-  async ({ chromium, open, site }) => {
-    const tab = await open(BUTTON)
+test('the host answers by the deadline when the extension does not, and the call never runs late', async ({
+  chromium,
+  open,
+  site,
+}) => {
+  const tab = await open(BUTTON)
 
-    const result = await chromium.withWorkerFrozen(() =>
-      atDeadline(LIMITS.deadlineMs, () => tab.call('click', { selector: 'button' })),
-    )
+  const result = await chromium.withWorkerFrozen(() =>
+    atDeadline(LIMITS.deadlineMs, () => tab.call('click', { selector: 'button' })),
+  )
 
-    expect(result.error?.code).toBe('TIMEOUT')
-    await tab.ok('hover', { selector: 'button' })
-    expect(await site.seen()).toEqual([])
-  },
-)
+  expect(result.error?.code).toBe('TIMEOUT')
+  await tab.ok('hover', { selector: 'button' })
+  expect(await site.seen()).toEqual([])
+})
 
 test('an endless loop after a click is a TIMEOUT; other tabs work, and this one can be closed', async ({
   newAgent,

@@ -132,7 +132,6 @@ test('a browser that is killed takes its host with it', async ({ chromium, home,
   expect(await hold).toMatchObject({ error: { code: 'CONNECTION_LOST' }, dispatched: true })
   await home.untilNoProcess()
   expect(await readHostRecords(homeAt(home.path))).toEqual([])
-  await chromium.start()
 })
 
 test.for(['a cancellation', 'killHost', 'stopWorker'])(

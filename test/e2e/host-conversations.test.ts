@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { browserTest, expect } from '../support/index.ts'
@@ -81,8 +81,7 @@ test('a long call sends progress', async ({ open }) => {
   expect(reports.at(-1).message).toMatch(/of 3 done/)
 })
 
-test('a broken settings file stops calls until it is mended', async ({ agent, home, site, onTestFinished }) => {
-  onTestFinished(() => rmSync(join(home.path, 'config.json')))
+test('a broken settings file stops calls until it is mended', async ({ agent, home, site }) => {
   const url = site.page('<h1>Hello</h1>')
   await home.writeConfig('{\n  "popup": "allow"\n}')
   expect((await agent.call('open', { url })).error).toMatchObject({
@@ -94,8 +93,7 @@ test('a broken settings file stops calls until it is mended', async ({ agent, ho
   await agent.open(url)
 })
 
-test('a changed setting reaches the browser without a restart', async ({ open, home, site, onTestFinished }) => {
-  onTestFinished(() => rmSync(join(home.path, 'config.json')))
+test('a changed setting reaches the browser without a restart', async ({ open, home, site }) => {
   const tab = await open(`<a href="${site.page('<h1>Help</h1>')}" target="_blank">Help</a>`)
   expect((await tab.ok('click', { selector: 'a' })).events[0].tabId).toBeUndefined()
   await home.run('config', 'set', 'popups', 'allow')

@@ -40,7 +40,6 @@ test('doctor goes through every link, and shakes hands with each agent', async (
   const locked = { baseUrl: models(401), model: 'm' }
   await home.writeConfig({ agents: { missing: { command: 'no-such-agent' }, loud, locked } })
   const { code, checks } = await doctor(home)
-  await home.writeConfig({})
   expect(code).toBe(1)
   expect(checks.filter(({ status }) => status === 'broken').map(({ detail }) => detail)).toEqual([
     expect.stringMatching(/^missing: .*was not found/),
@@ -52,7 +51,6 @@ test('doctor goes through every link, and shakes hands with each agent', async (
 test('doctor finds an extension that does not answer, behind broken settings', async ({ home, chromium }) => {
   await home.writeConfig('{\n"popup": 1}')
   const { firstBroken, checks } = await chromium.withWorkerFrozen(() => doctor(home))
-  await home.writeConfig({})
   expect(firstBroken).toMatchObject({ link: 'settings', detail: expect.stringContaining('line 2') })
   expect(checks.find(({ link }) => link === 'extension')).toMatchObject({
     status: 'broken',

@@ -13,8 +13,6 @@ const KEYS = `<input onkeydown="event.repeat || saw('down')" onkeyup="saw('up')"
 const kinds = (result) => (result.events ?? []).map(({ kind }) => kind)
 const browsersIn = async (home) => (await home.processes()).filter((line) => /--no-startup-window/.test(line))
 
-test.afterEach(({ home }) => home.writeConfig({ isolated: LOOPBACK_ALLOWED }))
-
 test('two conversations share one browser and no cookie or storage, and a cancel retires only its own', async ({
   home,
   newAgent,

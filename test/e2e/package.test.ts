@@ -20,7 +20,9 @@ let tarball: string
 
 async function run(cwd: string, program: string, ...args: string[]) {
   // Vitest's NODE_ENV would make a development build, and npm's own variables point at this checkout.
-  const own = Object.entries(home.env).filter(([name]) => !/^(NODE_ENV|npm_(package_|config_.*prefix))/.test(name))
+  const own = Object.entries({ ...home.env, NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS }).filter(
+    ([name]) => !/^(NODE_ENV|npm_(package_|config_.*prefix))/.test(name),
+  )
   const { stdout } = await promisify(execFile)(program, args, { cwd, env: Object.fromEntries(own) }).catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`)
   })

@@ -6,7 +6,7 @@ import { EXTENSION_ORIGIN } from '../support/chromium.ts'
 import { browserTest, expect, until } from '../support/index.ts'
 import { expectAccessible, focused, pressByKeys, texts } from '../support/panel-checks.ts'
 
-const test = browserTest()
+const test = browserTest({ fresh: true })
 
 const status = (panel) => async () => (await texts(panel, '[role=status]')())[0]
 const text = (panel) => () => panel.evaluate(() => document.body.textContent)

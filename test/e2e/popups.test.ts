@@ -1,5 +1,4 @@
-import { readdir, readFile, rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { readdir, readFile } from 'node:fs/promises'
 import { browserTest, expect, until } from '../support/index.ts'
 
 const test = browserTest({ headed: true })
@@ -118,7 +117,6 @@ test("the user's own new-window link joins the group, and their downloads are un
 
   await expect.poll(async () => (await agent.tabs()).map(({ url }) => url)).toEqual([tab.url, theirs])
   expect(await user.tab(theirs)).toMatchObject({ active: true, groupId: (await user.tab(tab.url)).groupId })
-  for (const name of await readdir(chromium.downloads)) await rm(join(chromium.downloads, name))
 })
 
 test('once allowed, a popup joins the group and a download gives its path', async ({

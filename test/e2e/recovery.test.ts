@@ -131,6 +131,7 @@ test('after 5 idle minutes the debugger leaves a tab, but no resized one and no 
   site,
   user,
 }) => {
+  // The real wait would take as long as all the other tests together.
   await chromium.inWorker(() => {
     const setRealTimeout = self.setTimeout.bind(self)
     self.setTimeout = (work, ms, ...args) => setRealTimeout(work, ms === 5 * 60_000 ? 500 : ms, ...args)
@@ -145,5 +146,4 @@ test('after 5 idle minutes the debugger leaves a tab, but no resized one and no 
   expect([await user.isDebugged(preview.url), await user.isDebugged(resized.url)]).toEqual([true, true])
   await plain.ok('click', { selector: 'button' })
   expect(await site.seen()).toEqual(['click'])
-  await chromium.restartWorker()
 })

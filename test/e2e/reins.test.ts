@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { browserTest, expect, until } from '../support/index.ts'
 import { Panel } from '../support/panel.ts'
 
-const test = browserTest()
+const test = browserTest({ fresh: true })
 
 const KEYS = `<input onkeydown="event.repeat || saw('down')" onkeyup="saw('up')">`
 const HOLD = { selector: 'input', key: 'a', holdMs: 5000, count: 5 }
@@ -37,7 +37,11 @@ test('Stop ends running and waiting calls, Pause refuses more until Resume, and 
   const held = tab.call('press_key', HOLD)
   await site.untilSeen('down', 2)
   await panel.press('Pause')
-  expect((await held).ok).toBe(false)
+  expect(await held).toMatchObject({
+    error: { code: 'CANCELLED', message: expect.stringContaining('paused') },
+    dispatched: true,
+    completed: 0,
+  })
   for (const tool of ['inspect', 'reload']) expect((await tab.call(tool)).error.code).toBe('PAUSED')
   await panel.press('Resume')
   await until('a call to get through', async () => (await tab.call('inspect')).ok)

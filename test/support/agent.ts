@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Result } from '../../protocol/result.ts'
@@ -15,24 +16,42 @@ export type AgentOptions = {
 }
 type CallOptions = { signal?: AbortSignal; onprogress?(progress: { progress: number; message?: string }): void }
 
+const HANG_UP = new URL('hang-up.js', import.meta.url)
+
 /** A real MCP client with its own `tabreins mcp` process: one conversation. */
 export class Agent {
   readonly client: Client
+  readonly kind: string
   /** Whether anything could spill into another test: a call that is unanswered or cancelled, or a dead process. */
   #loose = 0
   readonly #transport: StdioClientTransport
   readonly #closed: Promise<void>
   readonly #listTabs: string
+  /** Only the usual agents are worth keeping, and a named conversation would not end. */
+  readonly #isUsual: boolean
+  #onHungUp = () => {}
 
-  constructor(home: Home, { args = [], text = false, name = 'test-agent', cwd = home.project }: AgentOptions) {
+  /** Agents of one kind start with the same command line, folder and environment. */
+  static kindOf(home: Home, { args = [], text = false, name, cwd }: AgentOptions) {
+    return JSON.stringify([args, text, name, cwd, home.env])
+  }
+
+  constructor(home: Home, options: AgentOptions) {
+    const { args = [], text = false, name = 'test-agent', cwd = home.project } = options
+    this.kind = Agent.kindOf(home, options)
+    this.#isUsual = !options.name && !options.cwd && args.every((arg) => arg === '--isolated')
     this.#listTabs = args.includes('--preset') ? 'list_browser_tabs' : 'list_tabs'
     this.client = new Client({ name, version: '1.0.0' })
     this.#transport = new StdioClientTransport({
       command: process.execPath,
-      args: [home.cli, 'mcp', ...(text ? [] : ['--json']), ...args],
+      args: [`--import=${HANG_UP}`, home.cli, 'mcp', ...(text ? [] : ['--json']), ...args],
       env: home.env,
       cwd,
+      stderr: 'pipe',
     })
+    createInterface(this.#transport.stderr).on('line', (line) =>
+      line === 'hung up' ? this.#onHungUp() : console.error(line),
+    )
     this.#closed = new Promise((resolve) => {
       this.client.onclose = () => {
         this.#loose++
@@ -48,7 +67,7 @@ export class Agent {
   }
 
   get isReusable() {
-    return this.#loose === 0
+    return this.#isUsual && this.#loose === 0
   }
 
   /** The MCP result as it came, with `content` and `isError`. Rejects if `signal` aborts. */
@@ -92,6 +111,14 @@ export class Agent {
       return !reply.isError
     }
     await until('a connection', getsThrough, 40_000).catch(() => Promise.reject(new Error(`Not connected: ${answer}`)))
+  }
+
+  /** Has the host end this conversation, as when the client exits. The next call starts another. */
+  endConversation() {
+    return new Promise<void>((resolve) => {
+      this.#onHungUp = resolve
+      process.kill(this.#transport.pid, 'SIGUSR2')
+    })
   }
 
   /** Exits as a client does, by closing the server's input. */

@@ -8,10 +8,16 @@ import { inject } from 'vitest'
 import { EXTENSION_ID } from '../../protocol/identity.ts'
 import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../../scripts/lib/scratch-browser.ts'
 import { openDisplay } from './display.ts'
-import type { Home } from './home.ts'
+import { type Home, TEST_ENV } from './home.ts'
 import { until } from './until.ts'
 
-export type ChromiumOptions = { headed?: boolean; extensions?: string[]; flags?: string[] }
+export type ChromiumOptions = {
+  headed?: boolean
+  extensions?: string[]
+  flags?: string[]
+  /** More variables for the browser, which hands them down to the host. */
+  env?: Record<string, string>
+}
 
 /** Stills the browser's own interface, which is drawn even when headless. Pages animate as ever. */
 const STILL_TAB_STRIP = '--animation-duration-scale=0'
@@ -54,7 +60,7 @@ export class Chromium {
   }
 
   async start() {
-    const { headed, extensions = [], flags = [] } = this.#options
+    const { headed, extensions = [], flags = [], env } = this.#options
     await this.#writePreferences()
     this.#display = headed ? await openDisplay() : undefined
     this.#browser = await startScratchBrowser({
@@ -64,7 +70,7 @@ export class Chromium {
       // The port is for `connectTo`.
       flags: [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0', ...(headed ? [] : [STILL_TAB_STRIP]), ...flags],
       // No TABREINS_HOME: a user's browser has none, so the launcher must carry it.
-      env: { ...process.env, TABREINS_HOME: undefined, ...this.#display?.env },
+      env: { ...TEST_ENV, TABREINS_HOME: undefined, ...this.#display?.env, ...env },
     })
     this.cdp = await this.#browser.target().createCDPSession()
     for (const path of [...extensions, join(this.#home.path, 'extension')]) await this.#browser.installExtension(path)
@@ -88,6 +94,35 @@ export class Chromium {
   async restart() {
     await this.quit()
     await this.start()
+  }
+
+  /** As the Reload button on chrome://extensions does: a new worker and a new host, with no conversation. */
+  async reloadExtension() {
+    const hosts = await this.hostPids()
+    await this.#browser.installExtension(join(this.#home.path, 'extension'))
+    await this.#untilGone(hosts)
+    await this.untilHostListens()
+  }
+
+  untilHostListens() {
+    return until('the host to listen', async () => {
+      const pids = (await this.#home.hostRecords()).map(({ pid }) => pid)
+      return pids.length > 0 && (await this.hostPids()).some((pid) => pids.includes(pid))
+    })
+  }
+
+  get isRunning() {
+    return this.#browser?.connected ?? false
+  }
+
+  /** The state and size of each window that shows a tab. */
+  async windowShapes() {
+    const { targetInfos } = await this.cdp.send('Target.getTargets', { filter: [{ type: 'tab' }] })
+    // The side panel is in no window, and a tab may be closing.
+    const windows = await Promise.allSettled(
+      targetInfos.map(({ targetId }) => this.cdp.send('Browser.getWindowForTarget', { targetId })),
+    )
+    return [...new Set(windows.flatMap(({ value }) => (value ? JSON.stringify(value.bounds) : [])))]
   }
 
   async targets() {

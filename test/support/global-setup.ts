@@ -1,20 +1,21 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { bundle } from '../../scripts/lib/bundle.ts'
+import { provideBuild } from '../../scripts/lib/provide-build.ts'
 import { provideBrowser, provideXvfb } from '../../scripts/lib/provision.ts'
 
-/** Each run builds into a folder of its own, so that runs never disturb each other or dist/. */
-export default async function setup(project) {
+/** Each run works in a folder of its own, so that runs never disturb each other or dist/. */
+export default async function setup({ vitest }) {
+  // Each project with a browser calls this, and the first serves them all.
+  if (vitest.getProvidedContext().run) return undefined
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'tabreins-')))
   const remove = () => rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   const mode = process.env.NODE_ENV
   try {
     // Vitest's NODE_ENV would make this a development build.
     process.env.NODE_ENV = 'production'
-    const dist = join(scratch, 'dist')
-    await bundle(dist)
-    project.provide('run', { scratch, dist, browser: await provideBrowser(), xvfb: provideXvfb() })
+    const dist = await provideBuild(scratch)
+    vitest.provide('run', { scratch, dist, browser: await provideBrowser(), xvfb: provideXvfb() })
   } catch (error) {
     await remove()
     throw error

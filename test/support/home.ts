@@ -8,13 +8,16 @@ import { homeAt } from '../../host/shared/home.ts'
 import { readHostRecords } from '../../host/shared/host-records.ts'
 import { until } from './until.ts'
 
+/** Node would read those certificates at every start, which takes a quarter of it, and no test leaves this machine. */
+export const TEST_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined }
+
 /** A scratch TABREINS_HOME with a project folder beside it, and the built `tabreins` command pointed at both. */
 export class Home {
   readonly folder = mkdtempSync(join(inject('run').scratch, 'f'))
   readonly path = join(this.folder, 'home')
   readonly project = join(this.folder, 'project')
   readonly cli = join(inject('run').dist, 'host/cli.js')
-  readonly env = { ...process.env, TABREINS_HOME: this.path, TABREINS_BROWSER: inject('run').browser }
+  env = { ...TEST_ENV, TABREINS_HOME: this.path, TABREINS_BROWSER: inject('run').browser }
   readonly #hosts = new Set<number>()
 
   constructor() {
@@ -47,12 +50,15 @@ export class Home {
     await rename(`${file}.new`, file)
   }
 
+  hostRecords() {
+    return readHostRecords(homeAt(this.path))
+  }
+
   /** The hosts that advertise themselves here and still run, and browsers on a profile in this home. */
   async processes() {
     const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=,stat=,args='])
     const running = stdout.split('\n').filter((line) => !/^\s*\d+ Z/.test(line))
-    const adverts = await readHostRecords(homeAt(this.path))
-    for (const { pid } of adverts) this.#hosts.add(pid)
+    for (const { pid } of await this.hostRecords()) this.#hosts.add(pid)
     return running.filter((line) => line.includes(this.path) || this.#hosts.has(Number.parseInt(line, 10)))
   }
 

@@ -1,9 +1,11 @@
 import { test as base, inject } from 'vitest'
-import { Agent, type AgentOptions, type Tab } from './agent.ts'
-import { Chromium, type ChromiumOptions } from './chromium.ts'
-import { Home } from './home.ts'
+import type { Agent, AgentOptions, Tab } from './agent.ts'
+import type { Chromium, ChromiumOptions } from './chromium.ts'
+import type { Home } from './home.ts'
 import { Site } from './site.ts'
-import { User } from './user.ts'
+import type { Testbed } from './testbed.ts'
+import { TestbedPool } from './testbed-pool.ts'
+import type { User } from './user.ts'
 
 export { expect } from 'vitest'
 export { Agent, Tab } from './agent.ts'
@@ -13,18 +15,21 @@ export { until } from './until.ts'
 export const LOOPBACK_ALLOWED = { allow: ['localhost', '127.0.0.1'], privateNetwork: true }
 
 type Options = ChromiumOptions & {
-  /** The file's config.json. */
+  /** The config.json with which each test starts. */
   config?: object
   /** More arguments for every agent's `tabreins mcp`. */
   agentArgs?: string[]
+  /** Each test gets an extension and a host that have served no other, so the panel lists no ended conversation. */
+  fresh?: boolean
   /** Agents run with --isolated and may reach loopback sites. There is no `user` and no `chromium`. */
   isolated?: boolean
 }
 
 type Fixtures = {
+  pool: TestbedPool
+  testbed: Testbed
   home: Home
   chromium: Chromium
-  spare: { agent?: Agent }
   user: User
   site: Site
   newSite(): Promise<Site>
@@ -34,81 +39,52 @@ type Fixtures = {
   open(html: string): Promise<Tab>
 }
 
-/** Vitest's `test` with one browser for the file. CONTRIBUTING.md describes what a test can ask for. */
+// Vitest makes a worker's fixtures anew for each `extend`, so the one pool of all files lives here.
+const pool = new TestbedPool()
+
+/** Vitest's `test` with a real browser. CONTRIBUTING.md describes what a test can ask for. */
 export function browserTest(options: Options = {}) {
-  const { isolated = inject('isolated'), agentArgs: ownArgs = [], config: ownConfig, ...chromiumOptions } = options
-  const agentArgs = isolated ? ['--isolated', ...ownArgs] : ownArgs
+  const { isolated = inject('isolated'), fresh = false, agentArgs = [], config: ownConfig, ...browser } = options
   const config = isolated ? { isolated: LOOPBACK_ALLOWED, ...ownConfig } : ownConfig
-  const startAgent = (home: Home, options: AgentOptions = {}) =>
-    Agent.start(home, { ...options, args: [...agentArgs, ...(options.args ?? [])] })
+  const commonArgs = isolated ? ['--isolated', ...agentArgs] : agentArgs
 
   return base.extend<Fixtures>({
-    home: [
+    pool: [
       async ({}, use) => {
-        const home = new Home()
-        if (config) await home.writeConfig(config)
-        await use(home)
-        if (isolated) await home.untilNoProcess()
-        await home.remove()
+        await use(pool)
+        await pool.close()
       },
-      { scope: 'file' },
+      { scope: 'worker' },
     ],
 
-    chromium: [
-      async ({ home }, use) => {
-        const chromium = new Chromium(home, chromiumOptions)
-        try {
-          await chromium.install()
-          await chromium.start()
-          await use(chromium)
-        } finally {
-          await chromium.quit()
-        }
+    testbed: [
+      async ({ pool, task, onTestFinished }, use) => {
+        const testbed = await pool.take(isolated ? { isolated } : { isolated, ...browser })
+        // The first such hook runs last, after all of the test's own. Tests of isolation watch its host come and go.
+        onTestFinished(() =>
+          options.isolated || task.result.state === 'fail' ? testbed.close() : pool.giveBack(testbed),
+        )
+        if (config) await testbed.home.writeConfig(config)
+        if (fresh) await testbed.refreshExtension()
+        if (isolated && !options.isolated) await testbed.keepIsolatedHost()
+        await use(testbed)
       },
-      { scope: 'file' },
+      { auto: true },
     ],
 
-    // Starting a client costs more than most tests do, so `agent` passes from test to test while it is in good order.
-    spare: [
-      async ({}, use) => {
-        const spare: Fixtures['spare'] = {}
-        await use(spare)
-        await spare.agent?.close()
-      },
-      { scope: 'file' },
-    ],
+    home: ({ testbed }, use) => use(testbed.home),
 
-    user: [
-      async ({ chromium }, use) => {
-        const user = new User(chromium)
-        await use(user)
-        await user.tidyUp()
-      },
-      { auto: !isolated },
-    ],
-
-    agent: async ({ home, spare }, use) => {
-      spare.agent ??= await startAgent(home)
-      const { agent } = spare
-      await agent.connected()
-      await use(agent)
-      if (isolated && agent.isReusable)
-        for (const { tabId } of await agent.tabs()) await agent.call('close_tab', { tabId, dialog: 'accept' })
-      if (agent.isReusable) return
-      spare.agent = undefined
-      await agent.close()
+    chromium: ({ testbed }, use) => {
+      testbed.expectsFaults = true
+      return use(testbed.chromium)
     },
 
-    newAgent: async ({ home }, use) => {
-      const agents: Agent[] = []
-      await use(async (options) => {
-        const agent = await startAgent(home, options)
-        agents.push(agent)
-        await agent.connected()
-        return agent
-      })
-      await Promise.all(agents.map((agent) => agent.close()))
-    },
+    user: ({ testbed }, use) => use(testbed.user),
+
+    agent: async ({ newAgent }, use) => use(await newAgent()),
+
+    newAgent: ({ testbed }, use) =>
+      use(({ args = [], ...others } = {}) => testbed.newAgent({ ...others, args: [...commonArgs, ...args] })),
 
     newSite: async ({}, use) => {
       const sites: Site[] = []

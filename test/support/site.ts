@@ -29,6 +29,9 @@ window.saw = (value) => {
 document.currentScript.remove()
 </script>`
 
+/** A browser keeps storage and cache by origin, so none may meet the same port in two tests. */
+const usedPorts = new Set<number>()
+
 /** A web server on loopback for one test. It also serves `/node_modules/...`. */
 export class Site {
   /** Every request so far, but for those of `saw`. */
@@ -42,6 +45,8 @@ export class Site {
   static async start() {
     const site = new Site()
     await once(site.server.listen(0, '127.0.0.1'), 'listening')
+    if (usedPorts.has(site.port)) return Site.start().finally(() => site.close())
+    usedPorts.add(site.port)
     return site
   }
 
