@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice, pageContextSchema } from './chat.ts'
-import { connectionSchema, settingsViewSchema } from './panel-link.ts'
+import { connectionSchema, FORWARDED_METHODS } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
-import { policySchema, settingChangeSchema } from './settings.ts'
+import { policySchema } from './settings.ts'
 import { stepSchema } from './timeline.ts'
 import { gatherPrepared, versionsSchema } from './versions.ts'
 
@@ -101,6 +101,7 @@ export const HOST_CHAT_METHODS = {
 
 /** What the host does for the extension. */
 export const HOST_METHODS = {
+  ...FORWARDED_METHODS,
   ...HOST_CHAT_METHODS,
   /** How `doctor` tries the launcher, in the browser's place. */
   ping: { params: z.null(), result: versionsSchema.extend({ node: z.string() }) },
@@ -148,8 +149,6 @@ export const HOST_METHODS = {
   },
   /** Gives the name as it was stored. */
   renameBrowser: { params: z.object({ name: z.string() }), result: z.string() },
-  readSettings: { params: z.null(), result: settingsViewSchema },
-  writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
   /** Ends the calls that wait for this tab. */
   tabClosed: { params: z.object({ conversationId: z.string(), tabId: z.string() }) },
   /** The next piece of a running upload's file, in base64, small enough for one native message. */

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice } from './chat.ts'
 import { errorSchema, tabInfoSchema } from './result.ts'
 import { editableSettingsSchema, settingChangeSchema } from './settings.ts'
+import { messageText, ownText } from './text-kinds.ts'
 import { stepDetailsSchema, stepSchema } from './timeline.ts'
 
 export const PANEL_PORT: string = 'panel'
@@ -23,17 +24,21 @@ export const connectionSchema = z.object({
 })
 export type Connection = z.infer<typeof connectionSchema>
 
-/** What an agent waits for the user to decide. */
-export const questionSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('site'), id: z.string(), site: z.string(), url: z.string() }),
-  z.object({ kind: z.literal('upload'), id: z.string(), site: z.string(), files: z.array(z.string()) }),
-  z.object({ kind: z.literal('help'), id: z.string(), tabId: z.string(), message: z.string() }),
-])
+/** What an agent waits for the user to decide. It holds its own wording, so every kind is shown by the same code. */
+export const questionSchema = z.object({
+  id: ownText(),
+  icon: z.enum(['shield', 'file', 'person']),
+  title: messageText(),
+  explanation: messageText().optional(),
+  /** What exactly is to be allowed or done, in words that are not ours. */
+  details: z.object({ look: z.enum(['address', 'list', 'quotation', 'code']), lines: z.array(z.string()) }).optional(),
+  /** The tab in which the user is needed. */
+  tabId: ownText().optional(),
+  choices: z.array(z.object({ answer: ownText(), label: messageText(), hint: ownText().optional() })),
+  /** The wording is an agent's and must be read whole. So no choice is suggested, and the notification offers none. */
+  needsReading: z.boolean().optional(),
+})
 export type Question = z.infer<typeof questionSchema>
-
-/** A site takes `conversation`, `always`, `all` or `deny`; an upload `conversation` or `deny`; help `done` or `declined`. */
-export const answerSchema = z.enum(['conversation', 'always', 'all', 'deny', 'done', 'declined'])
-export type Answer = z.infer<typeof answerSchema>
 
 /** What the user has decided for one conversation alone. `site` is absent for popups and downloads. */
 export const grantSchema = z.object({
@@ -88,6 +93,13 @@ export const PANEL_METHODS = {
   settingsChanged: { params: z.null() },
 }
 
+/** What the panel asks of the host. The worker passes each on as it is, so a new one needs no code there. */
+export const FORWARDED_METHODS = {
+  ...CHAT_METHODS,
+  readSettings: { params: z.null(), result: settingsViewSchema },
+  writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
+}
+
 /** What the panel asks of the service worker. A refusal is a ToolError whose message is meant for the user. */
 export const WORKER_METHODS = {
   reconnect: { params: z.null() },
@@ -99,7 +111,7 @@ export const WORKER_METHODS = {
     params: conversation.extend({ action: z.enum(['stop', 'pause', 'resume', 'end', 'dismiss']) }),
     result: done,
   },
-  answer: { params: conversation.extend({ questionId: z.string(), answer: answerSchema }), result: done },
+  answer: { params: conversation.extend({ questionId: z.string(), answer: z.string() }), result: done },
   grant: { params: conversation.extend({ kind: z.enum(['popups', 'downloads']) }), result: done },
   revoke: { params: conversation.extend({ grant: grantSchema }), result: done },
 
@@ -119,7 +131,7 @@ export const WORKER_METHODS = {
   /** Null once the details have made room for newer ones. */
   stepDetails: { params: conversation.extend({ stepId: z.number() }), result: stepDetailsSchema.nullable() },
 
-  ...CHAT_METHODS,
+  ...FORWARDED_METHODS,
   /** Shares the tab `chromeId` as "this page", if it is a web page, and then starts a turn. */
   send: {
     params: conversation.extend({ agentId: z.string(), text: z.string(), chromeId: z.number().optional() }),
@@ -134,6 +146,4 @@ export const WORKER_METHODS = {
 
   /** `name` as the user typed it. */
   renameBrowser: { params: z.object({ name: z.string() }), result: done },
-  readSettings: { params: z.null(), result: settingsViewSchema },
-  writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
 }

@@ -11,13 +11,15 @@ export type Secret = {
 export const SHORTEST_SECRET: number = 6
 /** A longer secret is matched in its other spellings only this far. */
 const SPELLED_CHARS = 500
-/** This much of a secret's start, just before an ellipsis, is taken for a secret that was cut before it was known. */
-const CUT_START_PIECES = 4
+/** This much of a secret beside an ellipsis counts too: Chrome shortens logged strings, and a cut may predate a secret. */
+const CUT_PIECES = 4
 /** After `name=` in an address, a colon, or the `= "` of a control's value. */
 const AS_A_VALUE = '(?<=[?&#][^=\\s&]{0,60}=|: ?\\\\?"?|= ")'
 /** The end of a piece of a stream, which may fall inside an encoded character. */
 const STREAM_END = '(?:[%\\\\&+ -][\\w%#\\\\]{0,24})?$'
 const LAST_TWO_WORDS = /\S{0,100}\s?\S{0,100}$/
+/** Where a tab is must stay readable, also if a page puts its own name in a password field. */
+const ORIGIN = /^https?:\/\/[^\s/@]+\//
 const QUOTED = /«[^«»]*»/g
 
 export function isPlainWord(text: string): boolean {
@@ -38,7 +40,7 @@ class Matcher {
   }
 
   get wholeOrCut(): RegExp {
-    return this.#expression('cut', (pieces) => allowingEnd(pieces, CUT_START_PIECES, '(?=…)'))
+    return this.#expression('cut', (pieces) => `${allowingEnd(pieces, CUT_PIECES, '(?=…)')}|${afterEllipsis(pieces)}`)
   }
 
   get begun(): RegExp {
@@ -60,6 +62,11 @@ class Matcher {
 
 function allowingEnd(pieces: string[], required: number, end: string): string {
   return pieces.map((piece, index) => (index < required ? `(?:${piece})` : `(?:${piece}|${end})`)).join('')
+}
+
+function afterEllipsis(pieces: string[]): string {
+  const optional = pieces.length - CUT_PIECES
+  return `(?<=…)${pieces.map((piece, index) => (index < optional ? `(?:(?<=…)|${piece})` : `(?:${piece})`)).join('')}`
 }
 
 /**
@@ -148,11 +155,14 @@ export class Redactor {
   }
 
   #mask(text: string, isOnlyAsValue: (secret: Secret) => boolean): string {
+    if (this.isEmpty) return text
+    const originLength = ORIGIN.exec(text)?.[0].length ?? 0
+    const mask = (match: string, at: number): string => (at + match.length <= originLength ? match : MASK)
     let masked = text
     for (const matcher of this.#matchers) {
       const { secret } = matcher
       if (secret.text.length > SPELLED_CHARS) masked = masked.replaceAll(secret.text, MASK)
-      masked = masked.replace(isOnlyAsValue(secret) ? matcher.asValue : matcher.wholeOrCut, MASK)
+      masked = masked.replace(isOnlyAsValue(secret) ? matcher.asValue : matcher.wholeOrCut, mask)
     }
     return masked
   }

@@ -1,45 +1,81 @@
-import './jitless.ts'
-import { dispatch } from './dispatch.ts'
-import { HostLink, ownVersions } from './host-link.ts'
-import { entryListeners, followChats, onTurn } from './panel/chat.ts'
-import { servePanels } from './panel/link.ts'
-import { setPolicy } from './policy.ts'
-import { showNotifications } from './reins/notifications.ts'
-import { followQuestions } from './reins/questions.ts'
-import { showSignals } from './reins/signals.ts'
-import { followPauseRequests } from './reins/steering.ts'
-import { keepRequestRules } from './sites/request-rules.ts'
-import { routeBrowserEvents } from './tabs/browser-events.ts'
-import { endConversation } from './tabs/ownership.ts'
+import './base/jitless.ts'
+import type { EntryNotice } from '../../protocol/chat.ts'
+import { Emitter } from '../../protocol/emitter.ts'
+import pageScriptFile from '../content/main.ts?iife'
+import probeFile from '../content/main-world/probe.ts?iife'
+import { Approvals } from './approvals/approvals.ts'
+import { detectEnvironment } from './base/environment.ts'
+import type { Services } from './context/tool-context.ts'
+import { hostHandlers } from './link/host-handlers.ts'
+import { HostLink } from './link/host-link.ts'
+import { keepHostInformed } from './link/host-notices.ts'
+import { PolicyEditor } from './policy/policy-editor.ts'
+import { PolicyStore } from './policy/policy-store.ts'
+import { routeBrowserEvents } from './registry/browser-events.ts'
+import { Ownership } from './registry/ownership.ts'
+import { Registry } from './registry/registry.ts'
+import { NO_REQUEST_RULES, SessionRules } from './registry/request-rules.ts'
+import { Selection } from './registry/selection.ts'
+import { BROWSER_STORE, NO_STORE } from './storage/record-store.ts'
+import { Downloads } from './tabs/downloads.ts'
+import { showBadge, showGroupTitles } from './ui/badge.ts'
+import { showNotifications } from './ui/notifications.ts'
+import { servePanels } from './ui/panel-link.ts'
+import { askForPermissions } from './ui/permissions.ts'
+import { ShownStates } from './ui/shown-states.ts'
+import { Steering } from './ui/steering.ts'
 
-const host: HostLink = new HostLink((peer) => ({
-  run: (run, signal) =>
-    dispatch(run, signal, {
-      progress: (progress) => peer().notify('progress', { runId: run.runId, ...progress }),
-      readUpload: (file, offset) => peer().request('readUpload', { runId: run.runId, file, offset }),
-      writeSetting: (change) => host.connected.request('writeSetting', change),
-    }),
-  end: async ({ conversationId }) => {
-    await endConversation(conversationId)
-    return null
-  },
-  ping: ownVersions,
-  turn: onTurn,
-  chatEntry: (notice) => {
-    for (const listener of entryListeners) listener(notice)
-  },
-  policy: setPolicy,
-}))
+// All of the worker's state is built here and passed down. Only listeners that are added in this first turn can wake
+// the worker after Chrome has stopped it.
 
-// Only listeners added in the worker's first turn can wake it after Chrome has stopped it.
-routeBrowserEvents((tab) => host.peer?.notify('tabClosed', { conversationId: tab.conversation.info.id, tabId: tab.id }))
-servePanels(host)
-followChats(host)
-followPauseRequests(host)
-showSignals()
-followQuestions()
-showNotifications()
-keepRequestRules()
+const environment = detectEnvironment()
+const policy = new PolicyStore()
+const registry = new Registry({
+  store: environment.isIsolated ? NO_STORE : BROWSER_STORE,
+  policy,
+  tabDeps: {
+    environment,
+    downloads: new Downloads(environment),
+    pageScriptFile,
+    probeSource: fetch(chrome.runtime.getURL(probeFile)).then((response) => response.text()),
+  },
+})
+const approvals = new Approvals(environment)
+const services: Services = {
+  environment,
+  registry,
+  approvals,
+  ownership: new Ownership(registry, environment),
+  selection: new Selection(),
+  requestRules: environment.isIsolated ? NO_REQUEST_RULES : new SessionRules(registry, policy),
+  policyEditor: new PolicyEditor(policy, (change) => host.connected.request('writeSetting', change)),
+}
+const chatEntries = new Emitter<EntryNotice>()
+const host: HostLink = new HostLink({
+  environment,
+  registry,
+  policy,
+  handlersFor: (peer) => hostHandlers({ services, policy, chatEntries }, peer),
+})
+const states = new ShownStates(registry, approvals)
+const steering = new Steering({ host, services })
+
+for (const { changed } of [policy, registry]) {
+  changed.listen(() => {
+    for (const conversation of registry.conversations) approvals.dropMoot(conversation)
+  })
+}
+routeBrowserEvents({
+  ...services,
+  onClosed: (tab) => host.peer?.notify('tabClosed', { conversationId: tab.conversation.info.id, tabId: tab.id }),
+})
+keepHostInformed(host, registry)
+servePanels({ host, services, states, steering, policy, chatEntries })
+askForPermissions(host, services, chatEntries)
+steering.followPauseRequests()
+showBadge(registry, states)
+showGroupTitles(registry, states)
+showNotifications(services, states)
 chrome.runtime.onStartup.addListener(() => host.connect())
 chrome.alarms.onAlarm.addListener(() => host.connect())
 void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 })

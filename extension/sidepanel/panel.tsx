@@ -11,7 +11,6 @@ import { Button } from './parts/button.tsx'
 import { Page } from './parts/page.tsx'
 import { Refusal } from './parts/refusal.tsx'
 import { Settings } from './settings/settings.tsx'
-import { useLingering } from './store/lingering.ts'
 import { useStore } from './store/store.ts'
 
 const STATUS: Record<Connection['state'], string> = {
@@ -23,8 +22,7 @@ const STATUS: Record<Connection['state'], string> = {
 
 export function Panel(): VNode {
   const { newConversation, shownId, worker } = useStore()
-  const { connection, conversations: reported } = worker.state.value
-  const conversations = useLingering(reported)
+  const { connection, conversations } = worker.state.value
   const chosenId = shownId.value
   const [page, setPage] = useState<'settings' | 'history' | 'agents'>()
   const shown = page ? undefined : conversations.find(({ id }) => id === chosenId)

@@ -33,8 +33,8 @@ function boundaryProblem(source: Source, specifier: string): string | undefined 
   }
   if (isIn(target, part) || isIn(target, 'protocol') || target === 'package.json') return undefined
   // This gives the name of the built script, and none of its code.
-  const injects = isAmong(source, rules.chromeDebugger) || isAmong(source, rules.chromeScripting)
-  if (injects && isIn(target, 'extension/content') && target.endsWith('?iife')) return undefined
+  if (isAmong(source, rules.entryPoints) && isIn(target, 'extension/content') && target.endsWith('?iife'))
+    return undefined
   return `${part}/ imports only its own files and protocol/`
 }
 

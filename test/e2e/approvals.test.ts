@@ -76,6 +76,24 @@ test('a frame is read once approved, and the first upload to its site asks too',
   expect((await upload()).ok).toBe(true)
 })
 
+test('after waiting for the user, an upload finds its field again', async ({ agent, home, panel, site, user }) => {
+  await writeFile(join(home.project, 'report.txt'), 'Figures')
+  const redraw = site.gate('/redraw')
+  const url = site.page(
+    `<div id="form" onchange="saw(event.target.name)"><input type="file" name="old"></div>
+    <script>fetch('/redraw').then(() => { form.innerHTML = '<input type="file" name="new">'; saw('redrawn') })</script>`,
+    { host: 'forms.test' },
+  )
+  const { tabId } = await answering({ user, panel }, 'This conversation', agent.call('open', { url }))
+  const upload = agent.call('upload', { tabId, selector: 'input', paths: ['report.txt'] })
+  await asked(user)
+  redraw.release()
+  await site.untilSeen('redrawn')
+
+  expect((await answering({ user, panel }, 'Allow', upload)).ok).toBe(true)
+  expect(await site.seen()).toEqual(['redrawn', 'new'])
+})
+
 test("a shared tab's site needs no approval", async ({ agent, panel, site, user }) => {
   const [start] = await agent.tabs()
   const [dragged, shared] = ['mail.test', 'wiki.test'].map((host) => site.page(`<p>${host}</p>`, { host }))

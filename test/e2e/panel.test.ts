@@ -81,11 +81,20 @@ test('questions are accessible at 320 px, and one out of sight is announced', as
   const { panel, send } = await openTappedPanel(user)
   await panel.setViewport({ width: 320, height: 700 })
   const site = `${'long'.repeat(15)}.example`
+  const choices = ['This conversation', 'Always', 'All sites', 'Deny'].map((label) => ({ answer: label, label }))
   const questions = [
-    { kind: 'site', id: 'a', site, url: `https://${site}/` },
-    { kind: 'upload', id: 'b', site, files: ['report.pdf'] },
-    { kind: 'help', id: 'c', tabId: 't1', message: '<b>Sign in</b>' },
-  ]
+    { look: 'address', lines: [`https://${site}/`] },
+    { look: 'list', lines: ['report.pdf'] },
+    { look: 'quotation', lines: ['<b>Sign in</b>'], tabId: 't1' },
+    { look: 'code', lines: ['rm -r build'], needsReading: true },
+  ].map(({ look, lines, ...more }) => ({
+    id: look,
+    icon: 'shield',
+    title: `A ${look} of ${site}?`,
+    details: { look, lines },
+    choices,
+    ...more,
+  }))
   const common = { fromPanel: false, tabs: [], grants: [] }
   const conversations = [
     { ...common, id: 'one', label: 'Asker', color: 'yellow', state: 'waiting', questions },
@@ -93,15 +102,6 @@ test('questions are accessible at 320 px, and one out of sight is announced', as
   ]
   await send('state', [{ connection: { state: 'connected' }, conversations }])
   await expect.poll(shown(panel)).toBe('Other')
-  // Between two calls it is still shown as working.
-  conversations[1] = { ...conversations[1], state: 'idle', label: 'Between' }
-  await panel.evaluate(() => {
-    window.seen = new Set()
-    const note = () => window.seen.add(document.querySelector('.heading').textContent)
-    new MutationObserver(note).observe(document.body, { subtree: true, characterData: true })
-  })
-  await send('state', [{ connection: { state: 'connected' }, conversations }])
-  await expect.poll(() => panel.evaluate(() => [...window.seen])).toEqual(['BetweenWorking', 'BetweenIdle'])
 
   await press(panel, 'Show Asker')
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { wasNotKept } from '../../extension/background/acting/kept-value.ts'
+import { wasNotKept } from '../../extension/background/actions/kept-value.ts'
 
 test.for([
   ['1200', '$1,200.00', 'kept'],

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { conditionsFor } from '../../extension/background/sites/conditions.ts'
+import { conditionsFor } from '../../extension/background/policy/rule-conditions.ts'
 import { siteVerdict } from '../../protocol/site-list.ts'
 import { check } from './support/property.ts'
 

@@ -1,15 +1,14 @@
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Box } from '../../../protocol/page-api.ts'
-import { quote } from '../../../protocol/text.ts'
-import { markedDocuments } from '../acting/marker.ts'
-import type { CommandParams } from '../browser/debugger.ts'
-import type { PageDocument } from '../browser/page-document.ts'
-import type { Operation } from '../operation.ts'
-import { admitAllOnShow } from '../sites/closed-frames.ts'
-import { requireDebugger, withDebugger } from '../tabs/entering.ts'
+import type { Operation } from '../base/operation.ts'
+import { type CaptureArea, capturePng, layoutMetrics } from '../cdp/page-commands.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { admitAllOnShow } from '../guards/blocked-frames.ts'
+import { bestEffort, focusedIn } from '../page/frame-tree.ts'
+import type { PageDocument } from '../page/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
-import { focusedIn, fromBystander } from './frames.ts'
+import { markedDocuments } from './marker.ts'
 
 /** A caret blinks, and would make two captures of a still page differ. Code editors draw their own. */
 const NO_CARET =
@@ -23,29 +22,31 @@ const DEBUGGING_BAR_MS = 700
 const LONGEST_SIDE_PX = 30_000
 
 /** The bar takes its room from the selected tab, and nothing announces it. Other tabs keep their size until shown. */
-export async function awaitDebuggingBar(op: Operation, tab: Tab): Promise<void> {
+export async function awaitDebuggingBar(context: ToolContext): Promise<void> {
+  const { op, tab } = context
   const left = tab.debugger.attachedAt + DEBUGGING_BAR_MS - Date.now()
   if (left > 0 && (await op.do(() => chrome.tabs.get(tab.chromeId))).active) await op.pause(left)
 }
 
 async function styleForNow(op: Operation, document: PageDocument, css: string): Promise<void> {
-  const added = document.addStyle(css)
+  const added = document.script.addStyle(css)
   op.onEnd(async () => (await added)())
   await op.do(() => added)
 }
 
 /** A capture draws the top document anew, but takes a frame in another process as it was last drawn. */
 async function untilDrawn(op: Operation, document: PageDocument): Promise<void> {
-  if (!document.isTop) await fromBystander(op, document.call(op, 'untilDrawn', null))
+  if (!document.isTop) await bestEffort(op, document.call(op, 'untilDrawn', null))
 }
 
 async function hideMarker(op: Operation, document: PageDocument): Promise<void> {
-  await fromBystander(op, document.call(op, 'unmark', null))
+  await bestEffort(op, document.call(op, 'unmark', null))
   await untilDrawn(op, document)
 }
 
-async function hideCaret(op: Operation, tab: Tab): Promise<void> {
-  const focus = await fromBystander(op, focusedIn(op, tab, await tab.documents.main(op))).catch(() => undefined)
+async function hideCaret(context: ToolContext): Promise<void> {
+  const { op, tab } = context
+  const focus = await bestEffort(op, focusedIn(op, tab.documents, await tab.documents.main(op))).catch(() => undefined)
   if (!focus?.editable) return
   await styleForNow(op, focus.document, NO_CARET)
   await untilDrawn(op, focus.document)
@@ -59,35 +60,31 @@ async function failed(tab: Tab, reason: string): Promise<ToolError> {
 }
 
 /** The viewport as a PNG in base64, in the screen's own pixels. */
-export async function capture(
-  op: Operation,
-  tab: Tab,
-  params: CommandParams<'Page.captureScreenshot'> = {},
-): Promise<string> {
-  await admitAllOnShow(op, tab)
+export async function capture(context: ToolContext, area: CaptureArea = {}): Promise<string> {
+  const { op, tab } = context
+  await admitAllOnShow(context)
   const giveUpAt = Date.now() + LIMITS.captureMs
-  await requireDebugger(op, tab)
-  await Promise.all([hideCaret(op, tab), ...markedDocuments(tab).map((document) => hideMarker(op, document))])
-  const captured = withDebugger(op, tab, () =>
-    tab.debugger.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...params }),
-  )
-  const answer = await op.within(giveUpAt - Date.now(), captured).catch(async (error: unknown) => {
+  await tab.attachment.require(op)
+  await Promise.all([hideCaret(context), ...markedDocuments(tab).map((document) => hideMarker(op, document))])
+  const captured = tab.attachment.retrying(op, () => capturePng(tab.debugger, area))
+  const png = await op.within(giveUpAt - Date.now(), captured).catch(async (error: unknown) => {
     op.throwIfOver()
-    throw await failed(tab, quote(messageOf(error)))
+    throw await failed(tab, op.redactor.quote(messageOf(error)))
   })
-  if (!answer?.data) throw await failed(tab, NOTHING_DRAWN)
+  if (!png) throw await failed(tab, NOTHING_DRAWN)
   // A site may have come into the page meanwhile.
-  await admitAllOnShow(op, tab)
-  return answer.data
+  await admitAllOnShow(context)
+  return png
 }
 
 /** A part of the top document that is larger than the viewport: the one that `measure` gives, or else all of it. */
-export async function captureBeyondViewport(op: Operation, tab: Tab, measure?: () => Promise<Box>): Promise<string> {
+export async function captureBeyondViewport(context: ToolContext, measure?: () => Promise<Box>): Promise<string> {
+  const { op, tab } = context
   // Chrome drops the scrollbars for such a capture, which moves the content. So we do that first, and then measure.
   const styled = styleForNow(op, await tab.documents.main(op), NO_SCROLLBARS).then(() => true)
   if (!(await op.within(LIMITS.captureMs, styled))) throw await failed(tab, NOTHING_DRAWN)
   const area = await measure?.()
-  const { cssContentSize, cssVisualViewport } = await op.do(() => tab.debugger.send('Page.getLayoutMetrics'))
+  const { cssContentSize, cssVisualViewport } = await op.do(() => layoutMetrics(tab.debugger))
   const { pageX, pageY, zoom = 1 } = cssVisualViewport
   const whole = area ? { ...area, x: area.x + pageX, y: area.y + pageY } : cssContentSize
   const box = {
@@ -104,5 +101,5 @@ export async function captureBeyondViewport(op: Operation, tab: Tab, measure?: (
   if (scale < 0.4)
     op.note(`The image is shrunk to ${Math.ceil(scale * 100)}%. For detail, scroll and capture the viewport.`)
   const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale }
-  return capture(op, tab, { clip, captureBeyondViewport: true })
+  return capture(context, { clip, captureBeyondViewport: true })
 }

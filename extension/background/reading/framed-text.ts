@@ -1,18 +1,20 @@
+import type { Control } from '../../../protocol/envelope.ts'
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import type { Outline } from '../../../protocol/page-api.ts'
-import type { Control } from '../../../protocol/result.ts'
-import type { PageDocument } from '../browser/page-document.ts'
-import type { Operation } from '../operation.ts'
+import type { Operation } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { bestEffort, canAnswer, childrenAt } from '../page/frame-tree.ts'
+import type { PageDocument } from '../page/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
-import { canAnswer, childrenAt, fromBystander, stateOf } from './frames.ts'
+import { stateOf } from './frames.ts'
 
 const SMALLEST_VIEW_TOKENS = 60
 const LABEL_TOKENS = 14
 const UNPAIRED_FRAME = '[frame that has not loaded or does not answer]'
 
-function whyUnread({ bar }: PageDocument): string {
-  if (!bar) return ', not read'
-  return `, not read: ${bar.site} is ${bar.why === 'unapproved' ? 'not approved; pass its frameId to ask' : 'blocked'}`
+function whyUnread({ block }: PageDocument): string {
+  if (!block) return ', not read'
+  return `, not read: ${block.site} is ${block.why === 'unapproved' ? 'not approved; pass its frameId to ask' : 'blocked'}`
 }
 
 /** Joins the outlines of a document and its frames into one text, within one budget. */
@@ -27,9 +29,9 @@ export class FramedText {
   readonly #tab: Tab
   readonly #selectors: boolean | undefined
 
-  constructor(op: Operation, tab: Tab, limits: { tokens: number; limit?: number; selectors?: boolean }) {
-    this.#op = op
-    this.#tab = tab
+  constructor(context: ToolContext, limits: { tokens: number; limit?: number; selectors?: boolean }) {
+    this.#op = context.op
+    this.#tab = context.tab
     this.tokensLeft = limits.tokens
     this.controlsLeft = limits.limit ?? Number.POSITIVE_INFINITY
     this.#selectors = limits.selectors
@@ -41,12 +43,12 @@ export class FramedText {
 
   /** Takes an outline in, and gives its text with each frame read in its place, or at least named. */
   async add(document: PageDocument, outline: Outline, readsFrames: boolean = true): Promise<string> {
-    this.controls.push(...outline.controls.map((control) => document.place(control)))
+    this.controls.push(...outline.controls.map((control) => document.withFrameId(control)))
     this.inspected.add(document)
     this.tokensLeft -= outline.tokens + outline.frameKeys.length * LABEL_TOKENS
     this.controlsLeft -= outline.controls.length
     document.shownAt = document.lastSaid?.url
-    const children = await childrenAt(this.#op, this.#tab, document, outline.frameKeys)
+    const children = await childrenAt(this.#op, this.#tab.documents, document, outline.frameKeys)
     let { text } = outline
     for (const [index, key] of outline.frameKeys.entries()) {
       const child = children.get(key)
@@ -59,10 +61,10 @@ export class FramedText {
 
   /** A frame's view between its labels, if there is room. `sharers` is how many frames still want some of it. */
   async read(frame: PageDocument, sharers: number = 1, query?: string): Promise<string | undefined> {
-    if (!this.hasRoom || frame.bar || !canAnswer(frame) || stateOf(this.#tab, frame) !== 'ready') return undefined
+    if (!this.hasRoom || frame.block || !canAnswer(frame) || stateOf(this.#tab, frame) !== 'ready') return undefined
     const tokens = Math.max(SMALLEST_VIEW_TOKENS, Math.floor(this.tokensLeft / Math.min(sharers, 2)))
     const limit = Number.isFinite(this.controlsLeft) ? this.controlsLeft : undefined
-    const view = await fromBystander(
+    const view = await bestEffort(
       this.#op,
       frame.call(this.#op, 'view', { tokens, limit, query, selectors: this.#selectors }),
     )

@@ -1,25 +1,24 @@
+import type { Control, Observed, Page } from '../../../protocol/envelope.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { ViewRequest } from '../../../protocol/page-api.ts'
-import type { Control, Observed, Page } from '../../../protocol/result.ts'
-import { clip } from '../../../protocol/text.ts'
-import type { PageDocument } from '../browser/page-document.ts'
-import type { Operation } from '../operation.ts'
-import type { Tab } from '../tabs/tab.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { bestEffort, canAnswer, childrenAt, focusedIn, isOnShow } from '../page/frame-tree.ts'
+import type { PageDocument } from '../page/page-document.ts'
 import { FramedText } from './framed-text.ts'
-import { canAnswer, childrenAt, focusedIn, fromBystander, isOnShow, listFrames } from './frames.ts'
+import { describeFrames } from './frames.ts'
 
 const FRAME_URL_CHARS = 100
 
 /** The visible frames below the top document, among those that are `wanted`. */
 export async function framesOnShow(
-  op: Operation,
-  tab: Tab,
+  context: ToolContext,
   wanted: (frame: PageDocument) => boolean = () => true,
 ): Promise<PageDocument[]> {
+  const { op, tab } = context
   const frames = (await tab.documents.all(op)).filter(
-    (document) => !document.isTop && !document.bar && canAnswer(document) && wanted(document),
+    (document) => !document.isTop && !document.block && canAnswer(document) && wanted(document),
   )
-  const shown = await Promise.all(frames.map((frame) => fromBystander(op, isOnShow(op, tab, frame))))
+  const shown = await Promise.all(frames.map((frame) => bestEffort(op, isOnShow(op, frame))))
   return frames.filter((_frame, index) => shown[index])
 }
 
@@ -28,29 +27,29 @@ function inReadingOrder(controls: Control[], text: string): Control[] {
   return controls.toSorted((one, other) => (places.get(one.ref) ?? 0) - (places.get(other.ref) ?? 0))
 }
 
-export async function viewOf(
-  op: Operation,
-  tab: Tab,
+export async function pageView(
+  context: ToolContext,
   document: PageDocument,
   request: Omit<ViewRequest, 'tokens'> = {},
 ): Promise<Page> {
+  const { op, tab } = context
   const { selector, query, offset, limit, selectors } = request
   const limits = { tokens: LIMITS.viewTokens, limit, selectors }
   await op.do(() => tab.debugger.caughtUp)
   const [view, frames] = await Promise.all([
     document.call(op, 'view', { selector, query, offset, ...limits }),
-    listFrames(op, tab),
+    describeFrames(context),
   ])
-  const joined = new FramedText(op, tab, limits)
+  const joined = new FramedText(context, limits)
   const parts = [await joined.add(document, view, !query)]
   if (query && !selector && document.isTop && view.nextOffset === undefined && frames.length > 1) {
-    for (const frame of await framesOnShow(op, tab)) parts.push((await joined.read(frame, 1, query)) ?? '')
+    for (const frame of await framesOnShow(context)) parts.push((await joined.read(frame, 1, query)) ?? '')
     if (view.isEmpty && parts.slice(1).some(Boolean)) parts.shift()
   }
   const inspected = [...joined.inspected].map(({ frameId }) => frameId)
-  if (document.isTop) tab.lookedAt = Date.now()
-  if (!(await isOnShow(op, tab, document))) op.note('This frame is hidden: a person sees none of this.')
-  const focused = joined.focusIn.size > 0 ? await fromBystander(op, focusedIn(op, tab, document)) : undefined
+  if (document.isTop) tab.documents.lookedAt = Date.now()
+  if (!(await isOnShow(op, document))) op.note('This frame is hidden: a person sees none of this.')
+  const focused = joined.focusIn.size > 0 ? await bestEffort(op, focusedIn(op, tab.documents, document)) : undefined
   const text = parts.filter(Boolean).join('\n')
   return {
     text,
@@ -62,7 +61,7 @@ export async function viewOf(
       .filter(({ frameId, parentId }) => (document.isTop ? frameId !== 'main' : parentId === document.frameId))
       .map(({ frameId, url, state }) => ({
         frameId,
-        url: clip(url, FRAME_URL_CHARS),
+        url: op.redactor.clip(url, FRAME_URL_CHARS),
         inspected: inspected.includes(frameId),
         state: state === 'ready' ? undefined : state,
       })),
@@ -70,14 +69,10 @@ export async function viewOf(
   }
 }
 
-export async function observationOf(
-  op: Operation,
-  tab: Tab,
-  document: PageDocument,
-  selector: string,
-): Promise<Observed> {
+export async function observationOf(context: ToolContext, document: PageDocument, selector: string): Promise<Observed> {
+  const { op, tab } = context
   const { frameKey, ...observed } = await document.call(op, 'observe', { selector })
-  if (observed.visible) observed.visible = await isOnShow(op, tab, document)
+  if (observed.visible) observed.visible = await isOnShow(op, document)
   if (frameKey === undefined) return observed
-  return { ...observed, frameId: (await childrenAt(op, tab, document, [frameKey])).get(frameKey)?.frameId }
+  return { ...observed, frameId: (await childrenAt(op, tab.documents, document, [frameKey])).get(frameKey)?.frameId }
 }

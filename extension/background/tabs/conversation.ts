@@ -1,68 +1,109 @@
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
-import type { Answer, ConversationView, Question } from '../../../protocol/panel-link.ts'
-import type { ResultEvent } from '../../../protocol/result.ts'
-import type { TimelineStep } from '../../../protocol/timeline.ts'
-import type { Operation } from '../operation.ts'
-import { withoutSecrets } from '../reading/secrets.ts'
+import type { ResultEvent } from '../../../protocol/envelope.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
+import type { Operation } from '../base/operation.ts'
+import type { RefCounter } from '../page/refs.ts'
+import type { PolicyStore } from '../policy/policy-store.ts'
+import { SiteAccess } from '../policy/site-access.ts'
+import { Vault } from '../policy/vault.ts'
+import type { ConversationRecord } from '../storage/records.ts'
 import { Timeline } from '../timeline/timeline.ts'
-import type { ConversationRecord } from './records.ts'
 
 /** `blocked` names the grant that would let it through next time. */
 export type ToldEvent = ResultEvent & { blocked?: 'popups' | 'downloads' }
 
+/** What the chat's agent is doing, as the host last said. */
+export type TurnState = 'idle' | 'working' | 'waiting'
+
 const WAITING_EVENTS = 10
 
-type StepListener = (conversationId: string, step: TimelineStep) => void
-const stepListeners = new Set<StepListener>()
-
-/** Hears of every step of every conversation. Returns the function that stops. */
-export function followSteps(listener: StepListener): () => void {
-  stepListeners.add(listener)
-  return () => stepListeners.delete(listener)
+export function pausedError(): ToolError {
+  const advice = 'Tell them what is left; they resume it in the side panel.'
+  return new ToolError('PAUSED', `The user has paused this conversation. ${advice}`)
 }
 
+/** One agent's share of the browser: its grants, its secrets, its timeline, and the events that it has yet to hear. */
 export class Conversation {
-  readonly record: ConversationRecord
-  /** What the agent entered into secret fields, to be masked wherever a page repeats it. */
-  readonly secrets = new Set<string>()
-  /** Secrets that were in a field already. A page chooses these, so they mask its logs and nothing else. */
-  readonly foundSecrets = new Set<string>()
-  readonly timeline = new Timeline((step) => {
-    for (const listener of stepListeners) listener(this.info.id, step)
-  })
-  /** What the user has been asked and has not answered yet, by the question's ID. */
-  readonly questions = new Map<
-    string,
-    { question: Question; settle(answer: Answer): Promise<void>; isMoot(): boolean }
-  >()
-  operation: Operation | undefined
-  /** What the chat's agent is doing, as the host last said. */
-  turn: 'idle' | 'working' | 'waiting' = 'idle'
-  hasEnded = false
+  readonly vault = new Vault()
+  readonly timeline = new Timeline(this.vault.redactor)
+  readonly access: SiteAccess
+  readonly #record: ConversationRecord
+  readonly #commit: () => void
   readonly #events = new Map<string, { event: ResultEvent; times: number }>()
+  #operation: Operation | undefined
+  #turn: TurnState = 'idle'
+  #hasEnded = false
 
-  constructor(record: ConversationRecord) {
-    this.record = record
+  /** `commit` stores the record and tells whoever shows it. */
+  constructor(record: ConversationRecord, policy: PolicyStore, commit: () => void) {
+    this.#record = record
+    this.#commit = commit
+    this.access = new SiteAccess(policy, { get: () => record.grants, set: (grants) => this.update({ grants }) })
   }
 
-  get info(): ConversationInfo {
-    return this.record.info
+  get record(): Readonly<ConversationRecord> {
+    return this.#record
   }
 
-  get color(): ConversationRecord['color'] {
-    return this.record.color
+  get info(): Readonly<ConversationInfo> {
+    return this.#record.info
   }
 
-  get state(): ConversationView['state'] {
-    if (this.hasEnded) return 'ended'
-    if (this.record.isPaused) return 'paused'
-    if (this.questions.size > 0) return 'waiting'
-    return this.operation && this.turn === 'idle' ? 'working' : this.turn
+  /** It is stored when the call ends. A worker that stops before that leaves its successor to skip some numbers. */
+  get refs(): RefCounter {
+    return this.#record
+  }
+
+  get redactor(): Redactor {
+    return this.vault.redactor
+  }
+
+  get operation(): Operation | undefined {
+    return this.#operation
+  }
+
+  get turn(): TurnState {
+    return this.#turn
+  }
+
+  get hasEnded(): boolean {
+    return this.#hasEnded
+  }
+
+  update(changes: Partial<ConversationRecord>): void {
+    Object.assign(this.#record, changes)
+    this.#commit()
+  }
+
+  updateInfo(changes: Partial<ConversationInfo>): void {
+    this.update({ info: { ...this.info, ...changes } })
+  }
+
+  setTurn(turn: TurnState): void {
+    this.#turn = turn
+    this.#commit()
+  }
+
+  markEnded(): void {
+    this.#hasEnded = true
+  }
+
+  /** Makes this the running operation. Returns the function to call when it has ended. */
+  run(op: Operation): () => void {
+    this.#operation = op
+    this.#commit()
+    return () => {
+      if (this.#operation === op) this.#operation = undefined
+      this.#commit()
+    }
   }
 
   /** Keeps an event for the next result. Repeats are counted, and of a flood the first and the latest are kept. */
-  tell({ blocked, ...event }: ToldEvent): void {
-    this.timeline.addEvent(withoutSecrets({ text: event.text, url: event.url, blocked }, this.secrets))
+  tell({ blocked, ...told }: ToldEvent): void {
+    const event = this.#bounded(told)
+    this.timeline.addEvent({ text: event.text, url: event.url, blocked })
     const key = JSON.stringify(event)
     this.#events.set(key, { event, times: (this.#events.get(key)?.times ?? 0) + 1 })
     if (this.#events.size > WAITING_EVENTS) this.#events.delete([...this.#events.keys()][WAITING_EVENTS / 2] ?? '')
@@ -70,7 +111,7 @@ export class Conversation {
 
   /** For what is worth knowing, but not worth counting. */
   tellOnce(event: ResultEvent): void {
-    if (!this.#events.has(JSON.stringify(event))) this.tell(event)
+    if (!this.#events.has(JSON.stringify(this.#bounded(event)))) this.tell(event)
   }
 
   takeEvents(): ResultEvent[] | undefined {
@@ -79,5 +120,9 @@ export class Conversation {
     )
     this.#events.clear()
     return events.length > 0 ? events : undefined
+  }
+
+  #bounded(event: ResultEvent): ResultEvent {
+    return event.url === undefined ? event : { ...event, url: this.redactor.clip(event.url, LIMITS.urlChars) }
   }
 }

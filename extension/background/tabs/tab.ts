@@ -1,31 +1,32 @@
+import { Emitter } from '../../../protocol/emitter.ts'
 import { ToolError } from '../../../protocol/errors.ts'
-import { LIMITS } from '../../../protocol/limits.ts'
-import { clip } from '../../../protocol/text.ts'
-import { DebuggerSession } from '../browser/debugger.ts'
-import { Dialogs } from '../browser/dialogs.ts'
-import { Documents, type FrameEvent } from '../browser/documents.ts'
-import { watchDownloads } from '../browser/downloads.ts'
-import { Input } from '../browser/input.ts'
-import { LogBook } from '../browser/log-book.ts'
-import type { PageDocument } from '../browser/page-document.ts'
-import { Requests } from '../browser/requests.ts'
-import { watchWindows } from '../browser/windows.ts'
-import type { Operation } from '../operation.ts'
-import { Preview } from '../previews/preview.ts'
-import { Pulse } from '../pulse.ts'
-import { keepFoundSecret } from '../reading/secrets.ts'
-import { type Bar, barTo, explainBar } from '../sites/access.ts'
+import type { Environment } from '../base/environment.ts'
+import { Dialogs } from '../cdp/dialogs.ts'
+import { EmulationManager } from '../cdp/emulation.ts'
+import { IdleTimers } from '../cdp/idle-timers.ts'
+import { Input } from '../cdp/input.ts'
+import { NetworkManager } from '../cdp/network.ts'
+import { DebuggerSession } from '../cdp/session.ts'
+import { Documents, type FrameEvent } from '../page/documents.ts'
+import { LogBook } from '../page/log-book.ts'
+import { Receipts } from '../page/receipts.ts'
+import { Requests } from '../page/requests.ts'
+import { explainBlock, type SiteBlock } from '../policy/site-access.ts'
+import type { Emulation, TabRecord } from '../storage/records.ts'
+import { Attachment } from './attachment.ts'
 import type { Conversation } from './conversation.ts'
-import type { TabRecord } from './records.ts'
+import type { Downloads } from './downloads.ts'
+import { Driver } from './driver.ts'
+import { Openings } from './openings.ts'
+import { Preview } from './preview.ts'
+import { ScreenshotToken } from './screenshot-token.ts'
 
-/** A viewport screenshot that `point` may still aim by. */
-export type Snapshot = {
-  token: string
-  takenAt: number
-  png: string
-  width: number
-  height: number
-  pixelsPerCss: number
+/** What all tabs share. */
+export type TabDeps = {
+  environment: Environment
+  downloads: Downloads
+  pageScriptFile: string
+  probeSource: Promise<string>
 }
 
 /** How long a hung page may delay the debugger's leaving. */
@@ -37,134 +38,172 @@ export function crashError(): ToolError {
 
 /** An owned tab, with everything that we know of it. */
 export class Tab {
-  readonly record: TabRecord
   readonly conversation: Conversation
-  /** Beats when a request, a navigation or a dialog begins or ends. */
-  readonly changed = new Pulse()
-  readonly logs = new LogBook((url) => !barTo(this, url))
+  /** Emits when a request, a navigation or a dialog begins or ends. */
+  readonly changed = new Emitter()
+  readonly receipts = new Receipts()
+  readonly screenshotToken = new ScreenshotToken()
   readonly debugger: DebuggerSession
+  readonly emulation: EmulationManager
+  readonly network: NetworkManager
+  readonly idleTimers: IdleTimers
+  readonly attachment: Attachment
+  readonly input: Input
+  readonly dialogs: Dialogs
   readonly documents: Documents
   readonly requests: Requests
-  readonly dialogs: Dialogs
-  readonly input: Input
+  readonly logs: LogBook
+  readonly driver: Driver
+  readonly openings: Openings
   readonly preview: Preview | undefined
-  /** Windows and downloads under way, which an action waits for. */
-  readonly expected = new Set<'popup' | 'download'>()
-  /** Who gave the last input, and so set off whatever the page does next. */
-  driver: 'agent' | 'user' = 'user'
-  operation: Operation | undefined
-  snapshot: Snapshot | undefined
-  /** The document that the running action works in. */
-  actedIn: PageDocument | undefined
-  /** When the agent was last given a page or its changes. */
-  lookedAt = 0
-  /** Opened by us, and still blank. */
-  isNew = false
-  isCrashed = false
-  /** The operation that loaded the page again after the browser had discarded it. */
-  revivedIn: Operation | undefined
-  /** The user has typed somewhere in this page. Only the page knows whether the text is still there. */
-  wasEdited = false
-  /** When the agent last set off a download here. */
-  downloadedAt = 0
-  /** When the page last got a window of its own. */
-  openedWindowAt = 0
-  readonly #stopDownloads: () => void
+  readonly #record: TabRecord
+  readonly #commit: () => void
+  readonly #stops: (() => void)[]
+  #isNew: boolean
+  #isCrashed = false
+  #wasEdited = false
 
-  constructor(record: TabRecord, conversation: Conversation, save: () => void) {
-    this.record = record
+  /** `commit` stores the record and tells whoever shows it. */
+  constructor(record: TabRecord, conversation: Conversation, deps: TabDeps & { commit(): void; isNew: boolean }) {
+    const { chromeId, channel, held } = record
+    const { commit } = deps
+    const { changed } = this
+    const { redactor, vault, refs } = conversation
+    this.#record = record
+    this.#commit = commit
+    this.#isNew = deps.isNew
     this.conversation = conversation
-    this.debugger = new DebuggerSession(record)
-    this.documents = new Documents({
-      ...record,
-      refs: conversation.record,
-      changed: this.changed,
-      barTo: (document) => this.#barTo(document),
-      onSecret: (secret) => keepFoundSecret(this.conversation.foundSecrets, secret),
+
+    const session = new DebuggerSession({ chromeId, channel, probeSource: deps.probeSource })
+    const emulation = new EmulationManager(session, record.emulation)
+    const network = new NetworkManager(session)
+    const { isMac } = deps.environment
+    const input = new Input({ session, isMac, held, save: commit, regain: (op) => this.attachment.require(op) })
+    const documents = new Documents({
+      chromeId,
+      channel,
+      refs,
+      vault,
+      changed,
+      pageScriptFile: deps.pageScriptFile,
+      previewOrigin: record.preview?.origin,
+      blockFor: (url) => this.blockFor(url),
     })
-    this.requests = new Requests(record.chromeId, this.logs, this.changed, (frameId) => this.#addressesOf(frameId))
+    const driver = new Driver(documents)
+    this.debugger = session
+    this.emulation = emulation
+    this.network = network
+    this.input = input
+    this.documents = documents
+    this.driver = driver
+    this.idleTimers = new IdleTimers(session, emulation)
+    this.attachment = new Attachment({ session, emulation, input, documents, conversation })
     this.dialogs = new Dialogs(
-      this.debugger,
+      session,
       (event) => conversation.tell(event),
-      (url) =>
-        !barTo(this, url) && !this.documents.known.some((document) => document.address.url === url && document.bar),
+      (url) => !this.blockFor(url) && !documents.known.some(({ address, block }) => address.url === url && block),
     )
-    this.input = new Input(this.debugger, record.held, save)
-    this.preview = record.preview && new Preview(this, record.preview, save)
-    this.logs.listenTo(this.debugger)
-    this.#stopDownloads = watchDownloads(this)
-    this.debugger.on('Inspector.targetCrashed', () => {
-      this.isCrashed = true
-      this.operation?.abort(crashError())
+    this.requests = new Requests({ chromeId, log: network.requests, documents, redactor, changed })
+    this.logs = new LogBook({ session, requests: network.requests, redactor, isReadable: (url) => !this.blockFor(url) })
+    this.openings = new Openings({ session, driver, conversation, changed })
+    this.preview =
+      record.preview &&
+      new Preview(record.preview, { tab: record, conversation, session, network, documents, driver, commit })
+    this.#stops = [this.requests.stop, driver.watchAddressBar(chromeId), deps.downloads.watch(this.openings)]
+    session.on('Inspector.targetCrashed', () => {
+      this.#isCrashed = true
+      driver.operation?.abort(crashError())
     })
-    watchWindows(this)
+  }
+
+  get record(): Readonly<TabRecord> {
+    return this.#record
   }
 
   get id(): string {
-    return this.record.id
+    return this.#record.id
   }
 
   get chromeId(): number {
-    return this.record.chromeId
+    return this.#record.chromeId
+  }
+
+  /** Opened by us, and still blank. */
+  get isNew(): boolean {
+    return this.#isNew
+  }
+
+  get isCrashed(): boolean {
+    return this.#isCrashed
+  }
+
+  /** The user has typed somewhere in this page. Only the page knows whether the text is still there. */
+  get wasEdited(): boolean {
+    return this.#wasEdited
+  }
+
+  blockFor(url: string): SiteBlock | undefined {
+    return this.conversation.access.blockFor(url, this.#record.preview?.origin)
+  }
+
+  /** From now on the tab stays open when its conversation ends. */
+  keep(): void {
+    if (!this.#record.stays) this.#update({ stays: true })
+  }
+
+  setGrouped(grouped: boolean): void {
+    this.#update({ grouped })
+  }
+
+  emulate(emulation: Emulation | undefined): Promise<unknown> {
+    this.#update({ emulation })
+    return this.emulation.override(emulation)
+  }
+
+  markUsed(): void {
+    this.#isNew = false
+  }
+
+  markEdited(): void {
+    this.#wasEdited = true
   }
 
   onCommit(frame: FrameEvent): void {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
     this.preview?.onDocument(frame.documentId)
-    this.isCrashed = this.wasEdited = false
-    this.snapshot = undefined
+    this.#isCrashed = this.#wasEdited = false
+    this.screenshotToken.revoke()
   }
 
   onError(frame: Parameters<Documents['onError']>[0]): void {
     this.documents.onError(frame)
-    const bar = frame.error === 'net::ERR_BLOCKED_BY_CLIENT' ? barTo(this, frame.url) : undefined
-    if (!bar || bar.why === 'unapproved') return
-    const text = `A ${frame.frameId === 0 ? 'page' : 'frame'} was not loaded. ${explainBar(bar)}`
-    this.conversation.tellOnce({ kind: 'blocked', text, url: clip(frame.url, LIMITS.urlChars), tabId: this.id })
-  }
-
-  /** Makes this the operation's tab, so that closing it or taking it back ends the operation. */
-  occupy(op: Operation): void {
-    this.operation = op
-    op.onEnd(() => {
-      if (this.operation === op) this.operation = undefined
-    })
-  }
-
-  #barTo(document: PageDocument): Bar | undefined {
-    return this.documents
-      .addressesDownTo(document)
-      .map((url) => barTo(this, url))
-      .find(Boolean)
-  }
-
-  #addressesOf(frameId: number): string[] {
-    const document = this.documents.known.find(({ address }) => address.frameId === frameId)
-    return document ? this.documents.addressesDownTo(document) : []
-  }
-
-  /** What the page does from now on is the user's doing, in every frame. */
-  handToUser(): void {
-    if (this.driver === 'user') return
-    this.driver = 'user'
-    for (const document of this.documents.known) void document.tell('handBack', null)
+    const block = frame.error === 'net::ERR_BLOCKED_BY_CLIENT' ? this.blockFor(frame.url) : undefined
+    if (!block || block.why === 'unapproved') return
+    const text = `A ${frame.frameId === 0 ? 'page' : 'frame'} was not loaded. ${explainBlock(block)}`
+    this.conversation.tellOnce({ kind: 'blocked', text, url: frame.url, tabId: this.id })
   }
 
   /** Picks up a tab whose pages loaded without us: one that was handed over, or left by an earlier worker. */
   async resume(): Promise<void> {
-    await this.debugger.adopt()
+    if (await this.debugger.adopt()) this.idleTimers.start()
     await Promise.allSettled([this.input.releaseAll(), this.documents.greetAll()])
   }
 
-  /** Stops the work on the tab, and leaves it as if we had never been there. */
+  /** Stops the work on the tab, and takes all that we put there out of it. */
   async letGo(reason: ToolError): Promise<void> {
-    this.operation?.abort(reason)
-    this.requests.stop()
+    this.driver.operation?.abort(reason)
+    for (const stop of this.#stops.splice(0)) stop()
     this.preview?.stop()
-    this.#stopDownloads()
+    this.screenshotToken.revoke()
     this.documents.release()
     await Promise.race([this.input.releaseAll(), new Promise((resolve) => setTimeout(resolve, LAST_INPUT_MS))])
+    this.idleTimers.cancel()
     await this.debugger.detach()
+  }
+
+  #update(changes: Partial<TabRecord>): void {
+    Object.assign(this.#record, changes)
+    this.#commit()
   }
 }

@@ -1,9 +1,9 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import { requireNoUserEdits } from '../acting/navigation.ts'
-import type { Operation } from '../operation.ts'
-import type { Tab } from '../tabs/tab.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { requireNoUserEdits } from '../tabs/user-edits.ts'
 
-export async function closeTab(op: Operation, tab: Tab): Promise<void> {
+export async function closeTab(context: ToolContext): Promise<void> {
+  const { op, tab } = context
   await requireNoUserEdits(op, tab)
   op.markDispatched()
   await op

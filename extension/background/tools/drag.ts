@@ -1,40 +1,41 @@
 import type { Point } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { act } from '../acting/act.ts'
-import { dragAlong } from '../acting/dragging.ts'
-import { aimAt, liftToTab, moveTo } from '../acting/pointer.ts'
-import { sendPromptly } from '../acting/promptly.ts'
-import { find, findReady, patiently } from '../acting/target.ts'
-import type { Operation } from '../operation.ts'
-import type { Tab } from '../tabs/tab.ts'
+import { act } from '../actions/act.ts'
+import { dragAlong } from '../actions/dragging.ts'
+import { sendUnlessStale } from '../actions/late-input.ts'
+import { aimAt, moveTo } from '../actions/pointer.ts'
+import { find, findReady, retryUntilActionable } from '../actions/target.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { liftToTab } from '../page/frame-tree.ts'
 
-export async function drag(op: Operation, tab: Tab, args: Arguments<'drag'>): Promise<void> {
+export async function drag(context: ToolContext, args: Arguments<'drag'>): Promise<void> {
+  const { op, tab } = context
   const { to, frameId, deltaX = 0, deltaY = 0 } = args
-  const [{ document }, aim] = await findReady(op, tab, args, {}, (target) =>
-    aimAt(op, tab, target.document, { slot: 'target' }),
+  const [{ document }, aim] = await findReady(context, args, {}, (target) =>
+    aimAt(context, target.document, { slot: 'target' }),
   )
   const goal = to
-    ? await find(op, tab, { selector: to, frameId: frameId ?? document.frameId }, { slot: 'other', need: 'visible' })
+    ? await find(context, { selector: to, frameId: frameId ?? document.frameId }, { slot: 'other', need: 'visible' })
     : undefined
   const shifted = ({ x, y }: Point): Point => ({ x: x + deltaX, y: y + deltaY })
   const end = async (): Promise<Point> => {
-    if (!goal) return liftToTab(op, tab, document, shifted(aim.local), false)
-    return liftToTab(op, tab, goal.document, shifted(await goal.document.call(op, 'centre', { slot: 'other' })), false)
+    if (!goal) return liftToTab(op, document, shifted(aim.local), false)
+    return liftToTab(op, goal.document, shifted(await goal.document.call(op, 'centre', { slot: 'other' })), false)
   }
   const towards = goal ? { x: aim.point.x + 100, y: aim.point.y } : await end()
   const others = goal && goal.document !== document ? [goal.document] : []
   const work = async (): Promise<void> => {
-    await moveTo(op, tab, aim)
+    await moveTo(context, aim)
     // The page may have answered the pointer by putting something else there.
-    const { point } = await patiently(op, document, () => aimAt(op, tab, document, { slot: 'target' }))
+    const { point } = await retryUntilActionable(op, document, () => aimAt(context, document, { slot: 'target' }))
     const press = (): Promise<void> =>
-      sendPromptly(op, document, async () => {
+      sendUnlessStale(context, document, async () => {
         // The button is still down if the page was kept from the last press.
         await tab.input.release(op)
         await document.call(op, 'guardPoint', null)
         await tab.input.press(op, point)
       })
-    await dragAlong(op, tab, document, { from: point, press, towards, end })
+    await dragAlong(context, document, { from: point, press, towards, end })
   }
-  await act(op, tab, document, work, { others })
+  await act(context, document, work, { others })
 }

@@ -1,50 +1,47 @@
 import { parseKey } from '../../../protocol/keys.ts'
-import type { PageAnswer } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { type Acting, act } from '../acting/act.ts'
-import { wasNotKept } from '../acting/kept-value.ts'
-import { pressKey } from '../acting/keyboard.ts'
-import { clickHeld } from '../acting/pointer.ts'
-import { changePromptly } from '../acting/promptly.ts'
-import { reportReadback } from '../acting/readback.ts'
-import { findReady } from '../acting/target.ts'
-import { COMMAND_KEY } from '../browser/input.ts'
-import type { PageDocument } from '../browser/page-document.ts'
-import type { Operation } from '../operation.ts'
-import { ignoring } from '../operation.ts'
-import { keepSecret } from '../reading/secrets.ts'
-import type { Tab } from '../tabs/tab.ts'
+import { type Acting, act } from '../actions/act.ts'
+import { wasNotKept } from '../actions/kept-value.ts'
+import { pressKey } from '../actions/keyboard.ts'
+import { changeUnlessStale } from '../actions/late-input.ts'
+import { clickHeld } from '../actions/pointer.ts'
+import { reportReadback } from '../actions/readback.ts'
+import { keepSecret } from '../actions/secrets.ts'
+import { findReady } from '../actions/target.ts'
+import { ignoring } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import type { PageDocument } from '../page/page-document.ts'
 
 /** An editor keeps its own selection, which only its own "select all" is sure to set. */
-async function fillEditor(op: Operation, tab: Tab, document: PageDocument, value: string): Promise<void> {
+async function fillEditor(context: ToolContext, document: PageDocument, value: string): Promise<void> {
+  const { op, tab } = context
   await document.call(op, 'focus', { forTyping: true })
   // The editor learns of the caret that came with the focus a moment later, which would undo the selection.
   await document.call(op, 'nextFrame', null)
-  await pressKey(op, tab, document, parseKey('a', [COMMAND_KEY]))
+  await pressKey(context, document, parseKey('a', [tab.input.commandKey]))
   await document.call(op, 'nextFrame', null)
-  if (value) await changePromptly(op, document, 'pasteIntoEditor', { value })
-  else await pressKey(op, tab, document, parseKey('Backspace', []))
+  if (value) await changeUnlessStale(op, document, 'pasteIntoEditor', { value })
+  else await pressKey(context, document, parseKey('Backspace', []))
 }
 
-export async function fill(op: Operation, tab: Tab, args: Omit<Arguments<'fill'>, 'tabId'>): Promise<void> {
-  let secret = false
-  const onFound = (found: PageAnswer<'locate'>): void => {
-    secret = found.secret
-    if (secret) keepSecret(tab.conversation.secrets, args.value)
-  }
-  const [{ document }, { kind, before, expected }] = await findReady(op, tab, args, { onFound }, (target) =>
+export async function fill(context: ToolContext, args: Omit<Arguments<'fill'>, 'tabId'>): Promise<void> {
+  const { op } = context
+  const [{ document }, { kind, before, expected, secret }] = await findReady(context, args, {}, (target) =>
     target.document.call(op, 'planFill', { value: args.value }),
   )
+  if (secret) await keepSecret(context, document, args.value)
   const edit = async ({ reaction }: Acting): Promise<void> => {
-    reaction.looks.push({ method: 'readValue', params: null })
-    if (kind === 'toggle') return clickHeld(op, tab, document, 'target')
-    if (kind === 'editor') return fillEditor(op, tab, document, expected)
-    if (op.isFollowedByInput) reaction.shortcut = 'unseen'
-    await changePromptly(op, document, 'fillField', { value: expected })
+    reaction.prefetch.push({ method: 'readValue', params: null })
+    if (kind === 'toggle') return clickHeld(context, document, 'target')
+    if (kind === 'editor') return fillEditor(context, document, expected)
+    if (context.isFollowedByInput) reaction.shortcut = 'unseen'
+    await changeUnlessStale(op, document, 'fillField', { value: expected })
   }
-  if (kind !== 'done') await act(op, tab, document, edit, { beginsInPage: true })
+  if (kind !== 'done') await act(context, document, edit, { beginsInPage: true })
   const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))
   const actual = now && !now.removed ? now.actual[0] : undefined
+  // The field may have put it in a form of its own. An old value that it fell back to is not the agent's.
+  if (secret && actual && actual !== expected && actual !== before) await keepSecret(context, document, actual)
   const isRejected = actual !== undefined && wasNotKept({ before, expected, actual, isEditor: kind === 'editor' })
   reportReadback(op, { expected, actual, secret, isRejected })
 }

@@ -1,13 +1,11 @@
-import type { Arguments, Call, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
-import { reportOutcome } from '../acting/outcome.ts'
-import { enterLoaded } from '../acting/reviving.ts'
-import type { DialogWishes } from '../browser/dialogs.ts'
-import type { Operation } from '../operation.ts'
-import { admitTab } from '../sites/approval.ts'
-import type { Conversation } from '../tabs/conversation.ts'
-import type { Need } from '../tabs/entering.ts'
-import { tabNamed } from '../tabs/registry.ts'
-import type { Tab } from '../tabs/tab.ts'
+import type { Arguments, Call, Output, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
+import type { Need } from '../actions/entering.ts'
+import { reportOutcome } from '../actions/outcome.ts'
+import { enterLoaded } from '../actions/reviving.ts'
+import type { Findings } from '../base/operation.ts'
+import type { DialogWishes } from '../cdp/dialogs.ts'
+import type { CallContext, ToolContext } from '../context/tool-context.ts'
+import { admitTab } from '../guards/sites.ts'
 import { askUser } from './ask-user.ts'
 import { batch } from './batch.ts'
 import { click } from './click.ts'
@@ -34,39 +32,57 @@ import { type } from './type.ts'
 import { upload } from './upload.ts'
 import { waitFor } from './wait-for.ts'
 
-type Handler<Args> = (op: Operation, conversation: Conversation, args: Args) => Promise<void>
-type TabHandler<Args> = (op: Operation, tab: Tab, args: Args) => Promise<void>
+/** A handler returns its tool's output. What must be told even if it fails later, it gives to `op.report` at once. */
+type Handler<Context, Args, Returned> = (context: Context, args: Args) => Promise<Returned>
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler need not return anything
+type OrNothing<Returned> = Returned | void
 type InTab = { tabId: string; observe?: string } & DialogWishes
 
-function onTab<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handler<Args> {
-  return async (op, conversation, args) => {
-    const named = tabNamed(conversation, args.tabId)
-    // The way out of a closed site is always open.
-    if (need !== 'exit' && need !== 'close') await admitTab(op, named)
-    const tab = await enterLoaded(op, named, need, args)
-    if (need === 'page' || need === 'input') await tab.preview?.requireAtOrigin(op)
-    await handler(op, tab, args)
+function inTab(context: CallContext, { tabId, observe }: InTab): ToolContext {
+  const tab = context.services.registry.tabNamed(context.conversation, tabId)
+  context.op.report({ tabId: tab.id })
+  return { ...context, tab, observes: observe }
+}
+
+function onTab<Args, Returned>(
+  need: Need,
+  handler: Handler<ToolContext, Args, Returned>,
+): Handler<CallContext, Args & InTab, Returned> {
+  return async (call, args) => {
+    const named = inTab(call, args)
+    // The way out of a blocked site is always open.
+    if (need !== 'exit' && need !== 'close') await admitTab(named)
+    const context = await enterLoaded(named, need, args)
+    if (need === 'page' || need === 'input') await context.tab.preview?.requireAtOrigin(context.op)
+    return handler(context, args)
   }
 }
 
 /** An action ends by showing its outcome. */
-function action<Args extends InTab>(need: Need, handler: TabHandler<Args>): Handler<Args> {
-  return onTab(need, async (op, tab, args) => {
-    op.observes = args.observe
-    await handler(op, tab, args)
-    await reportOutcome(op, tab, args.observe)
+function action<Args, Returned extends OrNothing<Findings>>(
+  need: Need,
+  handler: Handler<ToolContext, Args, Returned>,
+): Handler<CallContext, Args & InTab, Returned> {
+  return onTab(need, async (context, args: Args) => {
+    const output = await handler(context, args)
+    context.op.report(output ?? {})
+    await reportOutcome(context, context.observes)
+    return output
   })
 }
 
-/** A look that counts as checking a preview. */
-function check<Args>(handler: TabHandler<Args>): TabHandler<Args> {
-  return async (op, tab, args) => {
-    await handler(op, tab, args)
-    tab.preview?.setChecked(true)
+/** A look that verifies a preview. */
+function verifying<Args, Returned>(
+  handler: Handler<ToolContext, Args, Returned>,
+): Handler<ToolContext, Args, Returned> {
+  return async (context, args) => {
+    const output = await handler(context, args)
+    context.tab.preview?.setVerified(true)
+    return output
   }
 }
 
-const STEPS: { [Name in StepTool]: TabHandler<Omit<Arguments<Name>, 'tabId'>> } = {
+const STEPS: { [Name in StepTool]: Handler<ToolContext, Omit<Arguments<Name>, 'tabId'>, OrNothing<Output<Name>>> } = {
   click,
   hover,
   press_key: pressKey,
@@ -74,16 +90,16 @@ const STEPS: { [Name in StepTool]: TabHandler<Omit<Arguments<Name>, 'tabId'>> } 
   type,
   select,
   scroll,
-  wait_for: check(waitFor),
-  observe: check(observe),
+  wait_for: verifying(waitFor),
+  observe: verifying(observe),
 }
 
-function runStep(op: Operation, tab: Tab, step: Step): Promise<void> {
+async function runStep(context: ToolContext, step: Step): Promise<void> {
   // The table is keyed by the step's own tool, which the compiler cannot follow through the lookup.
-  return (STEPS[step.tool] as TabHandler<Step>)(op, tab, step)
+  context.op.report((await (STEPS[step.tool] as Handler<ToolContext, Step, OrNothing<Findings>>)(context, step)) ?? {})
 }
 
-const HANDLERS: { [Name in ToolName]: Handler<Arguments<Name>> } = {
+const HANDLERS: { [Name in ToolName]: Handler<CallContext, Arguments<Name>, OrNothing<Output<Name>>> } = {
   list_tabs: listTabs,
   list_frames: onTab('page', listFrames),
   open,
@@ -93,30 +109,26 @@ const HANDLERS: { [Name in ToolName]: Handler<Arguments<Name>> } = {
   go: action('exit', go),
   close_tab: onTab('close', closeTab),
   resize: action('input', resize),
-  inspect: onTab('page', check(inspect)),
-  observe: onTab<Arguments<'observe'>>('page', check(observe)),
+  inspect: onTab('page', verifying(inspect)),
+  observe: onTab('page', verifying(observe)),
   read: onTab('page', read),
-  wait_for: onTab<Arguments<'wait_for'>>('page', check(waitFor)),
+  wait_for: onTab('page', verifying(waitFor)),
   logs: onTab('records', logs),
   screenshot: onTab('input', screenshot),
-  click: action<Arguments<'click'>>('input', click),
-  hover: action<Arguments<'hover'>>('input', hover),
-  press_key: action<Arguments<'press_key'>>('input', pressKey),
-  fill: action<Arguments<'fill'>>('page', fill),
-  type: action<Arguments<'type'>>('input', type),
-  select: action<Arguments<'select'>>('page', select),
-  scroll: action<Arguments<'scroll'>>('page', scroll),
+  click: action('input', click),
+  hover: action('input', hover),
+  press_key: action('input', pressKey),
+  fill: action('page', fill),
+  type: action('input', type),
+  select: action('page', select),
+  scroll: action('page', scroll),
   drag: action('input', drag),
   upload: action('input', upload),
   point: action('input', point),
-  ask_user: (op, conversation, args) => askUser(op, tabNamed(conversation, args.tabId), args),
-  batch: action('page', (op, tab, args) => batch(op, tab, args, runStep)),
+  ask_user: (context, args) => askUser(inTab(context, args), args),
+  batch: action('page', (context, args: Arguments<'batch'>) => batch(context, args, runStep)),
 }
 
-export function handle<Name extends ToolName>(
-  op: Operation,
-  conversation: Conversation,
-  call: Call<Name>,
-): Promise<void> {
-  return HANDLERS[call.tool](op, conversation, call.args)
+export async function handle<Name extends ToolName>(context: CallContext, call: Call<Name>): Promise<void> {
+  context.op.report((await HANDLERS[call.tool](context, call.args)) ?? {})
 }

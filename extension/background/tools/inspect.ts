@@ -1,10 +1,10 @@
-import type { Arguments } from '../../../protocol/tools/index.ts'
-import type { Operation } from '../operation.ts'
+import type { Arguments, Output } from '../../../protocol/tools/index.ts'
+import type { ToolContext } from '../context/tool-context.ts'
 import { reading } from '../reading/frames.ts'
-import { viewOf } from '../reading/page.ts'
-import type { Tab } from '../tabs/tab.ts'
+import { pageView } from '../reading/page.ts'
 
-export async function inspect(op: Operation, tab: Tab, args: Arguments<'inspect'>): Promise<void> {
-  const page = await reading(op, tab, args, (document) => viewOf(op, tab, document, args))
-  op.report({ page, diagnostics: tab.logs.takeDiagnostics('all') })
+export async function inspect(context: ToolContext, args: Arguments<'inspect'>): Promise<Output<'inspect'>> {
+  const { tab } = context
+  const page = await reading(context, args, (document) => pageView(context, document, args))
+  return { page, diagnostics: tab.logs.takeDiagnostics('all') }
 }

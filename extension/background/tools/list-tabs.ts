@@ -1,13 +1,8 @@
-import type { Operation } from '../operation.ts'
-import { withoutClosedTitle } from '../sites/access.ts'
-import type { Conversation } from '../tabs/conversation.ts'
-import { describeTabs } from '../tabs/listing.ts'
-import { tabsOf } from '../tabs/registry.ts'
+import type { Output } from '../../../protocol/tools/index.ts'
+import type { CallContext } from '../context/tool-context.ts'
+import { describeTab } from '../registry/listing.ts'
 
-export async function listTabs(op: Operation, conversation: Conversation): Promise<void> {
-  const tabs = (await describeTabs(conversation)).map((info) => {
-    const record = tabsOf(conversation).find(({ id }) => id === info.tabId)?.record ?? {}
-    return withoutClosedTitle({ conversation, record }, info)
-  })
-  op.report({ tabs })
+export async function listTabs({ conversation, services }: CallContext): Promise<Output<'list_tabs'>> {
+  const described = await Promise.all(services.registry.tabsOf(conversation).map((tab) => describeTab(tab, 'agent')))
+  return { tabs: described.filter((info) => info !== undefined) }
 }

@@ -3,33 +3,24 @@ import { parseKey } from '../../../protocol/keys.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Box, Point } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { act } from '../acting/act.ts'
-import { dragAlong } from '../acting/dragging.ts'
-import { pressKey, typeText } from '../acting/keyboard.ts'
-import { liftToTab } from '../acting/pointer.ts'
-import type { PageDocument } from '../browser/page-document.ts'
-import { looksTheSame, pngSize } from '../browser/pictures.ts'
-import { ignoring, type Operation } from '../operation.ts'
+import { act } from '../actions/act.ts'
+import { dragAlong } from '../actions/dragging.ts'
+import { pressKey, typeText } from '../actions/keyboard.ts'
+import { ignoring, type Operation } from '../base/operation.ts'
+import { looksTheSame, pngSize } from '../base/pictures.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { documentUnder, focusedIn, liftToTab } from '../page/frame-tree.ts'
+import type { PageDocument } from '../page/page-document.ts'
 import { capture } from '../reading/capture.ts'
-import { documentUnder, focusedIn } from '../reading/frames.ts'
-import type { Snapshot, Tab } from '../tabs/tab.ts'
+import type { AimingShot } from '../tabs/screenshot-token.ts'
 
 /** How far around a point `match: "target"` compares, in CSS pixels. */
 const SURROUNDINGS_PX = 32
 
-function spend(tab: Tab, token: string): Snapshot {
-  const { snapshot } = tab
-  const isLatest = snapshot?.token === token.trim()
-  if (isLatest) tab.snapshot = undefined
-  if (isLatest && Date.now() - snapshot.takenAt <= LIMITS.screenshotTokenMs) return snapshot
-  const why = isLatest ? 'is more than 60 s old' : "is spent, or is not this tab's latest"
-  throw new ToolError('STALE_SCREENSHOT', `That token ${why}. Take a new screenshot, and aim by that.`)
-}
-
 /** The call's points, from the image's pixels to the page's. */
 function pointsOf(
   { x, y, toX, toY, action }: Arguments<'point'>,
-  { width, height, png, pixelsPerCss }: Snapshot,
+  { width, height, png, pixelsPerCss }: AimingShot,
 ): Point[] {
   const scale = pngSize(png).width / width / pixelsPerCss
   return [[x, y], ...(action === 'drag' ? [[toX, toY]] : [])].flatMap(([across, down]) => {
@@ -53,37 +44,39 @@ async function pressInTime(op: Operation, document: PageDocument, press: () => P
     throw new ToolError('PAGE_CHANGED', 'The page was busy, so the press was kept from it. Take a new screenshot.')
 }
 
-export async function point(op: Operation, tab: Tab, args: Arguments<'point'>): Promise<void> {
+export async function point(context: ToolContext, args: Arguments<'point'>): Promise<void> {
+  const { op, tab } = context
   const { action, modifiers } = args
-  // A slip in the coordinates costs no token.
-  const points = tab.snapshot?.token === args.token.trim() ? pointsOf(args, tab.snapshot) : []
-  const snapshot = spend(tab, args.token)
+  const shot = tab.screenshotToken.shotFor(args.token)
+  const points = pointsOf(args, shot)
+  // Only now, so that a call with coordinates outside the image can be corrected without a new screenshot.
+  tab.screenshotToken.revoke()
   const [from, to] = points
   const top = await tab.documents.main(op)
-  const focus = from ? undefined : await focusedIn(op, tab, top)
-  const focusBox = focus?.box && { ...focus.box, ...(await liftToTab(op, tab, focus.document, focus.box, false)) }
+  const focus = from ? undefined : await focusedIn(op, tab.documents, top)
+  const focusBox = focus?.box && { ...focus.box, ...(await liftToTab(op, focus.document, focus.box, false)) }
   const targets = focusBox ? [focusBox] : points.map((at) => ({ ...at, width: 0, height: 0 }))
   const areas =
     args.match === 'target' && targets.length > 0
-      ? targets.map((box) => surroundings(box, snapshot.pixelsPerCss))
+      ? targets.map((box) => surroundings(box, shot.pixelsPerCss))
       : undefined
 
-  const under = await Promise.all(points.map((at) => documentUnder(op, tab, top, at)))
+  const under = await Promise.all(points.map((at) => documentUnder(op, tab.documents, top, at)))
   const document = under[0] ?? focus?.document ?? top
   const others = [...new Set([top, ...under])].filter((other) => other !== document)
 
   const work = async (): Promise<void> => {
-    if (!(await looksTheSame(snapshot.png, await capture(op, tab), areas))) {
+    if (!(await looksTheSame(shot.png, await capture(context), areas))) {
       const advice = areas ? '' : ' If the page is animated elsewhere, pass match: "target".'
       throw new ToolError('PAGE_CHANGED', `The page no longer looks as in that screenshot. Take a new one.${advice}`)
     }
-    if (action === 'type') return typeText(op, tab, focus?.document ?? top, args.text ?? '')
-    if (!from) return pressKey(op, tab, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))
+    if (action === 'type') return typeText(context, focus?.document ?? top, args.text ?? '')
+    if (!from) return pressKey(context, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))
     if (action === 'click') return pressInTime(op, document, () => tab.input.click(op, from, { modifiers }))
     if (action === 'scroll') return tab.input.wheel(op, from, args.deltaX ?? 0, args.deltaY ?? 0, modifiers)
     await tab.input.move(op, from, modifiers)
     const press = (): Promise<void> => pressInTime(op, document, () => tab.input.press(op, from, modifiers))
-    if (to) await dragAlong(op, tab, top, { from, press, towards: to, end: async () => to, modifiers })
+    if (to) await dragAlong(context, top, { from, press, towards: to, end: async () => to, modifiers })
   }
-  await act(op, tab, document, work, { others })
+  await act(context, document, work, { others, marks: 'pointer' })
 }

@@ -1,17 +1,18 @@
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { Arguments } from '../../../protocol/tools/index.ts'
-import type { Operation } from '../operation.ts'
-import { childrenAt, reading } from '../reading/frames.ts'
-import type { Tab } from '../tabs/tab.ts'
+import type { Arguments, Output } from '../../../protocol/tools/index.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { childrenAt } from '../page/frame-tree.ts'
+import { reading } from '../reading/frames.ts'
 
-export function read(op: Operation, tab: Tab, args: Arguments<'read'>): Promise<void> {
+export function read(context: ToolContext, args: Arguments<'read'>): Promise<Output<'read'>> {
+  const { op, tab } = context
   const { selector, offset = 0, maxChars = LIMITS.readChars } = args
-  return reading(op, tab, args, async (document) => {
+  return reading(context, args, async (document) => {
     const { text, nextOffset, frameKeys } = await document.call(op, 'markdown', { selector, offset, maxChars })
-    const children = await childrenAt(op, tab, document, frameKeys)
+    const children = await childrenAt(op, tab.documents, document, frameKeys)
     const label = (key: number): string =>
       children.has(key) ? `[frame: read it with frameId ${children.get(key)?.frameId}]` : '[frame, not loaded]'
-    op.report({ text: frameKeys.reduce((all, key) => all.replace(frameMark(key), label(key)), text), nextOffset })
+    return { text: frameKeys.reduce((all, key) => all.replace(frameMark(key), label(key)), text), nextOffset }
   })
 }

@@ -1,10 +1,10 @@
-import { navigate } from '../acting/navigation.ts'
-import type { Operation } from '../operation.ts'
-import { admitTab } from '../sites/approval.ts'
-import type { Tab } from '../tabs/tab.ts'
+import { navigate } from '../actions/navigation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { admitTab } from '../guards/sites.ts'
 
-export async function reload(op: Operation, tab: Tab): Promise<void> {
-  if (tab.revivedIn === op) return
-  await admitTab(op, tab)
-  await navigate(op, tab, () => chrome.tabs.reload(tab.chromeId, { bypassCache: true }))
+export async function reload(context: ToolContext): Promise<void> {
+  const { tab } = context
+  if (context.wasRevived) return
+  await admitTab(context)
+  await navigate(context, () => chrome.tabs.reload(tab.chromeId, { bypassCache: true }))
 }

@@ -1,24 +1,20 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { Reaction } from '../acting/reaction.ts'
-import type { Operation } from '../operation.ts'
-import type { Tab } from '../tabs/tab.ts'
+import { Reaction } from '../actions/reaction.ts'
+import type { ToolContext } from '../context/tool-context.ts'
 
-export async function resize(
-  op: Operation,
-  tab: Tab,
-  { width, height, colorScheme }: Arguments<'resize'>,
-): Promise<void> {
+export async function resize(context: ToolContext, { width, height, colorScheme }: Arguments<'resize'>): Promise<void> {
+  const { op, tab } = context
   const earlier = tab.record.emulation
   const isReset = !width && !height && !colorScheme
-  const reaction = new Reaction(op, tab)
+  const reaction = new Reaction(context)
   op.markDispatched()
-  tab.record.emulation = isReset
+  const emulation = isReset
     ? undefined
     : {
         width: width ?? earlier?.width,
         height: height ?? earlier?.height,
         colorScheme: colorScheme ?? earlier?.colorScheme,
       }
-  await op.do(() => tab.debugger.emulate())
+  await op.do(() => tab.emulate(emulation))
   await reaction.settle()
 }

@@ -1,22 +1,23 @@
-import type { Arguments } from '../../../protocol/tools/index.ts'
-import { act } from '../acting/act.ts'
-import { changePromptly } from '../acting/promptly.ts'
-import { find } from '../acting/target.ts'
-import { ignoring, type Operation } from '../operation.ts'
+import type { Arguments, Output } from '../../../protocol/tools/index.ts'
+import { act } from '../actions/act.ts'
+import { changeUnlessStale } from '../actions/late-input.ts'
+import { find } from '../actions/target.ts'
+import { ignoring } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
 import { documentFor } from '../reading/frames.ts'
-import type { Tab } from '../tabs/tab.ts'
 
-export async function scroll(op: Operation, tab: Tab, args: Omit<Arguments<'scroll'>, 'tabId'>): Promise<void> {
+export async function scroll(
+  context: ToolContext,
+  args: Omit<Arguments<'scroll'>, 'tabId'>,
+): Promise<Output<'scroll'>> {
+  const { op } = context
   const { selector, frameId, deltaX, deltaY } = args
   const document = selector
-    ? (await find(op, tab, { selector, frameId }, { need: 'visible' })).document
-    : await documentFor(op, tab, args)
-  const { stays } = tab.record
-  tab.actedIn = document
-  await act(op, tab, document, async () => {
-    // Scrolling is a part of reading, and no reason to keep the tab.
-    tab.record.stays = stays
-    await changePromptly(op, document, 'scroll', { held: selector !== undefined, deltaX, deltaY })
-  })
-  op.report({ scrolled: await document.call(op, 'scrolled', null).catch(ignoring(op, 'STALE_FRAME')) })
+    ? (await find(context, { selector, frameId }, { need: 'visible' })).document
+    : await documentFor(context, args)
+  context.actedIn = document
+  const move = (): Promise<void> =>
+    changeUnlessStale(op, document, 'scroll', { held: selector !== undefined, deltaX, deltaY })
+  await act(context, document, move, { onlyReads: true })
+  return { scrolled: await document.call(op, 'scrolled', null).catch(ignoring(op, 'STALE_FRAME')) }
 }

@@ -1,10 +1,8 @@
 import type { VNode } from 'preact'
 import type { EntryBody, TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
-import { Button } from '../parts/button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
 import { Notice, Words } from '../parts/notice.tsx'
-import { useStore } from '../store/store.ts'
 import { Step } from '../timeline/step.tsx'
 import { Markdown } from './markdown.tsx'
 
@@ -30,34 +28,15 @@ function Task({ text, status, isLive }: { text: string; status: Status; isLive: 
   )
 }
 
-type PermissionProps = { body: Body<'permission'>; conversationId: string; entryId: string }
-
-function Permission({ body, conversationId, entryId }: PermissionProps): VNode {
-  const { command } = useStore()
-  const { title, detail, options, chosen } = body
-  if (chosen !== undefined) {
-    return (
-      <div class="task">
-        <Icon name="shield" />
-        <span>{title}</span>
-        <span class="mark">{options.find(({ id }) => id === chosen)?.label ?? 'Not answered'}</span>
-      </div>
-    )
-  }
+/** While it waits, the conversation's question card asks it. */
+function Permission({ body: { title, options, chosen } }: { body: Body<'permission'> }): VNode {
+  const answer = options.find(({ id }) => id === chosen)?.label ?? 'Not answered'
   return (
-    <section class="card question" aria-label="The agent asks for permission">
-      <h3>
-        <Icon name="shield" />
-        The agent asks for permission
-      </h3>
-      <p role="alert">{title}</p>
-      {detail && <pre>{detail}</pre>}
-      <div class="options">
-        {options.map(({ id, label }) => (
-          <Button key={id} label={label} onPress={() => command('permit', { conversationId, entryId, optionId: id })} />
-        ))}
-      </div>
-    </section>
+    <div class="task">
+      <Icon name="shield" />
+      <span>{title}</span>
+      <span class="mark">{chosen === undefined ? 'Waiting for you' : answer}</span>
+    </div>
   )
 }
 
@@ -68,7 +47,7 @@ type Props = {
   isLive: boolean
 }
 
-function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, { conversation, entry, isLive }: Props): VNode {
+function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, isLive: boolean): VNode {
   switch (body.kind) {
     case 'user':
       return (
@@ -107,7 +86,7 @@ function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, { conversation, e
       )
     case 'permission': {
       const shown = isLive ? body : { ...body, chosen: body.chosen ?? null }
-      return <Permission body={shown} conversationId={conversation.id} entryId={entry.id} />
+      return <Permission body={shown} />
     }
     case 'notice':
       if (body.level === 'error') return <Notice text={body.text} />
@@ -124,7 +103,7 @@ export function ChatEntry(props: Props): VNode {
   if (body.kind === 'step') return <Step conversation={props.conversation} step={body.step} isStored />
   return (
     <li class="entry" data-kind={body.kind}>
-      {contentOf(body, props)}
+      {contentOf(body, props.isLive)}
     </li>
   )
 }

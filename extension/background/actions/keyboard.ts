@@ -1,0 +1,103 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { characterKey, graphemes, type Keystroke } from '../../../protocol/keys.ts'
+import { ignoring } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { admitFocused } from '../guards/blocked-frames.ts'
+import { passGate } from '../guards/gate.ts'
+import { bestEffort, focusedIn, requireFocusIn, requireOnShow } from '../page/frame-tree.ts'
+import type { PageDocument } from '../page/page-document.ts'
+import { documentFor, type Scope } from '../reading/frames.ts'
+import { act } from './act.ts'
+import { sendUnlessStale } from './late-input.ts'
+import { keepSecret } from './secrets.ts'
+import { find, retryUntilActionable } from './target.ts'
+
+/** Short texts get a frame for each key, which is what rows of code boxes need to pass the focus on. */
+const FRAMED_KEYS = 12
+const PROGRESS_KEYS = 50
+/** Tab and Enter may move the focus to another field. */
+const FIELD_BREAK = /[\t\n]/
+
+/** Runs `send` with the focus where the call wants its keys: in `selector`, else wherever it is in that document. */
+export async function withKeyboard(
+  context: ToolContext,
+  { selector, frameId }: Scope,
+  forTyping: boolean,
+  send: (document: PageDocument) => Promise<void>,
+): Promise<void> {
+  const { op, tab } = context
+  const focusedDocument = async (): Promise<{ named: PageDocument; document: PageDocument }> => {
+    const named = await documentFor(context, { frameId })
+    await requireOnShow(op, named, 'enabled')
+    return { named, document: (await focusedIn(op, tab.documents, named)).document }
+  }
+  const found = selector ? (await find(context, { selector, frameId })).document : undefined
+  const { named, document } = found ? { named: found, document: found } : await passGate(context, focusedDocument)
+  context.actedIn = named
+  await act(context, document, async () => {
+    if (selector) await document.call(op, 'focus', { forTyping })
+    else if (!named.isTop) await document.call(op, 'focusWindow', null)
+    await send(document)
+  })
+}
+
+async function sendKey(context: ToolContext, to: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
+  const { op, tab } = context
+  const named = context.actedIn
+  await admitFocused(context)
+  return sendUnlessStale(context, to, async () => {
+    if (named) await retryUntilActionable(op, named, () => requireFocusIn(op, named))
+    await tab.attachment.require(op)
+    await tab.input.key(op, stroke, holdMs)
+  })
+}
+
+/** Sends one key to whatever has the focus in `document`. */
+export async function pressKey(
+  context: ToolContext,
+  document: PageDocument,
+  stroke: Keystroke,
+  holdMs?: number,
+): Promise<void> {
+  const { op } = context
+  await document.call(op, 'guardKeys', null)
+  await sendKey(context, document, stroke, holdMs)
+}
+
+/** Of the text that is left to type, the part before the next break goes into the field that has the focus. */
+function keepTyped(context: ToolContext, document: PageDocument, rest: string): Promise<void> {
+  return keepSecret(context, document, rest.split(FIELD_BREAK, 1).join(''))
+}
+
+async function keepIfSecret(context: ToolContext, rest: string): Promise<void> {
+  const { op, tab } = context
+  const focus = await bestEffort(op, focusedIn(op, tab.documents, await tab.documents.main(op)))
+  if (focus?.secret) await keepTyped(context, focus.document, rest)
+}
+
+export async function typeText(context: ToolContext, document: PageDocument, text: string): Promise<void> {
+  const { op } = context
+  const plain = text.replace(/\r\n?/g, '\n')
+  const characters = graphemes(plain)
+  const focus = await document.call(op, 'focused', null)
+  if (focus.secret) await keepTyped(context, document, plain)
+  op.onEnd(() => context.conversation.vault.claimTyped(plain))
+  if (!focus.editable) op.note('The focus was not in a text field, so the keys may have entered nothing.')
+  await document.call(op, 'guardKeys', null)
+  let sent = 0
+  try {
+    for (const character of characters) {
+      if (sent > 0 && characters.length <= FRAMED_KEYS && focus.isBox) {
+        await document.call(op, 'nextFrame', null).catch(ignoring(op, 'STALE_FRAME'))
+      }
+      if (document.isGone)
+        throw new ToolError('TARGET_CHANGED', 'The page navigated while the text was typed. Look before going on.')
+      if (FIELD_BREAK.test(characters[sent - 1] ?? '')) await keepIfSecret(context, characters.slice(sent).join(''))
+      await sendKey(context, document, characterKey(character))
+      if (++sent % PROGRESS_KEYS === 0) op.count(sent, characters.length)
+    }
+  } finally {
+    const isWhole = sent === characters.length
+    op.report({ completed: isWhole ? undefined : sent, requested: isWhole ? undefined : characters.length })
+  }
+}

@@ -1,0 +1,122 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageCall, Shortcut } from '../../../protocol/page-api.ts'
+import { ignoring, type Operation } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import type { PageDocument } from '../page/page-document.ts'
+import type { RequestWatch } from '../page/request-watch.ts'
+import { BLOCK_CODES } from '../policy/site-access.ts'
+import type { Tab } from '../tabs/tab.ts'
+
+/** Kept back from the deadline, to read the page after waiting for it. */
+const READING_MS = 1_000
+const FRAME_LOOK_MS = 100
+/** The browser reports a request a moment after the page makes it, or never if the page's own policy stops it. */
+const REQUEST_NEWS_MS = 100
+
+/** Follows what a page does from just before an action, and waits for that to end. */
+export class Reaction {
+  shortcut: Shortcut | undefined
+  /** What will be asked of the document that got the input, once it has reacted. */
+  readonly prefetch: PageCall[] = []
+  readonly #op: Operation
+  readonly #tab: Tab
+  readonly #since = Date.now()
+  readonly #topBefore: PageDocument | undefined
+  readonly #requests: RequestWatch
+
+  /** `workerOrigin`: the site whose service worker makes the page's requests. */
+  constructor(context: ToolContext, workerOrigin?: string) {
+    const { op, tab } = context
+    this.#op = op
+    this.#tab = tab
+    this.#topBefore = tab.documents.top
+    this.#requests = tab.requests.watch(workerOrigin)
+    tab.openings.reset()
+    op.onEnd(() => this.stop())
+  }
+
+  stop(): void {
+    this.#requests.stop()
+  }
+
+  get hasNavigated(): boolean {
+    return this.#tab.documents.top !== this.#topBefore
+  }
+
+  /** Waits until the page has reacted, and reports it if it is still busy. `actedIn` got the input. */
+  async settle(actedIn?: PageDocument): Promise<void> {
+    if (!(await this.#wait(actedIn))) this.#op.report({ settled: false })
+    const { documents, requests } = this.#tab
+    if (this.hasNavigated && requests.lastResponse && !documents.isNavigating && !documents.wasAborted) {
+      const { status, contentType } = requests.lastResponse
+      this.#op.report({ status, contentType })
+    }
+  }
+
+  async #wait(actedIn: PageDocument | undefined): Promise<boolean> {
+    const [op, tab] = [this.#op, this.#tab]
+    const left = (until: number): number => Math.min(until, op.endsAt - READING_MS) - Date.now()
+    const loadedBy = (actedIn ? Date.now() : this.#since) + LIMITS.navigationMs
+    let quietBy = Date.now() + LIMITS.settleMs
+    // Settling passes over a blocked site, and a click's verdict must not be lost with it.
+    if (actedIn?.block) await actedIn.flush(op)
+    for (;;) {
+      if (this.#isLoading()) {
+        await actedIn?.flush(op).catch(ignoring(op, 'STALE_FRAME'))
+        if (!(await op.until(tab.changed, () => !this.#isLoading(), left(loadedBy)))) return false
+        quietBy = Math.min(Date.now(), loadedBy) + LIMITS.settleMs
+      }
+      const isDrawn = await this.#drawn(actedIn, left(quietBy))
+      this.#requests.endDirectAnswer()
+      if (this.#isLoading() && left(loadedBy) > 0) continue
+      if (isDrawn && !this.#isBusy() && !this.#requests.hasEnded) return true
+      if (left(quietBy) <= 0) return false
+      // Nothing tells of a frame that is removed while it loads, so for frames we also look now and then.
+      const patienceMs = this.#areFramesLoading() ? Math.min(FRAME_LOOK_MS, left(quietBy)) : left(quietBy)
+      if (await op.until(tab.changed, () => this.#isLoading() || !this.#isBusy(), patienceMs)) continue
+      if (left(quietBy) <= 0) return false
+      await tab.documents.all(op)
+    }
+  }
+
+  /** False if something was still moving, or the document went away meanwhile. */
+  async #drawn(actedIn: PageDocument | undefined, withinMs: number): Promise<boolean> {
+    const op = this.#op
+    const top = await this.#tab.documents.main(op)
+    const documents = new Set([...(actedIn && !actedIn.isGone ? [actedIn] : []), top])
+    const ended = this.#requests.takeEnded()
+    for (const document of documents) {
+      const afterLoad = document !== actedIn
+      const shortcut = afterLoad || ended.length > 0 ? undefined : this.shortcut
+      this.shortcut = undefined
+      const params = { withinMs, afterLoad, ended: ended.splice(0), shortcut }
+      const quiet = document.call(op, 'settle', params, { prefetch: afterLoad ? [] : this.prefetch })
+      const answer = await quiet.catch(
+        ignoring(op, ...BLOCK_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
+      )
+      await op.until(this.#tab.changed, () => this.#requests.hasSeen(answer?.requests ?? []), REQUEST_NEWS_MS)
+      this.#requests.ignore(answer?.beacons ?? [])
+      if (answer?.isQuiet === false || document.isGone) return false
+    }
+    return true
+  }
+
+  #isLoading(): boolean {
+    const { top, pending } = this.#tab.documents
+    return (
+      (pending.get(0)?.since ?? 0) >= this.#since || (this.hasNavigated && top !== undefined && top.stage !== 'loaded')
+    )
+  }
+
+  #areFramesLoading(): boolean {
+    const { pending, known } = this.#tab.documents
+    return (
+      [...pending.values()].some(({ since }) => since >= this.#since) ||
+      known.some(({ createdAt, stage }) => createdAt >= this.#since && stage === 'committed')
+    )
+  }
+
+  #isBusy(): boolean {
+    return this.#requests.isBusy || this.#areFramesLoading() || this.#tab.openings.isBusy
+  }
+}

@@ -1,0 +1,89 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Box } from '../../../protocol/page-api.ts'
+
+export type Picture = { data: string; width: number; height: number; mimeType: string }
+
+/**
+ * A flat image compresses to almost nothing, so one with more bytes a pixel than this need not be decoded. Chrome's
+ * quickest PNG takes 0.017 for any colour.
+ */
+const FLAT_BYTES_PER_PIXEL = { png: 0.025, lossy: 0.06 }
+const FLAT_BYTES_PER_ROW = 16
+const BAND_PX = 100
+const THUMBNAIL_PX = 400
+
+export function pngSize(png: string): { width: number; height: number } {
+  const header = new DataView(Uint8Array.from(atob(png.slice(0, 32)), (byte) => byte.charCodeAt(0)).buffer)
+  return { width: header.getUint32(16), height: header.getUint32(20) }
+}
+
+async function decode(data: string, mimeType: string = 'image/png'): Promise<ImageBitmap> {
+  return createImageBitmap(await (await fetch(`data:${mimeType};base64,${data}`)).blob())
+}
+
+async function encode(canvas: OffscreenCanvas, type: string): Promise<string> {
+  const blob = await canvas.convertToBlob({ type, quality: 0.9 })
+  const reader = new FileReader()
+  await new Promise((resolve) => {
+    reader.onloadend = resolve
+    reader.readAsDataURL(blob)
+  })
+  return String(reader.result).replace(/^.*?,/, '')
+}
+
+function draw(image: ImageBitmap, { x, y, width, height }: Box, scale: number = 1): OffscreenCanvasRenderingContext2D {
+  const canvas = new OffscreenCanvas(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)))
+  const context = canvas.getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D
+  context.imageSmoothingQuality = 'high'
+  context.drawImage(image, x, y, width, height, 0, 0, canvas.width, canvas.height)
+  return context
+}
+
+function pixelsOf(image: ImageBitmap, area: Box): Uint32Array {
+  const context = draw(image, area)
+  return new Uint32Array(context.getImageData(0, 0, context.canvas.width, context.canvas.height).data.buffer)
+}
+
+/** A capture as it is sent: cut to `area`, no side over the limit, in the format asked for. */
+export async function encodeScreenshot(png: string, mimeType: string, area?: Box): Promise<Picture> {
+  const box = area ?? { x: 0, y: 0, ...pngSize(png) }
+  const scale = Math.min(1, LIMITS.imageSide / Math.max(box.width, box.height))
+  if (!area && scale === 1 && mimeType === 'image/png')
+    return { data: png, width: box.width, height: box.height, mimeType }
+  const { canvas } = draw(await decode(png), box, scale)
+  return { data: await encode(canvas, mimeType), width: canvas.width, height: canvas.height, mimeType }
+}
+
+export async function isUniform({ data, width, height, mimeType }: Picture): Promise<boolean> {
+  const rowBytes = width * FLAT_BYTES_PER_PIXEL[mimeType === 'image/png' ? 'png' : 'lossy']
+  if (data.length * 0.75 > 2_000 + height * Math.max(rowBytes, FLAT_BYTES_PER_ROW)) return false
+  const image = await decode(data, mimeType)
+  const [first] = pixelsOf(image, { x: 0, y: 0, width: 1, height: 1 })
+  // Band by band, since most pages show something in the first.
+  for (let y = 0; y < height; y += BAND_PX) {
+    const band = { x: 0, y, width, height: Math.min(BAND_PX, height - y) }
+    if (pixelsOf(image, band).some((pixel) => pixel !== first)) return false
+  }
+  return true
+}
+
+/** Whether two captures have the same pixels: everywhere, or in each of `areas`. */
+export async function looksTheSame(one: string, other: string, areas?: Box[]): Promise<boolean> {
+  if (one === other) return true
+  const [size, otherSize] = [pngSize(one), pngSize(other)]
+  if (size.width !== otherSize.width || size.height !== otherSize.height) return false
+  const [before, after] = await Promise.all([decode(one), decode(other)])
+  return (areas ?? [{ x: 0, y: 0, ...size }]).every((area) => {
+    const now = pixelsOf(after, area)
+    return pixelsOf(before, area).every((pixel, index) => pixel === now[index])
+  })
+}
+
+/** A small JPEG of the picture's top, as a data URL. */
+export async function thumbnailOf(data: string, mimeType: string): Promise<string> {
+  const image = await decode(data, mimeType)
+  const top = { x: 0, y: 0, width: image.width, height: Math.min(image.height, image.width) }
+  const { canvas } = draw(image, top, Math.min(1, THUMBNAIL_PX / image.width))
+  image.close()
+  return `data:image/jpeg;base64,${await encode(canvas, 'image/jpeg')}`
+}

@@ -1,0 +1,100 @@
+import type { Protocol } from 'devtools-protocol'
+import { RequestLog } from './request-log.ts'
+import type { DebuggerSession, EventParams } from './session.ts'
+
+export type PausedRequest = EventParams<'Fetch.requestPaused'>
+
+export type Route = {
+  /** The requests that it wants to see. Without it, all. */
+  resourceType?: Protocol.Network.ResourceType
+  /** Undefined leaves the request to the next route. */
+  decide(request: PausedRequest): Promise<{ fail: Protocol.Network.ErrorReason } | undefined>
+}
+
+/** What a feature needs of the Network domain. */
+type NetworkNeeds = { disableCache?: boolean; bypassServiceWorker?: boolean }
+
+/**
+ * The one owner of the debugger's Network and Fetch domains in a tab. Both slow page loads, so each is on only while
+ * something needs it. Chrome keeps one set of Fetch patterns, and a paused request takes one answer.
+ */
+export class NetworkManager {
+  readonly requests = new RequestLog()
+  readonly #session: DebuggerSession
+  readonly #routes = new Set<Route>()
+  readonly #needs = new Set<NetworkNeeds>()
+  #isCacheDisabled = false
+
+  constructor(session: DebuggerSession) {
+    this.#session = session
+    session.onAttach((child) =>
+      Promise.all([
+        !child && this.#routes.size > 0 && this.#applyRoutes(),
+        this.#needs.size > 0 && this.#applyNeeds(child),
+      ]),
+    )
+    // A request that the page has withdrawn meanwhile can no longer be answered.
+    session.on('Fetch.requestPaused', (paused) => void this.#answer(paused).catch(() => {}))
+    session.on('Inspector.detached', () => {
+      this.#isCacheDisabled = false
+    })
+  }
+
+  /** As far as the browser has agreed. */
+  get isCacheDisabled(): boolean {
+    return this.#isCacheDisabled
+  }
+
+  /** Routes are asked in the order of adding, and the first to decide wins. Returns the function that removes it. */
+  addRoute(route: Route): () => void {
+    return this.#hold(this.#routes, route, () => [this.#applyRoutes()])
+  }
+
+  /** A setting is on while anyone needs it. Returns the function that ends this need. */
+  need(needs: NetworkNeeds): () => void {
+    return this.#hold(this.#needs, { ...needs }, () =>
+      [undefined, ...this.#session.children].map((child) => this.#applyNeeds(child)),
+    )
+  }
+
+  #hold<Item>(items: Set<Item>, item: Item, apply: () => Promise<unknown>[]): () => void {
+    const release = this.#session.retain()
+    // Without the debugger, the next attachment applies it.
+    const update = (): void => void (this.#session.isAttached && Promise.allSettled(apply()))
+    items.add(item)
+    update()
+    return () => {
+      release()
+      if (items.delete(item)) update()
+    }
+  }
+
+  #applyRoutes(): Promise<unknown> {
+    const patterns = [...this.#routes].map(({ resourceType }) => ({ resourceType }))
+    return patterns.length > 0 ? this.#session.send('Fetch.enable', { patterns }) : this.#session.send('Fetch.disable')
+  }
+
+  async #applyNeeds(child: string | undefined): Promise<void> {
+    const session = this.#session
+    const needs = [...this.#needs]
+    const cacheDisabled = needs.some(({ disableCache }) => disableCache)
+    const bypass = needs.some(({ bypassServiceWorker }) => bypassServiceWorker)
+    await Promise.all([
+      // Without the domain, Chrome agrees to the other commands and ignores them. No bodies need to be kept.
+      needs.length > 0 && session.send('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1 }, child),
+      session.send('Network.setCacheDisabled', { cacheDisabled }, child),
+      session.send('Network.setBypassServiceWorker', { bypass }, child),
+      needs.length === 0 && session.send('Network.disable', undefined, child),
+    ])
+    if (!child) this.#isCacheDisabled = cacheDisabled
+  }
+
+  async #answer(paused: PausedRequest): Promise<unknown> {
+    const { requestId } = paused
+    for (const { resourceType = paused.resourceType, decide } of [...this.#routes]) {
+      const decision = resourceType === paused.resourceType ? await decide(paused) : undefined
+      if (decision) return this.#session.send('Fetch.failRequest', { requestId, errorReason: decision.fail })
+    }
+    return this.#session.send('Fetch.continueRequest', { requestId })
+  }
+}

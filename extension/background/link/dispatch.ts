@@ -1,0 +1,83 @@
+import type { Run } from '../../../protocol/browser-link.ts'
+import { failure, ToolError } from '../../../protocol/errors.ts'
+import { type Reply, type Result, resultSchema } from '../../../protocol/result.ts'
+import { declarationOf } from '../../../protocol/tools/index.ts'
+import { parseRelayedCall } from '../../../protocol/versions.ts'
+import { flushBrowserEvents } from '../base/environment.ts'
+import { Operation, type RunServices } from '../base/operation.ts'
+import type { CallContext, Services } from '../context/tool-context.ts'
+import { loadedFilesOf, whereabouts } from '../registry/listing.ts'
+import { pausedError } from '../tabs/conversation.ts'
+import { recordStep } from '../timeline/recording.ts'
+import { handle } from '../tools/index.ts'
+
+function endedError(): ToolError {
+  return new ToolError('CANCELLED', 'The conversation has ended.')
+}
+
+/** A call that fails because its tab has crashed or closed should say so, and not how it first noticed. */
+async function causeOf(op: Operation, error: unknown): Promise<unknown> {
+  if (!op.isOver) await flushBrowserEvents()
+  const reason = op.stopReason
+  return reason instanceof ToolError && ['TAB_CRASHED', 'TAB_CLOSED'].includes(reason.code) ? reason : error
+}
+
+/** The one place where a call's findings become a reply, so every field of every result is masked. */
+async function replyTo({ op, conversation, services }: CallContext, outcome: Result): Promise<Reply> {
+  const tabs = services.registry.tabsOf(conversation)
+  const tab = tabs.find(({ id }) => id === op.findings.tabId)
+  const result: Result = {
+    ...outcome,
+    ...(tab && (await whereabouts(op, tab))),
+    assetCache: tab?.preview?.assetCache,
+    ...op.findings,
+    events: conversation.takeEvents(),
+  }
+  return {
+    result: conversation.vault.redact(resultSchema, result),
+    ...op.attachments,
+    loadedFiles: loadedFilesOf(result.tabs ? tabs : tab ? [tab] : []),
+    nextRef: conversation.refs.nextRef,
+    // For a host of the first release, which does not know the `secrets` notice.
+    newSecrets: conversation.info.fromPanel
+      ? conversation.vault.entered.flatMap(({ text, isCommon }) => (isCommon ? [] : text))
+      : undefined,
+  }
+}
+
+/** The one way in for every call. Whatever happens, the answer is a result, given after the undoing. */
+export async function dispatch(
+  services: Services,
+  run: Run,
+  cancelled: AbortSignal,
+  host: RunServices,
+): Promise<Reply> {
+  const { registry, ownership } = services
+  await registry.restored
+  // Before the wait, so that an end which is already queued ends this very conversation, and no new one is made after it.
+  const conversation = registry.conversationFor(run.conversation)
+  const op = Operation.start(run, cancelled, host, conversation.redactor)
+  const context: CallContext = { op, conversation, services }
+  let outcome: Result = { ok: true }
+  let isAction = false
+  let finishRun: (() => void) | undefined
+  let completeStep: ((reply: Reply) => void) | undefined
+  try {
+    const call = parseRelayedCall('extension', run.tool, run.args)
+    isAction = declarationOf(call.tool).effect !== 'reads'
+    await op.do(() => ownership.settled())
+    if (conversation.hasEnded) op.abort(endedError())
+    op.throwIfOver()
+    if (conversation.record.isPaused) throw pausedError()
+    finishRun = conversation.run(op)
+    if (!run.isHostsOwn) completeStep = recordStep(conversation.timeline, conversation.redactor, call)
+    await handle(context, call)
+  } catch (error) {
+    outcome = { ...failure(await causeOf(op, error)), dispatched: isAction ? op.dispatched : undefined }
+  }
+  await op.end()
+  finishRun?.()
+  const reply = await replyTo(context, outcome)
+  completeStep?.(reply)
+  return reply
+}

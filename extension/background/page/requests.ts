@@ -1,0 +1,133 @@
+import type { Emitter } from '../../../protocol/emitter.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
+import type { RequestLog } from '../cdp/request-log.ts'
+import type { Documents } from './documents.ts'
+import { type Request, RequestWatch } from './request-watch.ts'
+
+type Details = {
+  requestId: string
+  url: string
+  method: string
+  type: string
+  tabId: number
+  frameId: number
+  initiator?: string
+}
+type Ended = Details & { statusCode?: number; error?: string }
+type DocumentResponse = { url: string; status: number; contentType?: string }
+type RequestsDeps = { chromeId: number; log: RequestLog; documents: Documents; redactor: Redactor; changed: Emitter }
+
+/** What a page waits for before it draws. Images, beacons and media are not among them. */
+const AWAITED_TYPES = ['xmlhttprequest', 'script', 'stylesheet']
+const WEB_URLS = ['http://*/*', 'https://*/*']
+const POLLING_MS = 10_000
+const REMEMBERED_KINDS = 200
+
+function headerIn(headers: chrome.webRequest.HttpHeader[] | undefined, wanted: string): string | undefined {
+  return headers?.find(({ name }) => name.toLowerCase() === wanted)?.value
+}
+
+/** One tab's requests, seen through webRequest, which unlike the debugger's Network domain does not slow loading. */
+export class Requests {
+  /** The answer to the top frame's latest navigation. */
+  lastResponse: DocumentResponse | undefined
+  readonly stop: () => void
+  readonly #deps: RequestsDeps
+  readonly #open = new Map<string, Request>()
+  /** When each kind of request began with no action under way, the last two times. */
+  readonly #unprompted = new Map<string, { request: Request; last: number; before: number }>()
+  readonly #watches = new Set<RequestWatch>()
+
+  constructor(deps: RequestsDeps) {
+    this.#deps = deps
+    const { onSendHeaders, onResponseStarted } = chrome.webRequest
+    const send = (details: chrome.webRequest.OnSendHeadersDetails): void => {
+      const isStream = details.method === 'GET' && headerIn(details.requestHeaders, 'accept') === 'text/event-stream'
+      if (isStream) this.#forget(details, false)
+    }
+    const respond = ({ url, statusCode, responseHeaders }: chrome.webRequest.OnResponseStartedDetails): void => {
+      const contentType = headerIn(responseHeaders, 'content-type')?.split(';')[0]?.trim()
+      this.lastResponse = { url, status: statusCode, contentType }
+    }
+    const filter = { tabId: deps.chromeId, urls: WEB_URLS }
+    const stopFollowing = this.#follow(filter, () => true)
+    onSendHeaders.addListener(send, { ...filter, types: ['xmlhttprequest'] }, ['requestHeaders'])
+    onResponseStarted.addListener(respond, { ...filter, types: ['main_frame'] }, ['responseHeaders'])
+    this.stop = () => {
+      stopFollowing()
+      onSendHeaders.removeListener(send)
+      onResponseStarted.removeListener(respond)
+    }
+  }
+
+  /** Follows what begins from now on. A service worker's requests belong to no tab, and are known by its origin. */
+  watch(workerOrigin?: string): RequestWatch {
+    const repeated = [...this.#unprompted.values()].filter(({ before }) => Date.now() - before < POLLING_MS)
+    const polls = [...this.#open.values(), ...repeated.map(({ request }) => request)]
+    const isWorkers = ({ tabId, initiator }: Details): boolean =>
+      tabId === chrome.tabs.TAB_ID_NONE && initiator === workerOrigin
+    const stopFollowing = workerOrigin ? this.#follow({ urls: WEB_URLS }, isWorkers) : undefined
+    const watch = new RequestWatch(polls, () => this.#watches.delete(watch) && stopFollowing?.())
+    this.#watches.add(watch)
+    return watch
+  }
+
+  /** Returns the function that stops. */
+  #follow(filter: chrome.webRequest.RequestFilter, isOurs: (details: Details) => boolean): () => void {
+    const { onBeforeRequest, onCompleted, onErrorOccurred } = chrome.webRequest
+    const unfinished = new Set<string>()
+    const begin = (details: Details): undefined => {
+      if (!isOurs(details)) return
+      unfinished.add(details.requestId)
+      this.#begin(details)
+    }
+    const end = (details: Ended): void => {
+      if (!isOurs(details)) return
+      unfinished.delete(details.requestId)
+      this.#record(details)
+      this.#forget(details, true)
+    }
+    onBeforeRequest.addListener(begin, filter)
+    onCompleted.addListener(end, filter)
+    onErrorOccurred.addListener(end, filter)
+    return () => {
+      onBeforeRequest.removeListener(begin)
+      onCompleted.removeListener(end)
+      onErrorOccurred.removeListener(end)
+      for (const requestId of unfinished) this.#open.delete(requestId)
+    }
+  }
+
+  #begin({ requestId, type, method, url }: Details): void {
+    if (type === 'main_frame') this.lastResponse = undefined
+    if (!AWAITED_TYPES.includes(type) || this.#open.has(requestId)) return
+    const request = { url, kind: `${method} ${url.replace(/[?#].*/, '')}`, isRead: method === 'GET' }
+    this.#open.set(requestId, request)
+    for (const watch of this.#watches) watch.onBegin(request)
+    this.#deps.changed.emit()
+    if (this.#watches.size > 0) return
+    if (this.#unprompted.size > REMEMBERED_KINDS) this.#unprompted.clear()
+    this.#unprompted.set(request.kind, {
+      request,
+      last: Date.now(),
+      before: this.#unprompted.get(request.kind)?.last ?? 0,
+    })
+  }
+
+  #record({ requestId, type, frameId, initiator = '', method, url, statusCode, error }: Ended): void {
+    const { log, documents, redactor } = this.#deps
+    const sender =
+      type === 'main_frame' ? undefined : documents.known.find(({ address }) => address.frameId === frameId)
+    const sources = [initiator, ...(sender?.addresses ?? [])]
+    log.add({ id: requestId, method, url: redactor.clip(url, LIMITS.urlChars), status: statusCode, error, sources })
+  }
+
+  #forget({ requestId }: Details, isAnswered: boolean): void {
+    const request = this.#open.get(requestId)
+    if (!request) return
+    this.#open.delete(requestId)
+    for (const watch of this.#watches) watch.onEnd(request, isAnswered)
+    this.#deps.changed.emit()
+  }
+}

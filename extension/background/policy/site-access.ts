@@ -1,0 +1,86 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import type { Grant } from '../../../protocol/panel-link.ts'
+import { siteOf, siteVerdict } from '../../../protocol/site-list.ts'
+import { isLoopbackHost, isWebUrl } from '../../../protocol/urls.ts'
+import type { PolicyStore } from './policy-store.ts'
+
+/** Why a site is blocked: by `sites.deny`, by `allowlist` mode, by the user's answer, or for want of one. */
+export type SiteBlock = { site: string; why: 'denied' | 'unlisted' | 'refused' | 'unapproved' }
+
+/** Where a conversation's grants are stored. */
+type GrantStore = { get(): Grant[]; set(grants: Grant[]): void }
+
+export const BLOCK_CODES = ['BLOCKED_BY_POLICY', 'APPROVAL_PENDING'] as const
+
+/** What one conversation may do: the settings, and what the user has decided for it alone. */
+export class SiteAccess {
+  readonly #policy: PolicyStore
+  readonly #grants: GrantStore
+
+  constructor(policy: PolicyStore, grants: GrantStore) {
+    this.#policy = policy
+    this.#grants = grants
+  }
+
+  /**
+   * What keeps the conversation from an address, if anything. One that names no site, such as about:blank, is never
+   * blocked. A preview needs no approval for its own origin.
+   */
+  blockFor(url: string, previewOrigin?: string): SiteBlock | undefined {
+    const address = url.replace(/^(blob|filesystem|view-source):/, '')
+    const origin = isWebUrl(address) && URL.canParse(address) && new URL(address).origin
+    if (!origin) return undefined
+    const [site, verdict, { mode }] = [siteOf(origin), this.#policy.verdictOn(origin), this.#policy.current.sites]
+    if (verdict === 'denied') return { site, why: 'denied' }
+    if (origin === previewOrigin) return undefined
+    const answer = siteVerdict({ allow: this.sitesWith('site'), deny: this.sitesWith('denied') }, origin)
+    if (answer === 'denied') return { site, why: 'refused' }
+    if (verdict === 'allowed' || mode === 'any') return undefined
+    if (mode === 'allowlist') return { site, why: 'unlisted' }
+    return answer === 'allowed' || isLoopbackHost(site) ? undefined : { site, why: 'unapproved' }
+  }
+
+  allows(what: 'popups' | 'downloads'): boolean {
+    return this.#policy.current[what] === 'allow' || this.#grants.get().some(({ kind }) => kind === what)
+  }
+
+  allowsUploadTo(site: string): boolean {
+    return this.#policy.current.sites.mode !== 'ask' || isLoopbackHost(site) || this.sitesWith('upload').includes(site)
+  }
+
+  sitesWith(kind: Grant['kind']): string[] {
+    return this.#grants.get().flatMap((grant) => (grant.kind === kind && grant.site ? [grant.site] : []))
+  }
+
+  /** The user's latest word on a site replaces the one before. */
+  grant(grant: Grant): void {
+    const replaced: Grant['kind'][] = ['site', 'denied'].includes(grant.kind) ? ['site', 'denied'] : [grant.kind]
+    const others = this.#grants.get().filter(({ kind, site }) => site !== grant.site || !replaced.includes(kind))
+    this.#grants.set([...others, grant])
+  }
+
+  revoke(grant: Grant): void {
+    this.#grants.set(this.#grants.get().filter(({ kind, site }) => kind !== grant.kind || site !== grant.site))
+  }
+
+  /** Handing a tab over approves the site that it shows. */
+  grantShared(url: string = ''): void {
+    const block = this.blockFor(url)
+    // Until the host has sent the settings, every site is unlisted.
+    if (block && block.why !== 'denied') this.grant({ kind: 'site', site: block.site })
+  }
+}
+
+export function explainBlock({ site, why }: SiteBlock): string {
+  return {
+    denied: `${site} is blocked by the setting sites.deny. Only the user can take it off that list.`,
+    unlisted: `${site} is not in sites.allow, and sites.mode is allowlist. Only the user can add it.`,
+    refused: `The user denied ${site} for this conversation. They can revoke that in the side panel's Settings.`,
+    unapproved: `The user has not approved ${site} yet. The next call that reads or acts on it asks them.`,
+  }[why]
+}
+
+export function blockError(block: SiteBlock, preamble: string = ''): ToolError {
+  const code = block.why === 'unapproved' ? 'APPROVAL_PENDING' : 'BLOCKED_BY_POLICY'
+  return new ToolError(code, preamble + explainBlock(block))
+}

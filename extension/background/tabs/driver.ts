@@ -1,0 +1,54 @@
+import type { Operation } from '../base/operation.ts'
+import type { Documents } from '../page/documents.ts'
+
+/** Who is driving a tab. Whoever gave it the last input is taken to have caused what the page does next. */
+export class Driver {
+  readonly #documents: Documents
+  #isAgent = false
+  #operation: Operation | undefined
+
+  constructor(documents: Documents) {
+    this.#documents = documents
+  }
+
+  get isAgent(): boolean {
+    return this.#isAgent
+  }
+
+  /** The call that is working in the tab. */
+  get operation(): Operation | undefined {
+    return this.#operation
+  }
+
+  /** Makes this the operation's tab, so that closing it or taking it back ends the operation. */
+  occupy(op: Operation): void {
+    this.#operation = op
+    op.onEnd(() => {
+      if (this.#operation === op) this.#operation = undefined
+    })
+  }
+
+  handToAgent(): void {
+    this.#isAgent = true
+  }
+
+  /** What the page does from now on is the user's doing, in every frame. */
+  handToUser(): void {
+    if (!this.#isAgent) return
+    this.#isAgent = false
+    for (const document of this.#documents.known) void document.tell('handBack', null)
+  }
+
+  /** The address bar and bookmarks send the page no input. Their requests are those that no site started. */
+  watchAddressBar(chromeId: number): () => void {
+    let lastRequest = ''
+    const onRequest = ({ requestId, initiator = '' }: { requestId: string; initiator?: string }): undefined => {
+      const isRedirect = requestId === lastRequest
+      lastRequest = requestId
+      if (!isRedirect && !this.#operation && !/^(http|null)/.test(initiator)) this.handToUser()
+    }
+    const { onBeforeRequest } = chrome.webRequest
+    onBeforeRequest.addListener(onRequest, { urls: ['<all_urls>'], tabId: chromeId, types: ['main_frame'] })
+    return () => onBeforeRequest.removeListener(onRequest)
+  }
+}

@@ -1,0 +1,88 @@
+import { Emitter } from '../../../protocol/emitter.ts'
+import { isWebUrl } from '../../../protocol/urls.ts'
+import type { DebuggerSession } from '../cdp/session.ts'
+import type { Conversation, ToldEvent } from './conversation.ts'
+import type { Driver } from './driver.ts'
+
+type Opening = 'popup' | 'download'
+type OpeningsDeps = { session: DebuggerSession; driver: Driver; conversation: Conversation; changed: Emitter }
+
+/** A window that has not appeared this long after the page asked for it was stopped by Chrome's popup blocker. */
+const APPEARS_MS = 500
+
+export function blockedWindow(url: string): ToldEvent {
+  const advice = isWebUrl(url) ? ' Use open if you need it.' : ''
+  const blocked = isWebUrl(url) || /^(about|blob):|^$/.test(url) ? 'popups' : undefined
+  return { kind: 'popup', blocked, text: `A new window was blocked.${advice}`, url }
+}
+
+export function blockedDownload(url: string): ToldEvent {
+  const text =
+    'A download was blocked. The user can allow downloads in the side panel, or with: tabreins config set downloads allow'
+  return { kind: 'download', blocked: 'downloads', text, url }
+}
+
+/** The windows and downloads that the agent has set off in a tab. An action waits for those that are under way. */
+export class Openings {
+  /** Emits each address that may turn into a download of the agent's. */
+  readonly downloadAnnounced = new Emitter<string>()
+  readonly conversation: Conversation
+  readonly driver: Driver
+  readonly #changed: Emitter
+  readonly #expected = new Set<Opening>()
+  #downloadedAt = 0
+  #openedWindowAt = 0
+
+  constructor({ session, driver, conversation, changed }: OpeningsDeps) {
+    this.conversation = conversation
+    this.driver = driver
+    this.#changed = changed
+    session.on('Page.windowOpen', ({ url, userGesture }) => driver.isAgent && this.#onWindowAsked(url, userGesture))
+    session.on('Page.downloadWillBegin', ({ url }) => {
+      if (!driver.isAgent) return
+      this.downloadAnnounced.emit(url)
+      this.#downloadedAt = Date.now()
+      this.expect('download')
+    })
+  }
+
+  get isBusy(): boolean {
+    return this.#expected.size > 0
+  }
+
+  hasDownloadedSince(time: number): boolean {
+    return this.#downloadedAt >= time
+  }
+
+  expect(opening: Opening): void {
+    this.#expected.add(opening)
+    this.#changed.emit()
+  }
+
+  conclude(opening: Opening): void {
+    this.#expected.delete(opening)
+    this.#changed.emit()
+  }
+
+  /** A new action does not wait for what an earlier one left. */
+  reset(): void {
+    this.#expected.clear()
+  }
+
+  onWindowOpened(url: string): void {
+    this.#openedWindowAt = Date.now()
+    this.expect('popup')
+    // The address may turn out to be a file, before any debugger is on the new tab to say so.
+    if (this.driver.isAgent) this.downloadAnnounced.emit(url)
+  }
+
+  #onWindowAsked(url: string, hasUserGesture: boolean): void {
+    const askedAt = Date.now()
+    this.expect('popup')
+    if (hasUserGesture) return
+    setTimeout(() => {
+      if (this.#openedWindowAt < askedAt) this.conversation.tell(blockedWindow(url))
+      this.conclude('popup')
+    }, APPEARS_MS)
+  }
+}

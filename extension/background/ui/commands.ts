@@ -1,0 +1,91 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { FORWARDED_METHODS, type WORKER_METHODS } from '../../../protocol/panel-link.ts'
+import type { Handlers } from '../../../protocol/rpc.ts'
+import { foldSpace } from '../../../protocol/text.ts'
+import type { Services } from '../context/tool-context.ts'
+import type { HostLink } from '../link/host-link.ts'
+import type { Registry } from '../registry/registry.ts'
+import type { Conversation } from '../tabs/conversation.ts'
+import type { Tab } from '../tabs/tab.ts'
+import { pickProject, reopen, retry, send } from './chat.ts'
+import type { Steering } from './steering.ts'
+import { goTo, newTab, share, TAB_COMMANDS } from './tab-commands.ts'
+
+type CommandDeps = { host: HostLink; services: Services; steering: Steering }
+type Named = { conversationId: string }
+
+/** The requests that go to the host as they are. */
+function forwarded(host: HostLink): Handlers<typeof FORWARDED_METHODS> {
+  const names = Object.keys(FORWARDED_METHODS) as (keyof typeof FORWARDED_METHODS)[]
+  const handlers = names.map((name) => [name, (params: never) => host.connected.request(name, params)])
+  return Object.fromEntries(handlers)
+}
+
+/** For a command that has no answer. */
+function done<Params>(command: (params: Params) => unknown): (params: Params) => Promise<null> {
+  return async (params) => {
+    await command(params)
+    return null
+  }
+}
+
+function freeLabel(registry: Registry): string {
+  const labels = registry.conversations.map(({ info }) => info.label)
+  let number = 1
+  while (labels.includes(`Conversation ${number}`)) number++
+  return `Conversation ${number}`
+}
+
+/** What the worker does when the panel asks. */
+export function panelCommands(deps: CommandDeps): Handlers<typeof WORKER_METHODS> {
+  const { host, services, steering } = deps
+  const { registry, approvals } = services
+  const live = ({ conversationId }: Named): Conversation => {
+    const conversation = registry.conversation(conversationId)
+    if (conversation) return conversation
+    throw new ToolError('CANCELLED', 'That conversation has ended.')
+  }
+  const liveOrEnded = (named: Named): Conversation =>
+    registry.ended.find(({ info }) => info.id === named.conversationId) ?? live(named)
+  const tabNamed = (named: Named & { tabId: string }): Tab => registry.tabNamed(live(named), named.tabId)
+  return {
+    ...forwarded(host),
+    reconnect: () => host.connect(),
+    newConversation: () => {
+      const { info } = registry.conversationFor({
+        id: crypto.randomUUID(),
+        label: freeLabel(registry),
+        fromPanel: true,
+      })
+      return { conversationId: info.id }
+    },
+    rename: done((params) => {
+      const conversation = liveOrEnded(params)
+      const label = conversation.redactor.clip(foldSpace(params.label), LIMITS.nameChars)
+      if (!label) throw new ToolError('INVALID_ARGUMENT', 'A name cannot be empty.')
+      conversation.updateInfo({ label })
+    }),
+    steer: done(({ action, ...named }) =>
+      action === 'dismiss' ? registry.forgetEnded(named.conversationId) : steering[action](live(named)),
+    ),
+    answer: done((params) => approvals.answer(live(params), params.questionId, params.answer)),
+    grant: done((params) => live(params).access.grant({ kind: params.kind })),
+    revoke: done((params) => live(params).access.revoke(params.grant)),
+    share: async (params) => ({ tabId: (await share(services, live(params), params.chromeId)).id }),
+    newTab: async (params) => ({ tabId: (await newTab(services, live(params))).id }),
+    useTab: done((params) => {
+      const tab = tabNamed(params)
+      if (params.action !== 'select') tab.driver.handToUser()
+      return params.action === 'takeBack' ? services.ownership.takeBack(tab) : TAB_COMMANDS[params.action](tab)
+    }),
+    goTo: done((params) => goTo(tabNamed(params), params.address)),
+    steps: (params) => liveOrEnded(params).timeline.steps,
+    stepDetails: (params) => liveOrEnded(params).timeline.details.get(params.stepId) ?? null,
+    send: (params) => send(deps, live(params), params),
+    retry: (params) => retry(deps, live(params), params.agentId),
+    reopen: done(({ conversationId }) => reopen(deps, conversationId)),
+    pickProject: done((params) => pickProject(deps, live(params), params.path)),
+    renameBrowser: done(({ name }) => host.renameBrowser(name)),
+  }
+}

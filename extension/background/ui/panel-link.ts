@@ -1,0 +1,80 @@
+import pLimit from 'p-limit'
+import type { EntryNotice } from '../../../protocol/chat.ts'
+import type { Emitter } from '../../../protocol/emitter.ts'
+import { LIFELINE_PORT } from '../../../protocol/identity.ts'
+import { PANEL_METHODS, PANEL_PAGE, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
+import { Peer } from '../../../protocol/rpc.ts'
+import { logLinkError } from '../link/host-link.ts'
+import type { PolicyStore } from '../policy/policy-store.ts'
+import { panelCommands } from './commands.ts'
+import { type PanelStateDeps, panelState } from './panel-state.ts'
+import type { Steering } from './steering.ts'
+
+type PanelDeps = PanelStateDeps & { steering: Steering; policy: PolicyStore; chatEntries: Emitter<EntryNotice> }
+
+/** A busy agent changes the state hundreds of times a second, and nobody reads that fast. */
+const UPDATE_GAP_MS = 40
+/** Nothing tells us when a previewed file changes on disk. */
+const PREVIEW_POLL_MS = 1_000
+
+/** Content scripts can open ports too, and they run beside pages. */
+function isOwnPage({ sender }: chrome.runtime.Port): boolean {
+  return sender?.origin === location.origin
+}
+
+function serve(port: chrome.runtime.Port, deps: PanelDeps): void {
+  const { host, states, policy, chatEntries } = deps
+  const { registry } = deps.services
+  const peer = new Peer({
+    local: WORKER_METHODS,
+    remote: PANEL_METHODS,
+    handlers: panelCommands(deps),
+    send: (message) => port.postMessage(message),
+    onError: logLinkError,
+  })
+  const inTurn = pLimit(1)
+  const sendState = async (): Promise<void> => {
+    peer.notify('state', await panelState(deps))
+    await new Promise((resolve) => setTimeout(resolve, UPDATE_GAP_MS))
+  }
+  // One that is already waiting will see this change too.
+  const update = (): void => void (inTurn.pendingCount === 0 && inTurn(sendState).catch(() => {}))
+  const poll = setInterval(() => registry.tabs.some(({ preview }) => preview) && update(), PREVIEW_POLL_MS)
+  const stops = [
+    chatEntries.listen((notice) => peer.notify('chatEntry', notice)),
+    host.changed.listen(update),
+    states.changed.listen(update),
+    policy.changed.listen(() => peer.notify('settingsChanged', null)),
+    registry.stepChanged.listen(({ conversation, step }) =>
+      peer.notify('step', { conversationId: conversation.info.id, step }),
+    ),
+    () => clearInterval(poll),
+  ]
+  port.onMessage.addListener((message) => registry.restored.then(() => peer.receive(message)))
+  port.onDisconnect.addListener(() => {
+    for (const stop of stops) stop()
+    peer.close(new Error('The panel closed.'))
+  })
+  update()
+}
+
+/** Without a side panel, the toolbar button opens the same page in a tab. */
+async function openInTab(): Promise<void> {
+  const url = chrome.runtime.getURL(PANEL_PAGE)
+  const [open] = await chrome.tabs.query({ url })
+  await (open?.id ? chrome.tabs.update(open.id, { active: true }) : chrome.tabs.create({ url }))
+}
+
+export function servePanels(deps: PanelDeps): void {
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name === PANEL_PORT && isOwnPage(port)) serve(port, deps)
+    else if (port.name !== LIFELINE_PORT) port.disconnect()
+  })
+  chrome.action.onClicked.addListener(openInTab)
+  // Some browsers accept the side panel's calls and show nothing, so the button's menu offers the tab too.
+  chrome.runtime.onInstalled.addListener(() =>
+    chrome.contextMenus.create({ id: 'open-in-tab', title: 'Open in a tab', contexts: ['action'] }),
+  )
+  chrome.contextMenus.onClicked.addListener(openInTab)
+  void chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true })
+}

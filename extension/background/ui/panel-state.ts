@@ -1,0 +1,57 @@
+import type { ConversationView, PanelState } from '../../../protocol/panel-link.ts'
+import { withoutCredentials } from '../../../protocol/urls.ts'
+import type { Services } from '../context/tool-context.ts'
+import type { HostLink } from '../link/host-link.ts'
+import { describeTab, loadedFilesOf } from '../registry/listing.ts'
+import type { Conversation } from '../tabs/conversation.ts'
+import type { Tab } from '../tabs/tab.ts'
+import type { ShownStates } from './shown-states.ts'
+
+export type PanelStateDeps = { host: HostLink; services: Services; states: ShownStates }
+
+async function outdatedAmong(host: HostLink, { info }: Conversation, tabs: Tab[]): Promise<string[]> {
+  const loadedFiles = loadedFilesOf(tabs)
+  if (!loadedFiles || !host.peer) return []
+  return host.peer.request('outdatedTabs', { conversationId: info.id, loadedFiles }).catch(() => [])
+}
+
+async function tabView(tab: Tab, outdated: Promise<string[]>): Promise<ConversationView['tabs']> {
+  const info = await describeTab(tab, 'user')
+  if (!info) return []
+  const isLoading = tab.documents.isNavigating || (tab.documents.top?.stage ?? 'loaded') !== 'loaded'
+  const staleness = (await outdated).includes(tab.id) ? ({ outdated: true, verified: false } as const) : {}
+  // A page without a title is listed under its address.
+  const [url, title] = [withoutCredentials(info.url), withoutCredentials(info.title)]
+  return [{ ...info, url, title, ...staleness, chromeId: tab.chromeId, isLoading }]
+}
+
+async function conversationView(
+  { host, services, states }: PanelStateDeps,
+  conversation: Conversation,
+): Promise<ConversationView> {
+  const owned = services.registry.tabsOf(conversation)
+  const outdated = outdatedAmong(host, conversation, owned)
+  const tabs = (await Promise.all(owned.map((tab) => tabView(tab, outdated)))).flat()
+  const { info, record } = conversation
+  return {
+    id: info.id,
+    label: info.label,
+    project: info.project,
+    isInTurn: conversation.turn !== 'idle',
+    fromPanel: info.fromPanel === true,
+    color: record.color,
+    state: states.of(conversation),
+    tabs,
+    questions: services.approvals.openIn(conversation),
+    grants: record.grants,
+  }
+}
+
+export async function panelState(deps: PanelStateDeps): Promise<PanelState> {
+  const { registry } = deps.services
+  await registry.restored
+  const views = [...registry.ended, ...registry.conversations].map((conversation) =>
+    conversationView(deps, conversation),
+  )
+  return { conversations: await Promise.all(views), connection: deps.host.connection }
+}
