@@ -75,5 +75,6 @@ test('the panel shows no password: in a step, its details, a tab or the address 
       return document.body.outerHTML + [...document.querySelectorAll('input')].map(({ value }) => value)
     })
   await expect.poll(everything).toMatch(/value: ••••.*url: [^<]*password=••••/s)
-  expect(await everything()).not.toMatch(new RegExp([secret, inUserInfo, inQuery].join('|')))
+  const shown = await everything()
+  expect([secret, inUserInfo, inQuery].filter((password) => shown.includes(password))).toEqual([])
 })

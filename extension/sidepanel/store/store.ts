@@ -4,7 +4,7 @@ import { useContext } from 'preact/hooks'
 import { Agents } from './agents.ts'
 import { type Commands, createCommands } from './commands.ts'
 import { followShownConversation } from './shown.ts'
-import { followViewedTab, type ViewedTab } from './viewed-tab.ts'
+import { followViewedTab, type ViewedTab, withMaskedTitle } from './viewed-tab.ts'
 import { WorkerLink } from './worker-link.ts'
 
 /** The state that lives outside the components. One that reads a signal is drawn again when it changes. */
@@ -29,7 +29,14 @@ export function createStore(): Store {
     if (made) shownId.value = made.conversationId
     return made?.conversationId
   }
-  return { ...commands, worker, agents: new Agents(worker, commands), viewedTab, shownId, newConversation }
+  return {
+    ...commands,
+    worker,
+    agents: new Agents(worker, commands),
+    viewedTab: withMaskedTitle(viewedTab, worker.state),
+    shownId,
+    newConversation,
+  }
 }
 
 export const StoreContext: Context<Store | undefined> = createContext<Store | undefined>(undefined)

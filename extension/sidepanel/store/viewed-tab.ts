@@ -1,7 +1,7 @@
-import { type ReadonlySignal, signal } from '@preact/signals'
+import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import pLimit from 'p-limit'
-import { PANEL_PAGE } from '../../../protocol/panel-link.ts'
-import { isWebUrl } from '../../../protocol/urls.ts'
+import { PANEL_PAGE, type PanelState } from '../../../protocol/panel-link.ts'
+import { isWebUrl, withoutCredentials } from '../../../protocol/urls.ts'
 
 export type ViewedTab = { chromeId: number; title: string; isWeb: boolean }
 
@@ -21,7 +21,7 @@ export async function findViewedTab(last: ViewedTab | undefined): Promise<Viewed
   // Opening a tab in the background counts as an access, so what was seen in front goes before that.
   const tab = others.find(({ id }) => id === front?.id) ?? others.find(({ id }) => id === last?.chromeId) ?? others[0]
   if (tab?.id === undefined) return undefined
-  return { chromeId: tab.id, title: tab.title || tab.url || '', isWeb: isWebUrl(tab.url ?? '') }
+  return { chromeId: tab.id, title: withoutCredentials(tab.title || tab.url || ''), isWeb: isWebUrl(tab.url ?? '') }
 }
 
 export function followViewedTab(): ReadonlySignal<ViewedTab | undefined> {
@@ -37,4 +37,18 @@ export function followViewedTab(): ReadonlySignal<ViewedTab | undefined> {
   chrome.tabs.onUpdated.addListener((id, _change, tab) => (tab.active || id === viewedTab.value?.chromeId) && look())
   look()
   return viewedTab
+}
+
+/** An agent's tab is shown under the title that the worker gives it, in which the conversation's secrets are masked. */
+export function withMaskedTitle(
+  viewedTab: ReadonlySignal<ViewedTab | undefined>,
+  state: ReadonlySignal<PanelState>,
+): ReadonlySignal<ViewedTab | undefined> {
+  return computed(() => {
+    const viewed = viewedTab.value
+    const owned = state.value.conversations
+      .flatMap(({ tabs }) => tabs)
+      .find(({ chromeId }) => chromeId === viewed?.chromeId)
+    return viewed && owned ? { ...viewed, title: owned.title || owned.url } : viewed
+  })
 }
