@@ -1,6 +1,6 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { Command, Option } from 'commander'
 import { z } from 'zod'
 import { bundle } from '../scripts/lib/bundle.ts'
@@ -11,7 +11,7 @@ import { AGENT_BROWSER_CLI, AGENT_BROWSER_MCP, AGENT_BROWSER_TUNED } from './con
 import { DEVTOOLS } from './contenders/devtools.ts'
 import { PLAYWRIGHT, PLAYWRIGHT_TUNED } from './contenders/playwright.ts'
 import { RAW_CDP } from './contenders/raw-cdp.ts'
-import { TABREINS } from './contenders/tabreins.ts'
+import { OTHER_BUILD, TABREINS } from './contenders/tabreins.ts'
 import { installPeers } from './install-peers.ts'
 import { manyConversations } from './load/conversations.ts'
 import { idleCpu } from './load/idle.ts'
@@ -45,6 +45,7 @@ const given = new Command('npm run bench --')
   .addOption(new Option('--only <parts...>', 'run these parts alone').choices(PARTS))
   .option('--rounds <number>', 'rounds of the comparison', '5')
   .option('--no-peers', 'run tabreins alone')
+  .option('--against <checkout>', 'also run the build in that checkout, and give our times as a part of its times')
   .option('--show', 'print the results that a model would read')
   .parse()
   .opts()
@@ -53,6 +54,7 @@ const options = z
     only: z.array(z.string()).default(PARTS),
     rounds: z.coerce.number().int().positive(),
     peers: z.boolean(),
+    against: z.string().optional(),
     show: z.boolean().default(false),
   })
   .parse(given)
@@ -65,6 +67,10 @@ async function compare(setting: Setting, site: Site): Promise<void> {
   try {
     for (const contender of [TABREINS, ...(options.peers ? PEERS : [])])
       entrants.push({ contender, stage: await buildStage(setting, contender === TABREINS), samples: new Map() })
+    if (options.against) {
+      const stage = await buildStage({ ...setting, cli: resolve(options.against, 'dist/host/cli.js') }, true)
+      entrants.push({ contender: OTHER_BUILD, stage, samples: new Map() })
+    }
     const browser = await entrants[0]?.stage.browser.version()
     console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}, ${browser}\n`)
     await runRounds({ tasks, site, rounds: options.rounds, isShowing: options.show }, entrants)
@@ -72,7 +78,7 @@ async function compare(setting: Setting, site: Site): Promise<void> {
     for (const { stage } of entrants) await stage.browser.close()
   }
   console.log(`${report(entrants, tasks)}\n`)
-  if (options.peers && tasks.length === TASKS.length)
+  if (options.peers && !options.against && tasks.length === TASKS.length)
     await writeFile(join(ROOT, 'docs/performance.svg'), chart(entrants, tasks))
 }
 

@@ -1,5 +1,6 @@
 import { AGENT_BROWSER_TUNED } from './contenders/agent-browser.ts'
 import { PLAYWRIGHT } from './contenders/playwright.ts'
+import { OTHER_BUILD } from './contenders/tabreins.ts'
 import { type Entrant, START } from './rounds.ts'
 import { median, quantile } from './samples.ts'
 import type { Task } from './tasks.ts'
@@ -69,7 +70,19 @@ function targetRow(entrants: Entrant[], ours: Entrant, { id, title, target, tenT
   ]
 }
 
-/** Three Markdown tables: times, tokens, and our ratios beside their targets. */
+/** Our medians as a part of the other build's. */
+function againstBuild(ours: Entrant, other: Entrant, rows: Row[]): string {
+  const ratios = rows.map(({ id, title }) => {
+    const [figure, base] = [figureOf(ours, id), figureOf(other, id)]
+    return [
+      title,
+      ...(['ms', 'tokens'] as const).map((what) => (figure && base ? (figure[what] / base[what]).toFixed(2) : '')),
+    ]
+  })
+  return table(['Against the other build', 'Time ratio', 'Token ratio'], ratios)
+}
+
+/** Markdown tables: times, tokens, and our ratios beside their targets. */
 export function report(entrants: Entrant[], tasks: Task[]): string {
   const rows = [...tasks, START_ROW]
   const names = entrants.map(({ contender }) => contender.name)
@@ -97,5 +110,6 @@ export function report(entrants: Entrant[], tasks: Task[]): string {
       ['Tool list', '', '', '', '', whole(toolListTokens), listTarget],
     ],
   )
-  return [...tables, targets].join('\n\n')
+  const other = entrants.find(({ contender }) => contender === OTHER_BUILD)
+  return [...tables, targets, ...(other ? [againstBuild(ours, other, rows)] : [])].join('\n\n')
 }

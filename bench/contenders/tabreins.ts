@@ -38,3 +38,6 @@ export async function startTabreins({ cli, folder, executable }: Stage, flags: s
 }
 
 export const TABREINS: Contender = { name: 'tabreins', kind: 'ours', start: startTabreins }
+
+/** The build of another checkout, such as the last release's. */
+export const OTHER_BUILD: Contender = { ...TABREINS, name: 'other build' }
