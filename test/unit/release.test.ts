@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { profileSchema, sessionSchema } from '../../extension/background/tabs/records.ts'
+import { profileRecordSchema, sessionRecordSchema } from '../../extension/background/storage/records.ts'
 import { nameOf } from '../../host/server/browser-names.ts'
 import { Transcript } from '../../host/server/chat/transcript.ts'
 import { readSettings } from '../../host/settings/settings-file.ts'
@@ -50,8 +50,8 @@ describe.each(releases())('what $name stored opens whole', ({ home: folder, json
 
   test("the extension's profile and session", () => {
     const { profile, session } = json('extension.json')
-    expect(profileSchema.parse(profile)).toMatchObject(profile)
-    expect(sessionSchema.parse(session)).toMatchObject(session)
+    expect(profileRecordSchema.parse(profile)).toMatchObject(profile)
+    expect(sessionRecordSchema.parse(session)).toMatchObject(session)
   })
 })
 
