@@ -59,7 +59,7 @@ export async function act(
   })
   document.callAhead(op, 'beginInput', blocks)
   await Promise.all([
-    // The document's last answer tells of its service worker.
+    // `Reaction` needs an answer from this call, to know whether a service worker makes the page's requests.
     beginsInPage && document.lastSaid?.opId === op.id ? undefined : document.flush(op),
     ...others.map((other) => bestEffort(op, other.call(op, 'beginInput', blocks))),
   ])

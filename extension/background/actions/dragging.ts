@@ -65,7 +65,7 @@ export async function dragAlong(
   for (let step = 1; step <= STEPS; step++) await moveTo(between(start, to, step / STEPS))
   // Lists make room with an animation, and ignore the pointer until it is over.
   await document.call(op, 'settle', { withinMs: 500, afterLoad: false }).catch(ignoring(op, 'STALE_FRAME'))
-  // Libraries scroll the page while the pointer is near its edge, which takes the goal along unless that is fixed.
+  // Libraries scroll the page while the pointer is near its edge. If that has moved the goal, follow it.
   const scrolled = await scrollOf(op, document)
   if (scrolled && scrolledBefore && distance(scrolled, scrolledBefore) > 0 && distance(await end(), to) > 1) {
     to = { x: to.x - scrolled.x + scrolledBefore.x, y: to.y - scrolled.y + scrolledBefore.y }

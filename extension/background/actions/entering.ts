@@ -6,9 +6,11 @@ import { UNANSWERED_MS } from '../tabs/attachment.ts'
 import { crashError, type Tab } from '../tabs/tab.ts'
 
 /**
- * What a tool needs of its tab. `records`: only what the browser knows. `exit`: to leave its page, in whatever state
- * that is; `close` likewise, for good. `page`: a live page, with the debugger if it can be had. `input`: a live page
- * and the debugger.
+ * What a tool needs of its tab.
+ * - `records`: only what the browser knows about it.
+ * - `close`, `exit`: to close it or navigate away, whatever state its page is in.
+ * - `page`: a live page, with the debugger if that can be had.
+ * - `input`: a live page and the debugger.
  */
 export type Need = 'records' | 'close' | 'exit' | 'page' | 'input'
 
@@ -16,7 +18,7 @@ function isLeaving(need: Need): boolean {
   return need === 'exit' || need === 'close'
 }
 
-/** Leaving is the way out of endless dialogs. Closing always gets there; a navigation only if it is to another site. */
+/** How long to go on answering endless dialogs. Closing always gets past them, and a navigation sometimes does. */
 function loopPatienceMs(tab: Tab, need: Need): number {
   if (need === 'close') return Number.POSITIVE_INFINITY
   return need === 'exit' && !tab.isNew ? 3_000 : 1_000

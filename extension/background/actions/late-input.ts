@@ -31,8 +31,8 @@ function navigatedAway(): ToolError {
 }
 
 /**
- * Makes a call that changes the page. A frame that goes away in answer has taken it. A top document answers before it
- * can leave, so one that has left without answering was already on its way.
+ * Makes a call that changes the page. If a frame goes away without answering, the change is taken to have removed it.
+ * A top document always answers before it leaves, so if that goes, the change was not made.
  */
 export async function changeUnlessStale<Name extends PageMethod>(
   op: Operation,

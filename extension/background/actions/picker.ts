@@ -14,7 +14,7 @@ type Found = PageAnswer<'findOption'>
 
 const SCROLLED_SCREENS = 100
 
-/** Works an ARIA combobox or listbox as a person would: opens it, prefetch, searches or scrolls, and clicks. */
+/** Works an ARIA combobox or listbox as a person would: opens it, looks, searches or scrolls, and clicks. */
 export class Picker {
   readonly #op: Operation
   readonly #context: ToolContext

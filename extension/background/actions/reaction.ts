@@ -58,7 +58,7 @@ export class Reaction {
     const left = (until: number): number => Math.min(until, op.endsAt - READING_MS) - Date.now()
     const loadedBy = (actedIn ? Date.now() : this.#since) + LIMITS.navigationMs
     let quietBy = Date.now() + LIMITS.settleMs
-    // Settling passes over a blocked site, and a click's verdict must not be lost with it.
+    // Settling skips a site that has become blocked. The click's verdict is queued for it, so that is sent alone.
     if (actedIn?.block) await actedIn.flush(op)
     for (;;) {
       if (this.#isLoading()) {

@@ -35,7 +35,7 @@ export async function retryUntilActionable<Value>(
   }
 }
 
-/** In the words of the element that was named: the agent need not know that a document went away under the call. */
+/** The agent named an element and no frame, so STALE_FRAME becomes an error about that element. */
 function explainLoss(error: unknown, { selector, frameId }: Named): unknown {
   if (!(error instanceof ToolError) || error.code !== 'STALE_FRAME' || frameId) return error
   const ref = refIn(selector)

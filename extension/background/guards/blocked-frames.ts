@@ -4,7 +4,8 @@ import { bestEffort, documentUnder, focusedIn, isOnShow } from '../page/frame-tr
 import type { PageDocument } from '../page/page-document.ts'
 import { admitDocument } from './sites.ts'
 
-// Pixels, keys and the pointer do not stop at a frame's edge. These checks ask the page only if it has a frame of a blocked site.
+// A capture, a key or the pointer can reach a frame that the call did not name. These checks admit that frame's site
+// first. They ask the page only if it has a blocked frame.
 
 /** The browser's error page in place of a frame holds nothing of the site. */
 function isBlocked(document: PageDocument): boolean {

@@ -94,7 +94,7 @@ export class Documents {
     this.#deps.changed.emit()
   }
 
-  /** A page that sets off a navigation stops loading, and if that ends in nothing, no event of its own says so. */
+  /** A page stops loading when it starts a navigation. If that is aborted, Chrome never reports the page as loaded. */
   onIdle(): void {
     if (this.wasAborted && !this.isNavigating && this.top) this.onStage(this.top.address, 'loaded')
   }

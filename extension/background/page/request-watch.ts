@@ -11,8 +11,8 @@ function patternOf({ url }: Request): string {
 }
 
 /**
- * The requests that one action sets off. Those of a kind that the page was making by itself are polling, and are left
- * out, unless they are the direct answer to the input and differ from the poll: some sites have one address for all.
+ * The requests that one action sets off. One that the page was already making by itself is polling, and is left out.
+ * Some sites use one path for everything, so straight after the input a request is a poll only if its query matches too.
  */
 export class RequestWatch {
   readonly stop: () => void

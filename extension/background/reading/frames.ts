@@ -38,7 +38,7 @@ function awaitedFrames(context: ToolContext, documents: PageDocument[]): FrameIn
 export async function describeFrames(context: ToolContext): Promise<FrameInfo[]> {
   const { op, tab } = context
   const documents = await tab.documents.all(op)
-  // Which frames a blocked document holds is part of what it says.
+  // The frames inside a blocked document are its content too, so they are not listed.
   const present = documents
     .filter((document) => !document.parent?.block)
     .map((document): FrameInfo => {
