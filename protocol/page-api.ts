@@ -103,7 +103,7 @@ export const INPUT_METHODS = {
   beginInput: method<Interception>()(none),
   endInput: method<null>()(none),
   locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(
-    z.object({ role: z.string(), name: z.string(), secret: z.boolean() }),
+    z.object({ role: z.string(), name: z.string() }),
   ),
   aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
   guardClick: method<null>()(none),

@@ -38,9 +38,5 @@ export function locate(page: InputContext, { selector, slot, need }: PageParams<
   page.action.hold(slot, element)
   watchSection(page, element)
   const { role, name } = factsOf(page, element)
-  return {
-    role,
-    name,
-    secret: page.secrets.isSecret(innerField(element, (inner) => inner instanceof HTMLInputElement)),
-  }
+  return { role, name }
 }
