@@ -36,7 +36,7 @@ function stop(why: string): void {
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(signal))
 
-// At a moment when no work is lost, a host that is of no more use leaves, and the extension starts the next.
+// A host that is outdated or cannot be found exits once it is idle. The extension then starts a new one.
 setInterval(() => {
   if (host.isBusy) return
   if (isReplaced()) stop('its files or its Node were replaced')

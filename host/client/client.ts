@@ -143,7 +143,7 @@ export class Client {
     return wasLost && this.#isIsolated ? this.#join(false) : Promise.reject(error)
   }
 
-  async #join(onlyFamiliar: boolean): Promise<HostConnection> {
+  async #join(onlySameProfile: boolean): Promise<HostConnection> {
     const { home, browser, launch } = this.#options
     const join = await describeMembership(this.#options)
     const wanted = {
@@ -153,7 +153,7 @@ export class Client {
       profileId: this.#joined?.profileId,
       isolated: this.#isIsolated,
     }
-    const find = (): Promise<HostConnection | undefined> => findHost(home, wanted, onlyFamiliar)
+    const find = (): Promise<HostConnection | undefined> => findHost(home, wanted, onlySameProfile)
     const connection =
       (await find()) ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
     this.#isIsolated = connection.record.isolatedSince !== undefined

@@ -68,16 +68,20 @@ async function chooseIsolated(
 }
 
 /**
- * Connects to the one running host that fits. With `onlyFamiliar`, no profile but the one used before will do.
+ * Connects to the one running host that fits. With `onlySameProfile`, no profile but the one used before will do.
  * Undefined means that the isolated host, or the browser of `tabreins launch`, is wanted and does not run.
  */
-export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean): Promise<HostConnection | undefined> {
+export async function findHost(
+  home: Home,
+  wanted: Wanted,
+  onlySameProfile: boolean,
+): Promise<HostConnection | undefined> {
   if (wanted.launch && wanted.browser) {
     throw new ToolError('INVALID_ARGUMENT', '--launch picks the browser already. Leave out --browser or --launch.')
   }
   const { hosts, failures } = await connectToHosts(
     home,
-    ({ profileId }) => !onlyFamiliar || profileId === wanted.profileId,
+    ({ profileId }) => !onlySameProfile || profileId === wanted.profileId,
   )
   const profiles = hosts.filter(({ record }) => record.isolatedSince === undefined)
   let chosen: HostConnection | undefined
@@ -85,7 +89,7 @@ export async function findHost(home: Home, wanted: Wanted, onlyFamiliar: boolean
     chosen = requireSameLink(await chooseIsolated(hosts, wanted))
     if (chosen || wanted.isolated) return chosen
     // This is asked many times a second while a host restarts, and nobody reads the answer.
-    if (profiles.length === 0 && onlyFamiliar) throw new ToolError('NOT_CONNECTED', 'The host is not back yet.')
+    if (profiles.length === 0 && onlySameProfile) throw new ToolError('NOT_CONNECTED', 'The host is not back yet.')
     if (profiles.length === 0 && !wanted.launch) throw await notConnected(home, failures)
     chosen = requireSameLink(await choose(profiles, wanted))
     return chosen

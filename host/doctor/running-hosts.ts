@@ -75,10 +75,10 @@ export async function checkRunningHosts(home: Home, browsers: Surveyed[], canSta
   const look = async (isLast: boolean): Promise<Finding[] | undefined> => {
     const { hosts, failures } = await connectToHosts(home, ({ isolatedSince }) => isolatedSince === undefined)
     const findings = (await Promise.all(hosts.map((host) => checkHost(host, installed)))).flat()
-    const hasOneLeft = hosts.some(({ isOpen }) => !isOpen)
+    const hasAnyClosed = hosts.some(({ isOpen }) => !isOpen)
     for (const host of hosts) host.close()
-    // As one does just after an upgrade.
-    if (hasOneLeft && !isLast) return undefined
+    // A host leaves just after an upgrade, so look again for the next one.
+    if (hasAnyClosed && !isLast) return undefined
     const refused = socketFault(home, failures)
     if (refused) return [...findings, broken('socket', refused)]
     if (hosts.length > 0) return [...findings, ...leftOut(home, browsers, hosts.length)]

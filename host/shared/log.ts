@@ -51,7 +51,7 @@ export function openLog(file: string): Log {
   return (event) => append(file, event)
 }
 
-/** The last that a host said of its own state. */
+/** The latest entry that says a host connected, refused its extension, stopped or crashed. */
 export function lastHostEvent(file: string): HostLogEntry | undefined {
   let lines: string[]
   try {

@@ -29,7 +29,7 @@ export class HostConnection {
   readonly #socket: WebSocket
   readonly #progressListeners = new Map<number, (progress: Progress) => void>()
   #lastCallId = 0
-  /** With the link gone nobody can say what became of the last input, so answers wait until it can no longer act. */
+  /** After a lost call, input may still be on its way to the page. Answers wait until the page would drop it. */
   #inputLapsed: Promise<void> | undefined
 
   static async open(record: HostRecord): Promise<HostConnection> {
@@ -60,7 +60,7 @@ export class HostConnection {
     this.closed = new Promise((resolve) => {
       this.#socket.on('close', () => {
         this.peer.close(new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'))
-        // The lost calls go first.
+        // One turn later, so that the calls which have just failed can set `#inputLapsed`.
         setImmediate(() => resolve(this.#inputLapsed))
       })
     })

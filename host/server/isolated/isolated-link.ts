@@ -29,7 +29,7 @@ type Deps = {
 
 /** One isolated conversation's way to the browser: a context that is made when needed, and replaced once retired. */
 export class IsolatedLink implements RunLink {
-  /** Whatever becomes of a context, the next call gets one. */
+  /** Never closed: if a context is lost, the next call makes a new one. */
   readonly isOpen = true
   readonly #deps: Deps
   #context: Promise<BrowserContext> | undefined

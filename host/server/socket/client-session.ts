@@ -15,7 +15,7 @@ export function serveClient(
   pingExtension?: () => Promise<Versions>,
 ): void {
   let membership: { join: Join; conversation: HostConversation } | undefined
-  /** Its holder is a guest: it can neither end the conversation nor start another. */
+  /** Set for an agent that the panel started. It can neither end the conversation nor start another. */
   let credential: string | undefined
 
   function requireNewcomer(): void {

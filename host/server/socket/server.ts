@@ -62,7 +62,7 @@ function isSameSecret(given: string, expected: string): boolean {
   return timingSafeEqual(digest(given), digest(expected))
 }
 
-/** Takes clients that know the token, on a Unix socket or named pipe, and advertises both in the home folder. */
+/** Takes clients that know the token, on a Unix socket or named pipe, and writes both to its host record. */
 export async function listenLocally(
   home: Home,
   profile: Pick<HostRecord, 'name' | 'profileId' | 'browser' | 'launcherPid' | 'isolatedSince'>,

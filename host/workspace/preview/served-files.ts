@@ -7,7 +7,7 @@ import { pathRefused, refusingOnFailure, resolveInProject } from '../files/proje
 
 const PAGE_NAME = /\.(html?|xhtml|svg)$/i
 
-/** The version of what is not there. A page that asked for it is outdated once it is. */
+/** The version of a missing file. A page that asked for the file becomes outdated when the file appears. */
 export const NO_FILE: string = '"none"'
 
 export type ServedFile = { path: string; name: string; stats: Stats }

@@ -37,6 +37,7 @@ export class AgentProcess {
 
   constructor(request: SpawnRequest, secrets: string[]) {
     this.redactor = new Redactor(secrets, SECRET_CHARS)
+    // The built file of bin/agent-supervisor.ts keeps its released name.
     this.#supervisor = spawn(process.execPath, [join(import.meta.dirname, 'agent-keeper.js')], {
       cwd: tmpdir(),
       detached: true,
@@ -60,7 +61,7 @@ export class AgentProcess {
     })
   }
 
-  /** To follow a message about a failure. Masked before it is cut, so that no part of a secret is left. */
+  /** The end of its output, to append to an error. Masked before it is cut, so that no part of a secret is left. */
   lastWords(conversation?: Redactor): string {
     const output = this.redactor.redact(stripVTControlCharacters(this.#output))
     const text = (conversation?.redact(output) ?? output).trim().slice(-SHOWN_CHARS).toWellFormed()

@@ -86,7 +86,7 @@ export class ModelContext {
     this.#images.push({ message: { role: 'user', content }, isImage: true })
   }
 
-  /** Follows the last result of a reply. */
+  /** Call it after the last tool result of a reply. It adds the waiting screenshots, and drops the oldest. */
   showImages(): void {
     const added = this.#images.splice(0)
     const earlier = this.#items.filter(({ isImage }) => isImage)
