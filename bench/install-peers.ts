@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from '../scripts/lib/root.ts'
 
-export const PEER_VERSIONS: Record<string, string> = {
+const PEER_VERSIONS: Record<string, string> = {
   '@playwright/mcp': '0.0.86',
   'chrome-devtools-mcp': '1.13.0',
   'agent-browser': '0.41.2',

@@ -21,7 +21,7 @@ export const conversationInfoSchema = z.object({
 })
 export type ConversationInfo = z.infer<typeof conversationInfoSchema>
 
-export const runSchema = z.object({
+const runSchema = z.object({
   runId: z.number(),
   conversation: conversationInfoSchema,
   tool: z.string(),

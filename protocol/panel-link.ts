@@ -64,7 +64,7 @@ const conversationViewSchema = z.object({
 export type ConversationView = z.infer<typeof conversationViewSchema>
 
 /** Conversations come oldest first. */
-export const panelStateSchema = z.object({
+const panelStateSchema = z.object({
   connection: connectionSchema,
   conversations: z.array(conversationViewSchema),
 })
@@ -74,7 +74,7 @@ const conversation = z.object({ conversationId: z.string() })
 const tab = conversation.extend({ tabId: z.string() })
 const done = z.null()
 
-export const settingsViewSchema = z.object({
+const settingsViewSchema = z.object({
   file: z.string(),
   settings: editableSettingsSchema,
   /** Set while the file is broken. `settings` are then the last good ones. */

@@ -5,11 +5,9 @@ import { TOOLS } from './tools/index.ts'
 export {
   type Control,
   controlSchema,
-  type Envelope,
   ERROR_CODES,
   type ErrorCode,
   errorSchema,
-  type Observed,
   observedSchema,
   type Page,
   type ResultEvent,

@@ -5,7 +5,7 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 
-export type Booking = { ticket: string; fields: Record<string, string> }
+type Booking = { ticket: string; fields: Record<string, string> }
 export type Workshop = { url: string; bookings: Booking[]; close(): void }
 
 /** The sample app: a form, and a server that keeps what was booked. */

@@ -9,7 +9,7 @@ export type Effect = 'reads' | 'navigates' | 'acts' | 'closes'
 /** The worst that a call can do, to a page or to files. MCP clients get it as annotations, and approve calls by it. */
 export type Risk = 'readOnly' | 'harmless' | 'destructive'
 
-export type ToolIcon =
+type ToolIcon =
   'list' | 'globe' | 'file' | 'reload' | 'close' | 'eye' | 'pointer' | 'keys' | 'camera' | 'clock' | 'person'
 
 type Shape = z.ZodRawShape

@@ -4,7 +4,7 @@ import { byteLength } from '../text.ts'
 import { argument } from './argument.ts'
 
 /** Tells `parseArguments` to answer TOO_LARGE in place of INVALID_ARGUMENT. */
-export const TOO_LARGE_PARAMS = { tooLarge: true } as const
+const TOO_LARGE_PARAMS = { tooLarge: true } as const
 
 function textUpTo(bytes: number, limit: string): z.ZodString {
   return z.string().refine((text) => text.length <= bytes && byteLength(text) <= bytes, {

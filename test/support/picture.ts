@@ -8,7 +8,7 @@ function paeth(left: number, up: number, corner: number) {
 }
 
 /** A decoded PNG of the kinds that Chrome writes: 8 bits, RGB or RGBA, not interlaced. Colours are `rrggbb`. */
-export class Picture {
+class Picture {
   readonly width: number
   readonly height: number
   readonly #channels: number

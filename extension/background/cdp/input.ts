@@ -8,7 +8,7 @@ import type { Operation } from '../base/operation.ts'
 import type { HeldInput } from '../storage/records.ts'
 import { type DebuggerSession, wasTurnedAway, wasUnderWay } from './session.ts'
 
-export type Button = 'left' | 'right' | 'middle'
+type Button = 'left' | 'right' | 'middle'
 export type ClickOptions = { button?: Button; double?: boolean; modifiers?: Modifier[] }
 
 const MODIFIER_BITS: Record<Modifier, number> = { alt: 1, ctrl: 2, meta: 4, shift: 8 }

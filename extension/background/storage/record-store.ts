@@ -8,7 +8,7 @@ import {
 } from './records.ts'
 import { takeHandedSession } from './upgrade.ts'
 
-export type StoredRecords = { profile?: ProfileRecord; session?: SessionRecord; secrets?: SecretsRecord }
+type StoredRecords = { profile?: ProfileRecord; session?: SessionRecord; secrets?: SecretsRecord }
 
 export type RecordStore = {
   load(): Promise<StoredRecords>

@@ -29,7 +29,7 @@ function shown(selector: string): string {
 }
 
 /** Hidden file inputs and labelled checkboxes are still there to be used. */
-export function isUsable(element: Element): boolean {
+function isUsable(element: Element): boolean {
   return isVisible(element) || isFileInput(element) || standInFor(element) !== undefined
 }
 

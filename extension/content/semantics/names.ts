@@ -48,7 +48,7 @@ function ownLabel(element: Element): string {
 }
 
 /** The words in an element, screen-reader text and image descriptions included, but never a field's value. */
-export function contentName(
+function contentName(
   page: SemanticsContext,
   element: Element,
   skip?: (inner: Element) => boolean,
