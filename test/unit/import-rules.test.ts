@@ -69,7 +69,8 @@ test.each([
 test.each([
   ['tools/index.ts', "import { click } from './click.ts'; import { a } from '../link/a.ts'"],
   ['tabs/a.ts', "import { a } from '../page/a.ts'; import { b } from '../cdp/b.ts'; import { c } from './c.ts'"],
-  ['cdp/a.ts', "import file from '../../content/main.ts?iife'; const a = () => chrome.debugger.attach({})"],
+  ['cdp/a.ts', 'const a = () => chrome.debugger.attach({})'],
+  ['worker.ts', "import file from '../content/main.ts?iife'"],
   ['cdp/a.ts', "const a = () => session.send('Page.enable')"],
   ['tabs/a.ts', "const a = () => [session.on('Page.frameNavigated', note), port.send(message)]"],
   ['tabs/a.ts', '// chrome.debugger is elsewhere'],
