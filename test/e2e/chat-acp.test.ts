@@ -2,11 +2,19 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'vite'
+import { beforeAll, inject } from 'vitest'
 import { Agent, browserTest, expect, type Home, until } from '../support/index.ts'
 import { Panel } from '../support/panel.ts'
 
 const KEY = 'key-of-the-agent'
 const FORM = '<title>Form</title><input type=password oninput="saw(value)"><button onclick="saw(\'click\')">Go</button>'
+const AGENT_FOLDER = join(inject('run').scratch, 'acp-agent')
+
+beforeAll(async () => {
+  const ssr = join(import.meta.dirname, '../support/acp-agent.ts')
+  const options = { ssr, outDir: AGENT_FOLDER, rolldownOptions: { output: { entryFileNames: 'agent.mjs' } } }
+  await build({ configFile: false, logLevel: 'error', ssr: { noExternal: true }, build: options })
+})
 
 /** The scripted agent, in the settings beside some broken ones, and what it has logged. */
 class Scripted {
@@ -19,11 +27,7 @@ class Scripted {
   }
 
   async install() {
-    const ssr = join(import.meta.dirname, '../support/acp-agent.ts')
-    const rolldownOptions = { output: { entryFileNames: 'agent.mjs' } }
-    const options = { ssr, outDir: join(this.#home.folder, 'agent'), rolldownOptions }
-    await build({ configFile: false, logLevel: 'error', ssr: { noExternal: true }, build: options })
-    const args = [join(options.outDir, 'agent.mjs')]
+    const args = [join(AGENT_FOLDER, 'agent.mjs')]
     const scripted = { command: process.execPath, args, env: { AGENT_LOG: this.#log, AGENT_KEY: KEY }, vision: false }
     const broken = {
       missing: { command: join(this.#home.folder, 'missing') },

@@ -64,6 +64,8 @@ export class Testbed {
   /** Removes what a test has left. Returns whether another test can follow. */
   async reset() {
     if (this.chromium?.isRunning === false || (await this.#describe()) !== this.#atStart) return false
+    // The tabs go first: a conversation that ends would carefully hand each one back.
+    await this.user?.tidyUp()
     await Promise.all(this.#busy.splice(0).map((agent) => this.#release(agent)))
     if (this.chromium) await this.#resetBrowser()
     await this.#removeFiles()
@@ -89,11 +91,10 @@ export class Testbed {
     const mayRemember = this.expectsFaults || this.user.hasReachedExtension
     this.expectsFaults = this.user.hasReachedExtension = false
     this.#isExtensionUsed = true
-    await this.user.tidyUp()
     await this.chromium.cdp.send('Storage.clearCookies')
     // A named conversation outlives its clients.
     const { session } = await this.chromium.inWorker(() => chrome.storage.session.get('session'))
-    if (!mayRemember && session.conversations.length === 0) return
+    if (!mayRemember && session.conversations.every(({ info }) => info.name === undefined)) return
     // The next host must not read this test's files.
     await this.#removeFiles()
     await this.refreshExtension()
