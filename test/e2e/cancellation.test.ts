@@ -153,8 +153,9 @@ test('a key that was down when the debugger was taken comes up before any other 
     addEventListener('keydown', () => dispatchEvent(new Event('show-menu')), { once: true })
   </script>`)
 
-  await tab.call('press_key', { selector: 'input', key: 'a', holdMs: 2000 })
+  const held = await tab.call('press_key', { selector: 'input', key: 'a', holdMs: 2000 })
   await tab.ok('press_key', { selector: 'input', key: 'b' })
 
+  expect(held).toMatchObject({ ok: true, events: [{ kind: 'recovered' }] })
   expect(await site.seen()).toEqual(presses('a', 'b'))
 })

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { estimateTokens } from '../../protocol/text.ts'
 import { frameAt } from '../support/frames.ts'
 import { browserTest, expect } from '../support/index.ts'
 import { shoot } from '../support/picture.ts'
+import { tokensIn } from '../support/reading.ts'
 
 // With a window, so that these are background tabs as a user has them.
 const test = browserTest({ headed: true })
@@ -269,5 +269,5 @@ test('a page with 100 frames stays within the budget', async ({ newAgent, site }
   expect(view).toContain('Some words')
   expect(view).toMatch(/\d+ more frames not read/)
   expect(changes).toContain('Sold')
-  for (const text of [view, changes]) expect(estimateTokens(text), text).toBeLessThan(2500)
+  for (const text of [view, changes]) expect(tokensIn(text), text).toBeLessThan(2_500)
 })

@@ -39,9 +39,10 @@ test('logs has console lines and requests, by kind, query and limit', async ({ o
 })
 
 test('logs holds the last 500 lines', async ({ open }) => {
-  const tab = await open(`<script>for (let n = 1; n <= 600; n++) console.log('line ' + n + '.')</script>Text`)
-  expect((await tab.ok('logs', { query: 'line 110.' })).entries).toHaveLength(1)
-  expect((await tab.ok('logs', { query: 'line 90.' })).entries).toEqual([])
+  const tab = await open(`<button onclick="for (let n = 1; n <= 600; n++) console.log('line ' + n + '.')">Go</button>`)
+  await tab.ok('click', { selector: 'button' })
+  expect((await tab.ok('logs', { query: 'line 101.' })).entries).toHaveLength(1)
+  expect((await tab.ok('logs', { query: 'line 100.' })).entries).toEqual([])
 })
 
 test('cookies and authorization headers are not logged', async ({ open, site }) => {
@@ -64,6 +65,6 @@ test('a noisy console leaves logs and views within their bounds', async ({ newAg
   const logs = await agent.text('logs', { tabId: /^tab (\w+)/.exec(opened)[1] })
   for (const text of [opened, logs]) {
     expect(text).toContain('299 9f86')
-    expect(tokensIn(text)).toBeLessThanOrEqual(2_750)
+    expect(tokensIn(text)).toBeLessThanOrEqual(2_500)
   }
 })

@@ -1,32 +1,44 @@
-import { browserTest, expect } from '../support/index.ts'
+import { browserTest, expect, until } from '../support/index.ts'
 
 const test = browserTest()
 
 /** It reloads itself a little later each time, so that it leaves at every stage of an action. */
-const RESTLESS = `<input oninput="saw(1)" onkeydown="event.key === 'Escape' && saw(1)"> <button onclick="saw(1)">Go</button>
-  <select onchange="saw(1)"><option>A<option>B</select>
+const RESTLESS = `<input oninput="note()" onkeydown="event.key === 'Escape' && note()"> <button onclick="note()">Go</button>
+  <select onchange="note()"><option>A<option>B</select>
   <script>
+    // Leaving can cut a request short, but not this.
+    const note = () => { sessionStorage.inputs = (sessionStorage.inputs ?? '') + ' ' + Date.now() }
     sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1
     setTimeout(() => location.reload(), 20 + Number(sessionStorage.loads))
   </script>`
+const REPORT = `<script>saw(sessionStorage.inputs.trim().split(' ').map(Number))</script>`
 
 test.for([
   ['fill', { selector: 'input', value: 'Ada' }],
   ['select', { selector: 'select', value: 'B' }],
   ['click', { selector: 'button' }],
   ['press_key', { selector: 'input', key: 'Escape' }],
-])('on a page that keeps navigating, %s is ok only if it arrived', async ([tool, args], { open, site }) => {
-  const tab = await open(RESTLESS)
-  const inputs = async () => (await site.seen()).length
+])(
+  'on a page that keeps navigating, %s is ok only if it arrived, and never arrives twice',
+  async ([tool, args], { open, site }) => {
+    const tab = await open(RESTLESS)
+    const calls = []
 
-  for (let done = 0; done < 12; ) {
-    const before = await inputs()
-    const result = await tab.call(tool, args)
-    if (!result.ok) continue
-    await expect.poll(inputs).toBeGreaterThan(before)
-    done++
-  }
-})
+    while (calls.filter(({ ok }) => ok).length < 12) {
+      const from = Date.now()
+      calls.push({ ...(await tab.call(tool, args)), from })
+    }
+    site.page(REPORT, { path: new URL(tab.url).pathname })
+    const inputs = await until('the report', async () => (await site.seen())[0])
+
+    for (const [index, { from, ...result }] of calls.entries()) {
+      const arrived = inputs.filter((at) => at > from && at <= (calls[index + 1]?.from ?? Infinity)).length
+      const possible = result.ok ? [1] : result.dispatched ? [0, 1] : [0]
+      expect(possible, JSON.stringify(result)).toContain(arrived)
+      if (!result.ok) expect(result.error.code, result.error.message).toMatch(/^(TARGET_CHANGED|STALE_FRAME)$/)
+    }
+  },
+)
 
 test.for([
   ['fill', 'oninput', { selector: 'input', value: 'Ada' }],
