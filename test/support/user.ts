@@ -100,7 +100,10 @@ export class User {
     const panel = await until('the side panel', async () =>
       (await this.#chromium.targets()).find((target) => target.url.startsWith(`${EXTENSION_ORIGIN}/sidepanel/`)),
     )
-    return this.#connect(panel.targetId)
+    const page = await this.#connect(panel.targetId)
+    // Without a GPU, the spinner of a running step is drawn in software sixty times a second.
+    await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }])
+    return page
   }
 
   /** Leaves the browser with one blank tab. */
