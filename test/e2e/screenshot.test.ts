@@ -9,9 +9,10 @@ const testHeadless = browserTest()
 
 const block = (colour, style, more = '') => `<div ${more} style="background:#${colour};${style}"></div>`
 
-test('a token outlasts the arrival of the debugging bar', async ({ chromium, open, site, user }) => {
+test('a token outlasts the arrival of the debugging bar', async ({ agent, chromium, open, site, user }) => {
   // The bar stays for some seconds after an earlier test.
   await chromium.restart()
+  await agent.connected()
   const { url, height } = await user.open(
     site.page(block('f00', 'position:fixed;bottom:0;width:20px;height:20px', 'onclick="saw(1)"')),
   )
