@@ -17,8 +17,8 @@ const ISOLATED_SAMPLE: string = process.env.TABREINS_TEST_ISOLATED ?? 'batch,dra
 
 export default defineConfig({
   test: {
-    // A browser is heavy, but much of a test is waiting, so even two cores keep three busy.
-    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
+    // Two browsers keep two cores busy. A third starves the largest pages past their deadline.
+    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
     // Vitest prints the seed, and --sequence.seed=N repeats the order.
     sequence: { shuffle: true, sequencer: Sequencer },
     projects: [

@@ -4,7 +4,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
 /** A worker, and with it its browser, lasts only as long as the files of one project. The short files go last. */
 const PROJECTS = ['e2e', 'isolated', 'unit']
-/** It waits out the real time limits, which costs nothing while the other files run. */
+/** It waits out the real time limits, which is best done while other files run. */
 const FIRST = 'deadlines.test.ts'
 
 /** Shuffles the files of each project by the run's seed. Any selection of them keeps the order of the whole run. */
