@@ -116,7 +116,7 @@ export const observedSchema = z.object({
 export type Observed = z.infer<typeof observedSchema>
 
 const eventSchema = z.object({
-  kind: growing(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered']),
+  kind: growing(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered', 'navigated']),
   text: messageText(),
   url: z.string().optional(),
   tabId: ownText().optional(),

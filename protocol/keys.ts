@@ -106,3 +106,10 @@ export function parseKey(key: string, modifiers: Modifier[]): Keystroke {
   const isChord = modifiers.some((modifier) => modifier !== 'shift')
   return isChord ? { ...stroke, text: undefined } : stroke
 }
+
+/** The keystrokes of keys that go down one after another. A modifier key among them applies to those after it. */
+export function parseChord(keys: string[], modifiers: Modifier[]): Keystroke[] {
+  const strokes: Keystroke[] = []
+  for (const key of keys) strokes.push(parseKey(key, strokes.at(-1)?.modifiers ?? modifiers))
+  return strokes
+}

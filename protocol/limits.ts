@@ -6,6 +6,7 @@ export const LIMITS = {
   userMs: 50_000,
   waitingCalls: 100,
   waitForMs: 10_000,
+  longestWaitForMs: 50_000,
   actionableMs: 1_000,
   /** Input that a busy page leaves waiting for longer may belong to a call that has been cancelled since. */
   lateInputMs: 200,
@@ -19,6 +20,8 @@ export const LIMITS = {
 
   repeats: 25,
   holdMs: 5_000,
+  heldKeys: 5,
+  pathPoints: 100,
   batchSteps: 25,
   valueBytes: 1_048_576,
   typedChars: 10_000,

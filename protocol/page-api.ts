@@ -117,8 +117,8 @@ export const INPUT_METHODS = {
   centre: method<{ slot: Slot }>()(pointSchema),
   reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean(), isCut: z.boolean() })),
   scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(none),
-  /** How far the last scroll went, and whether that is the end now that the page has answered it. */
-  scrolled: method<null>()(scrolledSchema),
+  /** How far the last scroll went, and whether that is the end now that the page has answered it. Null if the page scrolled by its own means. */
+  scrolled: method<null>()(scrolledSchema.nullable()),
   focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
   /** `isBox`: a field for one or two characters, as in a row of code boxes. */
   focused: method<null>()(
@@ -130,6 +130,9 @@ export const INPUT_METHODS = {
       frameKey: z.number().optional(),
     }),
   ),
+  /** From now on, a key that would land outside the field that is being typed in is kept from the page. */
+  beginTyping: method<null>()(none),
+  typingState: method<null>()(z.object({ hasStrayed: z.boolean(), wasKeyStopped: z.boolean() })),
   focusWindow: method<null>()(none),
   mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
   unmark: method<null>()(none),

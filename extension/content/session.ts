@@ -10,6 +10,7 @@ import { endInput, installClickGuard } from './input/click-guard.ts'
 import { listenForChildren } from './input/frames.ts'
 import { Lateness } from './input/late-input.ts'
 import { Marker } from './input/marker.ts'
+import { installTypingGuard } from './input/typing.ts'
 import { Lifeline } from './link/lifeline.ts'
 import { notify } from './link/notify.ts'
 import { ProbeLink } from './link/probe-link.ts'
@@ -57,6 +58,7 @@ export class PageSession implements FormsContext {
     // The order counts: a press that is late or misplaced is swallowed before the listeners after it can see it.
     this.action = new Action(this, new Lateness(this.scope, this.lifeline))
     installClickGuard(this)
+    installTypingGuard(this)
     watchInput(this, loadedUnwatched)
     installInterception(this)
     listenForChildren(this)

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Envelope } from '../envelope.ts'
-import { graphemes, parseKey } from '../keys.ts'
+import { graphemes, parseChord } from '../keys.ts'
 import { LIMITS } from '../limits.ts'
 import { MASK } from '../text.ts'
 import { argument, isBlank } from './argument.ts'
@@ -18,6 +18,7 @@ import {
   type Modifier,
   modifiers,
   optionalLocator,
+  optionalName,
   optionalSelector,
   optionalTypedText,
   selector,
@@ -27,10 +28,12 @@ import { line, type Rendering } from './rendering.ts'
 
 const REPEAT_MS = 500
 const CHARACTER_MS = 20
+const PATH_MS = 50
 const KEY_HELP = 'one character, or a name such as Enter, Tab or ArrowDown'
 
 const onElement = { ...inTab, selector }
 const common = { ...inFrame, ...asAction }
+const holdMs = z.int().min(0).max(LIMITS.holdMs).optional()
 const pixel = z.number().min(0).optional()
 const dragEnd = argument(pixel, "where a drag ends, in the image's pixels")
 
@@ -54,10 +57,14 @@ function renderMatches(matches: boolean, { ok, actual }: Envelope & Infer<typeof
 /** The values are worth their tokens only where they differ. */
 const renderReadback = { expected: (): Rendering => ({}), actual: (): Rendering => ({}), matches: renderMatches }
 
-type Chord = { key?: string; modifiers?: Modifier[] }
+function repeatsMs({ count = 1, holdMs = 0 }: { count?: number; holdMs?: number }): number {
+  return (count - 1) * REPEAT_MS + count * holdMs
+}
 
-function checkKey({ key, modifiers = [] }: Chord): undefined {
-  if (key !== undefined) parseKey(key, modifiers)
+type Chord = { key?: string; modifiers?: Modifier[]; with?: string[] }
+
+function checkKey({ key, modifiers = [], with: others = [] }: Chord): undefined {
+  if (key !== undefined) parseChord([...others, key], modifiers)
 }
 
 /** A single character that is typed may be a part of a password. */
@@ -65,11 +72,13 @@ function isCommandKey({ key = '', modifiers = [] }: Chord): boolean {
   return graphemes(key).length > 1 || modifiers.some((name) => name !== 'shift')
 }
 
-type Pointing = { action: string; text?: string; key?: string } & Partial<
+type Pointing = { action: string; path?: number[]; text?: string; key?: string } & Partial<
   Record<'x' | 'y' | 'toX' | 'toY' | 'deltaX' | 'deltaY', number>
 >
 
-function pointProblem({ action, x, y, toX, toY, deltaX, deltaY, text, key }: Pointing): string | undefined {
+function pointProblem({ action, x, y, toX, toY, deltaX, deltaY, text, key, path }: Pointing): string | undefined {
+  if (path && action !== 'drag') return 'takes path only with action drag'
+  if (path && path.length % 2 === 1) return 'needs an x and a y for each point of path'
   if (action === 'type' || action === 'key') {
     if ((x ?? y) !== undefined) return `with action ${action} takes no x or y: it goes to the focused element`
     if (action === 'type') return text ? undefined : 'with action type needs text'
@@ -93,9 +102,11 @@ export const ACTION_TOOLS = {
       button: argument(z.enum(['left', 'right', 'middle']).optional(), 'the mouse button'),
       double: argument(z.boolean().optional(), 'a double click'),
       modifiers,
+      holdMs: argument(holdMs, 'milliseconds to hold the button down'),
       ...common,
     },
-    extraMs: ({ count = 1 }) => (count - 1) * REPEAT_MS,
+    check: ({ double, holdMs }) => (double && holdMs ? 'takes double or holdMs, not both' : undefined),
+    extraMs: repeatsMs,
     requested: ({ count }) => count,
     isStep: true,
     icon: 'pointer',
@@ -112,7 +123,7 @@ export const ACTION_TOOLS = {
     verbs: ['point at', 'Pointing at', 'Pointed at'],
   }),
   press_key: declare({
-    description: 'Press one character or named key (Enter, ArrowDown), in selector or where the focus is.',
+    description: 'Press one character or named key (Enter, ArrowDown), in selector or where the focus is. with holds more keys down.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc a --modifiers ctrl',
@@ -122,11 +133,12 @@ export const ACTION_TOOLS = {
       selector: focused,
       modifiers,
       count,
-      holdMs: argument(z.int().min(0).max(LIMITS.holdMs).optional(), 'milliseconds to hold the key down'),
+      holdMs: argument(holdMs, 'milliseconds to hold the key down'),
+      with: argument(z.array(locator).max(LIMITS.heldKeys).optional(), 'further keys to hold down meanwhile', { isSensitive: true }),
       ...common,
     },
     check: checkKey,
-    extraMs: ({ count = 1, holdMs = 0 }) => (count - 1) * REPEAT_MS + count * holdMs,
+    extraMs: repeatsMs,
     requested: ({ count }) => count,
     isStep: true,
     icon: 'keys',
@@ -213,7 +225,8 @@ export const ACTION_TOOLS = {
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc e5 --to '#done'",
-    shape: { ...onElement, to: argument(optionalLocator, 'a selector for where to drop'), deltaX, deltaY, ...common },
+    shape: { ...onElement, to: argument(optionalName, 'a selector for where to drop'), deltaX, deltaY, holdMs: argument(holdMs, 'milliseconds between the press and the first move'), ...common },
+    extraMs: ({ holdMs = 0 }) => holdMs,
     check: ({ to, deltaX, deltaY }) => (to || deltaX || deltaY ? undefined : 'needs to, deltaX or deltaY'),
     icon: 'pointer',
     verbs: ['drag', 'Dragging', 'Dragged'],
@@ -236,7 +249,7 @@ export const ACTION_TOOLS = {
   }),
   point: declare({
     description:
-      'Act at pixels of the latest screenshot, once per token. match=target ignores animation elsewhere. For when no selector works.',
+      'Act at pixels of the latest screenshot, once per token. A drag passes path (x,y,x,y). match=target ignores animation elsewhere. For when no selector works.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc s4f09a2 click --x 412 --y 230',
@@ -248,6 +261,7 @@ export const ACTION_TOOLS = {
       y: argument(pixel, "from the top, in the image's pixels"),
       toX: dragEnd,
       toY: dragEnd,
+      path: argument(z.array(z.number().min(0)).max(2 * LIMITS.pathPoints).optional(), 'points that a drag passes on its way, as x, y, x, y'),
       deltaX,
       deltaY,
       text: optionalTypedText,
@@ -260,7 +274,7 @@ export const ACTION_TOOLS = {
       ...asAction,
     },
     check: (args) => pointProblem(args) ?? checkKey(args),
-    extraMs: ({ text = '' }) => text.length * CHARACTER_MS,
+    extraMs: ({ text = '', path = [] }) => text.length * CHARACTER_MS + path.length * PATH_MS,
     icon: 'pointer',
     verbs: ['act at', 'Acting at', 'Acted at'],
     summary: () => 'a spot in the screenshot',

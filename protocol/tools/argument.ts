@@ -18,6 +18,8 @@ export type Marks = {
   isSteps?: boolean
   /** The command line takes it by position although it is optional. */
   isPositional?: boolean
+  /** It names an element, frame or tab. So `false`, or a word such as "null", can only mean that it is left out. */
+  isName?: boolean
   /** Models fill unused arguments with "" or [], which therefore count as left out, unless this says otherwise. */
   meansBlank?(value: unknown, given: Fields): boolean
 }

@@ -16,7 +16,8 @@ function fromJson(value: unknown): unknown {
 function asList(value: unknown, item: z.core.$ZodType): unknown[] {
   const parsed = fromJson(value)
   if (Array.isArray(parsed)) return parsed
-  return typeof value === 'string' && item instanceof z.ZodEnum ? value.split(/[\s,+]+/).filter(Boolean) : [value]
+  const isOfWords = item instanceof z.ZodEnum || item instanceof z.ZodNumber
+  return typeof value === 'string' && isOfWords ? value.split(/[\s,+]+/).filter(Boolean) : [value]
 }
 
 function asObject(value: unknown, schema: z.ZodObject | z.ZodRecord): unknown {
@@ -31,6 +32,19 @@ function asObject(value: unknown, schema: z.ZodObject | z.ZodRecord): unknown {
   )
 }
 
+/** A JSON number keeps about 15 digits. A longer one, such as a tracking number, has been rounded before we see it. */
+function isExact(number: number): boolean {
+  const text = `${number}`
+  return Number.isSafeInteger(number) || (!text.includes('e') && text.replace(/^[-0.]+|\./g, '').length <= 15)
+}
+
+/** `press-key` and `pressKey` can only mean `press_key`. */
+function asOption(text: string, options: unknown[]): unknown {
+  const bare = (word: unknown): string => `${word}`.replace(/[\s_-]/g, '').toLowerCase()
+  const word = text.trim().toLowerCase()
+  return Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : (options.find((option) => bare(option) === bare(word)) ?? word)
+}
+
 /** Turns a value as models send it into the type that `schema` wants. Whatever is unclear is left for zod to refuse. */
 export function coerce(schema: z.core.$ZodType | undefined, value: unknown): unknown {
   if (schema instanceof z.ZodOptional) return coerce(schema.unwrap(), value)
@@ -41,11 +55,12 @@ export function coerce(schema: z.core.$ZodType | undefined, value: unknown): unk
   }
   if (schema instanceof z.ZodArray) return asList(value, schema.element).map((item) => coerce(schema.element, item))
   if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return asObject(value, schema)
-  if (schema instanceof z.ZodString) return typeof value === 'number' || typeof value === 'boolean' ? `${value}` : value
+  if (schema instanceof z.ZodString)
+    return (typeof value === 'number' && isExact(value)) || typeof value === 'boolean' ? `${value}` : value
   if (typeof value !== 'string') return value
   const word = value.trim().toLowerCase()
   if (schema instanceof z.ZodNumber) return NUMBER.test(word) ? Number(word) : value
   if (schema instanceof z.ZodBoolean) return word === 'true' || word === 'false' ? word === 'true' : value
-  if (schema instanceof z.ZodEnum) return Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word
+  if (schema instanceof z.ZodEnum) return asOption(value, schema.options)
   return value
 }

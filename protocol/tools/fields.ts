@@ -27,12 +27,14 @@ export type Modifier = (typeof MODIFIERS)[number]
 
 export const optionalLocator: z.ZodOptional<z.ZodString> = locator.optional()
 
+export const optionalName = argument(optionalLocator, '', { isName: true })
+
 const SELECTOR = 'a ref (e12), a CSS selector, or text=Save'
 const TEXT = 'the text to type'
 const distance = z.number().min(-1e7).max(1e7).optional()
 
 export const selector = argument(locator, SELECTOR, { isTarget: true })
-export const optionalSelector = argument(optionalLocator, SELECTOR, { isTarget: true })
+export const optionalSelector = argument(optionalName, SELECTOR, { isTarget: true })
 export const part = argument(optionalSelector, `only this element: ${SELECTOR}`)
 export const focused = argument(optionalSelector, `${SELECTOR} (default: the focused element)`)
 export const typedText = argument(keystrokes, TEXT, { isSensitive: true })
@@ -50,10 +52,10 @@ export const dialog = argument(
 
 export const inTab = { tabId: argument(locator, "a tab's ID, from open or the list of tabs", { isTab: true }) }
 export const inFrame = {
-  frameId: argument(optionalLocator, 'the document to search (default: the top one); a ref carries its own'),
+  frameId: argument(optionalName, 'the document to search (default: the top one); a ref carries its own'),
 }
 export const asAction = {
-  observe: argument(optionalLocator, 'a selector: return that element in place of the changes'),
+  observe: argument(optionalName, 'a selector: return that element in place of the changes'),
   dialog,
   promptText: argument(optionalLocator, 'the answer to a prompt() that is accepted', { isSensitive: true }),
 }

@@ -2,12 +2,14 @@ import { z } from 'zod'
 import { ToolError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import { byteLength, clip } from '../text.ts'
-import { type Fields, isBlank, marksOf, nameMarked } from './argument.ts'
+import { type Fields, isBlank, marksOf, nameMarked, withoutOptional } from './argument.ts'
 import { coerce } from './coerce.ts'
 import { type Call, declarationOf, isToolName, TOOL_NAMES, type ToolName, tabNamedBy } from './index.ts'
 
 const fieldsSchema = z.record(z.string(), z.unknown())
 const stepsSchema = z.array(fieldsSchema)
+const NOTHING = /^\s*(null|undefined)\s*$/
+const NO_NAME = /^\s*(null|undefined|none|false)\s*$/i
 const schemas = new Map<ToolName, z.ZodObject>()
 
 function schemaOf(tool: ToolName): z.ZodObject {
@@ -18,6 +20,12 @@ function schemaOf(tool: ToolName): z.ZodObject {
 
 function isLeftOut(schema: z.core.$ZodType, value: unknown, given: Fields): boolean {
   if (value === null || value === undefined) return true
+  const { isName } = marksOf(schema)
+  if (isName && typeof value === 'boolean') return true
+  // In free text, such as a value to fill in, these are words like any other.
+  const isFreeText = withoutOptional(schema) instanceof z.ZodString && !isName
+  const mayBeLeftOut = schema instanceof z.ZodOptional && !isFreeText
+  if (mayBeLeftOut && typeof value === 'string' && (isName ? NO_NAME : NOTHING).test(value)) return true
   return isBlank(value) && !marksOf(schema).meansBlank?.(value, given)
 }
 
@@ -25,6 +33,10 @@ function refusal(tool: ToolName, subject: string, issue: z.core.$ZodIssue, given
   const name = issue.path.join('.')
   if (issue.code === 'custom' && issue.params?.tooLarge) {
     return new ToolError('TOO_LARGE', `${subject}: ${name} ${issue.message}. Send less.`)
+  }
+  if (issue.code === 'invalid_type' && issue.expected === 'string' && typeof issue.input === 'number') {
+    const advice = 'so it may have lost digits on the way. Send it as a string, in quotes.'
+    return new ToolError('INVALID_ARGUMENT', `${subject}: ${name} is a number that is too long for JSON, ${advice}`)
   }
   const list = nameMarked(declarationOf(tool).shape, 'isSteps')
   const steps = list && given[list]
@@ -47,7 +59,7 @@ function parseArguments(tool: ToolName, given: Fields, subject: string): Fields 
     }
     if (!isLeftOut(schema, given[name], given)) tidy[name] = coerce(schema, given[name])
   }
-  const { data, error } = schemaOf(tool).safeParse(tidy)
+  const { data, error } = schemaOf(tool).safeParse(tidy, { reportInput: true })
   if (error?.issues[0]) throw refusal(tool, subject, error.issues[0], tidy)
   const args = data ?? {}
   const problem = check?.(args)

@@ -9,6 +9,7 @@ import type { PageDocument } from '../page/page-document.ts'
 const STEPS = 8
 /** Far enough for the browser and for libraries to take a press for a drag. */
 const START_PX = 8
+const PAST_PX = 3
 
 function between(from: Point, to: Point, share: number): Point {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
@@ -27,6 +28,12 @@ type DragPath = {
   from: Point
   /** Puts the button down at `from`, guarded against a page that hangs. */
   press(): Promise<void>
+  /** How long to wait between the press and the first move. */
+  holdMs?: number
+  /** Points to pass on the way. */
+  via?: Point[]
+  /** The end is the middle of another element, which a sortable list wants to see crossed. */
+  crossesEnd?: boolean
   /** Which way to set off. */
   towards: Point
   /** Asked once the drag has begun, since finding the end may scroll the page. */
@@ -38,7 +45,7 @@ type DragPath = {
 export async function dragAlong(
   context: ToolContext,
   document: PageDocument,
-  { from, press, towards, end, modifiers }: DragPath,
+  { from, press, holdMs, via = [], crossesEnd, towards, end, modifiers }: DragPath,
 ): Promise<void> {
   const { op, tab } = context
   const { input } = tab
@@ -56,13 +63,22 @@ export async function dragAlong(
     data = started
   })
   await press()
+  if (holdMs) await op.pause(holdMs)
   const start = between(from, towards, Math.min(1, START_PX / (distance(from, towards) || 1)))
   await moveTo(between(from, start, 0.6))
   await moveTo(start)
   let to = await end()
   await admitUnder(context, to)
   const scrolledBefore = await scrollOf(op, document)
-  for (let step = 1; step <= STEPS; step++) await moveTo(between(start, to, step / STEPS))
+  let at = start
+  const legSteps = Math.ceil(STEPS / (via.length + 1))
+  for (const next of [...via, to]) {
+    if (next !== to) await admitUnder(context, next)
+    for (let step = 1; step <= legSteps; step++) await moveTo(between(at, next, step / legSteps))
+    at = next
+  }
+  if (crossesEnd)
+    await moveTo({ x: to.x + Math.sign(to.x - from.x) * PAST_PX, y: to.y + Math.sign(to.y - from.y) * PAST_PX })
   // Lists make room with an animation, and ignore the pointer until it is over.
   await document.call(op, 'settle', { withinMs: 500, afterLoad: false }).catch(ignoring(op, 'STALE_FRAME'))
   // Libraries scroll the page while the pointer is near its edge. If that has moved the goal, follow it.

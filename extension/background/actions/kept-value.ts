@@ -1,7 +1,16 @@
 type Edit = { before: string; expected: string; actual: string; isEditor: boolean }
 
+/** Letters and digits, and the symbols that are no mere punctuation: those in A+, A-, C#, <5 and an emoji. */
+const MEANINGFUL = /[\p{L}\p{N}<>\p{So}]|(?<=\p{L}[+#*-]{0,3})[+#*-](?![+#*-]{0,3}[\p{L}\p{N}_])/gu
+
 function essence(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase()
+  return (text.match(MEANINGFUL) ?? []).join('').toLowerCase()
+}
+
+function isSubsequence(part: string, whole: string): boolean {
+  let found = 0
+  for (let index = 0; index < whole.length; index++) if (whole[index] === part[found]) found++
+  return found >= part.length
 }
 
 /** The number in a text such as "$1,200.50", if that is all it is. */
@@ -23,4 +32,17 @@ export function wasNotKept({ before, expected, actual, isEditor }: Edit): boolea
   if (gainedCountryCode) return false
   const wasAddedToOld = isEditor && old !== '' && (kept === old + wanted || kept === wanted + old)
   return actual === before || kept === '' || wasAddedToOld
+}
+
+/** Whether the field kept only a part of the value, as one with a `maxlength` or a filter does. */
+export function lostContent(expected: string, actual: string): boolean {
+  const [wantedAmount, keptAmount] = [amountIn(expected), amountIn(actual)]
+  if (wantedAmount !== undefined && keptAmount !== undefined) return wantedAmount !== keptAmount
+  if (actual.length < expected.trim().length && expected.trim().startsWith(actual)) return true
+  // A format may drop leading zeros and a country code.
+  const withoutZeros = (text: string): string => essence(text.replace(/(?<!\d)0+(?=\d)/g, ''))
+  const [wanted, kept] = [withoutZeros(expected), withoutZeros(actual)]
+  const lostCountryCode = expected.trim().startsWith('+') && wanted.endsWith(kept) && wanted.length - kept.length <= 3
+  const isShorter = kept.length < wanted.length && essence(actual).length < essence(expected).length
+  return isShorter && !lostCountryCode && isSubsequence(kept, wanted)
 }

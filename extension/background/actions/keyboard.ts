@@ -41,27 +41,27 @@ export async function withKeyboard(
   })
 }
 
-async function sendKey(context: ToolContext, to: PageDocument, stroke: Keystroke, holdMs?: number): Promise<void> {
+async function sendKey(context: ToolContext, to: PageDocument, strokes: Keystroke[], holdMs?: number): Promise<void> {
   const { op, tab } = context
   const named = context.actedIn
   await admitFocused(context)
   return sendUnlessStale(context, to, async () => {
     if (named) await retryUntilActionable(op, named, () => requireFocusIn(op, named))
     await tab.attachment.require(op)
-    await tab.input.key(op, stroke, holdMs)
+    await tab.input.keys(op, strokes, holdMs)
   })
 }
 
-/** Sends one key to whatever has the focus in `document`. */
+/** Sends one key, or several that are down together, to whatever has the focus in `document`. */
 export async function pressKey(
   context: ToolContext,
   document: PageDocument,
-  stroke: Keystroke,
+  stroke: Keystroke | Keystroke[],
   holdMs?: number,
 ): Promise<void> {
   const { op } = context
   await document.call(op, 'guardKeys', null)
-  await sendKey(context, document, stroke, holdMs)
+  await sendKey(context, document, [stroke].flat(), holdMs)
 }
 
 /** Of the text that is left to type, the part before the next break goes into the field that has the focus. */
@@ -83,21 +83,35 @@ export async function typeText(context: ToolContext, document: PageDocument, tex
   if (focus.secret) await keepTyped(context, document, plain)
   op.onEnd(() => context.conversation.vault.claimTyped(plain))
   if (!focus.editable) op.note('The focus was not in a text field, so the keys may have entered nothing.')
-  await document.call(op, 'guardKeys', null)
+  document.callAhead(op, 'guardKeys', null)
+  await document.call(op, 'beginTyping', null)
   let sent = 0
+  const requireFocusKept = async (isDone: boolean): Promise<void> => {
+    const typing = await document.call(op, 'typingState', null).catch(ignoring(op, 'STALE_FRAME'))
+    if (typing?.wasKeyStopped) sent--
+    if (typing?.wasKeyStopped || (typing?.hasStrayed && !isDone)) throw focusMoved(sent)
+  }
   try {
     for (const character of characters) {
       if (sent > 0 && characters.length <= FRAMED_KEYS && focus.isBox) {
         await document.call(op, 'nextFrame', null).catch(ignoring(op, 'STALE_FRAME'))
       }
+      // The page stops a key that strays within its own document, but cannot stop one that goes to another frame.
+      if (sent > 0 && !document.isGone) await requireFocusKept(false)
       if (document.isGone)
         throw new ToolError('TARGET_CHANGED', 'The page navigated while the text was typed. Look before going on.')
       if (FIELD_BREAK.test(characters[sent - 1] ?? '')) await keepIfSecret(context, characters.slice(sent).join(''))
-      await sendKey(context, document, characterKey(character))
+      await sendKey(context, document, [characterKey(character)])
       if (++sent % PROGRESS_KEYS === 0) op.count(sent, characters.length)
     }
+    if (!document.isGone) await requireFocusKept(true)
   } finally {
     const isWhole = sent === characters.length
     op.report({ completed: isWhole ? undefined : sent, requested: isWhole ? undefined : characters.length })
   }
+}
+
+function focusMoved(typed: number): ToolError {
+  const advice = 'The rest was not typed. Look before going on.'
+  return new ToolError('TARGET_CHANGED', `The focus left the field after ${typed} characters. ${advice}`)
 }

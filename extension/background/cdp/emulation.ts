@@ -7,6 +7,7 @@ export class EmulationManager {
   #overrides: Emulation | undefined
   #release: (() => void) | undefined
   #isAwake = false
+  #hasFocus = false
 
   constructor(session: DebuggerSession, overrides: Emulation | undefined) {
     this.#session = session
@@ -14,11 +15,11 @@ export class EmulationManager {
     session.onAttach((sessionId) =>
       Promise.all([
         this.#overrides && this.#apply(sessionId),
-        sessionId && this.#isAwake && session.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
+        sessionId && this.#hasFocus && session.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
       ]),
     )
     session.on('Inspector.detached', () => {
-      this.#isAwake = false
+      this.#isAwake = this.#hasFocus = false
     })
   }
 
@@ -36,19 +37,17 @@ export class EmulationManager {
 
   /** A screencast whose first frames are never acknowledged makes the tab draw at full rate, and captures nothing more. */
   async wake(): Promise<void> {
-    this.#isAwake = true
+    this.#isAwake = this.#hasFocus = true
     await Promise.allSettled([
       this.#session.sendEverywhere('Emulation.setFocusEmulationEnabled', { enabled: true }),
       this.#session.send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 }),
     ])
   }
 
+  /** The page keeps the focus. If it lost that, it would close its suggestions and menus while the model thinks. */
   sleep(): void {
     this.#isAwake = false
-    void Promise.allSettled([
-      this.#session.send('Page.stopScreencast'),
-      this.#session.sendEverywhere('Emulation.setFocusEmulationEnabled', { enabled: false }),
-    ])
+    this.#session.send('Page.stopScreencast').catch(() => {})
   }
 
   #keep(overrides: Emulation | undefined): void {

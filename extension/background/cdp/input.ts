@@ -9,7 +9,7 @@ import type { HeldInput } from '../storage/records.ts'
 import { type DebuggerSession, wasTurnedAway, wasUnderWay } from './session.ts'
 
 type Button = 'left' | 'right' | 'middle'
-export type ClickOptions = { button?: Button; double?: boolean; modifiers?: Modifier[] }
+export type ClickOptions = { button?: Button; double?: boolean; modifiers?: Modifier[]; holdMs?: number }
 
 const MODIFIER_BITS: Record<Modifier, number> = { alt: 1, ctrl: 2, meta: 4, shift: 8 }
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 }
@@ -24,6 +24,13 @@ type InputDeps = {
   save(): void
   /** Gets the debugger back after Chrome has taken it. */
   regain(op: Operation): Promise<void>
+}
+
+type HeldKey = NonNullable<HeldInput['key']>
+
+/** A key event carries at most three UTF-16 units of text. */
+function hasLongText({ text = '' }: Keystroke): boolean {
+  return text.length > 3
 }
 
 function bitsOf(modifiers: Modifier[] = []): number {
@@ -57,7 +64,17 @@ export class Input {
   }
 
   /** Sent in one go: Chrome keeps the order, and holds a lone move back until the next frame. */
-  async click(op: Operation, point: Point, { button = 'left', double, modifiers }: ClickOptions = {}): Promise<void> {
+  async click(
+    op: Operation,
+    point: Point,
+    { button = 'left', double, modifiers, holdMs }: ClickOptions = {},
+  ): Promise<void> {
+    if (holdMs) {
+      await this.move(op, point, modifiers)
+      await this.press(op, point, modifiers, button)
+      await op.pause(holdMs)
+      return this.release(op, modifiers)
+    }
     const shared = { button, modifiers: bitsOf(modifiers) }
     await this.#dispatch(
       op,
@@ -80,9 +97,9 @@ export class Input {
     return this.#mouse('mouseMoved', this.#pointer)
   }
 
-  async press(op: Operation, point: Point, modifiers?: Modifier[]): Promise<void> {
+  async press(op: Operation, point: Point, modifiers?: Modifier[], button: Button = 'left'): Promise<void> {
     await this.#dispatch(op, () => {
-      this.#held.button = { button: 'left', ...point }
+      this.#held.button = { button, ...point }
       this.#deps.save()
       return [this.#mouse('mousePressed', point, { clickCount: 1, modifiers: bitsOf(modifiers) })]
     })
@@ -121,33 +138,14 @@ export class Input {
     })
   }
 
-  async key(op: Operation, { key, code, keyCode, text, modifiers }: Keystroke, holdMs: number = 0): Promise<void> {
-    const identity = { key, code, windowsVirtualKeyCode: keyCode }
-    const flags = { modifiers: bitsOf(modifiers) }
-    const command = this.#deps.isMac && modifiers.includes('meta') ? MAC_COMMANDS[key] : undefined
-    // A key event carries at most three UTF-16 units of text.
-    const isLong = text !== undefined && text.length > 3
-    const down = (): Promise<unknown>[] => {
-      this.#held.key = identity
-      const typed =
-        text && !isLong ? ({ type: 'keyDown', text, unmodifiedText: text } as const) : ({ type: 'rawKeyDown' } as const)
-      const pressed = this.#session.send('Input.dispatchKeyEvent', {
-        ...identity,
-        ...flags,
-        ...typed,
-        commands: command ? [command] : [],
-      })
-      return isLong ? [pressed, pressed.then(() => this.#session.send('Input.insertText', { text }))] : [pressed]
-    }
-    if (holdMs === 0 && !isLong) return this.#dispatch(op, () => [...down(), this.#releaseKey(flags)])
-    await this.#dispatch(op, () => {
-      // On record first, for the next worker if this one is stopped.
-      this.#held.key = identity
-      this.#deps.save()
-      return down()
-    })
+  /** Presses the keys in order, waits for `holdMs`, and lets them go in the reverse order. */
+  async keys(op: Operation, strokes: Keystroke[], holdMs: number = 0): Promise<void> {
+    const [only] = strokes
+    if (only && strokes.length === 1 && holdMs === 0 && !hasLongText(only))
+      return this.#dispatch(op, () => [...this.#keyDown(only), this.#releaseKey(only.modifiers)])
+    for (const stroke of strokes) await this.#dispatch(op, () => this.#keyDown(stroke, true))
     await op.pause(holdMs)
-    await this.#dispatch(op, () => [this.#releaseKey(flags)])
+    for (const { modifiers } of strokes.toReversed()) await this.#dispatch(op, () => [this.#releaseKey(modifiers)])
   }
 
   async release(op: Operation, modifiers?: Modifier[]): Promise<void> {
@@ -156,18 +154,54 @@ export class Input {
 
   async releaseAll(): Promise<void> {
     if (!this.#session.isAttached || !(this.#held.key || this.#held.button)) return
-    await Promise.allSettled([this.#releaseKey(), this.#releaseButton()])
+    const keys = [this.#held.key, ...(this.#held.earlierKeys ?? [])].map(() => this.#releaseKey())
+    await Promise.allSettled([...keys, this.#releaseButton()])
     this.#deps.save()
   }
 
-  async #releaseKey(flags: { modifiers?: number } = {}): Promise<void> {
+  /** A key that `staysDown` is stored first, for the next worker if this one is stopped. */
+  #keyDown(stroke: Keystroke, staysDown: boolean = false): Promise<unknown>[] {
+    const { key, code, keyCode, text, modifiers } = stroke
+    const identity = { key, code, windowsVirtualKeyCode: keyCode }
+    this.#holdKeys([...this.#heldKeys, identity])
+    if (staysDown) this.#deps.save()
+    const command = this.#deps.isMac && modifiers.includes('meta') ? MAC_COMMANDS[key] : undefined
+    const typed =
+      text && !hasLongText(stroke)
+        ? ({ type: 'keyDown', text, unmodifiedText: text } as const)
+        : ({ type: 'rawKeyDown' } as const)
+    const pressed = this.#session.send('Input.dispatchKeyEvent', {
+      ...identity,
+      ...typed,
+      modifiers: bitsOf(modifiers),
+      commands: command ? [command] : [],
+    })
+    return text && hasLongText(stroke)
+      ? [pressed, pressed.then(() => this.#session.send('Input.insertText', { text }))]
+      : [pressed]
+  }
+
+  /** Lets go of the key that went down last. */
+  async #releaseKey(modifiers?: Modifier[]): Promise<void> {
     const { key } = this.#held
     if (!key) return
-    this.#held.key = undefined
-    await this.#session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...key, ...flags }).catch((error: unknown) => {
-      if (!wasUnderWay(error)) this.#held.key = key
-      throw error
-    })
+    this.#holdKeys(this.#heldKeys.slice(0, -1))
+    await this.#session
+      .send('Input.dispatchKeyEvent', { type: 'keyUp', ...key, modifiers: bitsOf(modifiers) })
+      .catch((error: unknown) => {
+        if (!wasUnderWay(error)) this.#holdKeys([...this.#heldKeys, key])
+        throw error
+      })
+  }
+
+  get #heldKeys(): HeldKey[] {
+    const { earlierKeys = [], key } = this.#held
+    return key ? [...earlierKeys, key] : []
+  }
+
+  #holdKeys(keys: HeldKey[]): void {
+    this.#held.key = keys.at(-1)
+    this.#held.earlierKeys = keys.length > 1 ? keys.slice(0, -1) : undefined
   }
 
   async #releaseButton(flags: { modifiers?: number } = {}): Promise<void> {
@@ -201,7 +235,7 @@ export class Input {
    * the debugger is taken before the answer. If Chrome turned it away, it is sent when we have the debugger back.
    */
   async #dispatch(op: Operation, send: () => Promise<unknown>[], decisive: number = 0): Promise<void> {
-    const heldBefore = { key: this.#held.key, button: this.#held.button }
+    const { key, earlierKeys, button } = this.#held
     const outcomes = await op.sendInput(() => Promise.allSettled(send()))
     const failure = outcomes
       .filter((outcome) => outcome.status === 'rejected')
@@ -209,7 +243,7 @@ export class Input {
     if (!failure) return
     if (wasTurnedAway(failure.reason)) {
       const isUnsent = outcomes.indexOf(failure) <= decisive
-      if (isUnsent) Object.assign(this.#held, heldBefore)
+      if (isUnsent) Object.assign(this.#held, { key, earlierKeys, button })
       await this.#deps.regain(op)
       return isUnsent ? this.#dispatch(op, send, decisive) : undefined
     }

@@ -29,6 +29,8 @@ export type ToolContext = CallContext & {
   readonly tab: Tab
   /** The selector that will be observed once the action has settled. */
   readonly observes?: string
+  /** In a batch: another step comes after this one, before the agent sees any result. */
+  readonly hasNextStep?: boolean
   /** In a batch: more input follows this step, with no look at the page in between. */
   readonly isFollowedByInput?: boolean
   /** The browser had discarded the tab, so this call has just loaded its page again. */

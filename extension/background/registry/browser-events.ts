@@ -24,7 +24,7 @@ function routeNavigation(deps: RoutingDeps, withTab: WithTab): void {
     withTab(frame.tabId, (tab) => tab.documents.onStage(frame, 'loaded')),
   )
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
-    event.addListener((frame) => withTab(frame.tabId, (tab) => tab.documents.onSameDocument(frame)))
+    event.addListener((frame) => withTab(frame.tabId, (tab) => tab.onSameDocument(frame)))
   }
   webNavigation.onCreatedNavigationTarget.addListener((popup) =>
     withTab(popup.sourceTabId, (tab) => onPopup(deps, tab, popup)),

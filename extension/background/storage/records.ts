@@ -6,8 +6,12 @@ import { keptSecretSchema } from '../policy/vault.ts'
 
 // What outlives the service worker. Chrome empties session storage when the browser quits or the extension updates.
 
+const heldKeySchema = z.object({ key: z.string(), code: z.string(), windowsVirtualKeyCode: z.number() })
+
 const heldInputSchema = z.object({
-  key: z.object({ key: z.string(), code: z.string(), windowsVirtualKeyCode: z.number() }).optional(),
+  key: heldKeySchema.optional(),
+  /** Those that went down before `key`, in that order. */
+  earlierKeys: z.array(heldKeySchema).optional(),
   button: z.object({ button: z.enum(['left', 'right', 'middle']), x: z.number(), y: z.number() }).optional(),
 })
 export type HeldInput = z.infer<typeof heldInputSchema>

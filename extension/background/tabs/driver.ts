@@ -1,11 +1,19 @@
 import type { Operation } from '../base/operation.ts'
 import type { Documents } from '../page/documents.ts'
 
+/** A jump to a heading stays on the page. Apps that route by the fragment have a slash in it. */
+function pageOf(url: string): string {
+  return url.replace(/#[^/]*$/, '')
+}
+
 /** Who is driving a tab. Whoever gave it the last input is taken to have caused what the page does next. */
 export class Driver {
   readonly #documents: Documents
   #isAgent = false
   #operation: Operation | undefined
+  /** The top frame's address when the agent's last call ended. */
+  #leftAt: string | undefined
+  #hasUserMoved = false
 
   constructor(documents: Documents) {
     this.#documents = documents
@@ -24,8 +32,22 @@ export class Driver {
   occupy(op: Operation): void {
     this.#operation = op
     op.onEnd(() => {
-      if (this.#operation === op) this.#operation = undefined
+      if (this.#operation !== op) return
+      this.#operation = undefined
+      if (!this.#hasUserMoved) this.#leftAt = this.#documents.top?.address.url
     })
+  }
+
+  /** The top frame has come to another address. Back and Forward need not send a request, or the page any input. */
+  onArrival(byHistory: boolean): void {
+    if (!this.#operation && (byHistory || !this.#isAgent)) this.#hasUserMoved = true
+  }
+
+  /** The page to which the user has taken the tab since the agent's last call, if they have. It says so once. */
+  takeUserMove(): string | undefined {
+    const url = this.#hasUserMoved ? this.#documents.top?.address.url : undefined
+    this.#hasUserMoved = false
+    return url && this.#leftAt && pageOf(url) !== pageOf(this.#leftAt) ? url : undefined
   }
 
   handToAgent(): void {

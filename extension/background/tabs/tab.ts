@@ -29,6 +29,8 @@ export type TabDeps = {
   probeSource: Promise<string>
 }
 
+type Arrival = FrameEvent & { transitionQualifiers: string[] }
+
 /** How long a hung page may delay the debugger's leaving. */
 const LAST_INPUT_MS = 200
 
@@ -168,9 +170,15 @@ export class Tab {
     this.#wasEdited = true
   }
 
-  onCommit(frame: FrameEvent): void {
+  onSameDocument(frame: Arrival): void {
+    this.documents.onSameDocument(frame)
+    if (frame.frameId === 0) this.driver.onArrival(frame.transitionQualifiers.includes('forward_back'))
+  }
+
+  onCommit(frame: Arrival): void {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
+    this.driver.onArrival(frame.transitionQualifiers.includes('forward_back'))
     this.preview?.onDocument(frame.documentId)
     this.#isCrashed = this.#wasEdited = false
     this.screenshotToken.revoke()

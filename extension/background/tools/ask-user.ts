@@ -1,4 +1,5 @@
 import type { Arguments, Output } from '../../../protocol/tools/index.ts'
+import { followUserNavigation } from '../actions/user-navigation.ts'
 import type { ApprovalRequest } from '../approvals/approvals.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 
@@ -36,6 +37,8 @@ export async function askUser(context: ToolContext, { message }: Arguments<'ask_
       ? 'The user can set isolated.headless to false.'
       : 'The user can start it without --headless.',
   })
+  // The agent expects the tab to move on while the user helps.
+  await followUserNavigation(context, false)
   if (answer) return { answer: answer === 'done' ? 'done' : 'declined' }
   op.note('The question is still open in the side panel. Call again with the same message to go on waiting.')
   return { answer: 'waiting' }

@@ -35,6 +35,7 @@ export async function batch(context: ToolContext, args: Arguments<'batch'>, run:
       ...context,
       op: op.child(),
       observes: observedBy(step) ?? (next ? undefined : args.observe),
+      hasNextStep: next !== undefined,
       isFollowedByInput: !observedBy(step) && next !== undefined && declarationOf(next.tool).effect === 'acts',
     }
     tab.dialogs.answerAs({ ...args, ...step })

@@ -35,7 +35,14 @@ export async function drag(context: ToolContext, args: Arguments<'drag'>): Promi
         await document.call(op, 'guardPoint', null)
         await tab.input.press(op, point)
       })
-    await dragAlong(context, document, { from: point, press, towards, end })
+    await dragAlong(context, document, {
+      from: point,
+      press,
+      towards,
+      end,
+      holdMs: args.holdMs,
+      crossesEnd: goal !== undefined,
+    })
   }
   await act(context, document, work, { others })
 }

@@ -1,7 +1,8 @@
+import { ToolError } from '../../../protocol/errors.ts'
 import { parseKey } from '../../../protocol/keys.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { type Acting, act } from '../actions/act.ts'
-import { wasNotKept } from '../actions/kept-value.ts'
+import { lostContent, wasNotKept } from '../actions/kept-value.ts'
 import { pressKey } from '../actions/keyboard.ts'
 import { changeUnlessStale } from '../actions/late-input.ts'
 import { clickHeld } from '../actions/pointer.ts'
@@ -44,4 +45,9 @@ export async function fill(context: ToolContext, args: Omit<Arguments<'fill'>, '
   if (secret && actual && actual !== expected && actual !== before) await keepSecret(context, document, actual)
   const isRejected = actual !== undefined && wasNotKept({ before, expected, actual, isEditor: kind === 'editor' })
   reportReadback(op, { expected, actual, secret, isRejected })
+  if (kind !== 'field' || actual === undefined || !lostContent(expected, actual)) return
+  const loss = 'The field kept only a part of the value'
+  if (context.hasNextStep)
+    throw new ToolError('VALUE_REJECTED', `${loss}, so the batch stopped. Try another value, or go on.`)
+  op.note(`${loss}.`)
 }

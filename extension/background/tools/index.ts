@@ -1,7 +1,9 @@
 import type { Arguments, Call, Output, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
+import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import type { Need } from '../actions/entering.ts'
 import { reportOutcome } from '../actions/outcome.ts'
 import { enterLoaded } from '../actions/reviving.ts'
+import { followUserNavigation } from '../actions/user-navigation.ts'
 import type { Findings } from '../base/operation.ts'
 import type { DialogWishes } from '../cdp/dialogs.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
@@ -44,6 +46,10 @@ function inTab(context: CallContext, { tabId, observe }: InTab): ToolContext {
   return { ...context, tab, observes: observe }
 }
 
+function sendsInput(tool: string): boolean {
+  return isToolName(tool) && declarationOf(tool).effect === 'acts'
+}
+
 function onTab<Args, Returned>(
   need: Need,
   handler: Handler<ToolContext, Args, Returned>,
@@ -54,6 +60,7 @@ function onTab<Args, Returned>(
     if (need !== 'exit' && need !== 'close') await admitTab(named)
     const context = await enterLoaded(named, need, args)
     if (need === 'page' || need === 'input') await context.tab.preview?.requireAtOrigin(context.op)
+    if (need !== 'records') await followUserNavigation(context, sendsInput(context.op.run.tool))
     return handler(context, args)
   }
 }

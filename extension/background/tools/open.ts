@@ -7,6 +7,7 @@ import { enter } from '../actions/entering.ts'
 import { load } from '../actions/navigation.ts'
 import { reportOutcome } from '../actions/outcome.ts'
 import { undiscarded } from '../actions/reviving.ts'
+import { followUserNavigation } from '../actions/user-navigation.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import { admit } from '../guards/sites.ts'
 import type { Purpose } from '../storage/records.ts'
@@ -57,6 +58,7 @@ async function openAs(
   const inTab = { ...context, tab }
   if (!existing) op.onEnd(() => discardIfEmpty(inTab))
   await enter(inTab, 'exit', args)
+  await followUserNavigation(inTab, false)
   await load(inTab, href)
   await reportOutcome(inTab, args.observe)
 }

@@ -19,11 +19,12 @@ const SURROUNDINGS_PX = 32
 
 /** The call's points, from the image's pixels to the page's. */
 function pointsOf(
-  { x, y, toX, toY, action }: Arguments<'point'>,
+  { x, y, toX, toY, action, path = [] }: Arguments<'point'>,
   { width, height, png, pixelsPerCss }: AimingShot,
 ): Point[] {
   const scale = pngSize(png).width / width / pixelsPerCss
-  return [[x, y], ...(action === 'drag' ? [[toX, toY]] : [])].flatMap(([across, down]) => {
+  const via = path.flatMap((across, index) => (index % 2 === 0 ? [[across, path[index + 1]]] : []))
+  return [[x, y], ...(action === 'drag' ? [...via, [toX, toY]] : [])].flatMap(([across, down]) => {
     if (across === undefined || down === undefined) return []
     if (across < width && down < height) return [{ x: across * scale, y: down * scale }]
     throw new ToolError('INVALID_ARGUMENT', `${across},${down} is outside the image, which is ${width}x${height}.`)
@@ -51,7 +52,8 @@ export async function point(context: ToolContext, args: Arguments<'point'>): Pro
   const points = pointsOf(args, shot)
   // Only now, so that a call with coordinates outside the image can be corrected without a new screenshot.
   tab.screenshotToken.revoke()
-  const [from, to] = points
+  const [from, ...via] = points
+  const to = via.pop()
   const top = await tab.documents.main(op)
   const focus = from ? undefined : await focusedIn(op, tab.documents, top)
   const focusBox = focus?.box && { ...focus.box, ...(await liftToTab(op, focus.document, focus.box, false)) }
@@ -76,7 +78,7 @@ export async function point(context: ToolContext, args: Arguments<'point'>): Pro
     if (action === 'scroll') return tab.input.wheel(op, from, args.deltaX ?? 0, args.deltaY ?? 0, modifiers)
     await tab.input.move(op, from, modifiers)
     const press = (): Promise<void> => pressInTime(op, document, () => tab.input.press(op, from, modifiers))
-    if (to) await dragAlong(context, top, { from, press, towards: to, end: async () => to, modifiers })
+    if (to) await dragAlong(context, top, { from, press, via, towards: via[0] ?? to, end: async () => to, modifiers })
   }
   await act(context, document, work, { others, marks: 'pointer' })
 }

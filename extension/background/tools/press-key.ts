@@ -1,4 +1,4 @@
-import { parseKey } from '../../../protocol/keys.ts'
+import { parseChord } from '../../../protocol/keys.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { pressKey as press, withKeyboard } from '../actions/keyboard.ts'
 import { repeat } from '../actions/repeats.ts'
@@ -6,12 +6,12 @@ import type { ToolContext } from '../context/tool-context.ts'
 
 export async function pressKey(context: ToolContext, args: Omit<Arguments<'press_key'>, 'tabId'>): Promise<void> {
   const { op } = context
-  const stroke = parseKey(args.key, args.modifiers ?? [])
+  const strokes = parseChord([...(args.with ?? []), args.key], args.modifiers ?? [])
   if (args.count) op.count(0, args.count)
   await withKeyboard(context, args, false, (document) =>
     repeat(context, document, args.count, async (isRepeat) => {
       if (isRepeat && args.selector) await document.call(op, 'focus', { repeat: true })
-      await press(context, document, stroke, args.holdMs)
+      await press(context, document, strokes, args.holdMs)
     }),
   )
 }

@@ -19,5 +19,7 @@ export async function scroll(
   const move = (): Promise<void> =>
     changeUnlessStale(op, document, 'scroll', { held: selector !== undefined, deltaX, deltaY })
   await act(context, document, move, { onlyReads: true })
-  return { scrolled: await document.call(op, 'scrolled', null).catch(ignoring(op, 'STALE_FRAME')) }
+  const scrolled = await document.call(op, 'scrolled', null).catch(ignoring(op, 'STALE_FRAME'))
+  if (scrolled === null) op.note('The page scrolls this by its own means, so the distance and the end are unknown.')
+  return { scrolled: scrolled ?? undefined }
 }

@@ -17,12 +17,17 @@ export function hasFormat(input: HTMLInputElement): boolean {
   return input.type in FORMATS
 }
 
+/** In an SVG document, `createElement` makes no HTML element. */
+function newInput(): HTMLInputElement {
+  return document.createElementNS('http://www.w3.org/1999/xhtml', 'input') as HTMLInputElement
+}
+
 /** The value in the form that the input keeps it. Junk is refused before it can wipe the old value. */
 export function sanitise(page: FormsContext, input: HTMLInputElement, given: string): string {
   const format = FORMATS[input.type]
   if (!format) return given
   const value = given.trim().replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3')
-  const trial = document.createElement('input')
+  const trial = newInput()
   for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, input.getAttribute(name) ?? '')
   trial.value = value
   const inRange = Number(value) >= Number(input.min || 0) && Number(value) <= Number(input.max || 100)

@@ -1,7 +1,9 @@
-import { attribute } from '../dom/dom.ts'
+import { attribute, contains, isWithin } from '../dom/dom.ts'
+import { isFormField } from '../dom/fields.ts'
 import { forgetMemos } from '../dom/memo.ts'
 import { notify } from '../link/notify.ts'
 import type { GuardsContext } from './context.ts'
+import { editedFields } from './user-input.ts'
 
 // Stops the windows and downloads that the agent sets off before they reach the network. The worker catches the rest.
 
@@ -84,14 +86,33 @@ function onClick(page: GuardsContext, event: MouseEvent): void {
   })
 }
 
+/** Whether sending this form takes away a page that holds the user's text, and does not send that text. */
+function leavesDraft(page: GuardsContext, form: HTMLFormElement, target: string): boolean {
+  if (!/^(_self|_top|_parent)?$/i.test(target)) return false
+  const drafts = editedFields(page)
+  // Then the text is in another frame, which may be this form's editor.
+  if (drafts.length === 0) return window === top && !contains(form, 'iframe')
+  return !drafts.some((draft) => isWithin(draft, form) || (isFormField(draft) && draft.form === form))
+}
+
 function onSubmit(page: GuardsContext, event: SubmitEvent): void {
   const form = event.target
   if (!(form instanceof HTMLFormElement) || !page.driver.interception) return
   lastly(page, event, () => {
     const setting = (name: string): string | null =>
       (event.submitter && attribute(event.submitter, `form${name}`)) ?? attribute(form, name)
-    if (opensWindow(setting('target') ?? baseTarget()) && !mayProceed(page, 'popup', absolute(setting('action') ?? '')))
+    const field = page.driver.interception?.editedField
+    if (opensWindow(setting('target') ?? baseTarget())) {
+      if (!mayProceed(page, 'popup', absolute(setting('action') ?? ''))) event.preventDefault()
+    } else if (
+      field !== undefined &&
+      page.driver.isAgentInput &&
+      setting('method') !== 'dialog' &&
+      leavesDraft(page, form, setting('target') ?? baseTarget())
+    ) {
       event.preventDefault()
+      notify({ kind: 'keptEdit', field })
+    }
   })
 }
 

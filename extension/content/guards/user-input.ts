@@ -1,4 +1,4 @@
-import { activeElement, descendants, treesBelow } from '../dom/dom.ts'
+import { activeElement, attribute, descendants, tagOf, treesBelow, withTags } from '../dom/dom.ts'
 import { notify } from '../link/notify.ts'
 import type { TextField } from '../secrets/detection.ts'
 import { takesText } from '../secrets/detection.ts'
@@ -60,9 +60,37 @@ export function watchInput(page: GuardsContext, loadedUnwatched: boolean): void 
   if (loadedUnwatched) adoptEarlierEdits(page)
 }
 
-/** The names of the fields that still hold what the user typed. */
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+}
+
+/** A page may trim a draft, put it in a format, cut its end off or correct a few words. It is still the user's. */
+function survivesIn(typed: string, value: string): boolean {
+  if (typed.trim() === '' || value.trim() === '') return false
+  const [words, kept] = [wordsIn(typed), wordsIn(value)]
+  if (words.length === 0 || kept.length === 0) return value.includes(typed.trim())
+  if (kept.join('').includes(words.join('')) || words.join('').startsWith(kept.join(''))) return true
+  const keptWords = new Set(kept)
+  return words.filter((word) => keptWords.has(word)).length > words.length / 2
+}
+
+/** The field itself, or the one that the page has drawn in its place. */
+function successorOf(field: Element): Element[] {
+  if (field.isConnected) return [field]
+  const identity = (element: Element): string =>
+    ['id', 'name', 'aria-label'].map((name) => attribute(element, name)).join()
+  return withTags(tagOf(field)).filter(
+    (other) => (isTextField(other) || isEditor(other)) && identity(other) === identity(field),
+  )
+}
+
+/** The fields that still hold what the user typed. */
+export function editedFields(page: GuardsContext): Element[] {
+  return [...page.userTyped].flatMap(([field, typed]) =>
+    successorOf(field).filter((now) => survivesIn(typed, rawValue(page, now) ?? '')),
+  )
+}
+
 export function userEdits(page: GuardsContext): string[] {
-  const holds = ([field, typed]: [Element, string]): boolean =>
-    field.isConnected && typed.trim() !== '' && Boolean(rawValue(page, field)?.includes(typed))
-  return [...page.userTyped].filter(holds).map(([field]) => nameOf(page, field))
+  return editedFields(page).map((field) => nameOf(page, field))
 }

@@ -12,14 +12,19 @@ export type ClickGuard = {
   name: string
   parent: Element | null
   presses: number
+  /** Some event of the click has reached us. */
+  hasArrived?: boolean
   refusal?: ToolError
   dropsRelease?: boolean
   note?: string
 }
 
+/** A text that is being typed. `field` had the focus at the last key, and `mayLeave` says that this key moves it. */
+export type Typing = { field: Element | undefined; mayLeave: boolean; wasKeyStopped: boolean }
+
 export type Axis = 'x' | 'y'
-/** `room` is how far the scroller could go in all, at the time. */
-export type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; room: number }
+/** `room` is how far the scroller could go in all, at the time. `wheel` is set if nothing moved but for a wheel event. */
+export type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; room: number; wheel?: 'sent' | 'taken' }
 
 /**
  * What the running action keeps between its calls into the page. A click goes through them in this order: `locate`
@@ -29,6 +34,7 @@ export class Action {
   readonly lateness: Lateness
   aimed: { slot: Slot; box: DOMRect } | undefined
   guard: ClickGuard | undefined
+  typing: Typing | undefined
   /** Where this document last saw the pointer. */
   pointer: Point | undefined
   scroll: Scroll | undefined
@@ -42,6 +48,10 @@ export class Action {
 
   hold(slot: Slot, element: Element): void {
     this.#slots.set(slot, { element, fingerprint: fingerprintOf(this.#page, element) })
+  }
+
+  get target(): Element | undefined {
+    return this.#slots.get('target')?.element
   }
 
   /** The held element as it is, even if the page has removed it. */

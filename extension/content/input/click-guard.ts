@@ -58,10 +58,13 @@ function onPress(page: InputContext, event: Event): void {
   const { guard } = page.action
   if (!guard || !event.isTrusted || !page.driver.isAgentInput || !(event instanceof MouseEvent)) return
   const point = { x: event.clientX, y: event.clientY }
+  // A listener of the page's that is older than ours can keep any of these events from us.
+  const isPress = event.type === 'pointerdown' || (event.type === 'mousedown' && guard.presses === 0)
+  guard.hasArrived = true
   try {
-    if (event.type === 'pointerdown' || event.type === 'pointerup') forgetMemos()
+    if (isPress || event.type === 'pointerup') forgetMemos()
     if (event.type === 'pointerup') watchFrameAfterClick(page)
-    if (event.type === 'pointerdown' && guard.presses++ === 0) checkPress(page, guard, point)
+    if (isPress && guard.presses++ === 0) checkPress(page, guard, point)
     else if (event.type === 'pointerup' && !guard.refusal && guard.presses === 1) checkRelease(page, guard, point)
   } catch (error) {
     if (!(error instanceof ToolError)) throw error
@@ -91,7 +94,8 @@ export function guardClick(page: InputContext, _: null, { notAfter }: Call): voi
 
 /** Ends the agent's input, and the guards that went with it. */
 export function endInput(page: InputContext): void {
-  page.action.guard = undefined
+  page.action.guard = page.action.typing = undefined
+  page.refs.endAction()
   shutOpenPicker()
   page.action.lateness.endWatch()
   page.driver.endInput()
@@ -107,7 +111,7 @@ export function clickVerdict(page: InputContext): PageAnswer<'clickVerdict'> {
   page.action.guard = undefined
   page.action.lateness.endWatch()
   if (ended?.refusal) throw ended.refusal
-  if (ended?.presses === 0) {
+  if (ended && !ended.hasArrived) {
     throw new ToolError(
       'TARGET_CHANGED',
       'The click was sent, but this document did not see it arrive. Look before retrying.',

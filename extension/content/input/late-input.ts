@@ -21,7 +21,7 @@ export const MOUSE_EVENTS: string[] = [
   'dblclick',
   'contextmenu',
 ]
-const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup']
+export const KEY_EVENTS: string[] = ['keydown', 'keypress', 'beforeinput', 'keyup']
 
 export function swallow(event: Event): void {
   event.preventDefault()
@@ -65,7 +65,9 @@ export class Lateness {
     const waitedMs = performance.now() - event.timeStamp
     if (Date.now() - waitedMs > watch.until) return
     const isOver = Date.now() >= watch.until
-    if (event.type === 'keydown' || (event.type === 'pointerdown' && watch.presses++ === 0)) {
+    // A listener of the page's that is older than ours can keep pointerdown from us.
+    const isPress = event.type === 'pointerdown' || (event.type === 'mousedown' && watch.presses === 0)
+    if (event.type === 'keydown' || (isPress && watch.presses++ === 0)) {
       watch.isSwallowing = isOver || waitedMs > watch.patienceMs
       this.#swallowedLast = this.#isUnreported = watch.isSwallowing
       // A page that is always this slow gets its input in the end.
@@ -74,7 +76,7 @@ export class Lateness {
     // What the page has seen go down must come up, even after the end.
     const isRelease = event.type.endsWith('up')
     if (watch.isSwallowing || (isOver && !isRelease)) swallow(event)
-    else if (event.type === 'pointerdown' || event.type === 'keydown') this.#lifeline.sendReceipt()
+    else if (isPress || event.type === 'keydown' || event.type === 'click') this.#lifeline.sendReceipt()
     if (event.type === 'keyup') watch.isSwallowing = false
   }
 }

@@ -17,6 +17,7 @@ import {
 import { surfaceOf } from './hit.ts'
 import { scroll, scrolled } from './scroll.ts'
 import { locate } from './target.ts'
+import { beginTyping, typingState } from './typing.ts'
 
 function elementToMark(page: InputContext, on: PageParams<'mark'>['on']): Element | undefined {
   if (on === 'target') return surfaceOf(page, page.action.lastHeld())
@@ -24,7 +25,9 @@ function elementToMark(page: InputContext, on: PageParams<'mark'>['on']): Elemen
 }
 
 export const INPUT_HANDLERS: Handlers<InputContext, typeof INPUT_METHODS> = {
-  beginInput: ({ activity, responses, driver }, interception, { notAfter }) => {
+  beginInput: ({ activity, responses, driver, refs, action }, interception, { notAfter }) => {
+    action.typing = undefined
+    refs.beginAction(action.target)
     activity.beginReaction()
     responses.forget()
     driver.beginInput(interception, notAfter)
@@ -44,6 +47,8 @@ export const INPUT_HANDLERS: Handlers<InputContext, typeof INPUT_METHODS> = {
   scrolled,
   focus,
   focused,
+  beginTyping,
+  typingState,
   focusWindow: () => window.focus(),
   mark: (page, { on, forMs }) => page.marker.show(elementToMark(page, on), forMs),
   unmark: ({ marker }) => marker.hide(),

@@ -1,5 +1,5 @@
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
-import { boxOf, closest, drawnNodes, lineage, styleOf } from '../dom/dom.ts'
+import { boxOf, closest, drawnNodes, isWithin, lineage, pageRoot, styleOf } from '../dom/dom.ts'
 import { hidesItself, scrollsOn } from '../dom/visibility.ts'
 import type { Axis, Scroll } from './action.ts'
 import type { InputContext } from './context.ts'
@@ -78,13 +78,32 @@ function bringIntoView(element: Element): Scroll {
   }
 }
 
+/** Offers the page a turn of the wheel over the element, for a list that moves its own rows. True if it takes it. */
+function turnWheel(over: Element, deltaX: number, deltaY: number): boolean {
+  const { left, right, top, bottom } = boxOf(over)
+  const x = (Math.max(0, left) + Math.min(innerWidth, right)) / 2
+  const y = (Math.max(0, top) + Math.min(innerHeight, bottom)) / 2
+  const hit = elementAt({ x, y })
+  const wheel = { deltaX, deltaY, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true }
+  return !(hit && isWithin(hit, over) ? hit : over).dispatchEvent(new WheelEvent('wheel', wheel))
+}
+
 function scrollBy(page: InputContext, { held: isHeld, deltaX = 0, deltaY = 0 }: PageParams<'scroll'>): Scroll {
   const axis = Math.abs(deltaX) > Math.abs(deltaY) ? 'x' : 'y'
-  const scroller = isHeld ? scrollerOf(page.action.held(), axis) : mainScroller(axis)
+  const named = isHeld ? page.action.held() : undefined
+  const scroller = named ? scrollerOf(named, axis) : mainScroller(axis)
+  const unmoved = { x: 0, y: 0, atEnd: false, scroller, axis, room: room(scroller, axis) } as const
+  // An element with no scroller of its own gets the wheel before what is around it is scrolled, as it would from a person.
+  const getsWheelFirst = named !== undefined && !isWithin(scroller, named)
+  if (getsWheelFirst && turnWheel(named, deltaX, deltaY)) return { ...unmoved, wheel: 'taken' }
   const position = (): { x: number; y: number } => ({ x: scroller.scrollLeft, y: scroller.scrollTop })
   const before = position()
   scroller.scrollBy({ left: deltaX, top: deltaY, behavior: 'instant' })
   const after = position()
+  if (unmoved.room <= 1) {
+    const isTaken = !getsWheelFirst && turnWheel(named ?? pageRoot(), deltaX, deltaY)
+    return { ...unmoved, atEnd: true, wheel: isTaken ? 'taken' : 'sent' }
+  }
   const delta = axis === 'x' ? deltaX : deltaY
   // Reversed and right-to-left scrollers count from zero downwards, so falling short is the surer sign of an end.
   const fellShort = Math.abs(after[axis] - before[axis]) < Math.abs(delta) - 1
@@ -109,6 +128,7 @@ export function scroll(page: InputContext, params: PageParams<'scroll'>): void {
 export function scrolled(page: InputContext): PageAnswer<'scrolled'> {
   const last = page.action.scroll
   if (!last) return { x: 0, y: 0, atEnd: false }
+  if (last.wheel === 'taken' || (last.wheel && page.activity.reaction?.count)) return null
   // A feed loads more when its end is reached.
   const hasGrown = room(last.scroller, last.axis) > last.room + 1
   return { x: last.x, y: last.y, atEnd: last.atEnd && !hasGrown }

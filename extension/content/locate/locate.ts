@@ -86,9 +86,9 @@ function byText(page: LocateContext, wanted: string): Element[] {
 }
 
 /** Every match, hidden ones included. */
-export function findAll(page: LocateContext, selector: string): Element[] {
+export function findAll(page: LocateContext, selector: string, purpose: 'act' | 'read' = 'act'): Element[] {
   const ref = refIn(selector)
-  if (ref) return [page.refs.elementOf(ref)]
+  if (ref) return [page.refs.elementOf(ref, purpose)]
   const text = /^\s*text\s*=(.*)$/is.exec(selector)?.[1]
   if (text === undefined) return byCss(selector)
   const wanted = foldSpace(text)

@@ -21,7 +21,7 @@ function seenLine(page: ReadContext, line: Line): SeenLine {
       : ''
   return {
     text,
-    key: `${text}${controls.map((control) => page.baseline.serialOf(control)).join()}${record}`,
+    key: `${text}${controls.map((control) => `${page.baseline.serialOf(control)}.${page.refs.generationOf(control)}`).join()}${record}`,
     block: line.block,
     anchor: controls[0],
   }

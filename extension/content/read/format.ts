@@ -1,6 +1,6 @@
+import type { Control } from '../../../protocol/envelope.ts'
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import type { Outline } from '../../../protocol/page-api.ts'
-import type { Control } from '../../../protocol/result.ts'
 import { estimateTokens, foldSpace } from '../../../protocol/text.ts'
 import { boxOf, printable } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'

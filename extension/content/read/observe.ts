@@ -1,6 +1,7 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
+import { refIn } from '../../../protocol/selectors.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import { isFrame, pageRoot } from '../dom/dom.ts'
 import { isOpaque } from '../dom/text.ts'
@@ -22,9 +23,10 @@ function textOf(page: ReadContext, element: Element): string {
 }
 
 export function observe(page: ReadContext, { selector }: { selector: string }): PageAnswer<'observe'> {
-  const all = findAll(page, selector)
+  const all = findAll(page, selector, 'read')
   const [first] = all
   if (!first) return { matched: false, count: 0 }
+  if (refIn(selector)) page.refs.acceptName(first)
   return {
     matched: true,
     count: all.length,
@@ -51,7 +53,7 @@ function showsText(page: ReadContext, root: Element, text: string, call: Call): 
 
 function presentMatches(page: ReadContext, selector: string): Element[] {
   try {
-    return findAll(page, selector)
+    return findAll(page, selector, 'read')
   } catch (error) {
     // Waiting for a ref to go away is the usual way to wait for a spinner.
     if (error instanceof ToolError && error.code === 'STALE_REF') return []

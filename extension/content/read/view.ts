@@ -1,5 +1,5 @@
+import type { Page } from '../../../protocol/envelope.ts'
 import type { PageAnswer, ViewRequest } from '../../../protocol/page-api.ts'
-import type { Page } from '../../../protocol/result.ts'
 import { activeElement, closest, isFrame, pageRoot } from '../dom/dom.ts'
 import { foreignDocument } from '../dom/foreign-document.ts'
 import { isDrawn } from '../dom/visibility.ts'

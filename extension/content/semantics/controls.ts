@@ -1,5 +1,5 @@
+import type { Control } from '../../../protocol/envelope.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { Control } from '../../../protocol/result.ts'
 import { MASK } from '../../../protocol/text.ts'
 import { attribute, closest, drawnParent, matches, tagOf } from '../dom/dom.ts'
 import { isFormField, labelsOf } from '../dom/fields.ts'

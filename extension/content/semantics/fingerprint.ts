@@ -92,11 +92,33 @@ export function rowHolds(page: SemanticsContext, element: Element, { row: before
   return !row && near.some((block) => rowKeyOf(block) === before.key && cellsOf(block).join() === before.cells.join())
 }
 
-function nameHolds(page: SemanticsContext, element: Element, { name: before }: Fingerprint): boolean {
+/** How often a name has changed since it was shown: during the agent's actions, and by itself. */
+export type NameChanges = { caused: number; spontaneous: number }
+
+function numbersIn(name: string): number[] {
+  return (name.match(/\d+/g) ?? []).map(Number)
+}
+
+/** A countdown or a counter. A price that moves by itself is news, however often it does. */
+function ticks(before: string, now: string, { spontaneous }: NameChanges): boolean {
+  if (withoutTimes(before) === withoutTimes(now)) return true
+  if (/\p{Sc}|\d[.,]\d\d\b/u.test(now)) return false
+  const earlier = numbersIn(before)
+  return spontaneous > 1 || numbersIn(now).every((number, index) => Math.abs(number - (earlier[index] ?? 0)) <= 1)
+}
+
+export function nameHolds(
+  page: SemanticsContext,
+  element: Element,
+  { name: before }: Fingerprint,
+  changes: NameChanges,
+): boolean {
   const now = declaredName(page, element)
   if (before === now) return true
   const stem = (name: string): string => withoutNumbers(name).replace(/[\s(]*0\)?|s\b/g, '')
   if (stem(before) !== stem(now)) return false
+  const isOurDoing = changes.caused > 0 && changes.spontaneous === 0
+  if (!isOurDoing && !ticks(before, now, changes)) return false
   // "Clicked 3 times" is still the same button; "Item 3" among other items is not.
   const peers = [
     ...neighboursOf(element),
@@ -109,8 +131,4 @@ function nameHolds(page: SemanticsContext, element: Element, { name: before }: F
         (other) => tagOf(other) === tagOf(element) && stem(declaredName(page, other)) === stem(now),
       ),
   )
-}
-
-export function fingerprintHolds(page: SemanticsContext, element: Element, fingerprint: Fingerprint): boolean {
-  return nameHolds(page, element, fingerprint) && rowHolds(page, element, fingerprint)
 }
