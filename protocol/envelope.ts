@@ -55,10 +55,14 @@ export const controlSchema = z.object({
   frameId: ownText().optional(),
   selector: ownText().optional(),
   checked: z.boolean().optional(),
+  /** A box that is half ticked. */
+  mixed: z.literal(true).optional(),
   selected: z.boolean().optional(),
   expanded: z.boolean().optional(),
   disabled: z.boolean().optional(),
   invalid: z.boolean().optional(),
+  /** The page gives the control no name, so `name` is our guess. */
+  guessed: z.literal(true).optional(),
   /** On a candidate: the text of its row, to tell like controls apart. */
   row: viewText().optional(),
 })
@@ -116,7 +120,18 @@ export const observedSchema = z.object({
 export type Observed = z.infer<typeof observedSchema>
 
 const eventSchema = z.object({
-  kind: growing(['dialog', 'popup', 'download', 'blocked', 'cancelled', 'retired', 'recovered', 'navigated']),
+  kind: growing([
+    'dialog',
+    'popup',
+    'download',
+    'blocked',
+    'cancelled',
+    'retired',
+    'recovered',
+    'navigated',
+    'announced',
+    'prompt',
+  ]),
   text: messageText(),
   url: z.string().optional(),
   tabId: ownText().optional(),
@@ -147,6 +162,10 @@ export const envelopeShape = {
   requested: z.number().optional(),
   dispatched: z.boolean().optional(),
   settled: z.literal(false).optional(),
+  /** With `settled: false`: what the page has yet to do. */
+  pending: messageText().optional(),
+  /** What a view, value or text leaves out that paging will not reach, and how to get it. */
+  partial: messageText().optional(),
   assetCache: z.enum(['disabled', 'enabled']).optional(),
   outdated: z.literal(true).optional(),
 }

@@ -3,7 +3,6 @@ import { resultSchemaOf } from './tools/declaration.ts'
 import { TOOLS } from './tools/index.ts'
 
 export {
-  type Control,
   controlSchema,
   ERROR_CODES,
   type ErrorCode,

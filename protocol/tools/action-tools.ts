@@ -123,7 +123,8 @@ export const ACTION_TOOLS = {
     verbs: ['point at', 'Pointing at', 'Pointed at'],
   }),
   press_key: declare({
-    description: 'Press one character or named key (Enter, ArrowDown), in selector or where the focus is. with holds more keys down.',
+    description:
+      'Press one character or named key (Enter, ArrowDown), in selector or where the focus is. with holds more keys down.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc a --modifiers ctrl',
@@ -134,7 +135,9 @@ export const ACTION_TOOLS = {
       modifiers,
       count,
       holdMs: argument(holdMs, 'milliseconds to hold the key down'),
-      with: argument(z.array(locator).max(LIMITS.heldKeys).optional(), 'further keys to hold down meanwhile', { isSensitive: true }),
+      with: argument(z.array(locator).max(LIMITS.heldKeys).optional(), 'further keys to hold down meanwhile', {
+        isSensitive: true,
+      }),
       ...common,
     },
     check: checkKey,
@@ -225,7 +228,14 @@ export const ACTION_TOOLS = {
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc e5 --to '#done'",
-    shape: { ...onElement, to: argument(optionalName, 'a selector for where to drop'), deltaX, deltaY, holdMs: argument(holdMs, 'milliseconds between the press and the first move'), ...common },
+    shape: {
+      ...onElement,
+      to: argument(optionalName, 'a selector for where to drop'),
+      deltaX,
+      deltaY,
+      holdMs: argument(holdMs, 'milliseconds between the press and the first move'),
+      ...common,
+    },
     extraMs: ({ holdMs = 0 }) => holdMs,
     check: ({ to, deltaX, deltaY }) => (to || deltaX || deltaY ? undefined : 'needs to, deltaX or deltaY'),
     icon: 'pointer',
@@ -261,7 +271,13 @@ export const ACTION_TOOLS = {
       y: argument(pixel, "from the top, in the image's pixels"),
       toX: dragEnd,
       toY: dragEnd,
-      path: argument(z.array(z.number().min(0)).max(2 * LIMITS.pathPoints).optional(), 'points that a drag passes on its way, as x, y, x, y'),
+      path: argument(
+        z
+          .array(z.number().min(0))
+          .max(2 * LIMITS.pathPoints)
+          .optional(),
+        'points that a drag passes on its way, as x, y, x, y',
+      ),
       deltaX,
       deltaY,
       text: optionalTypedText,

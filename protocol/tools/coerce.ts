@@ -42,7 +42,9 @@ function isExact(number: number): boolean {
 function asOption(text: string, options: unknown[]): unknown {
   const bare = (word: unknown): string => `${word}`.replace(/[\s_-]/g, '').toLowerCase()
   const word = text.trim().toLowerCase()
-  return Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : (options.find((option) => bare(option) === bare(word)) ?? word)
+  return Object.hasOwn(SYNONYMS, word)
+    ? SYNONYMS[word]
+    : (options.find((option) => bare(option) === bare(word)) ?? word)
 }
 
 /** Turns a value as models send it into the type that `schema` wants. Whatever is unclear is left for zod to refuse. */

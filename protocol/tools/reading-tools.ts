@@ -122,7 +122,10 @@ export const READING_TOOLS = {
         z.enum(['visible', 'hidden']).optional(),
         'whether to wait for it to come or to go (default: visible); with url alone, hidden waits for the tab to leave it',
       ),
-      timeoutMs: argument(z.int().min(0).max(LIMITS.longestWaitForMs).optional(), 'milliseconds to wait (default: 10,000)'),
+      timeoutMs: argument(
+        z.int().min(0).max(LIMITS.longestWaitForMs).optional(),
+        'milliseconds to wait (default: 10,000)',
+      ),
       ...inFrame,
     },
     check: (args) => (args.selector || args.text || args.url ? undefined : 'needs selector, text or url'),

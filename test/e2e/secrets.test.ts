@@ -166,7 +166,11 @@ test("a page cannot hide another site's text by putting it in a password field",
 
 test.for([
   ['Tab', '<input id="user"><input id="pass" type="password">', 'ada\t'],
-  ['the page', '<input id="user" maxlength="3" oninput="value.length > 2 && pass.focus()"><input id="pass" type="password">', 'ada'],
+  [
+    'the page',
+    '<input id="user" maxlength="3" oninput="value.length > 2 && pass.focus()"><input id="pass" type="password">',
+    'ada',
+  ],
 ])(
   'a password is masked when %s moves the typing into its field',
   async ([, form, user], { agent, open, secret, site }) => {

@@ -1,4 +1,4 @@
-import type { FORM_METHODS } from '../../../protocol/page-api.ts'
+import type { FORM_METHODS } from '../../../protocol/page-methods/forms.ts'
 import type { Handlers } from '../link/handlers.ts'
 import type { FormsContext } from './context.ts'
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'

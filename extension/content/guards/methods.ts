@@ -1,4 +1,4 @@
-import type { GUARD_METHODS } from '../../../protocol/page-api.ts'
+import type { GUARD_METHODS } from '../../../protocol/page-methods/guards.ts'
 import type { Handlers } from '../link/handlers.ts'
 import type { GuardsContext } from './context.ts'
 import { removeForeignFrames } from './foreign-frames.ts'

@@ -1,4 +1,5 @@
-import type { FRAME_METHODS, INPUT_METHODS, PageParams } from '../../../protocol/page-api.ts'
+import type { PageParams } from '../../../protocol/page-api.ts'
+import type { FRAME_METHODS, INPUT_METHODS } from '../../../protocol/page-methods/input.ts'
 import { activeElement } from '../dom/dom.ts'
 import type { Handlers } from '../link/handlers.ts'
 import { aim, centre, reveal } from './aim.ts'

@@ -1,4 +1,4 @@
-import type { READ_METHODS } from '../../../protocol/page-api.ts'
+import type { READ_METHODS } from '../../../protocol/page-methods/read.ts'
 import type { Handlers } from '../link/handlers.ts'
 import { changes } from './changes.ts'
 import type { ReadContext } from './context.ts'

@@ -1,4 +1,4 @@
-import type { SETTLE_METHODS } from '../../../protocol/page-api.ts'
+import type { SETTLE_METHODS } from '../../../protocol/page-methods/settle.ts'
 import type { Handlers } from '../link/handlers.ts'
 import { nextFrame, untilDrawn } from './next-frame.ts'
 import type { SettleContext } from './settle.ts'

@@ -39,7 +39,7 @@ export function facts(result: Envelope, output: OutputText): string[] {
     ...(observed ? observedFacts(observed) : []),
     ...output.facts,
     result.changes === '' && 'no change',
-    result.settled === false && 'the page was still busy',
+    result.settled === false && `the page was still busy${result.pending ? `: ${fenceQuotes(result.pending)}` : ''}`,
     result.assetCache === 'enabled' && 'the cache is on, so files may be stale',
     result.outdated && 'outdated: a file has changed, so reload',
     ...output.conclusions,
@@ -67,6 +67,7 @@ export function remarks(result: Envelope, output: OutputText): string[] {
   const nextOffset = result.page?.nextOffset
   return present([
     nextOffset !== undefined && `More: offset ${nextOffset}`,
+    result.partial && `Partial: ${fenceQuotes(result.partial)}`,
     ...output.remarks,
     ...(result.events ?? []).map(eventLine),
     ...(result.notes ?? []).map(fenceQuotes),

@@ -2,7 +2,7 @@ import type { Control, Envelope, Observed, Page } from '../../../protocol/envelo
 import { foldSpace } from '../../../protocol/text.ts'
 import type { OutputText } from './output.ts'
 
-const STATES = ['checked', 'selected', 'expanded', 'disabled', 'invalid'] as const
+const STATES = ['guessed', 'checked', 'mixed', 'selected', 'expanded', 'disabled', 'invalid'] as const
 const NAMED_UNREAD_FRAMES = 6
 
 function controlLine(control: Control): string {

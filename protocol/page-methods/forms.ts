@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { method, none } from './method.ts'
+
+const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
+
+export const FORM_METHODS = {
+  /** `before` and `expected` are not masked, and neither is the answer of `readValue`: the worker compares them. */
+  planFill: method<{ value: string }>()(
+    z.object({
+      kind: z.enum(['field', 'editor', 'toggle', 'done']),
+      before: z.string(),
+      expected: z.string(),
+      secret: z.boolean(),
+    }),
+  ),
+  fillField: method<{ value: string }>()(none),
+  pasteIntoEditor: method<{ value: string }>()(none),
+  readValue: method<null>()(readback),
+  planChoice: method<null>()(z.object({ native: z.boolean(), multiple: z.boolean() })),
+  chooseNative: method<{ values: string[] }>()(none),
+  /** The options of a native select that these values mean. It changes nothing. */
+  matchNative: method<{ values: string[] }>()(z.object({ values: z.array(z.string()), labels: z.array(z.string()) })),
+  /** Looks through the open list. A match is held as `other`. */
+  findOption: method<{ value: string }>()(
+    z.object({
+      open: z.boolean(),
+      multiple: z.boolean(),
+      searchable: z.boolean(),
+      /** The picker displays this value as chosen. Some then leave it out of the list. */
+      isShown: z.boolean(),
+      options: z.array(z.string()),
+      match: z.object({ label: z.string(), selected: z.boolean() }).optional(),
+    }),
+  ),
+  /** A choice that is neither wanted nor tried before. The control that removes it, if any, is held as `other`. */
+  findLeftover: method<{ labels: string[]; tried: string[] }>()(
+    z.object({ label: z.string().optional(), hasRemover: z.boolean().optional() }),
+  ),
+  /** Without `text` it puts back what the search field held. */
+  searchOptions: method<{ text?: string }>()(none),
+  scrollOptions: method<{ fromTop: boolean }>()(z.boolean()),
+  readChoice: method<{ labels: string[]; multiple: boolean }>()(readback),
+  addFilePiece: method<{ file: number; base64: string }>()(none),
+  planUpload: method<null>()(z.enum(['input', 'chooser', 'drop'])),
+  giveFiles: method<{ to: 'input' | 'drop'; files: { name: string; type: string; lastModified: number }[] }>()(none),
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod'
+import { scrolledSchema } from '../result.ts'
+import { method, none } from './method.ts'
+
+const pointSchema = z.object({ x: z.number(), y: z.number() })
+export type Point = z.infer<typeof pointSchema>
+const boxSchema = pointSchema.extend({ width: z.number(), height: z.number() })
+export type Box = z.infer<typeof boxSchema>
+
+/** An action holds its element under one of these names between calls. */
+export type Slot = 'target' | 'other'
+/** What to stop. `editedField` holds the user's text, so no link may take the page away. */
+export type Interception = { popups: boolean; downloads: boolean; editedField?: string }
+
+export const INPUT_METHODS = {
+  /** Input from now until `endInput` is the agent's. */
+  beginInput: method<Interception>()(none),
+  endInput: method<null>()(none),
+  locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(
+    z.object({ role: z.string(), name: z.string() }),
+  ),
+  aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
+  guardClick: method<null>()(none),
+  guardKeys: method<null>()(none),
+  /** Keeps the next press from the page if it comes late, whatever it lands on. */
+  guardPoint: method<null>()(none),
+  cameLate: method<null>()(z.object({ patienceMs: z.number() }).nullable()),
+  pointerIsAt: method<Point>()(z.boolean()),
+  clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
+  /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */
+  centre: method<{ slot: Slot }>()(pointSchema),
+  reveal: method<null>()(z.object({ box: boxSchema, fits: z.boolean(), isCut: z.boolean() })),
+  scroll: method<{ held: boolean; deltaX?: number; deltaY?: number }>()(none),
+  /** How far the last scroll went, and whether that is the end now that the page has answered it. Null if the page scrolled by its own means. */
+  scrolled: method<null>()(scrolledSchema.nullable()),
+  focus: method<{ repeat?: boolean; forTyping?: boolean }>()(none),
+  /** `isBox`: a field for one or two characters, as in a row of code boxes. */
+  focused: method<null>()(
+    z.object({
+      secret: z.boolean(),
+      editable: z.boolean(),
+      isBox: z.boolean().optional(),
+      box: boxSchema.optional(),
+      frameKey: z.number().optional(),
+    }),
+  ),
+  /** From now on, a key that would land outside the field that is being typed in is kept from the page. */
+  beginTyping: method<null>()(none),
+  typingState: method<null>()(z.object({ hasStrayed: z.boolean(), wasKeyStopped: z.boolean() })),
+  focusWindow: method<null>()(none),
+  mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
+  unmark: method<null>()(none),
+  back: method<null>()(none),
+  forward: method<null>()(none),
+}
+
+export const FRAME_METHODS = {
+  /** In a child frame: its index among its parent's frames, or -1 after posting `nonce` to the parent instead. */
+  announceToParent: method<{ nonce: string }>()(z.number()),
+  keyOfChild: method<{ index: number; nonce: string }>()(z.number().nullable()),
+  frameIsVisible: method<{ key: number }>()(z.boolean()),
+  /** A point of a child frame in this document's viewport. With `check` it is scrolled into view and hit-tested. */
+  liftPoint: method<{ key: number; point: Point; check: boolean }>()(pointSchema),
+  frameUnder: method<Point>()(z.object({ key: z.number(), point: pointSchema }).nullable()),
+  checkFrame: method<{ key: number; need: 'visible' | 'enabled' }>()(none),
+  revealFrame: method<{ key: number }>()(none),
+}

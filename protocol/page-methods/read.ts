@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { controlSchema, observedSchema, secretSchema, viewportSchema } from '../result.ts'
+import { method } from './method.ts'
+
+/** Text with its controls. An iframe's place in `text` is marked by `frameMark(key)`, for the worker to fill in. */
+const outlineSchema = z.object({
+  text: z.string(),
+  controls: z.array(controlSchema),
+  frameKeys: z.array(z.number()),
+  tokens: z.number(),
+})
+export type Outline = z.infer<typeof outlineSchema>
+
+export type ViewRequest = {
+  selector?: string
+  query?: string
+  offset?: number
+  limit?: number
+  selectors?: boolean
+  tokens: number
+}
+
+export const READ_METHODS = {
+  about: method<null>()(
+    z.object({
+      url: z.string(),
+      viewport: viewportSchema,
+      pixelRatio: z.number(),
+    }),
+  ),
+  view: method<ViewRequest>()(
+    outlineSchema.extend({
+      nextOffset: z.number().optional(),
+      viewport: viewportSchema,
+      focus: z.string().optional(),
+      loading: z.boolean(),
+      isEmpty: z.boolean(),
+    }),
+  ),
+  changes: method<{ tokens: number }>()(outlineSchema),
+  observe: method<{ selector: string }>()(observedSchema.extend({ frameKey: z.number().optional() })),
+  markdown: method<{ selector?: string; offset: number; maxChars: number }>()(
+    z.object({ text: z.string(), nextOffset: z.number().optional(), frameKeys: z.array(z.number()) }),
+  ),
+  isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
+  /** Whether a value that is about to be entered is a word that the page uses too. */
+  classifySecret: method<{ text: string }>()(secretSchema),
+}
