@@ -73,6 +73,8 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('userEdit') }),
   /** It says nothing. Its arrival starts a worker that has stopped. */
   z.object({ kind: z.literal('wake') }),
+  /** An alert or status text has gone without having been in an answer. */
+  z.object({ kind: z.literal('announced'), text: z.string() }),
   z.object({ kind: z.literal('keptEdit'), field: z.string() }),
   z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'download', 'clipboard']), url: z.string() }),
   z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download']) }),

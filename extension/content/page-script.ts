@@ -45,6 +45,7 @@ export class PageScript {
       if (!outcomes.at(-1)?.error) outcomes.push(await this.#answer(request, trip, excerpts))
     }
     const session = this.#session
+    session?.announcements.noteAnswers(outcomes)
     const redactor = session?.redactor ?? new Redactor(trip.secrets)
     const reply: PageReply = {
       outcomes,

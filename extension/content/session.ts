@@ -18,9 +18,12 @@ import { FrameKeys } from './locate/frame-keys.ts'
 import { Refs } from './locate/refs.ts'
 import { Baseline } from './read/baseline.ts'
 import { Secrets } from './secrets/secrets.ts'
+import { mention } from './semantics/controls.ts'
 import { Activity } from './settle/activity.ts'
+import { Announcements } from './settle/announcements.ts'
+import { Outlook } from './settle/outlook.ts'
+import { Refusals } from './settle/refusals.ts'
 import { Responses } from './settle/responses.ts'
-import { watchDeferredWork } from './settle/settle.ts'
 
 /**
  * All that we know of a document, and all that we have put in it, from one hand-over of its tab until the release.
@@ -36,6 +39,9 @@ export class PageSession implements FormsContext {
   readonly probe: ProbeLink
   readonly activity: Activity = new Activity(this.scope, this.secrets)
   readonly responses: Responses
+  readonly outlook: Outlook
+  readonly refusals: Refusals = new Refusals(this.scope, this.activity)
+  readonly announcements: Announcements = new Announcements(this)
   readonly editCounts = new WeakMap<Element, number>()
   readonly refs: Refs = new Refs(this)
   readonly frameKeys: FrameKeys = new FrameKeys()
@@ -55,6 +61,7 @@ export class PageSession implements FormsContext {
     this.channel = channel
     this.probe = new ProbeLink(this.scope, channel)
     this.responses = new Responses(this.scope, this.probe)
+    this.outlook = new Outlook(this.scope, this.probe, this.activity)
     // The order counts: a press that is late or misplaced is swallowed before the listeners after it can see it.
     this.action = new Action(this, new Lateness(this.scope, this.lifeline))
     installClickGuard(this)
@@ -62,12 +69,15 @@ export class PageSession implements FormsContext {
     watchInput(this, loadedUnwatched)
     installInterception(this)
     listenForChildren(this)
-    watchDeferredWork(this)
     this.scope.onEnd(() => handBack(this))
   }
 
   get redactor(): Redactor {
     return this.secrets.redactor
+  }
+
+  mention(element: Element): string {
+    return mention(this, element)
   }
 
   /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */

@@ -14,9 +14,21 @@ export const SETTLE_METHODS = {
   untilDrawn: method<null>()(none),
   /**
    * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
-   * `beacons` are requests that it has sent and does not wait for. `requests` are the others since the last answer.
+   * `since` is when the action began, by `Date.now()`.
    */
-  settle: method<{ withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
-    z.object({ isQuiet: z.boolean(), beacons: z.array(z.string()), requests: z.array(z.string()) }),
+  settle: method<{ since: number; withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
+    z.object({
+      isQuiet: z.boolean(),
+      /** What the page has yet to do. If it is quiet, that is too far off to wait for. */
+      pending: z.string().optional(),
+      /** The input has changed some text. */
+      hasAnswered: z.boolean().optional(),
+      /** Why the browser did not send a form. */
+      refusal: z.string().optional(),
+      /** Requests since the last answer: those that the page does not wait for, those of its older timers, and the rest. */
+      beacons: z.array(z.string()),
+      polls: z.array(z.string()),
+      requests: z.array(z.string()),
+    }),
   ),
 }

@@ -8,6 +8,7 @@ import { showMarker } from '../reading/marker.ts'
 import { editedField } from '../tabs/user-edits.ts'
 import { endedInDownload } from './navigation.ts'
 import { Reaction } from './reaction.ts'
+import { describeWrites } from './writes.ts'
 
 export type Acting = { reaction: Reaction; choosers: Chooser[] }
 type ActOptions = {
@@ -73,5 +74,8 @@ export async function act(
     await reaction.settle(document)
   reaction.stop()
   tab.receipts.require(document)
+  const note = reaction.hasNavigated ? undefined : describeWrites(context, reaction.writes)
+  if (note && !reaction.hasAnswered) op.note(note)
+  else if (note) tab.requests.unnoted = { opId: op.id, note }
   if (choosers.length > 0) op.note('This opens a file chooser, which was kept shut. Use upload on the same element.')
 }

@@ -78,5 +78,8 @@ export async function reportOutcome(context: ToolContext, observe: string | unde
       else op.report({ changes: await changesOf(context, top) })
     })
   }
+  const { unnoted } = tab.requests
+  // Text may have come and gone again, as "Saving…" does.
+  if (unnoted?.opId === op.id && !/^[-+~] /m.test(op.findings.changes ?? '+ ')) op.note(unnoted.note)
   op.report({ diagnostics: tab.logs.takeDiagnostics(op.findings.page ? 'all' : 'new') })
 }

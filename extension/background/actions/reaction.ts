@@ -3,7 +3,7 @@ import type { PageCall, Shortcut } from '../../../protocol/page-api.ts'
 import { ignoring, type Operation } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import type { PageDocument } from '../page/page-document.ts'
-import type { RequestWatch } from '../page/request-watch.ts'
+import type { Request, RequestWatch } from '../page/request-watch.ts'
 import { BLOCK_CODES } from '../policy/site-access.ts'
 import type { Tab } from '../tabs/tab.ts'
 
@@ -18,11 +18,15 @@ export class Reaction {
   shortcut: Shortcut | undefined
   /** What will be asked of the document that got the input, once it has reacted. */
   readonly prefetch: PageCall[] = []
+  /** The input has changed some text. */
+  hasAnswered = false
   readonly #op: Operation
   readonly #tab: Tab
   readonly #since = Date.now()
   readonly #topBefore: PageDocument | undefined
   readonly #requests: RequestWatch
+  /** What the documents had yet to do when they were last asked. */
+  #pending: string | undefined
 
   /** `workerOrigin`: the site whose service worker makes the page's requests. */
   constructor(context: ToolContext, workerOrigin?: string) {
@@ -43,14 +47,31 @@ export class Reaction {
     return this.#tab.documents.top !== this.#topBefore
   }
 
+  get writes(): Request[] {
+    return this.#requests.writes
+  }
+
   /** Waits until the page has reacted, and reports it if it is still busy. `actedIn` got the input. */
   async settle(actedIn?: PageDocument): Promise<void> {
-    if (!(await this.#wait(actedIn))) this.#op.report({ settled: false })
+    const pending = (await this.#wait(actedIn)) ? this.#pending : this.#unfinished()
+    this.#op.report({ settled: pending ? false : undefined, pending })
     const { documents, requests } = this.#tab
     if (this.hasNavigated && requests.lastResponse && !documents.isNavigating && !documents.wasAborted) {
       const { status, contentType } = requests.lastResponse
       this.#op.report({ status, contentType })
     }
+  }
+
+  /** What was still under way when the time ran out. */
+  #unfinished(): string {
+    const { awaited } = this.#requests
+    if (this.#isLoading()) return 'it has not finished loading'
+    if (awaited) {
+      const isReadable = awaited.sources?.every((source) => !this.#tab.blockFor(source))
+      return isReadable ? `no answer yet to ${this.#op.redactor.quote(awaited.kind)}` : 'a request has no answer yet'
+    }
+    if (this.#areFramesLoading()) return 'a frame has not finished loading'
+    return this.#pending ?? (this.#tab.openings.isBusy ? 'a window or download is opening' : 'it keeps changing')
   }
 
   async #wait(actedIn: PageDocument | undefined): Promise<boolean> {
@@ -82,20 +103,28 @@ export class Reaction {
   /** False if something was still moving, or the document went away meanwhile. */
   async #drawn(actedIn: PageDocument | undefined, withinMs: number): Promise<boolean> {
     const op = this.#op
+    const until = Date.now() + withinMs
     const top = await this.#tab.documents.main(op)
     const documents = new Set([...(actedIn && !actedIn.isGone ? [actedIn] : []), top])
     const ended = this.#requests.takeEnded()
+    this.#pending = undefined
     for (const document of documents) {
       const afterLoad = document !== actedIn
       const shortcut = afterLoad || ended.length > 0 ? undefined : this.shortcut
       this.shortcut = undefined
-      const params = { withinMs, afterLoad, ended: ended.splice(0), shortcut }
+      const params = { since: this.#since, withinMs: until - Date.now(), afterLoad, ended: ended.splice(0), shortcut }
       const quiet = document.call(op, 'settle', params, { prefetch: afterLoad ? [] : this.prefetch })
       const answer = await quiet.catch(
         ignoring(op, ...BLOCK_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE', 'NAVIGATION_FAILED', 'URL_REFUSED'),
       )
       await op.until(this.#tab.changed, () => this.#requests.hasSeen(answer?.requests ?? []), REQUEST_NEWS_MS)
-      this.#requests.ignore(answer?.beacons ?? [])
+      const { beacons = [], polls = [] } = answer ?? {}
+      const origin = URL.canParse(document.address.url) && new URL(document.address.url).origin
+      this.#requests.ignore(beacons)
+      this.#requests.disown([...polls, ...beacons.filter((url) => !url.startsWith(`${origin}/`))])
+      this.#pending ??= answer?.pending
+      this.hasAnswered ||= answer?.hasAnswered ?? false
+      if (answer?.refusal) op.note(answer.refusal)
       if (answer?.isQuiet === false || document.isGone) return false
     }
     return true

@@ -31,6 +31,7 @@ async function replyTo({ op, conversation, services }: CallContext, outcome: Res
     ...(tab && (await whereabouts(op, tab))),
     assetCache: tab?.preview?.assetCache,
     ...op.findings,
+    diagnostics: op.findings.diagnostics ?? (op.run.isHostsOwn ? undefined : tab?.logs.takeDiagnostics('new')),
     events: conversation.takeEvents(),
   }
   return {

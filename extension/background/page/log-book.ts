@@ -82,6 +82,11 @@ export class LogBook {
     })
   }
 
+  /** Whether there is a diagnostic that no result has carried yet. */
+  get hasUntold(): boolean {
+    return this.#readableAmong(this.#diagnostics).some(({ isTold }) => !isTold)
+  }
+
   noteGap(): void {
     if (this.#diagnostics.at(-1)?.text !== GAP) this.#print('warning', GAP, Date.now(), [])
   }

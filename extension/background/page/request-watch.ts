@@ -3,6 +3,10 @@ export type Request = {
   /** Method and path. Polling repeats these, with another query. */
   kind: string
   isRead: boolean
+  /** The addresses of the documents that it came from. */
+  sources?: string[]
+  /** Its status, or the browser's error, once it has ended. */
+  outcome?: string
 }
 
 /** A read's address without its counters and clocks. */
@@ -19,6 +23,7 @@ export class RequestWatch {
   readonly #polls: Request[]
   readonly #begun: Request[] = []
   readonly #open = new Set<Request>()
+  readonly #writes = new Set<Request>()
   #ended: string[] = []
   #isDirectAnswer = true
 
@@ -34,6 +39,16 @@ export class RequestWatch {
   /** Whether there are answers that the page has not yet been given time to draw. */
   get hasEnded(): boolean {
     return this.#ended.length > 0
+  }
+
+  /** The oldest request that is still waited for. */
+  get awaited(): Request | undefined {
+    return [...this.#open][0]
+  }
+
+  /** What may have changed something on a server, leaving out the page's polling. */
+  get writes(): Request[] {
+    return [...this.#writes]
   }
 
   hasSeen(urls: string[]): boolean {
@@ -53,6 +68,17 @@ export class RequestWatch {
     this.#ended = this.#ended.filter((url) => !urls.includes(url))
   }
 
+  /** For requests that are none of the action's doing, or only tell another site about it. */
+  disown(urls: string[]): void {
+    this.ignore(urls)
+    for (const request of this.#writes) if (urls.includes(request.url)) this.#writes.delete(request)
+  }
+
+  /** A form that is sent is waited for as a navigation. */
+  onFormSent(request: Request): void {
+    this.#writes.add(request)
+  }
+
   onBegin(request: Request): void {
     const isAlike = (other: Request): boolean => request.isRead && patternOf(other) === patternOf(request)
     const earlier = this.#begun.filter((other) => request.isRead && other.url === request.url)
@@ -62,6 +88,8 @@ export class RequestWatch {
     const isPoll = this.#isDirectAnswer ? polls.some(isAlike) : polls.length > 0
     this.#begun.push(request)
     if (!isPoll && !startsPolling) this.#open.add(request)
+    const isWrite = !/^(GET|HEAD|OPTIONS) /.test(request.kind)
+    if (isWrite && !isPoll) this.#writes.add(request)
   }
 
   onEnd(request: Request, isAnswered: boolean): void {

@@ -32,16 +32,20 @@ function headerIn(headers: chrome.webRequest.HttpHeader[] | undefined, wanted: s
 export class Requests {
   /** The answer to the top frame's latest navigation. */
   lastResponse: DocumentResponse | undefined
+  /** The note on what the latest action sent, for its result in case that has nothing else to show. */
+  unnoted: { opId: symbol; note: string } | undefined
   readonly stop: () => void
   readonly #deps: RequestsDeps
   readonly #open = new Map<string, Request>()
   /** When each kind of request began with no action under way, the last two times. */
   readonly #unprompted = new Map<string, { request: Request; last: number; before: number }>()
+  /** The latest form that was sent, which may lead to no new page. */
+  #form: { requestId: string; request: Request } | undefined
   readonly #watches = new Set<RequestWatch>()
 
   constructor(deps: RequestsDeps) {
     this.#deps = deps
-    const { onSendHeaders, onResponseStarted } = chrome.webRequest
+    const { onSendHeaders, onHeadersReceived, onResponseStarted } = chrome.webRequest
     const send = (details: chrome.webRequest.OnSendHeadersDetails): void => {
       const isStream = details.method === 'GET' && headerIn(details.requestHeaders, 'accept') === 'text/event-stream'
       if (isStream) this.#forget(details, false)
@@ -50,13 +54,20 @@ export class Requests {
       const contentType = headerIn(responseHeaders, 'content-type')?.split(';')[0]?.trim()
       this.lastResponse = { url, status: statusCode, contentType }
     }
+    // A request may end as aborted although the server has answered, as a form does that gets a 204.
+    const noteStatus = ({ requestId, statusCode }: chrome.webRequest.OnHeadersReceivedDetails): undefined => {
+      const request = this.#form?.requestId === requestId ? this.#form.request : this.#open.get(requestId)
+      if (request) request.outcome = `${statusCode}`
+    }
     const filter = { tabId: deps.chromeId, urls: WEB_URLS }
     const stopFollowing = this.#follow(filter, () => true)
     onSendHeaders.addListener(send, { ...filter, types: ['xmlhttprequest'] }, ['requestHeaders'])
     onResponseStarted.addListener(respond, { ...filter, types: ['main_frame'] }, ['responseHeaders'])
+    onHeadersReceived.addListener(noteStatus, { ...filter, types: ['xmlhttprequest', 'main_frame', 'sub_frame'] })
     this.stop = () => {
       stopFollowing()
       onSendHeaders.removeListener(send)
+      onHeadersReceived.removeListener(noteStatus)
       onResponseStarted.removeListener(respond)
     }
   }
@@ -99,10 +110,18 @@ export class Requests {
     }
   }
 
-  #begin({ requestId, type, method, url }: Details): void {
+  #begin(details: Details): void {
+    const { requestId, type, method, url } = details
     if (type === 'main_frame') this.lastResponse = undefined
-    if (!AWAITED_TYPES.includes(type) || this.#open.has(requestId)) return
-    const request = { url, kind: `${method} ${url.replace(/[?#].*/, '')}`, isRead: method === 'GET' }
+    const isForm = type.endsWith('_frame') && method === 'POST' && this.#form?.requestId !== requestId
+    if (!(isForm || AWAITED_TYPES.includes(type)) || this.#open.has(requestId)) return
+    const kind = `${method} ${url.replace(/[?#].*/, '')}`
+    const request = { url, kind, isRead: method === 'GET', sources: this.#sourcesOf(details) }
+    if (isForm) {
+      this.#form = { requestId, request }
+      for (const watch of this.#watches) watch.onFormSent(request)
+      return
+    }
     this.#open.set(requestId, request)
     for (const watch of this.#watches) watch.onBegin(request)
     this.#deps.changed.emit()
@@ -115,11 +134,18 @@ export class Requests {
     })
   }
 
-  #record({ requestId, type, frameId, initiator = '', method, url, statusCode, error }: Ended): void {
-    const { log, documents, redactor } = this.#deps
-    const sender =
-      type === 'main_frame' ? undefined : documents.known.find(({ address }) => address.frameId === frameId)
-    const sources = [initiator, ...(sender?.addresses ?? [])]
+  #sourcesOf({ type, frameId, initiator = '' }: Details): string[] {
+    const { known } = this.#deps.documents
+    const sender = type === 'main_frame' ? undefined : known.find(({ address }) => address.frameId === frameId)
+    return [initiator, ...(sender?.addresses ?? [])]
+  }
+
+  #record(details: Ended): void {
+    const { requestId, method, url, statusCode, error } = details
+    const { log, redactor } = this.#deps
+    const sources = this.#sourcesOf(details)
+    const request = this.#form?.requestId === requestId ? this.#form.request : this.#open.get(requestId)
+    if (request) request.outcome ??= `${statusCode ?? error}`
     log.add({ id: requestId, method, url: redactor.clip(url, LIMITS.urlChars), status: statusCode, error, sources })
   }
 

@@ -57,7 +57,7 @@ function routeTabs({ registry, ownership, selection, onClosed }: RoutingDeps, wi
 function routePageMessages(withTab: WithTab): void {
   chrome.runtime.onMessage.addListener((message, sender) => {
     const notice = pageNoticeSchema.safeParse(message).data
-    if (notice) withTab(sender.tab?.id, (tab) => onPageNotice(tab, notice))
+    if (notice) withTab(sender.tab?.id, (tab) => onPageNotice(tab, notice, sender))
   })
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name !== LIFELINE_PORT) return

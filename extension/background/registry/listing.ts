@@ -28,7 +28,7 @@ export async function describeTab(tab: Tab, audience: 'agent' | 'user'): Promise
     selected: live.active,
     kind: record.kind,
     discarded: live.discarded || undefined,
-    verified: record.preview?.isChecked,
+    verified: record.preview?.isChecked && !tab.logs.hasUntold,
   }
 }
 

@@ -40,8 +40,8 @@ export async function batch(context: ToolContext, args: Arguments<'batch'>, run:
     }
     tab.dialogs.answerAs({ ...args, ...step })
     await runStep(inStep, step, run, steps).finally(() => {
-      const { status, contentType, settled } = inStep.op.findings
-      op.report({ settled, ...(status === undefined ? {} : { status, contentType }) })
+      const { status, contentType, settled, pending } = inStep.op.findings
+      op.report({ settled, pending, ...(status === undefined ? {} : { status, contentType }) })
     })
     // The batch's own observe is of the top document, whatever frame the last step was in.
     context.actedIn = !next && args.observe ? undefined : inStep.actedIn

@@ -36,12 +36,25 @@ export class ProbeLink {
     })
   }
 
+  /** The probe sends these events from the element that they are about. */
+  onElement(topic: string, handle: (element: Element) => void): void {
+    this.#scope.listen(window, `${this.#channel}:${topic}`, (event) => {
+      const [target] = event.composedPath()
+      if (target instanceof Element) handle(target)
+    })
+  }
+
+  /** The probe answers before this returns, on a topic of its own. */
+  ask(topic: string, detail: string): void {
+    visualViewport?.dispatchEvent(new CustomEvent(`${this.#channel}:${topic}`, { detail }))
+  }
+
   forgetListeners(): void {
     this.#known = new WeakMap()
     dispatchEvent(new Event(`${this.#channel}:forget`))
   }
 
-  /** Whether the page has put nothing off, to a frame, timer, worker or database, since last asked. False if unknown. */
+  /** Whether the page has put nothing off, to a frame, timer or step in its history, since last asked. False if unknown. */
   hasDeferredNothing(): boolean {
     return !dispatchEvent(new Event(`${this.#channel}:idle`, { cancelable: true }))
   }

@@ -7,12 +7,3 @@ export const PRESS_TYPES: Record<string, true | undefined> = {
   pointerup: true,
   dblclick: true,
 }
-export const INPUT_TYPES: Record<string, true | undefined> = {
-  ...PRESS_TYPES,
-  keydown: true,
-  keyup: true,
-  input: true,
-  change: true,
-  submit: true,
-  drop: true,
-}

@@ -3,7 +3,7 @@ type Hook = (args: unknown[], self: unknown) => { instead: unknown } | undefined
 
 const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype
 const { abort } = AbortController.prototype
-const { apply, set } = Reflect
+const { apply, construct, get, set } = Reflect
 const Message = CustomEvent
 
 /** The probe's listeners and wrappers, which `release` takes out of the page again. */
@@ -18,13 +18,42 @@ export class Hooks {
     this.#channel = channel
   }
 
+  nameOf(topic: string): string {
+    return `${this.#channel}:${topic}`
+  }
+
   /** False if the content script refuses. */
-  tell(topic: string, detail: string): boolean {
-    return apply(dispatch, window, [new Message(`${this.#channel}:${topic}`, { detail, cancelable: true })])
+  tell(topic: string, detail: string, target: EventTarget = window): boolean {
+    return apply(dispatch, target, [new Message(this.nameOf(topic), { detail, cancelable: true })])
   }
 
   on(topic: string, listener: (event: Event) => void, target: EventTarget = window): void {
-    apply(listen, target, [`${this.#channel}:${topic}`, listener, this.#options])
+    this.listen(target, this.nameOf(topic), listener)
+  }
+
+  listen(target: EventTarget, type: string, listener: (event: Event) => void): void {
+    apply(listen, target, [type, listener, this.#options])
+  }
+
+  /** For a short-lived target, which our signal would keep alive. After the release the listener does nothing. */
+  listenWeakly(target: EventTarget, type: string, listener: (event: Event) => void): void {
+    apply(listen, target, [type, (event: Event) => this.#isReleased || listener(event)])
+  }
+
+  afterNew<Made>(name: string, hook: (made: Made) => void): void {
+    const original: unknown = get(window, name)
+    if (typeof original !== 'function') return
+    const wrapper = new Proxy(original, {
+      construct: (target, args, newTarget): object => {
+        const made = construct(target, args, newTarget)
+        if (!this.#isReleased) hook(made)
+        return made
+      },
+    })
+    const install = (value: unknown): boolean =>
+      set(window, name, value) && set(original.prototype, 'constructor', value)
+    install(wrapper)
+    this.#restorers[this.#restorers.length] = () => get(window, name) === wrapper && install(original)
   }
 
   before<Owner extends object>(owner: Owner | undefined, name: keyof Owner, hook: Hook): void {

@@ -1,6 +1,6 @@
-import { INPUT_TYPES } from './event-types.ts'
 import { Hooks } from './hooks.ts'
 import { Listeners } from './listeners.ts'
+import { watchWork } from './work.ts'
 
 // Runs in the page's own world, where listeners can be seen and window.open can be replaced. The debugger wraps it in
 // a function that supplies the name below. It talks to the content script through events of a random name, and
@@ -8,52 +8,7 @@ import { Listeners } from './listeners.ts'
 
 declare const CHANNEL: string
 
-const QUICK_POLL_MS = 100
 const { apply } = Reflect
-
-function addressIn(resource: unknown): string {
-  if (typeof resource === 'string') return resource
-  return `${(resource as Request | undefined)?.url ?? (resource as URL | undefined)?.href ?? ''}`
-}
-
-/** Cancelling `idle` says that the page has put nothing off since it was last asked. */
-function watchDeferring(hooks: Hooks): void {
-  // A page that ran before us may hold the functions unwrapped.
-  let isUnknown = document.documentElement !== null
-  let hasDeferred = false
-  const note = (): undefined => {
-    hasDeferred = true
-  }
-  hooks.before(window, 'requestAnimationFrame', () => {
-    if (INPUT_TYPES[window.event?.type ?? '']) hooks.tell('frame', '')
-    return note()
-  })
-  hooks.before(window, 'requestIdleCallback', note)
-  hooks.before(window.Worker?.prototype, 'postMessage', note)
-  hooks.before(IDBDatabase.prototype, 'transaction', note)
-  for (const step of ['back', 'forward', 'go'] as const) hooks.before(History.prototype, step, note)
-  hooks.before(window, 'setInterval', (args) => {
-    isUnknown ||= !(typeof args[1] === 'number' && args[1] > QUICK_POLL_MS)
-    return undefined
-  })
-  hooks.before(window, 'setTimeout', (args) => {
-    if (typeof args[1] === 'number' && INPUT_TYPES[window.event?.type ?? '']) hooks.tell('timer', `${args[1]}`)
-    return note()
-  })
-  hooks.on('idle', (event) => {
-    if (!isUnknown && !hasDeferred) event.preventDefault()
-    hasDeferred = false
-  })
-}
-
-function watchRequests(hooks: Hooks): void {
-  hooks.before(window, 'fetch', (args) => {
-    const isBeacon = (args[1] as RequestInit | undefined)?.keepalive
-    hooks.tell(isBeacon ? 'beacon' : 'request', addressIn(args[0]))
-    return undefined
-  })
-  hooks.before(XMLHttpRequest.prototype, 'open', (args) => void hooks.tell('request', addressIn(args[1])))
-}
 
 /** Lets the content script refuse new windows and the use of the clipboard. */
 function guardWaysOut(hooks: Hooks): void {
@@ -89,7 +44,7 @@ function guardWaysOut(hooks: Hooks): void {
 }
 
 function install(hooks: Hooks): void {
-  watchDeferring(hooks)
+  watchWork(hooks)
   new Listeners(hooks).watch()
   // Cancelling says, once, that the document was under way before this script ran.
   let isLate = document.documentElement !== null
@@ -97,7 +52,6 @@ function install(hooks: Hooks): void {
     if (isLate) event.preventDefault()
     isLate = false
   })
-  watchRequests(hooks)
   guardWaysOut(hooks)
   // Unlike the window, the visual viewport keeps its listeners through document.open().
   if (window.visualViewport) hooks.on('release', () => hooks.release(), window.visualViewport)

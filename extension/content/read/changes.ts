@@ -24,9 +24,14 @@ import type { OutputLine } from './format.ts'
 import { costOf, defuse, publish } from './format.ts'
 import type { Line } from './lines.ts'
 import { outline } from './outline.ts'
+import { stylesAttribute, stylesClass } from './style-rules.ts'
+import { wordlessChanges } from './wordless-changes.ts'
 
 // A small page is compared whole. On a large one we compare the sections that the agent has seen or touched, and learn
 // of everything else from mutation records, so the cost follows the change and not the page.
+
+/** `incomplete`: more has changed. `unsure`: a part that is too large to compare may show something else now. */
+type Found = { changes: Change[]; incomplete: boolean; unsure?: boolean }
 
 const SECTION_ELEMENTS = 150
 const WATCHED_SECTIONS = 300
@@ -44,8 +49,10 @@ export function wholePageLines(page: ReadContext): Line[] | undefined {
   })
 }
 
+/** A select is one line, however many options it has. */
 const isSmall = memo(
-  (element: Element): boolean => element !== pageRoot() && !hasMoreElementsThan(element, SECTION_ELEMENTS),
+  (element: Element): boolean =>
+    element instanceof HTMLSelectElement || (element !== pageRoot() && !hasMoreElementsThan(element, SECTION_ELEMENTS)),
 )
 
 function sectionOf(node: Node): Element | undefined {
@@ -80,6 +87,7 @@ export function remember(page: ReadContext, wholePage: Line[] | undefined, shown
   page.baseline.whole = wholePage && seenLines(page, wholePage)
   page.baseline.sections = new Map()
   page.activity.recordMutations(!wholePage)
+  page.activity.traces.take()
   if (!wholePage) page.baseline.noteFields()
   for (const line of shown) watchSection(page, line.start)
 }
@@ -91,13 +99,25 @@ function goneText(page: ReadContext, node: Node): Change[] {
   return text ? [{ sign: '-', text: defuse(text) }] : []
 }
 
+function isRestyled(element: Element, marks: Set<string>): boolean {
+  return [...marks].some((mark) =>
+    mark[0] === '.' ? stylesClass(element, mark.slice(1)) : stylesAttribute(element, mark),
+  )
+}
+
+/** Whether the agent has been shown something in the element. */
+function holdsWatched(page: ReadContext, element: Element): boolean {
+  return [...page.baseline.sections].some(([section, seen]) => seen.length > 0 && isWithin(section, element))
+}
+
 /** Changes in parts of a large page for which we hold no earlier lines. */
-function unwatchedChanges(page: ReadContext): { changes: Change[]; incomplete: boolean } {
-  const { added, touched, removed, overflowed } = page.activity.takeMutations()
+function unwatchedChanges(page: ReadContext): Found {
+  const { added, touched, marked, removed, overflowed } = page.activity.takeMutations()
   const changes: Change[] = []
   const reported = new Set<Node>()
+  let [isCut, unsure] = [false, false]
   const report = (node: Node, sign: '+' | '~'): void => {
-    const element = node instanceof Element ? node : drawnParent(node)
+    const element = closest(node, (above) => above instanceof HTMLSelectElement) ?? closest(node, () => true)
     if (
       !element?.isConnected ||
       isWatched(page, node) ||
@@ -105,19 +125,35 @@ function unwatchedChanges(page: ReadContext): { changes: Change[]; incomplete: b
       reported.size > WATCHED_SECTIONS
     )
       return
-    if (sign === '~' && !isSmall(element)) return
+    const isHuge = element === pageRoot() || hasMoreElementsThan(element, WALKED_ELEMENTS)
+    if (sign === '~' && !isSmall(element) && (holdsWatched(page, element) || (isHuge && isDrawn(element)))) {
+      unsure = true
+      return
+    }
+    isCut ||= isHuge && node instanceof Element && isDrawn(element)
     const parent = drawnParent(element)
     if (sign === '~' && !isDrawn(element) && parent && isDrawn(parent)) changes.push(...goneText(page, element))
     const shows = (line: Line): boolean =>
       isWithin(line.start, element) || (isSmall(line.block) && isWithin(element, line.block))
     for (const line of linesOf(page, sectionOf(element) ?? element).filter(shows)) {
-      if (!reported.has(line.start)) changes.push({ sign: node instanceof Text ? '~' : sign, line })
+      if (!reported.has(line.start)) changes.push({ sign: node === element ? sign : '~', line })
       reported.add(line.start)
     }
   }
   for (const node of added) report(node, '+')
   for (const node of [...touched, ...page.baseline.takeChangedFields()]) report(node, '~')
+  for (const [element, marks] of marked) {
+    if (isWatched(page, element)) continue
+    const hasClass = [...marks].some((mark) => mark[0] === '.')
+    if (!(hasClass && isSmall(element)) && !isRestyled(element, marks)) continue
+    if (element === document.documentElement) unsure = true
+    else report(element, '~')
+  }
   for (const [node, parent] of removed) {
+    if (closest(parent, (above) => above instanceof HTMLSelectElement)) {
+      report(parent, '~')
+      continue
+    }
     const isCovered =
       node.isConnected || isWatched(page, parent) || (node instanceof Element && page.baseline.sections.has(node))
     const isReplacedText = node instanceof Text && rawText(parent).trim() !== ''
@@ -125,10 +161,10 @@ function unwatchedChanges(page: ReadContext): { changes: Change[]; incomplete: b
       changes.push(...goneText(page, node))
   }
   for (const node of reported) watchSection(page, node)
-  return { changes, incomplete: overflowed || reported.size > WATCHED_SECTIONS }
+  return { changes, incomplete: overflowed || isCut || reported.size > WATCHED_SECTIONS, unsure }
 }
 
-function collect(page: ReadContext): { changes: Change[]; incomplete: boolean } {
+function collect(page: ReadContext): Found {
   const { whole, sections } = page.baseline
   if (whole) {
     const lines = wholePageLines(page)
@@ -159,7 +195,8 @@ function goneLine(page: ReadContext, text: string): string {
 
 /** What differs from the last look, within `tokens`. */
 export function changes(page: ReadContext, { tokens }: { tokens: number }): Outline {
-  const { changes: all, incomplete } = collect(page)
+  const traces = page.activity.traces.take()
+  const { changes: all, incomplete, unsure } = collect(page)
   const entries: OutputLine[] = []
   const gone = all.filter((change) => change.sign === '-')
   // When much has gone, a sample says as much as the list would.
@@ -177,5 +214,11 @@ export function changes(page: ReadContext, { tokens }: { tokens: number }): Outl
   entries.push(...goneLines)
   if (omitted > 0 || incomplete)
     entries.push(`(${omitted > 0 && !incomplete ? `${omitted} more lines` : 'more'} changed: inspect to see them)`)
-  return publish(page, entries)
+  if (entries.length > 0) return publish(page, entries)
+  const wordless = traces ? page.secrets.readMasked(() => wordlessChanges(page, traces)) : []
+  const isUnsure = unsure && traces !== undefined
+  return publish(
+    page,
+    isUnsure ? ['(a large part of the page was restyled, and not all of it was compared: inspect)'] : wordless,
+  )
 }

@@ -1,5 +1,6 @@
-import { foldSpace } from '../../../protocol/text.ts'
+import { foldSpace, MASK } from '../../../protocol/text.ts'
 import { rawText } from '../dom/dom.ts'
+import { factsOf, rawValue } from '../semantics/controls.ts'
 import { rowOf } from '../semantics/rows.ts'
 import type { SeenLine } from './baseline.ts'
 import type { ReadContext } from './context.ts'
@@ -8,6 +9,18 @@ import type { Line } from './lines.ts'
 import { controlsIn } from './lines.ts'
 
 export type Change = { sign: '+' | '~'; line: Line } | { sign: '-'; text: string }
+
+/** A line shows the start of a long value, name or text, and nothing of a secret. The rest may change too. */
+function unshown(page: ReadContext, line: Line, text: string, controls: Element[]): string {
+  if (!text.includes('…') && !text.includes(MASK)) return ''
+  const ofControls = controls.map((control) => {
+    const { name, value = '' } = factsOf(page, control)
+    if (value === MASK || value.endsWith('…')) return rawValue(page, control)
+    return name.endsWith('…') ? rawText(control) : ''
+  })
+  const isCut = line.parts.some((part) => typeof part === 'string' && part.endsWith('(cut; use read)'))
+  return ofControls.join() + (isCut ? rawText(line.block) : '')
+}
 
 /** The key includes which nodes the controls are: a look-alike needs a new ref, so it is a change. */
 function seenLine(page: ReadContext, line: Line): SeenLine {
@@ -21,7 +34,7 @@ function seenLine(page: ReadContext, line: Line): SeenLine {
       : ''
   return {
     text,
-    key: `${text}${controls.map((control) => `${page.baseline.serialOf(control)}.${page.refs.generationOf(control)}`).join()}${record}`,
+    key: `${text}${controls.map((control) => `${page.baseline.serialOf(control)}.${page.refs.generationOf(control)}`).join()}${record}${unshown(page, line, text, controls)}`,
     block: line.block,
     anchor: controls[0],
   }

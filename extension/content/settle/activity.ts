@@ -1,13 +1,17 @@
 import { Emitter } from '../../../protocol/emitter.ts'
-import { rootOf, shadowOf } from '../dom/dom.ts'
+import { rawText, rootOf, shadowOf } from '../dom/dom.ts'
 import type { Scope } from '../dom/scope.ts'
 import type { Secrets } from '../secrets/secrets.ts'
 import type { Mutations } from './mutations.ts'
 import { noMutations, recordMutation } from './mutations.ts'
 import { FRAME_LIMIT_MS } from './next-frame.ts'
+import { Restlessness, type Temper } from './restlessness.ts'
+import { Traces } from './traces.ts'
 
 const RECENT_MS = 100
-const RESTLESS_MS = 500
+const SAME_FRAME_MS = 8
+const CHANGED_ELEMENTS = 200
+const LONG_ANIMATION_MS = 3_000
 const SHORT_TRANSITION_MS = 1_000
 const ANIMATED_ROOTS = 300
 const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/
@@ -20,8 +24,17 @@ export type Reaction = {
   count: number
   /** Changes from this time on are no longer put down to the input. */
   until: number
-  timersDueAt: number
-  framesDue: number
+  /** Text has come, changed or gone. */
+  hasAnswered: boolean
+  /** When nodes or their text last changed. */
+  rewrittenAt: number
+  /** When an attribute last changed, and in how many frames an inline style has. */
+  restyledAt: number
+  styledFrames: number
+  /** The elements that are new or have changed, as far as there is room. */
+  readonly changed: Set<Element>
+  /** What each node was doing before the input. */
+  readonly tempers: WeakMap<Node, Temper>
   /** `countBefore` is the count as that frame began. It is set only once the frame is over. */
   frameAfterClick?: { countBefore?: number }
 }
@@ -31,6 +44,32 @@ function isCosmetic(animation: Animation): boolean {
   return animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)
 }
 
+/** Whether a reader waits for its end: a script's may go on from there, and a panel that grows is not all there yet. */
+function leadsSomewhere(animation: Animation): boolean {
+  if (!(animation instanceof CSSAnimation || animation instanceof CSSTransition)) return true
+  const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : []
+  return frames.some((frame) => 'height' in frame || 'maxHeight' in frame || 'gridTemplateRows' in frame)
+}
+
+function hasText(nodes: NodeList): boolean {
+  return [...nodes].some((node) => !(node instanceof Comment) && /\S/.test(rawText(node)))
+}
+
+function noteMotion(reaction: Reaction, { type, attributeName }: MutationRecord): void {
+  const now = performance.now()
+  if (attributeName === 'style' && now - reaction.restyledAt > SAME_FRAME_MS) reaction.styledFrames++
+  reaction[type === 'attributes' ? 'restyledAt' : 'rewrittenAt'] = now
+}
+
+function noteChange(reaction: Reaction, { type, target, addedNodes, removedNodes }: MutationRecord): void {
+  reaction.hasAnswered ||= type === 'characterData' || hasText(addedNodes) || hasText(removedNodes)
+  for (const node of type === 'childList' ? addedNodes : [target]) {
+    if (reaction.changed.size >= CHANGED_ELEMENTS) return
+    const element = node instanceof Element ? node : node.parentElement
+    if (element) reaction.changed.add(element)
+  }
+}
+
 /** Watches the page for movement: to know when it has reacted, whether an element may be moving, and what has changed. */
 export class Activity {
   /** The ID of our own marker's animation, which is no movement of the page's. */
@@ -38,19 +77,24 @@ export class Activity {
   reaction: Reaction | undefined
   /** When the page last scrolled or changed an inline style. */
   movedAt = 0
+  /** When anything last changed that does not do so all the time. */
+  changedAt = 0
+  readonly traces: Traces
+  readonly mutated = new Emitter<MutationRecord[]>()
+  /** Tells of the document, and of each shadow root, as watching it begins. */
+  readonly met = new Emitter<Document | ShadowRoot>()
   readonly #scope: Scope
   readonly #secrets: Secrets
   readonly #observer = new MutationObserver((mutations) => this.#onMutations(mutations))
   readonly #shadowRoots = new Set<ShadowRoot>()
-  /** When each node last changed with no action under way. Such nodes are the page's own animation. */
-  readonly #restless = new WeakMap<Node, number>()
-  readonly #mutated = new Emitter()
+  readonly #restlessness = new Restlessness()
   #isObserving = false
   #recorded: Mutations | undefined
 
   constructor(scope: Scope, secrets: Secrets) {
     this.#scope = scope
     this.#secrets = secrets
+    this.traces = new Traces(scope)
     scope.onEnd(() => this.#observer.disconnect())
   }
 
@@ -60,6 +104,13 @@ export class Activity {
     this.#isObserving = true
     this.#observer.observe(document, EVERY_CHANGE)
     this.#scope.listen(window, 'scroll', (event) => this.#onScroll(event), { capture: true, passive: true })
+    // A popover opens without a mutation.
+    this.#scope.listen(
+      window,
+      'beforetoggle',
+      ({ target }) => target instanceof Element && this.#recorded?.touched.add(target),
+    )
+    this.met.emit(document)
   }
 
   observeShadowOf(element: Element): void {
@@ -68,6 +119,7 @@ export class Activity {
     this.#shadowRoots.add(shadow)
     this.#observer.observe(shadow, EVERY_CHANGE)
     this.#secrets.screenShadow(shadow)
+    this.met.emit(shadow)
   }
 
   recordMutations(on: boolean): void {
@@ -82,7 +134,7 @@ export class Activity {
 
   async nextMutation(): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>()
-    const stopListening = this.#mutated.listen(resolve)
+    const stopListening = this.mutated.listen(() => resolve())
     // Styles, properties and other frames change without a mutation here.
     setTimeout(resolve, FRAME_LIMIT_MS)
     await promise
@@ -90,7 +142,23 @@ export class Activity {
   }
 
   beginReaction(): void {
-    this.reaction = { startedAt: performance.now(), count: 0, until: Infinity, timersDueAt: 0, framesDue: 0 }
+    const startedAt = performance.now()
+    const times = { startedAt, until: Infinity, rewrittenAt: 0, restyledAt: 0 }
+    this.reaction = {
+      ...times,
+      count: 0,
+      styledFrames: 0,
+      hasAnswered: false,
+      changed: new Set(),
+      tempers: new WeakMap(),
+    }
+    this.traces.begin(startedAt)
+  }
+
+  onCanvasDrawn(canvas: Element): void {
+    // Drawing is no reason to wait: a game never stops.
+    this.traces.noteDrawn(canvas, this.#temperOf(canvas) === 'ticking')
+    if (performance.now() >= (this.reaction?.until ?? 0)) this.#restlessness.note(canvas)
   }
 
   mayBeMoving(): boolean {
@@ -98,11 +166,19 @@ export class Activity {
   }
 
   hasShortTransition(since: number): boolean {
-    return this.#runningAnimations().some((animation) => {
+    return this.#animationsSince(since, SHORT_TRANSITION_MS).length > 0
+  }
+
+  hasLongAnimation(since: number): boolean {
+    return this.#animationsSince(since, LONG_ANIMATION_MS).some(leadsSomewhere)
+  }
+
+  #animationsSince(since: number, longestMs: number): Animation[] {
+    return this.#runningAnimations().filter((animation) => {
       const length = Number(animation.effect?.getComputedTiming().endTime ?? Infinity)
       // The timeline's clock is that of the last frame, a little behind ours.
       const isOurs = animation.startTime === null || Number(animation.startTime) >= since - 20
-      return isOurs && length <= SHORT_TRANSITION_MS
+      return isOurs && length <= longestMs
     })
   }
 
@@ -115,12 +191,20 @@ export class Activity {
       )
   }
 
-  #noteMovement(node: Node, added: Iterable<Node> = []): void {
-    const now = performance.now()
+  #temperOf(node: Node): Temper {
     const { reaction } = this
-    const movedLast = this.#restless.get(node) ?? -Infinity
-    if (reaction && now < reaction.until && movedLast < reaction.startedAt - RESTLESS_MS) reaction.count++
-    else for (const moved of [node, ...added]) this.#restless.set(moved, now)
+    const temper = reaction?.tempers.get(node) ?? this.#restlessness.temperOf(node, reaction?.startedAt)
+    reaction?.tempers.set(node, temper)
+    return temper
+  }
+
+  #noteMovement(node: Node, added: Iterable<Node> = []): Temper {
+    const { reaction } = this
+    const temper = this.#temperOf(node)
+    for (const child of added) reaction?.tempers.set(child, temper)
+    if (reaction && temper === 'still' && performance.now() < reaction.until) reaction.count++
+    else this.#restlessness.note(node, added)
+    return temper
   }
 
   #onMutations(mutations: MutationRecord[]): void {
@@ -130,14 +214,18 @@ export class Activity {
       if (target instanceof HTMLInputElement) this.#secrets.onFieldChanged(target, mutation)
       const root = this.#shadowRoots.size > 0 && addedNodes.length > 0 && rootOf(target)
       if (root instanceof ShadowRoot) this.#secrets.onShadowChanged(root)
-      this.#noteMovement(target, addedNodes)
+      const temper = this.#noteMovement(target, addedNodes)
+      if (temper !== 'ticking') this.changedAt = performance.now()
+      if (temper !== 'ticking' && this.reaction) noteChange(this.reaction, mutation)
+      if (temper === 'still' && this.reaction) noteMotion(this.reaction, mutation)
+      this.traces.noteMutation(mutation, temper === 'ticking')
       if (this.#recorded) recordMutation(this.#recorded, mutation)
     }
-    this.#mutated.emit()
+    this.mutated.emit(mutations)
   }
 
   #onScroll({ target }: Event): void {
     this.movedAt = performance.now()
-    if (target instanceof Node) this.#noteMovement(target)
+    if (target instanceof Node && this.#noteMovement(target) !== 'ticking') this.traces.noteScroll(target)
   }
 }

@@ -20,6 +20,10 @@ export class Responses {
   readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()))
   #beacons: string[] = []
   #requests: string[] = []
+  #polls: string[] = []
+  /** What the action has asked for, which is no poll even if the page polls the same address. */
+  #asked: string[] = []
+  #since = 0
   #onAnswer: (() => void) | undefined
 
   constructor(scope: Scope, probe: ProbeLink) {
@@ -28,8 +32,12 @@ export class Responses {
     probe.on('beacon', (url) => {
       this.#beacons = withAddress(this.#beacons, url)
     })
-    probe.on('request', (url) => {
-      this.#requests = withAddress(this.#requests, url)
+    probe.on('request', (url) => this.#onRequest(url))
+    probe.on('timedRequest', (detail) => {
+      const url = detail.slice(detail.indexOf(' ') + 1)
+      // The timer was running before the action.
+      if (Number.parseFloat(detail) < this.#since) this.#polls = withAddress(this.#polls, url)
+      else this.#onRequest(url)
     })
   }
 
@@ -37,11 +45,15 @@ export class Responses {
     this.#observer.takeRecords()
     this.#answered.clear()
     this.#requests = []
+    this.#polls = []
+    this.#asked = []
+    this.#since = performance.now()
   }
 
   /** What has been sent since this was last asked. */
-  takeSent(): { beacons: string[]; requests: string[] } {
-    return { beacons: this.#beacons.splice(0), requests: this.#requests.splice(0) }
+  takeSent(): { beacons: string[]; requests: string[]; polls: string[] } {
+    const polls = this.#polls.splice(0).filter((url) => !this.#asked.includes(url))
+    return { beacons: this.#beacons.splice(0), requests: this.#requests.splice(0), polls }
   }
 
   async untilHandedOver(urls: string[]): Promise<void> {
@@ -55,6 +67,11 @@ export class Responses {
     for (const url of urls) this.#answered.delete(url)
     // Reading a body takes the page a few more tasks.
     await new Promise((resolve) => requestIdleCallback(resolve, { timeout: HANDOVER_MS / 4 }))
+  }
+
+  #onRequest(url: string): void {
+    this.#requests = withAddress(this.#requests, url)
+    this.#asked = withAddress(this.#asked, url)
   }
 
   #note(entries: PerformanceEntry[]): void {

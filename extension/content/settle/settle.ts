@@ -1,32 +1,28 @@
 import type { PageAnswer, PageParams, Shortcut } from '../../../protocol/page-api.ts'
 import type { Scope } from '../dom/scope.ts'
 import type { ProbeLink } from '../link/probe-link.ts'
+import type { SecretsContext } from '../secrets/secrets.ts'
 import type { Activity, Reaction } from './activity.ts'
 import { nextFrame } from './next-frame.ts'
+import type { Outlook, Prospect } from './outlook.ts'
+import type { Refusals } from './refusals.ts'
 import type { Responses } from './responses.ts'
 
-export type SettleContext = {
+export type SettleContext = SecretsContext & {
   readonly scope: Scope
   readonly probe: ProbeLink
   readonly activity: Activity
   readonly responses: Responses
+  readonly outlook: Outlook
+  readonly refusals: Refusals
+  /** An element as a message names it. */
+  mention(element: Element): string
 }
 
-const SHORT_TIMER_MS = 100
+type Rest = Pick<PageAnswer<'settle'>, 'isQuiet' | 'pending'>
 
-/** Hears from the probe what the page's input handlers have put off until later. */
-export function watchDeferredWork({ probe, activity }: SettleContext): void {
-  probe.on('timer', (detail) => {
-    const [{ reaction }, delayMs] = [activity, Number(detail)]
-    // A short timer is part of the page's answer.
-    if (reaction && delayMs <= SHORT_TIMER_MS)
-      reaction.timersDueAt = Math.max(reaction.timersDueAt, performance.now() + delayMs)
-  })
-  probe.on('frame', () => {
-    // A handler that asks for a frame often asks for another from there, to run after the next paint.
-    if (activity.reaction) activity.reaction.framesDue = 2
-  })
-}
+/** A script's animation may stand still for a frame or two, as its values are rounded. */
+const ANIMATION_GAP_MS = 50
 
 /** Chrome draws straight after a click, which is sooner than the worker can ask. So that frame is watched from here. */
 export function watchFrameAfterClick({ scope, activity }: SettleContext): void {
@@ -41,12 +37,14 @@ export function watchFrameAfterClick({ scope, activity }: SettleContext): void {
 }
 
 /** Whether the page has run its queued tasks, put nothing off, and reacted exactly `count` times. */
-async function isDoneAt({ probe, activity }: SettleContext, count: number): Promise<boolean> {
+async function isDoneAt({ probe, activity, outlook }: SettleContext, count: number): Promise<boolean> {
   if (activity.reaction?.count !== count) return false
   await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()])
   const { reaction } = activity
   if (!probe.hasDeferredNothing() || reaction?.count !== count || activity.hasShortTransition(reaction.startedAt))
     return false
+  const { awaited, pending } = outlook.prospect(reaction.startedAt)
+  if (awaited || pending) return false
   reaction.until = 0
   return true
 }
@@ -60,34 +58,56 @@ async function mayTake(page: SettleContext, shortcut: Shortcut): Promise<boolean
   return reaction !== undefined && !!count && movedAt < reaction.startedAt && isDoneAt(page, count)
 }
 
-/** Waits for the first frame in which nothing that the action set off has moved. False if `withinMs` ran out first. */
-async function untilQuiet({ scope, activity }: SettleContext, withinMs: number, afterLoad: boolean): Promise<boolean> {
+function isMoving(activity: Activity, { startedAt, styledFrames, restyledAt }: Reaction): boolean {
+  return (
+    (styledFrames > 2 && performance.now() - restyledAt < ANIMATION_GAP_MS) || activity.hasShortTransition(startedAt)
+  )
+}
+
+/** Waits for a frame before and after which nothing that the action set off is due, and in which nothing has moved. */
+async function untilQuiet({ scope, activity, outlook }: SettleContext, since: number, withinMs: number): Promise<Rest> {
   const limit = performance.now() + withinMs
-  // What moves on a page that has just loaded is its own animation, and is noted as such.
-  if (afterLoad) activity.reaction = undefined
   const { reaction } = activity
-  if (!reaction) {
-    await nextFrame()
-    return true
-  }
-  reaction.until = Infinity
+  if (reaction) reaction.until = Infinity
+  let prospect: Prospect = outlook.prospect(since)
   let isQuiet = false
+  let awaited: string | undefined
   do {
-    const before = reaction.count
-    const timersAreDue = performance.now() >= reaction.timersDueAt
+    const [before, count] = [prospect, reaction?.count]
     await nextFrame()
-    const framesAreOver = --reaction.framesDue <= 0
-    isQuiet =
-      timersAreDue && framesAreOver && reaction.count === before && !activity.hasShortTransition(reaction.startedAt)
+    prospect = outlook.prospect(since)
+    awaited = prospect.awaited ?? before.awaited
+    isQuiet = !awaited && reaction?.count === count && !(reaction && isMoving(activity, reaction))
   } while (!isQuiet && performance.now() < limit && !scope.signal.aborted)
-  reaction.until = 0
-  return isQuiet
+  if (reaction) reaction.until = 0
+  if (!isQuiet) return { isQuiet, pending: awaited ?? 'it keeps changing' }
+  const isAnimating = reaction !== undefined && activity.hasLongAnimation(since)
+  return { isQuiet, pending: prospect.pending ?? (isAnimating ? 'an animation' : undefined) }
+}
+
+function refusalSince(page: SettleContext, since: number): string | undefined {
+  const refusal = page.refusals.since(since)
+  if (!refusal) return undefined
+  const { field, reason, others } = refusal
+  // The browser's words may quote a part of the value, which no mask would catch.
+  const why = page.secrets.isSecret(field) && !/^[^'"]*$/.test(reason) ? '' : `: ${page.redactor.quote(reason, 200)}`
+  const more = others > 0 ? ` (and ${others} more)` : ''
+  return `The browser refused to send the form, because of ${page.mention(field)}${more}${why}`
 }
 
 export async function settle(page: SettleContext, params: PageParams<'settle'>): Promise<PageAnswer<'settle'>> {
+  const { activity } = page
   const { withinMs, afterLoad, ended = [], shortcut } = params
+  // What moves on a page that has just loaded is its own animation, and is noted as such.
+  if (afterLoad) activity.reaction = undefined
+  const since = activity.reaction?.startedAt ?? performance.now() - (Date.now() - params.since)
+  activity.traces.begin(since)
   if (ended.length > 0) await page.responses.untilHandedOver(ended)
-  const isQuiet =
-    (shortcut !== undefined && (await mayTake(page, shortcut))) || (await untilQuiet(page, withinMs, afterLoad))
-  return { isQuiet, ...page.responses.takeSent() }
+  const isDone = shortcut !== undefined && (await mayTake(page, shortcut))
+  return {
+    ...(isDone ? { isQuiet: true } : await untilQuiet(page, since, withinMs)),
+    ...page.responses.takeSent(),
+    hasAnswered: activity.reaction?.hasAnswered,
+    refusal: refusalSince(page, since),
+  }
 }

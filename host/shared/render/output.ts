@@ -29,6 +29,7 @@ const RENDERED_ELSEWHERE: string[] = [
   'requested',
   'dispatched',
   'settled',
+  'pending',
   'assetCache',
   'outdated',
   'steps',

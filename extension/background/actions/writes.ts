@@ -1,0 +1,24 @@
+import type { ToolContext } from '../context/tool-context.ts'
+import type { Request } from '../page/request-watch.ts'
+
+const NAMED_WRITES = 3
+const PATH_CHARS = 100
+
+/** The query is left out: it is long, and may hold a token. */
+function pathOf(url: string, pageUrl: string): string {
+  const { origin, host, pathname } = new URL(url)
+  return pageUrl.startsWith(`${origin}/`) ? pathname : `${host}${pathname}`
+}
+
+/** A note on the requests that may have changed something on a server. Undefined if there were none. */
+export function describeWrites({ op, tab }: ToolContext, writes: Request[]): string | undefined {
+  const pageUrl = tab.documents.top?.address.url ?? ''
+  const readable = writes.filter(({ sources = [] }) => sources.every((source) => !tab.blockFor(source)))
+  const lines = readable.map(({ url, kind, outcome = 'no answer yet' }) => {
+    const request = `${kind.slice(0, kind.indexOf(' '))} ${pathOf(url, pageUrl)}`
+    return `${op.redactor.quote(request, PATH_CHARS)} (${outcome})`
+  })
+  const named = [...new Set(lines)].slice(0, NAMED_WRITES)
+  const more = lines.length > named.length ? `, ${lines.length} requests in all` : ''
+  return named.length > 0 ? `The page sent ${named.join(', ')}${more}.` : undefined
+}

@@ -1,0 +1,70 @@
+import { foldSpace } from '../../../protocol/text.ts'
+import { attribute, boxOf, closest, drawnNodes, drawnParent, matches, pageRoot, styleOf } from '../dom/dom.ts'
+import { hidesItself, isDrawn, isVisible } from '../dom/visibility.ts'
+
+// How a page tells a person that there is more to come, or that all has been said.
+
+export const LIVE_REGIONS: string = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output'
+
+const WALKED_NODES = 3_000
+const WORK_CHARS = 60
+const WORK_MARKS = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])'
+const WORK_CLASSES = /(^|[\s_-])(spinner|spin|loading|loader|skeleton|throbber|busy)($|[\s_-])/i
+const WORK_WORDS =
+  /^(loading|saving|sending|searching|working|processing)\W*$|\b(please wait|one moment)\b|^\p{L}+ing\b.*(…|\.\.\.)$/iu
+/** In any language. On a command, the dots say that a dialog will follow. */
+const TRAILING_OFF = /^(\S+ ){0,2}\S+ ?(…|\.\.\.)$/
+const COMMANDS = 'a, button, label, li, td, option, [role^=menu], [role=option], [role=button]'
+const NOTICE_CLASSES = /toast|snack|notif|notice|flash|alert/i
+
+export function saysWork(text: string): boolean {
+  return text.length <= WORK_CHARS && WORK_WORDS.test(text)
+}
+
+function isOnScreen(element: Element): boolean {
+  const box = boxOf(element)
+  return box.bottom >= 0 && box.top <= innerHeight && isVisible(element)
+}
+
+function isSignOfWork(node: Node): boolean {
+  if (node instanceof Element)
+    return (matches(node, WORK_MARKS) || WORK_CLASSES.test(attribute(node, 'class') ?? '')) && isOnScreen(node)
+  const text = node instanceof Text && node.length <= WORK_CHARS * 3 ? foldSpace(node.data) : ''
+  const parent = text ? drawnParent(node) : null
+  if (!parent) return false
+  const isSign = saysWork(text) || (TRAILING_OFF.test(text) && !closest(parent, (above) => matches(above, COMMANDS)))
+  return isSign && isOnScreen(parent)
+}
+
+function someDrawn(roots: Iterable<Element>, test: (node: Node) => boolean): boolean {
+  let left = WALKED_NODES
+  for (const root of roots) {
+    if (!isDrawn(root)) continue
+    if (test(root)) return true
+    for (const node of drawnNodes(root, (element) => !hidesItself(element))) {
+      if (--left < 0) return false
+      if (test(node)) return true
+    }
+  }
+  return false
+}
+
+/** A class on the body says nothing of what is new in it. */
+function withoutPage(changed: Set<Element>): Element[] {
+  return [...changed].filter((element) => element !== pageRoot() && element !== document.documentElement)
+}
+
+/** In the elements that have changed, or else anywhere on screen. */
+export function showsWork(changed?: Set<Element>): boolean {
+  if (changed?.has(pageRoot()) && isSignOfWork(pageRoot())) return true
+  return someDrawn(changed ? withoutPage(changed) : [pageRoot()], isSignOfWork)
+}
+
+export function showsNotice(changed: Set<Element>): boolean {
+  const isNotice = (element: Element): boolean =>
+    matches(element, LIVE_REGIONS) || NOTICE_CLASSES.test(`${attribute(element, 'class')} ${attribute(element, 'id')}`)
+  const floats = (element: Element): boolean => styleOf(element).position === 'fixed' && boxOf(element).height < 150
+  return withoutPage(changed).some(
+    (element) => isVisible(element) && (floats(element) || closest(element, (at) => at !== pageRoot() && isNotice(at))),
+  )
+}

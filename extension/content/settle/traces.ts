@@ -1,0 +1,129 @@
+import { activeElement, pageRoot } from '../dom/dom.ts'
+import type { Scope } from '../dom/scope.ts'
+
+/** What has happened to one element. `before` has the earlier value of each attribute that was set. */
+export type Trace = {
+  at: number
+  before: Map<string, string | null>
+  added: Set<Element>
+  removed: Set<Element>
+  wasDrawnOn?: boolean
+  wasScrolled?: boolean
+}
+
+/** `focus` is where the input itself put the focus or found it. It is unset if no key or button was pressed. */
+export type TraceRecord = {
+  elements: Map<Element, Trace>
+  isCut: boolean
+  selection: string
+  focus?: EventTarget[]
+}
+
+const MOST_ELEMENTS = 500
+/** The input's target and so many elements around it are followed even if they were changing all the time. */
+const NEAR_INPUT = 3
+
+/** The selected text, after its place in a field. Empty for a mere caret. */
+export function selectionNow(): string {
+  const selection = getSelection()
+  if (selection?.type !== 'Range') return ''
+  const field = activeElement()
+  const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
+  return `${isField ? field.selectionStart : selection.anchorOffset} ${selection}`
+}
+
+function scrollerOf(target: EventTarget): Element | undefined {
+  if (target === document) return document.scrollingElement ?? pageRoot()
+  return target instanceof Element ? target : undefined
+}
+
+function positionOf({ scrollLeft, scrollTop }: Element): string {
+  return `${scrollLeft},${scrollTop}`
+}
+
+/** Keeps what actions do to a page besides changing its text, so that "no change" is said only if nothing did. */
+export class Traces {
+  #record: TraceRecord = { elements: new Map(), isCut: false, selection: '' }
+  #hasBegun = false
+  #nearInput: EventTarget[] = []
+  /** Bringing an element into view scrolls those around it, and the events for that may come after the press. */
+  #positionsAtInput: Map<EventTarget, string> | undefined
+
+  constructor(scope: Scope) {
+    for (const type of ['pointerdown', 'keydown']) scope.listen(window, type, (event) => this.#onInput(event))
+  }
+
+  /** What happened before the first action since the last look is none of its doing. */
+  begin(since: number): void {
+    if (this.#hasBegun) return
+    this.#hasBegun = true
+    const elements = new Map([...this.#record.elements].filter(([, { at }]) => at > since))
+    this.#record = { elements, isCut: false, selection: selectionNow() }
+  }
+
+  /** Undefined if no action has reached the document since this was last asked. */
+  take(): TraceRecord | undefined {
+    const taken = this.#hasBegun ? this.#record : undefined
+    this.#record = { elements: new Map(), isCut: false, selection: '' }
+    this.#hasBegun = false
+    this.#nearInput = []
+    this.#positionsAtInput = undefined
+    return taken
+  }
+
+  noteMutation(
+    { target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord,
+    isTicking: boolean,
+  ): void {
+    const element = target instanceof ShadowRoot ? target.host : target
+    const trace = element instanceof Element ? this.#traceOf(element, isTicking) : undefined
+    if (!trace) return
+    if (attributeName && !trace.before.has(attributeName)) trace.before.set(attributeName, oldValue)
+    for (const node of removedNodes) {
+      if (node instanceof Element && !trace.added.delete(node) && trace.removed.size < MOST_ELEMENTS)
+        trace.removed.add(node)
+    }
+    for (const node of addedNodes)
+      if (node instanceof Element && trace.added.size < MOST_ELEMENTS) trace.added.add(node)
+  }
+
+  noteDrawn(canvas: Element, isTicking: boolean): void {
+    // Keys that go to no element go to the game.
+    const trace = this.#traceOf(canvas, isTicking && this.#nearInput[0] !== document.body)
+    if (trace) trace.wasDrawnOn = true
+  }
+
+  noteScroll(target: EventTarget): void {
+    const scroller = scrollerOf(target)
+    if (!scroller || !this.#positionsAtInput || this.#positionsAtInput.get(target) === positionOf(scroller)) return
+    const trace = this.#traceOf(scroller, false)
+    if (trace) trace.wasScrolled = true
+  }
+
+  #traceOf(element: Element, isTicking: boolean): Trace | undefined {
+    const { elements } = this.#record
+    if (isTicking && !this.#nearInput.includes(element)) return undefined
+    if (!elements.has(element) && elements.size >= MOST_ELEMENTS) {
+      this.#record.isCut = true
+      return undefined
+    }
+    const trace = elements.get(element) ?? { at: 0, before: new Map(), added: new Set(), removed: new Set() }
+    trace.at = performance.now()
+    elements.set(element, trace)
+    return trace
+  }
+
+  #onInput(event: Event): void {
+    if (!this.#hasBegun || !event.isTrusted) return
+    const path = event.composedPath()
+    this.#nearInput = path.slice(0, NEAR_INPUT)
+    if (event.type === 'pointerdown') this.#record.focus = [...path, activeElement() ?? document]
+    else this.#record.focus ??= [activeElement() ?? document]
+    this.#positionsAtInput ??= new Map(
+      path.flatMap((target) => {
+        const scroller = scrollerOf(target)
+        return scroller ? [[target, positionOf(scroller)] as const] : []
+      }),
+    )
+  }
+}

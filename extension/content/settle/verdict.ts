@@ -1,0 +1,89 @@
+import type { JobReport } from '../main-world/jobs.ts'
+
+/** `pending`: too far off to wait for, and likely to change the page. */
+export type Verdict = 'wait' | 'pending' | 'ignore'
+
+/** What the page shows of its answer so far. Times are those of `performance.now()`. */
+export type Evidence = {
+  now: number
+  /** When the action began. */
+  since: number
+  /** The document got no input: it has just loaded, or is around the frame that did. */
+  isLoad: boolean
+  /** Text has come, changed or gone. */
+  hasAnswered: boolean
+  rewrittenAt: number
+  restyledAt: number
+  /** A spinner, or words such as "Loading…". */
+  showsWork(): boolean
+  /** A toast or an alert. */
+  showsNotice(): boolean
+  /** The last timer from this place in the page's code changed nothing. */
+  isIdle(site: string): boolean
+}
+
+/** A little over 600 ms, which pages often choose. */
+const AWAITED_MS = 650
+/** A loop with no effect so far is followed for this long. */
+const LOOP_MS = 950
+const FRAME_LIKE_MS = 50
+const LIVELY_MS = 200
+/** A worker or socket that has owed an answer for this long gives none. */
+const SILENT_MS = 5_000
+/** Up to which delay a timer is taken for a part of the answer. */
+const LIKELY_MS = { unanswered: 5_000, draws: 3_000, answered: 2_000 }
+
+function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): Verdict {
+  const { now, since, isLoad, hasAnswered } = evidence
+  if (owesSince !== undefined && owesSince < since - SILENT_MS) return 'ignore'
+  const isEarly = now - setAt < AWAITED_MS
+  const showsNothing = !isLoad && !hasAnswered
+  // What has come back may be only a receipt, or a message about something else.
+  if (isEarly && (owesSince !== undefined || showsNothing)) return 'wait'
+  if (evidence.showsWork()) return isEarly ? 'wait' : 'pending'
+  return owesSince !== undefined && (showsNothing || (kind === 'worker' && !isLoad)) ? 'pending' : 'ignore'
+}
+
+function ofLoop({ setAt, delayMs = 0, repeats = 0, loopAt = 0 }: JobReport, evidence: Evidence): Verdict {
+  const { now, isLoad, rewrittenAt, restyledAt } = evidence
+  const isFast = delayMs <= FRAME_LIKE_MS
+  // The loops that a page starts as it loads are its tickers. Two frames in a row are no loop yet.
+  if (isLoad) return delayMs <= FRAME_LIKE_MS / 2 && repeats <= 2 ? 'wait' : 'ignore'
+  if (setAt + delayMs - loopAt <= (isFast ? AWAITED_MS : LOOP_MS)) return 'wait'
+  if (isFast && now - Math.max(rewrittenAt, restyledAt) < LIVELY_MS) return 'wait'
+  // A slow loop that only restyles is a blinking caret.
+  const isWriting = rewrittenAt > loopAt + delayMs / 2 && now - rewrittenAt < delayMs + LIVELY_MS
+  return isWriting || evidence.showsWork() ? 'pending' : 'ignore'
+}
+
+/** Most long timers end a session, dismiss a toast, save a draft or send statistics. */
+function isAnswer(job: JobReport, evidence: Evidence): boolean {
+  const { delayMs = 0, intent, site = '', origin, replaces = Infinity } = job
+  if (job.isPassing || evidence.isIdle(site)) return false
+  if (evidence.showsWork()) return true
+  // An idle timer is set anew at every input.
+  if (replaces < evidence.since && intent !== 'draws') return false
+  if (evidence.isLoad) return intent === 'draws' && delayMs <= LIKELY_MS.draws
+  if (intent === 'draws') return delayMs <= (evidence.hasAnswered ? LIKELY_MS.draws : LIKELY_MS.unanswered)
+  // Typing and pointing need no answer, so the lack of one says nothing.
+  if (!evidence.hasAnswered && origin === 'press') return delayMs <= LIKELY_MS.unanswered && !evidence.showsNotice()
+  return delayMs <= LIKELY_MS.answered && intent !== 'tidies' && !evidence.showsNotice()
+}
+
+/** What to do about one job that the action set off. */
+export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
+  if (job.kind === 'task') return 'wait'
+  if (job.kind === 'worker' || job.kind === 'socket') return ofChannel(job, evidence)
+  if (job.kind === 'interval' && evidence.isLoad) return 'ignore'
+  if (job.repeats) return ofLoop(job, evidence)
+  if ((job.delayMs ?? 0) <= AWAITED_MS) return 'wait'
+  return isAnswer(job, evidence) ? 'pending' : 'ignore'
+}
+
+export function describeJob({ kind, setAt, delayMs = 0, repeats }: JobReport, now: number): string {
+  if (kind === 'worker') return "a worker's answer"
+  if (kind === 'socket') return "a WebSocket's answer"
+  if (kind === 'task') return 'an answer from storage or another task'
+  if (repeats) return delayMs <= FRAME_LIKE_MS ? 'an animation' : `a timer that repeats every ${Math.round(delayMs)} ms`
+  return `a timer due in ${Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)} s`
+}

@@ -1,0 +1,130 @@
+import { browserTest, expect } from '../support/index.ts'
+
+const test = browserTest()
+
+const HELPERS = `<p id="out">Empty</p><script>
+  const show = (text) => { out.textContent = text }
+  const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
+  const workerOf = (source) => new Worker(URL.createObjectURL(new Blob([source])))
+</script>`
+
+/** A button for each case, whose handler gets the case's name. */
+function buttons(cases: Record<string, string>): string {
+  const each = Object.entries(cases).map(
+    ([name, code], index) =>
+      `<button id="b${index}">${index}</button><script>b${index}.onclick = async () => { const name = ${JSON.stringify(name)}; ${code} }</script>`,
+  )
+  return HELPERS + each.join('')
+}
+
+async function clickEach(tab, cases: Record<string, string>) {
+  const results = {}
+  for (const [index, name] of Object.keys(cases).entries())
+    results[name] = await tab.ok('click', { selector: `#b${index}` })
+  return results
+}
+
+test('a click waits for the timers, workers and storage that it set off', async ({ open, site }) => {
+  site.route('/data', (_request, response) => response.end('1'))
+  const cases = {
+    'a chain of timers': 'await sleep(150); await sleep(150); show(name)',
+    'a timer after an answer': `await (await fetch('/data')).json(); setTimeout(show, 200, name)`,
+    'the same again': `await (await fetch('/data')).json(); setTimeout(show, 200, name)`,
+    'an interval that runs once': 'const id = setInterval(() => { clearInterval(id); show(name) }, 200)',
+    'a worker': 'echo.onmessage = ({ data }) => show(data); echo.postMessage(name)',
+    'a worker that first sends a receipt': `polite.onmessage = ({ data }) => data && show(data); polite.postMessage(name)`,
+    'a port that went to a worker': `const { port1, port2 } = new MessageChannel()
+      port1.onmessage = ({ data }) => show(data); replier.postMessage(name, [port2])`,
+    'a timer after a message': `const { port1, port2 } = new MessageChannel()
+      port1.onmessage = () => setTimeout(show, 150, name); port2.postMessage(null)`,
+    'a database': `const opening = indexedDB.open('shop')
+      opening.onupgradeneeded = () => opening.result.createObjectStore('rows')
+      opening.onsuccess = () => {
+        const change = opening.result.transaction('rows', 'readwrite'), until = performance.now() + 150
+        const put = () => { if (performance.now() < until) change.objectStore('rows').put(1, 1).onsuccess = put }
+        put(); change.oncomplete = () => show(name)
+      }`,
+    'frames that change nothing': `const until = performance.now() + 200
+      const step = () => performance.now() < until ? requestAnimationFrame(step) : show(name); step()`,
+  }
+  const tab = await open(`${buttons(cases)}<script>
+    const echo = workerOf('onmessage = ({ data }) => setTimeout(postMessage, 200, data)')
+    const polite = workerOf('onmessage = ({ data }) => { postMessage(""); setTimeout(postMessage, 150, data) }')
+    const replier = workerOf('onmessage = ({ data, ports }) => setTimeout(() => ports[0].postMessage(data), 150)')
+  </script>`)
+  for (const [name, { changes, pending }] of Object.entries<Record<string, string>>(await clickEach(tab, cases)))
+    expect({ changes, pending }).toEqual({ changes: `~ ${name}`, pending: undefined })
+})
+
+test("a click waits for a WebSocket's answer", async ({ open, site }) => {
+  const { WebSocketServer } = await import('ws')
+  const server = new WebSocketServer({ server: site.server })
+  server.on('connection', (socket) => {
+    socket.send('Connected')
+    socket.on('message', (data) => setTimeout(() => socket.send(`${data} is paid`), 200))
+  })
+  const tab = await open(`${HELPERS}<button onclick="socket.send('Bill 7')">Pay</button><script>
+    const socket = new WebSocket('ws://' + location.host); socket.onmessage = ({ data }) => show(data)</script>`)
+  await tab.ok('wait_for', { text: 'Connected' })
+  expect((await tab.ok('click', { selector: 'button' })).changes).toBe('~ Bill 7 is paid')
+  for (const socket of server.clients) socket.terminate()
+})
+
+test('typing, a hover and a reload wait for their timers, also in a shadow root', async ({ open }) => {
+  const tab = await open(`${HELPERS}<div id="host"></div><p id="menu">File</p><ul id="rows"></ul><script>
+    const field = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('input'))
+    let timer
+    field.oninput = () => { clearTimeout(timer); timer = setTimeout(() => show('Found ' + field.value), 300) }
+    menu.onmouseenter = () => setTimeout(show, 400, 'Export')
+    setTimeout(() => { rows.innerHTML = '<li>Row one' }, 400)
+  </script>`)
+  expect((await tab.ok('reload')).page.text).toContain('Row one')
+  expect((await tab.ok('type', { selector: '#host >>> input', text: 'ab' })).changes).toContain('Found ab')
+  expect((await tab.ok('fill', { selector: '#host >>> input', value: 'cd' })).changes).toContain('Found cd')
+  expect((await tab.ok('hover', { selector: '#menu' })).changes).toBe('~ Export')
+})
+
+test("a script's animation is read at rest", async ({ open }) => {
+  const tab = await open(`<script src="/node_modules/jquery/dist/jquery.min.js"></script>
+    <button onclick="$('#one').slideUp(300, () => $('#two').slideDown(500, () => $('#two').append(' in full')))">Next</button>
+    <p id="one">First part</p><p id="two" style="display: none">Second part</p>`)
+  const { changes, settled } = await tab.ok('click', { selector: 'button' })
+  expect([changes, settled]).toEqual(['+ Second part in full\n- First part', undefined])
+})
+
+test('what is too far off to wait for is named', async ({ open }) => {
+  const cases = {
+    timer: 'setTimeout(show, 4500, name)',
+    'timer due': `show('Loading…'); setTimeout(show, 9000, name)`,
+    worker: `workerOf('').postMessage(name)`,
+    repeats: `let done = 0; window.bar = setInterval(() => show(++done + '%'), 200)`,
+    animation: `clearInterval(bar); out.animate({ opacity: [0.5, 1] }, 3000)`,
+  }
+  const results = await clickEach(await open(buttons(cases)), cases)
+  for (const [name, result] of Object.entries(results))
+    expect(result).toMatchObject({ settled: false, pending: expect.stringContaining(name) })
+})
+
+test("a page's own timers, and long ones that only tidy up, raise no warning", async ({ open, site }) => {
+  site.route('/poll', (_request, response) => response.end('1'))
+  const cases = {
+    nothing: '',
+    'a session timeout': 'setTimeout(show, 60_000, name)',
+    'a toast': `const toast = document.body.appendChild(document.createElement('p'))
+      toast.role = 'status'; toast.append(name); setTimeout(() => dismiss(toast), 2000)`,
+    statistics: `show(name); setTimeout(() => navigator.sendBeacon('/poll'), 1500)`,
+    'a blinking caret': `show(name); setInterval(() => { caret.style.opacity = caret.style.opacity ? '' : 0.5 }, 500)`,
+  }
+  const tab = await open(`${buttons(cases)}<p id="clock"></p><p id="caret">|</p><script>
+    const dismiss = (toast) => toast.remove()
+    let idle
+    const stay = () => { clearTimeout(idle); idle = setTimeout(() => { window.isIdle = true }, 4000) }
+    stay(); addEventListener('click', stay)
+    ;(function tick() { clock.dataset.now = Date.now(); setTimeout(tick, 100) })()
+    ;(async () => { for (;;) { await (await fetch('/poll')).text(); await sleep(150) } })()
+    const echo = workerOf('onmessage = () => postMessage(1)'); setInterval(() => echo.postMessage(1), 120)
+  </script>`)
+  const results = { opened: tab.opened, ...(await clickEach(tab, cases)) }
+  for (const [name, { pending }] of Object.entries<Record<string, string>>(results))
+    expect(pending, name).toBeUndefined()
+})
