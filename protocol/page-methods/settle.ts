@@ -14,9 +14,9 @@ export const SETTLE_METHODS = {
   untilDrawn: method<null>()(none),
   /**
    * Resolves once the page has the answers from `ended` and has stopped reacting, or `withinMs` has run out.
-   * `since` is when the action began, by `Date.now()`.
+   * `since` is when the action began, by `Date.now()`, for a document that did not get its input.
    */
-  settle: method<{ since: number; withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
+  settle: method<{ since?: number; withinMs: number; afterLoad: boolean; ended?: string[]; shortcut?: Shortcut }>()(
     z.object({
       isQuiet: z.boolean(),
       /** What the page has yet to do. If it is quiet, that is too far off to wait for. */

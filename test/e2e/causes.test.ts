@@ -73,6 +73,7 @@ test("a click waits for a WebSocket's answer", async ({ open, site }) => {
 test('typing, a hover and a reload wait for their timers, also in a shadow root', async ({ open }) => {
   const tab = await open(`${HELPERS}<div id="host"></div><p id="menu">File</p><ul id="rows"></ul><script>
     const field = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('input'))
+    field.ariaLabel = 'Search'
     let timer
     field.oninput = () => { clearTimeout(timer); timer = setTimeout(() => show('Found ' + field.value), 300) }
     menu.onmouseenter = () => setTimeout(show, 400, 'Export')

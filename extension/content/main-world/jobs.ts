@@ -2,7 +2,7 @@ import { type Cause, Causes, now, type Origin } from './causes.ts'
 import type { Hooks } from './hooks.ts'
 
 /** Something that the page has begun and will come back to. Times are those of `performance.now()`. */
-export type JobFacts = {
+type JobFacts = {
   /** `task` is whatever ends by itself and soon: a message to the page's own port, or a step in storage. */
   kind: 'timer' | 'interval' | 'task' | 'worker' | 'socket'
   setAt: number

@@ -100,7 +100,7 @@ export async function settle(page: SettleContext, params: PageParams<'settle'>):
   const { withinMs, afterLoad, ended = [], shortcut } = params
   // What moves on a page that has just loaded is its own animation, and is noted as such.
   if (afterLoad) activity.reaction = undefined
-  const since = activity.reaction?.startedAt ?? performance.now() - (Date.now() - params.since)
+  const since = activity.reaction?.startedAt ?? performance.now() - (Date.now() - (params.since ?? Date.now()))
   activity.traces.begin(since)
   if (ended.length > 0) await page.responses.untilHandedOver(ended)
   const isDone = shortcut !== undefined && (await mayTake(page, shortcut))
