@@ -25,7 +25,9 @@ test('Stop ends running and waiting calls, Pause refuses more until Resume, and 
   const panel = await panelOn(user, tab)
   const calls = [tab.call('press_key', HOLD), tab.call('press_key', { key: 'b' })]
   await site.untilSeen('down')
-  expect([await badge(user), (await user.groups())[0].title]).toEqual(['●', expect.stringMatching(/^● test-agent/)])
+  await expect
+    .poll(async () => [await badge(user), (await user.groups())[0].title])
+    .toEqual(['●', expect.stringMatching(/^● test-agent/)])
 
   await panel.press('Stop')
   expect(await Promise.all(calls)).toMatchObject([

@@ -17,9 +17,11 @@ export async function addToGroup(
       tabIds,
       ...(group ? { groupId: group.id } : { createProperties: { windowId } }),
     })
+    // Sent first: once the group is on record, its title gets the mark of a working agent.
+    const look = { title: conversation.info.label, color: conversation.record.color }
+    const named = group ? undefined : chrome.tabGroups.update(groupId, look)
     conversation.update({ groupId })
-    if (!group)
-      await chrome.tabGroups.update(groupId, { title: conversation.info.label, color: conversation.record.color })
+    await named
     return true
   } catch {
     return false
