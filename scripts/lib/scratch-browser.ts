@@ -1,4 +1,12 @@
+import { statfsSync } from 'node:fs'
 import puppeteer, { type Browser } from 'puppeteer-core'
+
+/** A container's shared memory is often too small for a browser, which must then use files. That is a tenth slower. */
+function lacksSharedMemory(): boolean {
+  if (process.platform !== 'linux') return false
+  const { bavail, bsize } = statfsSync('/dev/shm')
+  return bavail * bsize < 2 ** 30
+}
 
 /** Puppeteer's own flags switch off throttling and popup blocking, which hides what users get. These only keep it quiet. */
 const FLAGS = [
@@ -10,7 +18,7 @@ const FLAGS = [
   '--disable-sync',
   '--disable-quic',
   '--disable-breakpad',
-  '--disable-dev-shm-usage',
+  ...(lacksSharedMemory() ? ['--disable-dev-shm-usage'] : []),
   '--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
   '--password-store=basic',
   '--use-mock-keychain',

@@ -6,8 +6,9 @@ const test = browserTest()
 const textsOf = (list = []) => list.map(({ text }) => text)
 
 test('a view carries warnings, errors, exceptions and failed loads from the first load on', async ({ open }) => {
+  // In plain HTML the missing script would be fetched ahead, and might fail before the others run.
   const tab = await open(`<script>console.log('chatter'); console.warn('careful'); console.error('broken', 7)</script>
-    <script>throw new Error('thrown')</script><script src="/missing.js"></script>Text`)
+    <script>throw new Error('thrown')</script><script>document.write('<script src="/missing.js"><' + '/script>')</script>Text`)
   const texts = textsOf((await tab.ok('inspect')).diagnostics)
   expect(texts).toEqual([
     'careful',

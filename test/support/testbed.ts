@@ -108,7 +108,7 @@ export class Testbed {
     }
   }
 
-  /** What a test can change and `reset` cannot put back: the installed files, and the state of the windows. */
+  /** What a test can change and `reset` cannot put back: the installed files, the profile's ID and the windows. */
   async #describe() {
     const changedAt = async (path: string) => {
       const stats = await stat(path).catch(() => undefined)
@@ -116,6 +116,7 @@ export class Testbed {
       return [stats?.ctimeMs, ...(await Promise.all(names.map((name) => changedAt(join(path, name)))))]
     }
     const files = await Promise.all(INSTALLED.map((path) => changedAt(join(this.home.folder, path))))
-    return JSON.stringify([files, await this.chromium?.windowShapes()])
+    const profile = await this.chromium?.inWorker(async () => (await chrome.storage.local.get('profile')).profile.id)
+    return JSON.stringify([files, profile, await this.chromium?.windowShapes()])
   }
 }
