@@ -29,9 +29,11 @@ export const FORM_METHODS = {
       /** The picker displays this value as chosen. Some then leave it out of the list. */
       isShown: z.boolean(),
       options: z.array(z.string()),
-      match: z.object({ label: z.string(), selected: z.boolean() }).optional(),
+      match: z.object({ label: z.string(), selected: z.boolean(), isTicked: z.boolean() }).optional(),
     }),
   ),
+  /** Whether our click took away a choice that the picker showed only beside itself. */
+  wasUnchosen: method<{ label: string }>()(z.boolean()),
   /** A choice that is neither wanted nor tried before. The control that removes it, if any, is held as `other`. */
   findLeftover: method<{ labels: string[]; tried: string[] }>()(
     z.object({ label: z.string().optional(), hasRemover: z.boolean().optional() }),
@@ -39,7 +41,10 @@ export const FORM_METHODS = {
   /** Without `text` it puts back what the search field held. */
   searchOptions: method<{ text?: string }>()(none),
   scrollOptions: method<{ fromTop: boolean }>()(z.boolean()),
-  readChoice: method<{ labels: string[]; multiple: boolean }>()(readback),
+  /** `showsNoChoices`: none of the labels is shown, but the list does not say that they are not chosen either. */
+  readChoice: method<{ labels: string[]; multiple: boolean }>()(
+    readback.extend({ showsNoChoices: z.boolean().optional() }),
+  ),
   addFilePiece: method<{ file: number; base64: string }>()(none),
   planUpload: method<null>()(z.enum(['input', 'chooser', 'drop'])),
   giveFiles: method<{ to: 'input' | 'drop'; files: { name: string; type: string; lastModified: number }[] }>()(none),

@@ -2,7 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { parseKey } from '../../../protocol/keys.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer } from '../../../protocol/page-api.ts'
-import type { Operation } from '../base/operation.ts'
+import { ignoring, type Operation } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import { pressKey } from './keyboard.ts'
@@ -22,6 +22,7 @@ export class Picker {
   readonly #reaction: Reaction
   #wasOpenedByUs = false
   #isMultiple: boolean
+  #staysOpen = false
 
   constructor(context: ToolContext, document: PageDocument, reaction: Reaction, isMultiple: boolean) {
     this.#op = context.op
@@ -35,17 +36,31 @@ export class Picker {
     return this.#isMultiple
   }
 
+  /** A list that stays open after a choice takes several, whether it says so or not. */
+  get mayBeMultiple(): boolean {
+    return this.#isMultiple || this.#staysOpen
+  }
+
   /** Leaves exactly these values chosen, and gives their labels. */
   async choose(values: string[]): Promise<string[]> {
     const labels: string[] = []
     for (const value of values) {
       const option = await this.#find(value)
       labels.push(option.label)
-      if (option.needsClick) await this.#click('other')
+      if (option.needsClick) await this.#clickOption(value, option.label)
     }
     if (this.#isMultiple) await this.#removeAllBut(labels)
+    this.#staysOpen = await this.#isOpen()
     await this.#close()
     return labels
+  }
+
+  async #clickOption(value: string, label: string): Promise<void> {
+    await this.#click('other')
+    const wasUnchosen = await this.#document
+      .call(this.#op, 'wasUnchosen', { label })
+      .catch(ignoring(this.#op, 'STALE_FRAME'))
+    if (wasUnchosen && (await this.#find(value)).needsClick) await this.#click('other')
   }
 
   async #removeAllBut(labels: string[]): Promise<void> {
@@ -108,7 +123,8 @@ export class Picker {
       found = await this.#look(value)
     }
     // A click on a chosen option of a multiple choice would take it away.
-    if (found.match) return { label: found.match.label, needsClick: !(found.match.selected && this.#isMultiple) }
+    const { match } = found
+    if (match) return { label: match.label, needsClick: !(match.isTicked || (match.selected && this.#isMultiple)) }
     await this.#close()
     const options = first.options.length > 0 ? first.options : found.options
     const advice = options.length > 0 ? 'Choose one of its options.' : 'It showed no options: click it and look.'
@@ -121,9 +137,17 @@ export class Picker {
     )
   }
 
-  /** Escape with no list open would close the dialog around the picker. */
+  async #isOpen(): Promise<boolean> {
+    return !this.#document.isGone && (await this.#look('')).open
+  }
+
+  /** Escape with no list open would close the dialog around the picker. Some pickers close only as they opened. */
   async #close(): Promise<void> {
-    if (!this.#wasOpenedByUs || this.#document.isGone || !(await this.#look('')).open) return
+    if (!this.#wasOpenedByUs || !(await this.#isOpen())) return
     await pressKey(this.#context, this.#document, parseKey('Escape', []))
+    await this.#reaction.settle(this.#document)
+    if (!(await this.#isOpen())) return
+    await this.#click('target').catch(ignoring(this.#op, 'COVERED', 'NOT_VISIBLE', 'TARGET_CHANGED'))
+    if (await this.#isOpen()) this.#op.note('The list is still open. It may need a click on Done, or outside it.')
   }
 }

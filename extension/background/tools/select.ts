@@ -1,4 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../actions/act.ts'
 import { changeUnlessStale } from '../actions/late-input.ts'
@@ -19,11 +20,13 @@ export async function select(context: ToolContext, args: Omit<Arguments<'select'
   }
   let chosen = { values, labels: values }
   let multiple = args.values !== undefined
+  let mayBeMultiple = false
   await act(context, document, async ({ reaction }) => {
     if (!plan.native) {
       const picker = new Picker(context, document, reaction, multiple)
       const labels = await picker.choose(values)
       multiple = picker.isMultiple
+      mayBeMultiple = picker.mayBeMultiple
       chosen = { values: labels, labels }
       return
     }
@@ -37,6 +40,13 @@ export async function select(context: ToolContext, args: Omit<Arguments<'select'
     .catch(ignoring(op, 'STALE_FRAME'))
   const shaped = (list: string[]): string | string[] =>
     args.values ? (plan.native ? list : list.toSorted()) : list.join(', ')
+  if (now?.showsNoChoices && mayBeMultiple) {
+    op.report({ expected: shaped(chosen.values.map((value) => op.redactor.clip(value, LIMITS.observedChars))) })
+    op.note(
+      'Could not confirm the choice: the picker does not show it. Look before retrying, as a second click may undo it.',
+    )
+    return
+  }
   const actual = now && !now.removed ? shaped(now.actual) : undefined
   const isKept = chosen.values.length > 0 && chosen.values.every((value) => now?.actual.includes(value))
   reportReadback(op, { expected: shaped(chosen.values), actual, isRejected: !isKept })

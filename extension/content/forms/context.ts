@@ -1,5 +1,7 @@
 import type { InputContext } from '../input/context.ts'
 
+export type ShownChoice = { label: string; element: Element }
+
 /** A `select` on an ARIA picker that is under way. */
 export type Choosing = {
   widget: Element
@@ -10,6 +12,10 @@ export type Choosing = {
   textBefore?: string
   /** The marked options of a multiple choice, as last seen. A shut list may show only "3 selected". */
   marked: string[]
+  /** The texts that stood beside the picker before we chose. */
+  beside: ShownChoice[]
+  /** Set once the list has been seen to say which of its options are chosen. */
+  hasMarks?: boolean
 }
 
 /** An upload that is under way: each file's bytes so far, and the input for which the page opened a chooser. */

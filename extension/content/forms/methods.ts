@@ -3,7 +3,15 @@ import type { Handlers } from '../link/handlers.ts'
 import type { FormsContext } from './context.ts'
 import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
 import { chooseNative, matchNative } from './native-select.ts'
-import { findLeftover, findOption, planChoice, readChoice, scrollOptions, searchOptions } from './picker/choices.ts'
+import {
+  findLeftover,
+  findOption,
+  planChoice,
+  readChoice,
+  scrollOptions,
+  searchOptions,
+  wasUnchosen,
+} from './picker/choices.ts'
 import { addFilePiece, giveFiles, planUpload } from './upload.ts'
 
 export const FORM_HANDLERS: Handlers<FormsContext, typeof FORM_METHODS> = {
@@ -15,6 +23,7 @@ export const FORM_HANDLERS: Handlers<FormsContext, typeof FORM_METHODS> = {
   chooseNative,
   matchNative,
   findOption,
+  wasUnchosen,
   findLeftover,
   searchOptions,
   scrollOptions,

@@ -5,27 +5,27 @@ import { referenced } from '../../dom/fields.ts'
 import { isTextInput } from '../../input/focus.ts'
 import { requireEnabled } from '../../input/target.ts'
 import { mention } from '../../semantics/controls.ts'
-import type { Choosing, FormsContext } from '../context.ts'
+import type { Choosing, FormsContext, ShownChoice } from '../context.ts'
 import { replaceText } from '../text-edit.ts'
-import { isMarked, labelOf, listed, optionsIn, pick } from './options.ts'
-import type { ShownChoice } from './picker-display.ts'
+import { hasMark, isMarked, isTicked, labelOf, listed, optionsIn, pick } from './options.ts'
 import { displayText, removerOf, shownChoices, widgetAround } from './picker-display.ts'
 import { pickerFor } from './picker-finding.ts'
 import { listOf, otherLists, scrollList } from './picker-list.ts'
+import { choicesBeside, hasGoneBeside, textsBeside } from './picker-surroundings.ts'
 
 // The steps of `select` on an ARIA picker. The worker strings them together with real clicks and keys.
 
 function current(page: FormsContext): Choosing & { picker: Element; list: Element | undefined } {
   const picker = page.action.lastHeld()
-  page.choosing ??= { widget: picker, focusBefore: undefined, listsBefore: new Set(), marked: [] }
+  page.choosing ??= { widget: picker, focusBefore: undefined, listsBefore: new Set(), marked: [], beside: [] }
   const { choosing } = page
   const list = listOf(picker, choosing)
-  if (list === picker || isMultiple(list))
-    choosing.marked = list
-      ? optionsIn(list)
-          .filter(isMarked)
-          .map((option) => labelOf(page, option))
-      : []
+  if (list) {
+    const options = optionsIn(list)
+    const marksChoices = list === picker || isMultiple(list)
+    choosing.marked = options.filter(marksChoices ? isMarked : isTicked).map((option) => labelOf(page, option))
+    choosing.hasMarks ||= marksChoices ? options.some(hasMark) : options.some(isTicked)
+  }
   return { ...choosing, picker, list }
 }
 
@@ -45,11 +45,13 @@ export function planChoice(page: FormsContext): PageAnswer<'planChoice'> {
   requireEnabled(page, picker)
   page.action.hold('target', picker)
   if (picker instanceof HTMLSelectElement) return { native: true, multiple: picker.multiple }
+  const widget = widgetAround(picker)
   page.choosing = {
-    widget: widgetAround(picker),
+    widget,
     focusBefore: activeElement(),
     listsBefore: otherLists(picker),
     marked: [],
+    beside: textsBeside(page, widget, undefined),
   }
   return { native: false, multiple: false }
 }
@@ -64,15 +66,18 @@ function searchField(page: FormsContext): HTMLInputElement | HTMLTextAreaElement
 }
 
 function chosen(page: FormsContext, labels: string[]): ShownChoice[] {
-  const { picker, widget, list, marked } = current(page)
+  const choosing = current(page)
+  const { picker, widget, list, marked } = choosing
   const shown = list === picker ? [] : shownChoices(page, picker, widget, list, labels)
-  return shown.length > 0 ? shown : marked.map((label) => ({ label, element: picker }))
+  if (shown.length > 0) return shown
+  const beside = list === picker ? [] : choicesBeside(page, choosing, list, labels)
+  return beside.length > 0 ? beside : marked.map((label) => ({ label, element: picker }))
 }
 
 /** Many lists also mark the option that is merely highlighted. */
 function isChosen(page: FormsContext, option: Element): boolean {
   const { picker, widget, list, marked } = current(page)
-  if (list === picker) return isMarked(option)
+  if (list === picker || isTicked(option)) return isMarked(option)
   const label = labelOf(page, option)
   const isTyped = searchField(page)?.value === label
   if (!isTyped && shownChoices(page, picker, widget, list, [label]).length > 0) return true
@@ -96,8 +101,13 @@ export function findOption(page: FormsContext, { value }: PageParams<'findOption
     searchable: field !== undefined,
     isShown: list !== picker && field?.value !== value && shownChoices(page, picker, widget, list, [value]).length > 0,
     options: listed(page, options),
-    match: option && { label: labelOf(page, option), selected: isChosen(page, option) },
+    match: option && { label: labelOf(page, option), selected: isChosen(page, option), isTicked: isTicked(option) },
   }
+}
+
+export function wasUnchosen(page: FormsContext, { label }: PageParams<'wasUnchosen'>): boolean {
+  const { list } = current(page)
+  return page.choosing !== undefined && hasGoneBeside(page, page.choosing, list, label)
 }
 
 export function findLeftover(
@@ -138,10 +148,10 @@ export function readChoice(
       removed: !select.isConnected,
     }
   }
-  const { picker, widget, list } = current(page)
+  const { picker, widget, list, hasMarks } = current(page)
   if (!widget.isConnected) return { actual: [], removed: true }
   const shown = new Set(chosen(page, labels).map(({ label }) => label))
   const actual = [...shown].filter((label) => multiple || list === picker || labels.includes(label))
   if (actual.length > 0 || list === picker || labels.length === 0) return { actual, removed: false }
-  return { actual: [displayText(page, picker, widget, list)], removed: false }
+  return { actual: [displayText(page, picker, widget, list)], removed: false, showsNoChoices: !hasMarks }
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { foldSpace, MASK } from '../../../../protocol/text.ts'
-import { attribute, drawnNodes, matches, rawText } from '../../dom/dom.ts'
+import { attribute, contains, drawnNodes, matches, rawText } from '../../dom/dom.ts'
 import { hidesItself } from '../../dom/visibility.ts'
 import { shortText } from '../../secrets/masked-text.ts'
 import { isDisabled } from '../../semantics/controls.ts'
@@ -35,8 +35,19 @@ function optionValue(option: Element): string | undefined {
   return attribute(option, 'data-value') ?? attribute(option, 'value') ?? undefined
 }
 
+/** Unlike `aria-selected`, a tick never stands for the option that is merely highlighted. */
+export function isTicked(option: Element): boolean {
+  const ticks = ':checked, [aria-checked=true], [class~=checked]'
+  return matches(option, ticks) || contains(option, 'input:checked, [aria-checked=true]')
+}
+
 export function isMarked(option: Element): boolean {
-  return attribute(option, 'aria-selected') === 'true' || attribute(option, 'aria-checked') === 'true'
+  return attribute(option, 'aria-selected') === 'true' || isTicked(option)
+}
+
+/** Whether the option says if it is chosen, one way or the other. */
+export function hasMark(option: Element): boolean {
+  return matches(option, '[aria-selected], [aria-checked]') || contains(option, 'input, [aria-checked]')
 }
 
 function isOffered(option: Element): boolean {

@@ -17,11 +17,9 @@ import { maskedData, shortText } from '../../secrets/masked-text.ts'
 import { roleOf } from '../../semantics/clickables.ts'
 import { safeValue } from '../../semantics/controls.ts'
 import { nameOf } from '../../semantics/names.ts'
-import type { FormsContext } from '../context.ts'
+import type { FormsContext, ShownChoice } from '../context.ts'
 
 // Reads what an ARIA picker shows as chosen: in its input, its own text, or chips beside them.
-
-export type ShownChoice = { label: string; element: Element }
 
 const WIDGET_ELEMENTS = 150
 const FIELDS = 'input:not([type=hidden], [aria-hidden]), select, textarea, [role=combobox], label'
@@ -41,7 +39,7 @@ export function widgetAround(picker: Element): Element {
   return found
 }
 
-function textsIn(page: FormsContext, widget: Element, list: Element | undefined): ShownChoice[] {
+export function textsIn(page: FormsContext, widget: Element, list: Element | undefined): ShownChoice[] {
   const isDisplay = (element: Element): boolean =>
     element !== list && !hidesItself(element) && !element.hasAttribute('aria-live')
   return [...drawnNodes(widget, isDisplay)].flatMap((node) => {
@@ -50,7 +48,7 @@ function textsIn(page: FormsContext, widget: Element, list: Element | undefined)
   })
 }
 
-function isSameKind(one: Element, other: Element): boolean {
+export function isSameKind(one: Element, other: Element): boolean {
   const kindOf = (element: Element | null): string =>
     element ? `${tagOf(element)}.${attribute(element, 'class')?.trim().split(/\s/)[0]}` : ''
   return kindOf(one) === kindOf(other) && kindOf(drawnParent(one)) === kindOf(drawnParent(other))
