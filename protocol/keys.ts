@@ -28,7 +28,7 @@ const NAMED_KEY_CODES: Record<string, number> = {
   ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
 }
 const NAMES = new Map(Object.keys(NAMED_KEY_CODES).map((name) => [name.toLowerCase(), name]))
-const MODIFIER_KEYS: Record<string, Modifier> = { Shift: 'shift', Control: 'ctrl', Alt: 'alt', Meta: 'meta' }
+export const MODIFIER_KEYS: Record<string, Modifier> = { Shift: 'shift', Control: 'ctrl', Alt: 'alt', Meta: 'meta' }
 
 /** Unshifted and shifted character, code, key code. */
 const SYMBOL_KEYS: [string, string, number][] = [

@@ -20,11 +20,13 @@ export const INPUT_METHODS = {
     z.object({ role: z.string(), name: z.string() }),
   ),
   aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
-  guardClick: method<null>()(none),
+  /** `mayFlicker`: the element is an image from a style sheet, which has no size while one for hovering loads. */
+  guardClick: method<null>()(z.object({ mayFlicker: z.boolean() })),
   guardKeys: method<null>()(none),
   /** Keeps the next press from the page if it comes late, whatever it lands on. */
   guardPoint: method<null>()(none),
   cameLate: method<null>()(z.object({ patienceMs: z.number() }).nullable()),
+  restsOnTarget: method<null>()(z.boolean()),
   pointerIsAt: method<Point>()(z.boolean()),
   clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
   /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */

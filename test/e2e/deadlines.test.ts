@@ -61,22 +61,36 @@ test('a call waits 50 s for the user, and the question stays open for the next',
   expect(await notifications(user)).toHaveLength(2)
 })
 
-test('after 30 idle seconds a tab is left to sleep, and the next call wakes it', { timeout: 90_000 }, async ({
-  expect,
-  open,
-  site,
-}) => {
-  const tab = await open(`${BUTTON}<script>document.onvisibilitychange = () => saw(document.visibilityState)</script>`)
-  await tab.ok('hover', { selector: 'button' })
+test('after 30 idle seconds a tab is hardly drawn but keeps its focus, and the next call wakes it', {
+  timeout: 90_000,
+}, async ({ expect, open, site }) => {
+  const tab = await open(`${BUTTON}<input onblur="saw('blur')"><script>
+    onblur = document.onvisibilitychange = (event) => saw(event.type)
+    // A tab that nobody draws gets about one frame a second.
+    let [last, slowFrames] = [performance.now(), 0]
+    const paint = (now) => {
+      slowFrames = now - last > 900 ? slowFrames + 1 : 0
+      last = now
+      document.body.style.background = 'hsl(' + Math.round(now) % 360 + ' 50% 90%)'
+      if (slowFrames === 3) saw('asleep')
+      else requestAnimationFrame(paint)
+    }
+    document.querySelector('input').oninput = () => requestAnimationFrame(paint)
+    </script>`)
+  await tab.ok('type', { selector: 'input', text: 'a' })
   const idleSince = performance.now()
-  const already = (await site.seen()).length
-  const since = async () => (await site.seen()).slice(already)
 
-  await expect.poll(since, { timeout: LIMITS.awakeMs + 15_000 }).toEqual(['hidden'])
+  await expect.poll(() => site.seen(), { timeout: LIMITS.awakeMs + 20_000 }).toEqual(['asleep'])
   expect(performance.now() - idleSince).toBeGreaterThan(LIMITS.awakeMs - 1000)
 
   await tab.ok('click', { selector: 'button' })
-  expect(await since()).toEqual(expect.arrayContaining(['visible', 'click']))
+  expect(await site.seen()).toEqual(['asleep', 'blur', 'click'])
+})
+
+test('wait_for can wait for longer than any other call has', { timeout: 90_000 }, async ({ expect, open }) => {
+  const tab = await open('Working')
+  const { error } = await atDeadline(20_000, () => tab.call('wait_for', { text: 'Done', timeoutMs: 20_000 }))
+  expect(error).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('Waited 20000 ms') })
 })
 
 test('a screenshot token outlasts the sleep of its tab, but not 60 s', { timeout: 120_000 }, async ({ open, site }) => {

@@ -22,6 +22,7 @@ test.for([
   'on a page that keeps navigating, %s is ok only if it arrived, and never arrives twice',
   async ([tool, args], { open, site }) => {
     const tab = await open(RESTLESS)
+    expect(tab.opened).toMatchObject({ settled: false, pending: 'it keeps reloading' })
     const calls = []
 
     while (calls.filter(({ ok }) => ok).length < 12) {
@@ -52,4 +53,18 @@ test.for([
   expect((await tab.ok(tool, args)).page.text).toBe('Arrived')
   await tab.ok('go', { to: 'back' })
   expect((await tab.ok(tool, { ...args, ...(tool === 'fill' && { value: 'Bo' }) })).page.text).toBe('Arrived')
+})
+
+test('a click is not ok if a page that was leaving got its press but no more', async ({ open, site }) => {
+  const next = site.gate('/next', 'Next')
+  const tab = await open(
+    `<button onpointerover="location = '${next.url}'" onpointerdown="saw('press')" onclick="saw('click')">Go</button>`,
+  )
+
+  const clicking = tab.call('click', { selector: 'button', holdMs: 5_000 })
+  await site.untilSeen('press')
+  next.release()
+
+  expect((await clicking).error?.code).toBe('TARGET_CHANGED')
+  expect(await site.seen()).toEqual(['press'])
 })

@@ -60,8 +60,36 @@ test("text is looked for in the page's frames too", async ({ open, site }) => {
   expect(await holds(tab, { text: 'Paid', state: 'hidden' })).toBe('TIMEOUT')
 })
 
-test('a wait needs a condition, valid CSS and at most 10 seconds', async ({ open }) => {
+test('a wait needs a condition, valid CSS and at most 50 seconds', async ({ open }) => {
   const tab = await open('Text')
-  for (const args of [{}, { selector: '((' }, { text: 'Text', timeoutMs: 10_001 }])
+  for (const args of [{}, { selector: '((' }, { text: 'Text', timeoutMs: 50_001 }])
     expect(await holds(tab, args)).toBe('INVALID_ARGUMENT')
+})
+
+test('an address is hidden once the tab has left it, and not before', async ({ agent, site }) => {
+  const tab = await agent.open(
+    site.page(`<button onclick="history.pushState(null, '', '/home')">In</button>`, { path: '/login' }),
+  )
+  const leaving = { url: '/login', state: 'hidden', timeoutMs: 0 }
+  expect((await tab.call('wait_for', leaving)).error?.code).toBe('TIMEOUT')
+  await tab.ok('click', { selector: 'button' })
+  await tab.ok('wait_for', leaving)
+})
+
+test('text in a frame that does not answer has not gone', async ({ open, site }) => {
+  const hang = site.hang()
+  const frame = site.page(
+    `Saving<script>onmessage = () => { ${hang.script}; document.body.textContent = 'Saved' }</script>`,
+    { host: 'other.localhost' },
+  )
+  const tab = await open(
+    `<button onclick="frames[0].postMessage('', '*')">Save</button><iframe src="${frame}"></iframe>`,
+  )
+  await tab.ok('click', { selector: 'button', observe: 'button' })
+  await hang.reached()
+
+  const { error } = await tab.call('wait_for', { text: 'Saving', state: 'hidden', timeoutMs: 100 })
+  expect(error).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('does not answer') })
+  hang.release()
+  await tab.ok('wait_for', { text: 'Saving', state: 'hidden' })
 })

@@ -18,6 +18,9 @@ function refusalOf(tool, args) {
 test.each([
   ['click', { count: '3', double: 'False', button: ' Right ' }, { count: 3, double: false, button: 'right' }],
   ['click', { count: null, observe: '', modifiers: [] }, {}],
+  ['click', { observe: false, frameId: 'null', count: 'null' }, {}],
+  ['fill', { value: 'null', observe: 'None' }, { value: 'null' }],
+  ['fill', { value: 9007199254740991 }, { value: '9007199254740991' }],
   ['click', { modifiers: 'Control+Shift' }, { modifiers: ['ctrl', 'shift'] }],
   ['click', { modifiers: '["cmd"]' }, { modifiers: ['meta'] }],
   ['fill', { value: '' }, { value: '' }],
@@ -31,6 +34,11 @@ test.each([
   expect(parseCall(tool, { ...on, ...given }).args).toEqual({ ...on, ...meant })
 })
 
+test.each(['press-key', 'pressKey', 'Press Key'])('a batch takes the step %s', (tool) => {
+  const { steps } = parseCall('batch', { tabId: 't1', steps: [{ tool, key: 'Enter' }] }).args
+  expect(steps).toEqual([{ tool: 'press_key', key: 'Enter' }])
+})
+
 test("a batch takes its steps as JSON text, with other tools' arguments left blank", () => {
   const steps = JSON.stringify([{ tool: 'click', selector: 'e1', value: '', key: null, count: '2' }])
   expect(parseCall('batch', { tabId: 't1', steps }).args.steps).toEqual([{ tool: 'click', selector: 'e1', count: 2 }])
@@ -41,6 +49,17 @@ test.each([
   ['click', { tabId: 't1' }, 'INVALID_ARGUMENT', /selector is required/],
   ['click', { ...on, count: 26 }, 'INVALID_ARGUMENT', /count/],
   ['click', { ...on, count: '0x2' }, 'INVALID_ARGUMENT', /count/],
+  ['fill', { ...on, value: JSON.parse('9400111899223456789012') }, 'INVALID_ARGUMENT', /in quotes/],
+  ['fill', { ...on, value: JSON.parse('12345678901234567') }, 'INVALID_ARGUMENT', /in quotes/],
+  ['click', { ...on, double: true, holdMs: 100 }, 'INVALID_ARGUMENT', /not both/],
+  ['press_key', { tabId: 't1', key: 'a', with: ['Hyper'] }, 'UNKNOWN_KEY', /Hyper/],
+  [
+    'point',
+    { tabId: 't1', token: 's1', action: 'drag', x: 1, y: 1, toX: 2, toY: 2, path: [1] },
+    'INVALID_ARGUMENT',
+    /an x and a y/,
+  ],
+  ['wait_for', { tabId: 't1', text: 'a', timeoutMs: 50_001 }, 'INVALID_ARGUMENT', /timeoutMs/],
   ['wait_for', { tabId: 't1' }, 'INVALID_ARGUMENT', /selector, text or url/],
   ['evaluate', {}, 'INVALID_ARGUMENT', /Tools: list_tabs/],
   ['press_key', { tabId: 't1', key: 'Ctrl+A' }, 'UNKNOWN_KEY', /modifiers/],

@@ -13,9 +13,9 @@ function isSubsequence(part: string, whole: string): boolean {
   return found >= part.length
 }
 
-/** The number in a text such as "$1,200.50", if that is all it is. */
+/** The number in a text such as "$1,200.50" or "1,5 €", if that is all it is. */
 function amountIn(text: string): number | undefined {
-  const bare = text.replace(/[\p{Sc}%\s]|,(?=\d{3}\b)/gu, '')
+  const bare = text.replace(/[\p{Sc}%\s]|,(?=\d{3}\b)/gu, '').replace(/,(?=\d\d?$)/, '.')
   return /^-?\d{1,15}(\.\d+)?$/.test(bare) ? Number(bare) : undefined
 }
 

@@ -35,6 +35,15 @@ export async function moveTo(context: ToolContext, { document, local, point }: A
   })
 }
 
+/** Hovers until the element stays under the pointer. */
+async function restOn({ op, tab }: ToolContext, { document, point }: Aim): Promise<void> {
+  await retryUntilActionable(op, document, async () => {
+    await tab.input.move(op, point)
+    if (await document.call(op, 'restsOnTarget', null)) return
+    throw new ToolError('TARGET_CHANGED', 'The element shrinks away from the pointer. Nothing was clicked.')
+  })
+}
+
 /** One real click, which the document checks again as it arrives. Its verdict comes with the next call to it. */
 export async function sendClick(
   context: ToolContext,
@@ -47,7 +56,7 @@ export async function sendClick(
   if (!document.isTop) await moveTo(context, aim)
   await tab.attachment.require(op)
   await sendUnlessStale(context, document, async () => {
-    await document.call(op, 'guardClick', null)
+    if ((await document.call(op, 'guardClick', null)).mayFlicker) await restOn(context, aim)
     await tab.input.click(op, point, options)
   })
   if (!tab.debugger.isAttached) await tab.attachment.require(op)

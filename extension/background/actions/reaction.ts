@@ -27,6 +27,8 @@ export class Reaction {
   readonly #requests: RequestWatch
   /** What the documents had yet to do when they were last asked. */
   #pending: string | undefined
+  /** The addresses that have loaded since the action. */
+  readonly #loaded: string[] = []
 
   /** `workerOrigin`: the site whose service worker makes the page's requests. */
   constructor(context: ToolContext, workerOrigin?: string) {
@@ -65,7 +67,7 @@ export class Reaction {
   /** What was still under way when the time ran out. */
   #unfinished(): string {
     const { awaited } = this.#requests
-    if (this.#isLoading()) return 'it has not finished loading'
+    if (this.#isLoading()) return this.#hasReloaded() ? 'it keeps reloading' : 'it has not finished loading'
     if (awaited) {
       const isReadable = awaited.sources?.every((source) => !this.#tab.blockFor(source))
       return isReadable ? `no answer yet to ${this.#op.redactor.quote(awaited.kind)}` : 'a request has no answer yet'
@@ -83,8 +85,10 @@ export class Reaction {
     if (actedIn?.block) await actedIn.flush(op)
     for (;;) {
       if (this.#isLoading()) {
+        if (this.#hasReloaded()) return false
         await actedIn?.flush(op).catch(ignoring(op, 'STALE_FRAME'))
         if (!(await op.until(tab.changed, () => !this.#isLoading(), left(loadedBy)))) return false
+        this.#loaded.push(tab.documents.top?.address.url ?? '')
         quietBy = Math.min(Date.now(), loadedBy) + LIMITS.settleMs
       }
       const isDrawn = await this.#drawn(actedIn, left(quietBy))
@@ -135,6 +139,12 @@ export class Reaction {
     return (
       (pending.get(0)?.since ?? 0) >= this.#since || (this.hasNavigated && top !== undefined && top.stage !== 'loaded')
     )
+  }
+
+  /** A page may load itself once more, as after setting a cookie. One that goes on from there never comes to rest. */
+  #hasReloaded(): boolean {
+    const [before, last] = this.#loaded.slice(-2)
+    return last !== undefined && last === before && this.#tab.documents.pending.get(0)?.url === last
   }
 
   #areFramesLoading(): boolean {

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
-import type { Keystroke } from '../../../protocol/keys.ts'
+import { type Keystroke, MODIFIER_KEYS } from '../../../protocol/keys.ts'
 import type { Point } from '../../../protocol/page-api.ts'
 import { MODIFIERS, type Modifier } from '../../../protocol/tools/fields.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
@@ -186,8 +186,9 @@ export class Input {
     const { key } = this.#held
     if (!key) return
     this.#holdKeys(this.#heldKeys.slice(0, -1))
+    const stillDown = modifiers?.filter((modifier) => modifier !== MODIFIER_KEYS[key.key])
     await this.#session
-      .send('Input.dispatchKeyEvent', { type: 'keyUp', ...key, modifiers: bitsOf(modifiers) })
+      .send('Input.dispatchKeyEvent', { type: 'keyUp', ...key, modifiers: bitsOf(stillDown) })
       .catch((error: unknown) => {
         if (!wasUnderWay(error)) this.#holdKeys([...this.#heldKeys, key])
         throw error

@@ -37,7 +37,15 @@ export function replaceText(field: HTMLInputElement | HTMLTextAreaElement, value
     isTextInput(field) && activeElement() === field && value.length <= TYPED_CHARS && !value.includes('\n')
   if (canType) field.select()
   if (canType && !mayInsert(field, value)) return
-  if (canType && (value || field.value) && document.execCommand(value ? 'insertText' : 'delete', false, value)) return
+  // An SVG or XML document has no editing commands.
+  const hasCommands = document.contentType.includes('html')
+  if (
+    canType &&
+    hasCommands &&
+    (value || field.value) &&
+    document.execCommand(value ? 'insertText' : 'delete', false, value)
+  )
+    return
   field.value = field instanceof HTMLInputElement ? value.replaceAll('\n', ' ') : value
   field.dispatchEvent(new InputEvent('input', { inputType: 'insertReplacementText', bubbles: true, composed: true }))
 }

@@ -20,7 +20,7 @@ export type ClickGuard = {
 }
 
 /** A text that is being typed. `field` had the focus at the last key, and `mayLeave` says that this key moves it. */
-export type Typing = { field: Element | undefined; mayLeave: boolean; wasKeyStopped: boolean }
+export type Typing = { field: Element | undefined; mayLeave: boolean; wasKeyStopped: boolean; isKeyDown: boolean }
 
 export type Axis = 'x' | 'y'
 /** `room` is how far the scroller could go in all, at the time. `wheel` is set if nothing moved but for a wheel event. */
@@ -37,6 +37,8 @@ export class Action {
   typing: Typing | undefined
   /** Where this document last saw the pointer. */
   pointer: Point | undefined
+  /** What the agent's last move of the pointer landed on. */
+  hovered: Element | undefined
   scroll: Scroll | undefined
   readonly #page: SemanticsContext
   readonly #slots = new Map<Slot, { element: Element; fingerprint: Fingerprint }>()

@@ -1,11 +1,11 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { PageAnswer, PageParams, Point } from '../../../protocol/page-api.ts'
-import { boxOf, closest, rootOf } from '../dom/dom.ts'
+import { boxOf, closest, rootOf, styleOf } from '../dom/dom.ts'
 import { isVisible } from '../dom/visibility.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { mention } from '../semantics/controls.ts'
 import { nextFrame } from '../settle/next-frame.ts'
-import { captureBox } from './capture-box.ts'
+import { captureBox, isWhollyShown } from './capture-box.ts'
 import type { InputContext } from './context.ts'
 import { isEditable } from './focus.ts'
 import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
@@ -131,6 +131,11 @@ export function centre(page: InputContext, { slot }: PageParams<'centre'>): Poin
 export async function reveal(page: InputContext): Promise<PageAnswer<'reveal'>> {
   const surface = surfaceOf(page, page.action.held())
   surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
+  // Scroll snapping undoes a scroll that is as short as can be, and takes the element away again.
+  for (const place of ALIGNMENTS) {
+    if (isWhollyShown(surface) || !closest(surface, (at) => styleOf(at).scrollSnapType !== 'none')) break
+    surface.scrollIntoView({ block: place, inline: place, behavior: 'instant' })
+  }
   const isBehindABar = [...pointsOn(surface)].some((point) => !reaches(page, elementAt(point), surface))
   if (isBehindABar) scrollTo(surface, 'center')
   await nextFrame()

@@ -21,13 +21,23 @@ function unclippedBox(element: Element): Box {
       style.overflowX !== 'visible' && style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display)
     if (clips && ancestor !== document.documentElement) box = overlap(box, plainBox(ancestor))
   }
-  return window === top ? box : overlap(box, { x: 0, y: 0, width: innerWidth, height: innerHeight })
+  return window === top ? box : overlap(box, viewport())
+}
+
+function viewport(): Box {
+  return { x: 0, y: 0, width: innerWidth, height: innerHeight }
+}
+
+export function isWhollyShown(element: Element): boolean {
+  const [whole, shown] = [plainBox(element), overlap(unclippedBox(element), viewport())]
+  return shown.width >= whole.width - 2 && shown.height >= whole.height - 2
 }
 
 /** What to capture of an element that has been scrolled into view. */
 export function captureBox(element: Element): PageAnswer<'reveal'> {
   const [whole, shown] = [plainBox(element), unclippedBox(element)]
-  const fits = shown.width <= innerWidth + 1 && shown.height <= innerHeight + 1
+  const isSnappedAway = styleOf(document.documentElement).scrollSnapType !== 'none' && !isWhollyShown(element)
+  const fits = shown.width <= innerWidth + 1 && shown.height <= innerHeight + 1 && !isSnappedAway
   const isCut = shown.width < whole.width - 2 || shown.height < whole.height - 2
   // A capture beyond the viewport draws fixed bars where they are on screen, so the element goes just below it.
   if (!fits) scrollBy({ top: shown.y - innerHeight, behavior: 'instant' })

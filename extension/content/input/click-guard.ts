@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { PageAnswer, Point } from '../../../protocol/page-api.ts'
-import { closest, drawnParent, tagOf } from '../dom/dom.ts'
+import { closest, descendants, drawnParent, shadowOf, styleOf, tagOf } from '../dom/dom.ts'
 import { forgetMemos } from '../dom/memo.ts'
 import type { Call } from '../link/handlers.ts'
 import { roleOf } from '../semantics/clickables.ts'
@@ -21,8 +21,14 @@ function sameWords(one: string, other: string): boolean {
   return one.replace(/\d/g, '') === other.replace(/\d/g, '')
 }
 
-function checkPress(page: InputContext, current: ClickGuard, point: Point): void {
-  const hit = elementAt(point)
+/** Hovering can change the layout, so a new hit test may find another element than the event did. */
+function hitBy(event: MouseEvent): Element | undefined {
+  const [first] = event.composedPath()
+  const isExact = first instanceof Element && !shadowOf(first)
+  return isExact ? first : elementAt({ x: event.clientX, y: event.clientY })
+}
+
+function checkPress(page: InputContext, current: ClickGuard, hit: Element | undefined): void {
   const target = page.action.held(page.action.aimed?.slot)
   if (!reaches(page, hit, target)) {
     const isGone = !target.checkVisibility({ visibilityProperty: true })
@@ -64,7 +70,7 @@ function onPress(page: InputContext, event: Event): void {
   try {
     if (isPress || event.type === 'pointerup') forgetMemos()
     if (event.type === 'pointerup') watchFrameAfterClick(page)
-    if (isPress && guard.presses++ === 0) checkPress(page, guard, point)
+    if (isPress && guard.presses++ === 0) checkPress(page, guard, hitBy(event))
     else if (event.type === 'pointerup' && !guard.refusal && guard.presses === 1) checkRelease(page, guard, point)
   } catch (error) {
     if (!(error instanceof ToolError)) throw error
@@ -76,6 +82,7 @@ function onPress(page: InputContext, event: Event): void {
 
 function onMove(page: InputContext, event: PointerEvent): void {
   page.action.pointer = { x: event.clientX, y: event.clientY }
+  page.action.hovered = page.driver.isAgentInput ? hitBy(event) : undefined
 }
 
 export function installClickGuard(page: InputContext): void {
@@ -86,10 +93,23 @@ export function installClickGuard(page: InputContext): void {
   })
 }
 
-export function guardClick(page: InputContext, _: null, { notAfter }: Call): void {
+function isStyledImage(element: Element): boolean {
+  const styles = [styleOf(element), getComputedStyle(element, '::before'), getComputedStyle(element, '::after')]
+  return styles.some(({ content }) => content.includes('url('))
+}
+
+export function guardClick(page: InputContext, _: null, { notAfter }: Call): PageAnswer<'guardClick'> {
   page.action.lateness.watch('mouse', notAfter)
   const target = page.action.lastHeld(page.action.aimed?.slot)
   page.action.guard = { target, name: '', parent: drawnParent(target), presses: 0 }
+  return { mayFlicker: [target, ...descendants(target, ':scope > :empty').slice(0, 2)].some(isStyledImage) }
+}
+
+/** Whether the pointer rests on the guarded element, and hovering leaves that under it. */
+export function restsOnTarget(page: InputContext): boolean {
+  const { guard, hovered, pointer } = page.action
+  if (!guard || !pointer) return false
+  return reaches(page, hovered, guard.target) && reaches(page, elementAt(pointer), guard.target)
 }
 
 /** Ends the agent's input, and the guards that went with it. */

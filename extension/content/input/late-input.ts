@@ -22,6 +22,7 @@ export const MOUSE_EVENTS: string[] = [
   'contextmenu',
 ]
 export const KEY_EVENTS: string[] = ['keydown', 'keypress', 'beforeinput', 'keyup']
+const ARRIVALS = ['keydown', 'click', 'auxclick', 'contextmenu']
 
 export function swallow(event: Event): void {
   event.preventDefault()
@@ -33,10 +34,23 @@ export class Lateness {
   #watch: Watch | undefined
   #swallowedLast = false
   #isUnreported = false
+  /** A page that is on its way out can go between a press and its click, so there a press proves nothing. */
+  #isLeaving = false
 
   constructor(scope: Scope, lifeline: Lifeline) {
     this.#lifeline = lifeline
     for (const type of [...MOUSE_EVENTS, ...KEY_EVENTS]) scope.listen(window, type, (event) => this.#onInput(event))
+    if (!window.navigation) return
+    scope.listen(navigation, 'navigate', ({ destination }: NavigateEvent) => {
+      this.#isLeaving ||= !destination.sameDocument
+    })
+    // The navigation has failed or become a download, or the user has come back to the page.
+    const stay = (): void => {
+      this.#isLeaving = false
+    }
+    scope.listen(navigation, 'navigateerror', stay)
+    scope.listen(navigation, 'navigatesuccess', stay)
+    scope.listen(window, 'pageshow', stay)
   }
 
   /** Watches the next click, or all keys, of the call that ends at `until`. */
@@ -76,7 +90,7 @@ export class Lateness {
     // What the page has seen go down must come up, even after the end.
     const isRelease = event.type.endsWith('up')
     if (watch.isSwallowing || (isOver && !isRelease)) swallow(event)
-    else if (isPress || event.type === 'keydown' || event.type === 'click') this.#lifeline.sendReceipt()
+    else if ((isPress && !this.#isLeaving) || ARRIVALS.includes(event.type)) this.#lifeline.sendReceipt()
     if (event.type === 'keyup') watch.isSwallowing = false
   }
 }

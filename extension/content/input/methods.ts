@@ -3,7 +3,7 @@ import type { FRAME_METHODS, INPUT_METHODS } from '../../../protocol/page-method
 import { activeElement } from '../dom/dom.ts'
 import type { Handlers } from '../link/handlers.ts'
 import { aim, centre, reveal } from './aim.ts'
-import { clickVerdict, endInput, guardClick, pointerIsAt } from './click-guard.ts'
+import { clickVerdict, endInput, guardClick, pointerIsAt, restsOnTarget } from './click-guard.ts'
 import type { InputContext } from './context.ts'
 import { focus, focused } from './focus.ts'
 import {
@@ -41,6 +41,7 @@ export const INPUT_HANDLERS: Handlers<InputContext, typeof INPUT_METHODS> = {
   guardPoint: ({ action }, _, { notAfter }) => action.lateness.watch('mouse', notAfter),
   cameLate: ({ action }) => action.lateness.cameLate(),
   pointerIsAt,
+  restsOnTarget,
   clickVerdict,
   centre,
   reveal,

@@ -36,8 +36,14 @@ function onKey(page: InputContext, event: Event): void {
     typing.wasKeyStopped ||= !mayFollow(page, typing, activeElement())
     typing.field = activeElement()
     typing.mayLeave = event.key === 'Tab' || event.key === 'Enter'
+    typing.isKeyDown = !typing.wasKeyStopped
+  } else if (event.type !== 'keyup') {
+    // The page's own keydown handler may have moved the focus, and the character would go there.
+    forgetMemos()
+    typing.wasKeyStopped ||= !mayFollow(page, typing, activeElement())
   }
-  if (typing.wasKeyStopped) swallow(event)
+  // A key that the page saw go down comes up.
+  if (typing.wasKeyStopped && !(event.type === 'keyup' && typing.isKeyDown)) swallow(event)
 }
 
 export function installTypingGuard(page: InputContext): void {
@@ -45,7 +51,7 @@ export function installTypingGuard(page: InputContext): void {
 }
 
 export function beginTyping(page: InputContext): void {
-  page.action.typing = { field: activeElement(), mayLeave: false, wasKeyStopped: false }
+  page.action.typing = { field: activeElement(), mayLeave: false, wasKeyStopped: false, isKeyDown: false }
 }
 
 export function typingState(page: InputContext): PageAnswer<'typingState'> {
