@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { mkdir, mkdtemp, readFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Browser } from 'puppeteer-core'
@@ -22,10 +22,12 @@ async function untilHostRuns(folder: string): Promise<void> {
   }
 }
 
-export async function buildStage(setting: Setting, withExtension: boolean): Promise<Stage> {
+/** `preferences` are the profile's, where Chrome's defaults will not do. */
+export async function buildStage(setting: Setting, withExtension: boolean, preferences?: object): Promise<Stage> {
   const folder = await mkdtemp(join(setting.scratch, 's'))
   const profile = join(folder, 'profile')
-  await mkdir(profile)
+  await mkdir(join(profile, 'Default'), { recursive: true })
+  if (preferences) await writeFile(join(profile, 'Default/Preferences'), JSON.stringify(preferences))
   const env = { ...process.env, TABREINS_HOME: folder }
   if (withExtension) execFileSync(process.execPath, [setting.cli, 'setup', '--user-data-dir', profile], { env })
   const flags = [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0']

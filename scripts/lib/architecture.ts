@@ -6,6 +6,8 @@ export type Layer = string | (string | string[])[]
 
 /** All paths are relative to the part. A path names a file, or a folder with all that is in it. */
 export type PartRules = {
+  /** The part is a tool for developers. It runs in Node, and may also import these folders, given from the root. */
+  toolOver?: string[]
   /** No file imports itself by way of others, be it for a type or with `import()`. */
   noCycles?: true
   /** Only these may have a module-level `let`, or do anything when they are imported. */
@@ -24,6 +26,7 @@ export type Architecture = { parts: Record<string, PartRules>; layers: Record<st
 
 /** What is in each of these folders, lowest first. A layer imports only itself and those before it. */
 const LAYERS: Architecture['layers'] = {
+  field: ['sandbox', 'apps', 'stage', ['chores', 'walk', 'by-hand.ts'], 'main.ts'],
   host: [
     'shared',
     'native-bridge.ts',
@@ -86,6 +89,8 @@ const LAYERS: Architecture['layers'] = {
 }
 
 const PARTS: Architecture['parts'] = {
+  // It must not judge the extension by the extension's own code.
+  field: { noCycles: true, entryPoints: ['main.ts'], toolOver: ['bench', 'scripts/lib', 'host/shared'] },
   protocol: { noCycles: true, entryPoints: [] },
   host: {
     noCycles: true,

@@ -26,16 +26,17 @@ function boundaryProblem(source: Source, specifier: string): string | undefined 
   const target = targetOf(file, specifier)
   if (!target) {
     if (part === 'protocol' && specifier !== 'zod') return 'protocol/ runs everywhere, so its only package is zod'
-    return part !== 'host' && isBuiltin(specifier) ? 'only host/ runs in Node' : undefined
+    return part !== 'host' && !rules.toolOver && isBuiltin(specifier) ? 'only host/ runs in Node' : undefined
   }
   if (isIn(file, TOOLS) && isIn(target, TOOLS) && file !== `${TOOLS}/index.ts`) {
     return 'a tool does not import another tool'
   }
   if (isIn(target, part) || isIn(target, 'protocol') || target === 'package.json') return undefined
+  if (rules.toolOver?.some((folder) => isIn(target, folder))) return undefined
   // This gives the name of the built script, and none of its code.
   if (isAmong(source, rules.entryPoints) && isIn(target, 'extension/content') && target.endsWith('?iife'))
     return undefined
-  return `${part}/ imports only its own files and protocol/`
+  return `${part}/ imports only its own files and ${['protocol', ...(rules.toolOver ?? [])].join('/, ')}/`
 }
 
 function positionOf(path: string, folder: string, layers: Layer[]): Position | undefined {

@@ -7,6 +7,7 @@ const SAMPLE: Architecture = {
   parts: {
     protocol: {},
     host: {},
+    field: { toolOver: ['bench'] },
     'extension/content': {},
     'extension/sidepanel': {},
     [WORKER]: {
@@ -28,6 +29,7 @@ test.each([
   ['extension/sidepanel/a.tsx', "await import('../background/a.ts'); <p />", 'only its own files'],
   ['extension/sidepanel/a.ts', 'chrome.debugger.attach({})', 'chrome.debugger'],
   ['extension/content/a.ts', "import 'fs'", 'only host/'],
+  ['field/a.ts', "import 'fs'; import '../bench/a.ts'; import '../extension/content/a.ts'", 'protocol/, bench/'],
 ])('%s may not say %s', (file, source, reason) => {
   expect(brokenRules({ [file]: source }, SAMPLE)).toEqual([expect.stringContaining(reason)])
 })
