@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict'
+import { z } from 'zod'
+import type { RunningApp } from '../apps/app.ts'
+import { WIKI_PAGES } from '../apps/mediawiki.ts'
+import { LONG_JAVASCRIPT, paragraph } from '../apps/samples.ts'
+import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
+import type { Chore } from './chore.ts'
+import { get, query } from './records.ts'
+
+async function sourceOf(app: RunningApp, title: string): Promise<string> {
+  const page = await get(app, `/api.php?action=parse&prop=wikitext&format=json&formatversion=2&page=${title}`)
+  return z.object({ parse: z.object({ wikitext: z.string() }) }).parse(JSON.parse(page)).parse.wikitext
+}
+
+export const MEDIAWIKI_CHORES: Chore[] = [
+  {
+    name: 'Add a paragraph in the visual editor',
+    start: '/index.php?title=Returns',
+    async act(driver): Promise<void> {
+      await driver.click({ role: 'link', label: 'Edit' })
+      const editor = await driver.find({ role: 'textbox', row: 'free for 30 days' }, 'Save changes')
+      await driver.call('press_key', { selector: editor, key: 'End', modifiers: ['ctrl'] })
+      await driver.call('press_key', { key: 'Enter' })
+      await driver.call('type', { text: 'Keep the receipt.' })
+      await driver.click(/^Save changes/)
+      await driver.submit([[{ role: 'textbox', label: /Describe|Summary/ }, 'Mention the receipt']], 'Save changes')
+    },
+    check: async (app) => assert.equal(await sourceOf(app, 'Returns'), `${WIKI_PAGES.Returns}\n\nKeep the receipt.`),
+  },
+  {
+    name: 'Change one word in a 400-line file',
+    start: '/index.php?title=MediaWiki:Rates.js&action=edit',
+    async act(driver): Promise<void> {
+      const editor = await driver.find({ role: 'textbox' })
+      await changeWord(driver, editor, async () => {
+        await driver.call('press_key', { selector: editor, key: 'h', modifiers: ['ctrl'] })
+        await driver.submit(
+          [
+            ['Search for', OLD_WORD],
+            ['Replace with', NEW_WORD],
+          ],
+          'All',
+        )
+      })
+      await driver.click('Save changes')
+    },
+    async check(app): Promise<void> {
+      const expected = LONG_JAVASCRIPT.replace(OLD_WORD, NEW_WORD).trimEnd()
+      assert.equal(await sourceOf(app, 'MediaWiki:Rates.js'), expected, 'The file is not right.')
+    },
+  },
+  {
+    name: 'Look up a total in a 350-row table',
+    start: '/index.php?title=Orders',
+    async act(driver): Promise<string | undefined> {
+      const { text } = await driver.call('inspect', { query: '4391' })
+      return /^4391 \|.* \| ([\d.]+)$/m.exec(text)?.[1]
+    },
+    async check(app, answer): Promise<void> {
+      assert.equal(answer, /^\| 4391 .* (\S+)$/m.exec(await sourceOf(app, 'Orders'))?.[1] ?? 'a total')
+    },
+  },
+  {
+    name: 'Find a page by a suggestion and rename it',
+    start: '/index.php?title=Handbook',
+    async act(driver): Promise<void> {
+      await driver.on(/^Search Tea shop/, 'type', { text: 'Order 412' })
+      await driver.click(/^Order 4127/)
+      await driver.click('More')
+      await driver.click('Move')
+      await driver.submit([[{ role: 'textbox', row: 'Order 4127' }, 'Cancelled 4127']], {
+        role: 'button',
+        label: 'Move page',
+      })
+    },
+    check: async (app) => assert.ok((await sourceOf(app, 'Cancelled_4127')).startsWith(paragraph(27))),
+  },
+  {
+    name: 'Choose a preference in a scripted dropdown',
+    start: '/index.php?title=Special:Preferences',
+    async act(driver): Promise<void> {
+      await driver.click({ role: 'tab', label: 'Appearance' })
+      await driver.call('select', {
+        selector: await driver.find({ role: 'combobox', row: 'Thumbnail size' }),
+        value: '180px',
+      })
+      await driver.click({ role: 'button', label: 'Save' })
+    },
+    async check(app): Promise<void> {
+      const size = "select up_value from user_properties where up_property = 'thumbsize'"
+      assert.equal(await query(app, 'sqlite3 db/wiki.sqlite', size), '2')
+    },
+  },
+]

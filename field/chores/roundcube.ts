@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict'
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { RunningApp } from '../apps/app.ts'
+import { paragraph, subject } from '../apps/samples.ts'
+import type { Chore } from './chore.ts'
+import { fileOf, query } from './records.ts'
+
+const REPLY = 'The address is right.'
+const STOCK = 'Assam 12\nSencha 40\n'
+
+async function mailsIn(app: RunningApp, folder: string): Promise<string[]> {
+  return Promise.all((await readdir(join(app.folder, folder))).map((file) => fileOf(app, join(folder, file))))
+}
+
+/** The one mail that went to this address, with its quoted-printable lines joined. */
+async function sentTo(app: RunningApp, address: string): Promise<string> {
+  const sent = (await mailsIn(app, 'outbox')).filter((mail) => /^To: .*/m.exec(mail)?.[0].includes(address))
+  assert.equal(sent.length, 1, `${sent.length} mails went to ${address}.`)
+  return sent.join('').replace(/=\r?\n/g, '')
+}
+
+export const ROUNDCUBE_CHORES: Chore[] = [
+  {
+    name: 'Reply below a quotation in a rich editor',
+    start: '/?_task=mail',
+    async act(driver): Promise<void> {
+      await driver.click({ role: 'link', label: subject(126) })
+      await driver.click({ label: 'Reply' })
+      const editor = await driver.find({ role: 'textbox', label: /^Rich Text Area/ }, 'Rich Text Area')
+      await driver.call('press_key', { selector: editor, key: 'End', modifiers: ['ctrl'] })
+      await driver.call('press_key', { key: 'Enter' })
+      const { text } = await driver.call('type', { text: REPLY })
+      if (new RegExp(`> [^>\n]*${REPLY}`).test(text)) throw new Error('todo')
+      await driver.click({ role: 'button', label: 'Send' })
+    },
+    async check(app): Promise<void> {
+      const [quoted = '', below = ''] =
+        (await sentTo(app, 'carrier@shop.test')).split('<blockquote')[1]?.split('</blockquote>') ?? []
+      assert.ok(quoted.includes(paragraph(126)), 'The quotation is lost.')
+      assert.ok(!quoted.includes(REPLY), 'The reply is inside the quotation.')
+      assert.ok(below.includes(REPLY), 'The reply is not below the quotation.')
+    },
+  },
+  {
+    name: 'Send a file to a suggested contact',
+    start: '/?_task=mail',
+    files: { 'stock.txt': STOCK },
+    async act(driver): Promise<void> {
+      await driver.click('Compose')
+      await driver.on({ label: 'To' }, 'type', { text: 'depot42' })
+      await driver.click({ label: /depot42@shop\.test/ })
+      await driver.on('Attach a file', 'upload', { paths: ['stock.txt'] })
+      await driver.submit(
+        [
+          [{ role: 'textbox', label: 'Subject' }, 'Stock'],
+          [/^Rich Text Area/, 'The count is attached.'],
+        ],
+        { role: 'button', label: 'Send' },
+      )
+    },
+    async check(app): Promise<void> {
+      const mail = await sentTo(app, 'depot42@shop.test')
+      for (const part of ['Subject: Stock', 'The count is attached.', btoa(STOCK)])
+        assert.ok(mail.includes(part), `The mail lacks "${part}".`)
+    },
+  },
+  {
+    name: 'Find an old mail and drag it to a folder',
+    start: '/?_task=mail',
+    async act(driver): Promise<void> {
+      await driver.on({ role: 'textbox', label: /^Search/ }, 'fill', { value: subject(13) })
+      await driver.call('press_key', { key: 'Enter' })
+      await driver.on({ role: 'link', label: subject(13) }, 'drag', {
+        to: await driver.find({ role: 'link', label: 'Receipts' }),
+      })
+    },
+    async check(app): Promise<void> {
+      const moved = await mailsIn(app, 'mail/Receipts/cur')
+      assert.deepEqual(
+        moved.map((mail) => /Message-ID: <(\d+)/.exec(mail)?.[1]),
+        ['13'],
+      )
+    },
+  },
+  {
+    name: 'Add a contact in a framed form',
+    start: '/?_task=addressbook',
+    async act(driver): Promise<void> {
+      await driver.click('Create')
+      await driver.submit(
+        [
+          ['First Name', 'Harbour'],
+          ['Last Name', 'Office'],
+          [{ role: 'textbox', label: 'Email' }, 'harbour@shop.test'],
+        ],
+        'Save',
+      )
+    },
+    async check(app): Promise<void> {
+      const contacts = "select firstname, surname, email from contacts where name not like 'Depot%'"
+      assert.equal(await query(app, 'sqlite3 roundcube.db', contacts), 'Harbour|Office|harbour@shop.test')
+    },
+  },
+]
