@@ -12,7 +12,7 @@ export type Packages = { debian?: string[]; conda?: string[]; npm?: string[] }
 /** Where those packages are: a small Debian system, and a conda environment that also holds the npm packages. */
 export type Programs = { bubblewrap: string; root: string; prefix: string | undefined }
 
-export const CACHE: string = resolve(process.env.TABREINS_FIELD_CACHE ?? join(ROOT, '.cache/field'))
+const CACHE = resolve(process.env.TABREINS_FIELD_CACHE ?? join(ROOT, '.cache/field'))
 
 /** Every sandbox has a shell and its usual commands, and socat to carry requests in. */
 const BASE = ['base-files', 'bash', 'coreutils', 'dash', 'findutils', 'grep', 'libc-bin', 'sed', 'socat', 'tzdata']

@@ -90,7 +90,11 @@ const LAYERS: Architecture['layers'] = {
 
 const PARTS: Architecture['parts'] = {
   // It must not judge the extension by the extension's own code.
-  field: { noCycles: true, entryPoints: ['main.ts'], toolOver: ['bench', 'scripts/lib', 'host/shared'] },
+  field: {
+    noCycles: true,
+    entryPoints: ['main.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
+    toolOver: ['bench', 'scripts/lib', 'host/shared'],
+  },
   protocol: { noCycles: true, entryPoints: [] },
   host: {
     noCycles: true,

@@ -1,0 +1,139 @@
+import { randomInt } from 'node:crypto'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { Command, Option } from 'commander'
+import { z } from 'zod'
+import { provideBuild } from '../scripts/lib/provide-build.ts'
+import { ROOT } from '../scripts/lib/root.ts'
+import type { App } from './apps/app.ts'
+import { APPS } from './apps/index.ts'
+import { byHand } from './by-hand.ts'
+import type { Chore } from './chores/chore.ts'
+import { CHORES } from './chores/index.ts'
+import { choreReport, type Done, doChore } from './chores/run.ts'
+import { type Setting, type Stage, startStage } from './stage/stage.ts'
+import { Tally, walkReport } from './walk/tally.ts'
+import { walk } from './walk/walk.ts'
+
+const NAMES = APPS.map(({ name }) => name)
+const PARTS = ['chores', 'walk', 'install'] as const
+
+const given = new Command('npm run field --')
+  .addOption(new Option('--apps <names...>', 'use these apps alone').choices(NAMES))
+  .addOption(new Option('--only <part>', 'run this part alone').choices(PARTS))
+  .option('--chore <words...>', 'do only the chores whose names have any of these words')
+  .option('--seed <number>', "the walk's seed (default: a new one)")
+  .option('--actions <number>', "the walk's actions in each app", '300')
+  .option('--build <folder>', 'use the build in that folder')
+  .option('--out <folder>', 'where transcripts and failures are saved (default: a new folder in .cache/field-runs)')
+  .option('--by-hand', 'start the apps, sign in, and give a shell in which tabreins drives them')
+  .parse()
+  .opts()
+const options = z
+  .object({
+    apps: z.array(z.string()).default(NAMES),
+    only: z.enum(PARTS).optional(),
+    chore: z.array(z.string()).optional(),
+    seed: z.coerce
+      .number()
+      .int()
+      .default(randomInt(2 ** 31)),
+    actions: z.coerce.number().int().positive(),
+    build: z.string().optional(),
+    out: z.string().default(join(ROOT, '.cache/field-runs', new Date().toISOString().replaceAll(':', '-'))),
+    byHand: z.boolean().default(false),
+  })
+  .parse(given)
+const apps = APPS.filter(({ name }) => options.apps.includes(name))
+const folder = resolve(options.out)
+const only = options.only ?? (options.chore && 'chores')
+/** A sentence for each target that the run missed. */
+const missed: string[] = []
+
+/** Gives `work` new copies of the apps, and a new browser that is signed in to them. */
+async function withApps(
+  chosen: App[],
+  build: string,
+  work: (settings: Setting[], stage: Stage) => Promise<void>,
+): Promise<void> {
+  const settings: Setting[] = []
+  const stage = await startStage(build)
+  try {
+    for (const app of chosen) settings.push({ name: app.name, app: await app.start(), stage, folder })
+    for (const { app } of settings) await stage.signIn(app)
+    await work(settings, stage)
+  } finally {
+    await Promise.all([stage.close(), ...settings.map(({ app }) => app.stop())])
+  }
+}
+
+/** One app that breaks down does not cost the results of the others. */
+async function inApp(app: App, build: string, work: (setting: Setting) => Promise<void>): Promise<void> {
+  await withApps([app], build, async (settings) => {
+    for (const setting of settings) await work(setting)
+  }).catch((error: unknown) => {
+    console.error(error)
+    missed.push(`The run in ${app.name} broke off.`)
+  })
+}
+
+function print(report: { text: string; missed: string[] }): void {
+  console.log(`\n${report.text}\n`)
+  missed.push(...report.missed)
+}
+
+async function doChores(build: string): Promise<void> {
+  const choresOf = (app: string): Chore[] =>
+    (CHORES[app] ?? []).filter(({ name }) => options.chore?.some((words) => name.includes(words)) ?? true)
+  const chosen = apps.filter(({ name }) => choresOf(name).length > 0)
+  if (chosen.length === 0) missed.push('No chore has such a name.')
+  const all: Done[] = []
+  for (const app of chosen) {
+    await inApp(app, build, async (setting) => {
+      for (const chore of choresOf(app.name)) {
+        const done = await doChore(chore, setting)
+        console.error(`${app.name}: ${chore.name}: ${done.failure?.split('\n')[0] ?? 'passed'}`)
+        all.push(done)
+      }
+    })
+  }
+  print(choreReport(all))
+}
+
+/** A walk mostly waits, so the apps are walked side by side. Starting one is all work, so they start in turn. */
+async function doWalks(build: string): Promise<void> {
+  console.error(`Walking with seed ${options.seed}`)
+  const tallies = new Map<string, Tally>(apps.map(({ name }) => [name, new Tally()]))
+  const walks: Promise<void>[] = []
+  for (const app of apps) {
+    await new Promise<void>((started) => {
+      const walking = inApp(app, build, async (setting) => {
+        started()
+        tallies.set(app.name, await walk(options.seed, options.actions, setting))
+      })
+      walks.push(walking.finally(started))
+    })
+  }
+  await Promise.all(walks)
+  print(walkReport(tallies, options.actions))
+}
+
+async function run(build: string): Promise<void> {
+  if (options.byHand) return withApps(apps, build, (settings, stage) => byHand(settings, stage, build))
+  if (only !== 'walk') await doChores(build)
+  if (only !== 'chores') await doWalks(build)
+  console.log(`Transcripts and failures are in ${folder}`)
+  console.log(missed.length > 0 ? `Missed:\n- ${missed.join('\n- ')}` : 'Every target is met.')
+  if (missed.length > 0) process.exitCode = 1
+}
+
+for (const app of apps) await app.install()
+if (only !== 'install') {
+  const scratch = await mkdtemp(join(tmpdir(), 'tabreins-field-'))
+  try {
+    await run(options.build ? resolve(options.build) : await provideBuild(scratch))
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
