@@ -79,3 +79,16 @@ test('open_file takes a page of the project, however it is named, and nothing el
   for (const path of [...refused, 'jquery.key.js'])
     await expect(previews.urlOf(path), path).rejects.toMatchObject({ code: 'PATH_REFUSED' })
 })
+
+test('a page that declares no encoding is marked as UTF-8 only if it is', async () => {
+  const { get, project } = await start()
+  const typeOf = async (bytes: Buffer) => {
+    writeFileSync(join(project, 'price.html'), bytes)
+    const { headers, body } = await get('/price.html')
+    expect(body).toEqual(bytes)
+    return headers['content-type']
+  }
+  expect(await typeOf(Buffer.from('<p>5 €'))).toBe('text/html; charset=utf-8')
+  expect(await typeOf(Buffer.from('<p>Grüße', 'latin1'))).toBe('text/html')
+  expect(await typeOf(Buffer.from('<meta charset="latin1"><p>5 €'))).toBe('text/html')
+})

@@ -3,6 +3,7 @@ import { open } from 'node:fs/promises'
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import mime from 'mime'
+import { isUndeclaredUtf8 } from './encoding.ts'
 import { findServed, NO_FILE, type ServedFile, versionOf } from './served-files.ts'
 
 const NOT_SERVED = 'No such file in the project. Dotfiles, key files and links that lead outside are never served.'
@@ -25,9 +26,10 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, { pa
     const stats = await handle.stat()
     const range = rangeOf(request, stats.size)
     const { start, end } = range ?? { start: 0, end: stats.size - 1 }
+    const type = mime.getType(name) ?? 'application/octet-stream'
     response.writeHead(range ? 206 : 200, {
-      // With no charset, so that the file's own declaration holds.
-      'content-type': mime.getType(name) ?? 'application/octet-stream',
+      // A charset here would overrule the file's own declaration.
+      'content-type': (await isUndeclaredUtf8(handle, type, stats.size)) ? `${type}; charset=utf-8` : type,
       'content-length': end - start + 1,
       'accept-ranges': 'bytes',
       etag: versionOf(stats),
