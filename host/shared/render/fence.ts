@@ -1,3 +1,5 @@
+import { defuseWhole } from '../../../protocol/defuse.ts'
+
 const OPEN = '<untrusted>'
 const CLOSE = '</untrusted>'
 
@@ -24,7 +26,7 @@ export function fenceBlock(pageText: string): string {
 }
 
 export function fenceInline(pageText: string): string {
-  return `${OPEN}${neutralize(pageText)}${CLOSE}`
+  return `${OPEN}${neutralize(defuseWhole(pageText))}${CLOSE}`
 }
 
 /** One of our own messages, in which a page's words are marked by `quote`. */

@@ -1,3 +1,4 @@
+import { defuseWhole } from '../../../protocol/defuse.ts'
 import type { Control, Envelope, Observed, Page } from '../../../protocol/envelope.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import type { OutputText } from './output.ts'
@@ -9,7 +10,7 @@ function controlLine(control: Control): string {
   const parts = [control.ref, control.role, JSON.stringify(control.name)]
   if (control.value) parts.push(`= ${JSON.stringify(control.value)}`)
   parts.push(...STATES.filter((state) => control[state]))
-  return `[${parts.join(' ')}]${control.selector ? ` ${control.selector}` : ''}`
+  return `[${defuseWhole(`${parts.join(' ')}]${control.selector ? ` ${control.selector}` : ''}`)}`
 }
 
 function observedLines({ text, value }: Observed): string[] {
@@ -34,18 +35,25 @@ export function showsDocument(result: Envelope, output: OutputText): boolean {
 /** What one step or call read from the page. All of it belongs inside the fence. */
 export function contentLines(result: Envelope, output: OutputText): string[] {
   const { error, page, changes, observed, diagnostics = [] } = result
-  return [
-    ...(error?.candidates ?? []).map(controlLine),
+  const before = [
     error?.options?.length ? `options: ${error.options.map((option) => JSON.stringify(option)).join(', ')}` : '',
     ...output.content,
-    page?.text ?? '',
-    changes ?? '',
+  ]
+  const after = [
     ...(observed ? observedLines(observed) : []),
     ...unreadFrameLines(page?.frames ?? []),
     ...diagnostics.map(({ level, text: line }) => `console ${level}: ${foldSpace(line)}`),
+  ]
+  // Only candidates and views hold real controls, and a view comes with the page's own words defused.
+  return [
+    ...(error?.candidates ?? []).map(controlLine),
+    ...before.map(defuseWhole),
+    page?.text ?? '',
+    changes ?? '',
+    ...after.map(defuseWhole),
   ].filter(Boolean)
 }
 
 export function documentLine({ title = '', url = '' }: Envelope): string {
-  return foldSpace(`${title} ${url}`)
+  return defuseWhole(foldSpace(`${title} ${url}`))
 }
