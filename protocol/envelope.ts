@@ -112,6 +112,7 @@ export const observedSchema = z.object({
   text: viewText().optional(),
   value: viewText().optional(),
   checked: z.boolean().optional(),
+  mixed: z.literal(true).optional(),
   visible: z.boolean().optional(),
   selector: ownText().optional(),
   /** Set when the element is an iframe: the document inside it. */

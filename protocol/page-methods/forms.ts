@@ -15,7 +15,10 @@ export const FORM_METHODS = {
   ),
   fillField: method<{ value: string }>()(none),
   pasteIntoEditor: method<{ value: string }>()(none),
-  readValue: method<null>()(readback),
+  /** With `isPartial`, the value is only what an editor has drawn. */
+  readValue: method<null>()(readback.extend({ isPartial: z.boolean() })),
+  /** What the held editor gives for its selection when it is asked to copy. */
+  copyFromEditor: method<null>()(z.string()),
   planChoice: method<null>()(z.object({ native: z.boolean(), multiple: z.boolean() })),
   chooseNative: method<{ values: string[] }>()(none),
   /** The options of a native select that these values mean. It changes nothing. */

@@ -1,6 +1,10 @@
 import { z } from 'zod'
 import { controlSchema, observedSchema, secretSchema, viewportSchema } from '../result.ts'
+import { messageText } from '../text-kinds.ts'
 import { method } from './method.ts'
+
+/** Sentences on what an answer leaves out, for the result's `partial`. */
+const omissions = z.array(messageText()).optional()
 
 /** Text with its controls. An iframe's place in `text` is marked by `frameMark(key)`, for the worker to fill in. */
 const outlineSchema = z.object({
@@ -8,6 +12,7 @@ const outlineSchema = z.object({
   controls: z.array(controlSchema),
   frameKeys: z.array(z.number()),
   tokens: z.number(),
+  omissions,
 })
 export type Outline = z.infer<typeof outlineSchema>
 
@@ -38,9 +43,9 @@ export const READ_METHODS = {
     }),
   ),
   changes: method<{ tokens: number }>()(outlineSchema),
-  observe: method<{ selector: string }>()(observedSchema.extend({ frameKey: z.number().optional() })),
+  observe: method<{ selector: string }>()(observedSchema.extend({ frameKey: z.number().optional(), omissions })),
   markdown: method<{ selector?: string; offset: number; maxChars: number }>()(
-    z.object({ text: z.string(), nextOffset: z.number().optional(), frameKeys: z.array(z.number()) }),
+    z.object({ text: z.string(), nextOffset: z.number().optional(), frameKeys: z.array(z.number()), omissions }),
   ),
   isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
   /** Whether a value that is about to be entered is a word that the page uses too. */

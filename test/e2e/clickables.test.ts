@@ -85,3 +85,21 @@ test("a toolbar's listener, and a header's whose words are a control already, ad
     <script>for (const one of [bar, head, sort]) one.addEventListener('click', () => {})</script>`)
   expect(namesIn(opened)).toEqual(['A', 'B', 'C', 'D', 'Price'])
 })
+
+test('parts of an image, unusual roles, hairlines and curves are listed and can be clicked', async ({ open, site }) => {
+  const control = (name) => `aria-label="${name}" onclick="saw('${name}'); return false"`
+  const tab =
+    await open(`<img usemap="#map" width="200" height="100" alt="" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name="map"><area href="#" shape="circle" coords="30,30,12" ${control('Circle')}>
+    <area href="#" shape="poly" coords="150,10,190,10,190,40" ${control('Corner')}></map>
+    <p><span role="doc-noteref" ${control('Note')}>1</span></p>
+    <div role="separator" tabindex="0" style="height:1px;overflow:hidden;background:#000" ${control('Splitter')}></div>
+    <style>i::before { content: "x"; position: absolute; width: 16px; height: 16px }</style>
+    <p style="height:20px"><i style="cursor:pointer" ${control('Icon')}></i></p>
+    <svg fill="none" stroke="#000" stroke-width="3"><path d="M10 10H200" ${control('Line')}/>
+    <path d="M10 140C10 20 120 60 290 30" ${control('Curve')}/></svg>`)
+  const names = ['Circle', 'Corner', 'Note', 'Splitter', 'Icon', 'Line', 'Curve']
+  expect(namesIn(tab.opened)).toEqual(names)
+  for (const { ref } of tab.opened.page.controls) await tab.ok('click', { selector: ref })
+  expect(await site.seen()).toEqual(names)
+})

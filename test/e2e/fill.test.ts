@@ -165,3 +165,22 @@ test('a date picker that commits on blur has the value, and keeps the focus', as
   expect(await site.seen()).toEqual(['2026-03-31'])
   expect((await tab.ok('inspect')).page.focus).toBe(tab.opened.page.controls[0].ref)
 })
+
+test('a half-ticked box reads as mixed, and is set either way', async ({ open }) => {
+  const tab = await open(`<input type="checkbox" id="off"><input type="checkbox" id="on">
+    <b id="cycle" role="checkbox" aria-checked="mixed"
+      onclick="this.ariaChecked = { false: 'mixed', mixed: 'true', true: 'false' }[this.ariaChecked]">All</b>
+    <script>off.indeterminate = on.indeterminate = true</script>`)
+  expect(tab.opened.page.controls.map(({ mixed }) => mixed)).toEqual([true, true, true])
+  expect(tab.opened.page.text).toContain('"All" mixed]')
+  expect((await tab.ok('observe', { selector: '#off' })).observed).toMatchObject({ checked: false, mixed: true })
+  for (const [selector, checked] of [
+    ['#off', false],
+    ['#on', true],
+    ['#cycle', false],
+    ['#cycle', true],
+  ]) {
+    const { matches, observed } = await tab.ok('fill', { selector, value: `${checked}`, observe: selector })
+    expect([matches, observed.checked, observed.mixed]).toEqual([true, checked, undefined])
+  }
+})

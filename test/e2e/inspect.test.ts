@@ -131,5 +131,5 @@ test("empty first cells and highlighted code keep their shape, and a window's re
   const handle = (side) => `<div class="resizable-${side}" style="height:5px;cursor:${side}-resize"></div>`
   const { opened } = await open(`<table><tr><th>Mo<th>Tu<th>We<tr><td><td><td>1</table>
     <pre><b>one</b>\n  <b>two</b></pre><div>${['n', 'se', 'w'].map(handle).join('')}</div>`)
-  expect(withoutRefs(opened.page.text)).toBe('Mo | Tu | We\n| | 1\none\n  two\n[draggable "resize"]')
+  expect(withoutRefs(opened.page.text)).toBe('Mo | Tu | We\n| | 1\none\n  two\n[draggable "resize" guessed]')
 })

@@ -47,3 +47,16 @@ test('a long name is cut between characters', async ({ open }) => {
   expect(name.length).toBeLessThanOrEqual(100)
   expect(name).not.toContain('\ufffd')
 })
+
+test('a guess is marked, and a name that would mislead is not given', async ({ open }) => {
+  const row = (name) => `<tr><td><input type="checkbox"><td><span style="cursor:pointer">Edit</span><td>${name}`
+  const { opened } = await open(`<table>${row('Tea')}${row('Milk')}</table><hr>
+    <h2><select class="full-width"></select></h2><h2><i class="star clicked" ${ICON}></i></h2>
+    <a href="#"><img alt="Remove" width="9" height="9"> Remove</a><button id="(-1,2)"></button>
+    <x-button role="button" tabindex="0"><template shadowrootmode="open"><button><slot></slot></button></template>Save</x-button>`)
+  expect(opened.page.controls.map(({ name, guessed }) => (guessed ? `${name}?` : name))).toEqual([
+    ...['Tea?', 'Edit', 'Milk?', 'Edit'],
+    ...['', 'star?', 'Remove', '(-1,2)?', 'Save'],
+  ])
+  expect(opened.page.text).toContain('checkbox "Tea" guessed]')
+})

@@ -38,3 +38,16 @@ test("an action's observe shows the element after the page has reacted", async (
   )
   expect((await tab.ok('click', { selector: 'button', observe: '#out' })).observed.text).toBe('2')
 })
+
+test('a ref whose own text has changed gives the new text, unless its row is another record now', async ({ open }) => {
+  const row = (name) =>
+    `<li>${name} <i>open</i> <a href="#" onclick="this.previousElementSibling.textContent = 'done'; this.text = 'Reopen'">Close</a>`
+  const tab =
+    await open(`<button onclick="this.textContent = 'Following'">Follow</button><ul>${row('Tea')}${row('Milk')}</ul>
+    <button onclick="document.querySelector('li').firstChild.data = 'Rice '">Next</button>`)
+  const [follow, close] = tab.opened.page.controls.map(({ ref }) => ref)
+  expect((await tab.ok('click', { selector: follow, observe: follow })).observed.text).toBe('Following')
+  expect((await tab.ok('click', { selector: close, observe: close })).observed.text).toBe('Reopen')
+  await tab.ok('click', { selector: 'text=Next', observe: 'button' })
+  expect((await tab.call('observe', { selector: close })).error.code).toBe('STALE_REF')
+})

@@ -56,3 +56,9 @@ test('a selector is data: bad CSS is refused, and nothing in it runs', async ({ 
   expect((await tab.call('observe', { selector: 'a'.repeat(8_193) })).error.code).toBe('TOO_LARGE')
   expect(await site.seen()).toEqual([])
 })
+
+test('a text that matches nothing is answered with the nearest names', async ({ open }) => {
+  const tab = await open('<button>Save changes</button><button>Discard</button><button hidden>Save all</button>')
+  const { error } = await tab.call('click', { selector: 'text=save' })
+  expect(error).toMatchObject({ code: 'NOT_FOUND', message: expect.stringContaining('Nearest: «Save changes».') })
+})

@@ -7,6 +7,7 @@ import { bestEffort, canAnswer, childrenAt } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { stateOf } from './frames.ts'
+import { reportOmissions } from './partial.ts'
 
 const SMALLEST_VIEW_TOKENS = 60
 const LABEL_TOKENS = 14
@@ -45,6 +46,7 @@ export class FramedText {
   async add(document: PageDocument, outline: Outline, readsFrames: boolean = true): Promise<string> {
     this.controls.push(...outline.controls.map((control) => document.withFrameId(control)))
     this.inspected.add(document)
+    reportOmissions(this.#op, document, outline.omissions)
     this.tokensLeft -= outline.tokens + outline.frameKeys.length * LABEL_TOKENS
     this.controlsLeft -= outline.controls.length
     document.shownAt = document.lastSaid?.url
@@ -72,6 +74,7 @@ export class FramedText {
     if (view.focus) this.focusIn.set(frame, view.focus)
     if (query && view.isEmpty) {
       this.inspected.add(frame)
+      reportOmissions(this.#op, frame, view.omissions)
       return undefined
     }
     const rest = view.nextOffset === undefined ? '' : `; more with frameId, offset ${view.nextOffset}`

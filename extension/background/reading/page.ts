@@ -6,6 +6,7 @@ import { bestEffort, canAnswer, childrenAt, focusedIn, isOnShow } from '../page/
 import type { PageDocument } from '../page/page-document.ts'
 import { FramedText } from './framed-text.ts'
 import { describeFrames } from './frames.ts'
+import { reportOmissions } from './partial.ts'
 
 const FRAME_URL_CHARS = 100
 
@@ -71,7 +72,8 @@ export async function pageView(
 
 export async function observationOf(context: ToolContext, document: PageDocument, selector: string): Promise<Observed> {
   const { op, tab } = context
-  const { frameKey, ...observed } = await document.call(op, 'observe', { selector })
+  const { frameKey, omissions, ...observed } = await document.call(op, 'observe', { selector })
+  reportOmissions(op, document, omissions)
   if (observed.visible) observed.visible = await isOnShow(op, document)
   if (frameKey === undefined) return observed
   return { ...observed, frameId: (await childrenAt(op, tab.documents, document, [frameKey])).get(frameKey)?.frameId }

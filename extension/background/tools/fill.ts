@@ -1,5 +1,7 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { parseKey } from '../../../protocol/keys.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { foldSpace } from '../../../protocol/text.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { type Acting, act } from '../actions/act.ts'
 import { lostContent, wasNotKept } from '../actions/kept-value.ts'
@@ -9,20 +11,47 @@ import { clickHeld } from '../actions/pointer.ts'
 import { reportReadback } from '../actions/readback.ts'
 import { keepSecret } from '../actions/secrets.ts'
 import { findReady } from '../actions/target.ts'
-import { ignoring } from '../base/operation.ts'
+import { ignoring, type Operation } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import type { PageDocument } from '../page/page-document.ts'
 
+/** A box with three states may need to pass through one to reach another. */
+const MOST_CLICKS = 2
+
 /** An editor keeps its own selection, which only its own "select all" is sure to set. */
+async function selectAll(context: ToolContext, document: PageDocument): Promise<void> {
+  await pressKey(context, document, parseKey('a', [context.tab.input.commandKey]))
+  await document.call(context.op, 'nextFrame', null)
+}
+
 async function fillEditor(context: ToolContext, document: PageDocument, value: string): Promise<void> {
-  const { op, tab } = context
+  const { op } = context
   await document.call(op, 'focus', { forTyping: true })
   // The editor learns of the caret that came with the focus a moment later, which would undo the selection.
   await document.call(op, 'nextFrame', null)
-  await pressKey(context, document, parseKey('a', [tab.input.commandKey]))
-  await document.call(op, 'nextFrame', null)
+  await selectAll(context, document)
   if (value) await changeUnlessStale(op, document, 'pasteIntoEditor', { value })
   else await pressKey(context, document, parseKey('Backspace', []))
+}
+
+/** The whole text of an editor that draws only a part. Empty if the editor leaves copying to the browser. */
+async function copyAll(context: ToolContext, document: PageDocument): Promise<string> {
+  let text = ''
+  await act(context, document, async () => {
+    await document.call(context.op, 'focus', { forTyping: true })
+    await selectAll(context, document)
+    text = await document.call(context.op, 'copyFromEditor', null)
+    // The next key would replace all that is selected.
+    await pressKey(context, document, parseKey('ArrowRight', []))
+  })
+  return text
+}
+
+function reportUnconfirmed(op: Operation, expected: string): void {
+  op.report({
+    expected: op.redactor.clip(expected, LIMITS.observedChars),
+    partial: 'The editor draws only part of its text. That part agrees with the value; scroll it to check the rest.',
+  })
 }
 
 export async function fill(context: ToolContext, args: Omit<Arguments<'fill'>, 'tabId'>): Promise<void> {
@@ -38,9 +67,23 @@ export async function fill(context: ToolContext, args: Omit<Arguments<'fill'>, '
     if (context.isFollowedByInput) reaction.shortcut = 'unseen'
     await changeUnlessStale(op, document, 'fillField', { value: expected })
   }
-  if (kind !== 'done') await act(context, document, edit, { beginsInPage: true })
-  const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))
-  const actual = now && !now.removed ? now.actual[0] : undefined
+  let actual: string | undefined
+  let isPartial = false
+  for (let round = 0; round < MOST_CLICKS; round++) {
+    if (kind !== 'done') await act(context, document, edit, { beginsInPage: true })
+    const now = await document.call(op, 'readValue', null).catch(ignoring(op, 'STALE_FRAME'))
+    actual = now && !now.removed ? now.actual[0] : undefined
+    isPartial = now?.isPartial === true
+    const isOnItsWay =
+      actual !== undefined && actual !== before && actual !== expected && [before, actual].includes('mixed')
+    if (kind !== 'toggle' || !isOnItsWay) break
+  }
+  if (isPartial && actual !== expected) {
+    const whole = await copyAll(context, document)
+    // Lines that are not in the value show that it was not kept, however many more there are.
+    if (!whole && actual && foldSpace(expected).includes(foldSpace(actual))) return reportUnconfirmed(op, expected)
+    actual = whole || actual
+  }
   // The field may have put it in a form of its own. An old value that it fell back to is not the agent's.
   if (secret && actual && actual !== expected && actual !== before) await keepSecret(context, document, actual)
   const isRejected = actual !== undefined && wasNotKept({ before, expected, actual, isEditor: kind === 'editor' })

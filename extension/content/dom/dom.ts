@@ -11,6 +11,8 @@ function getter<Owner, Name extends keyof Owner>(prototype: Owner, name: Name): 
 
 export const tagOf = getter(Element.prototype, 'localName')
 export const childElements = getter(Element.prototype, 'children')
+export const firstElement = getter(Element.prototype, 'firstElementChild')
+export const lastElement = getter(Element.prototype, 'lastElementChild')
 export const nextElement = getter(Element.prototype, 'nextElementSibling')
 export const previousElement = getter(Element.prototype, 'previousElementSibling')
 export const parentElement = getter(Node.prototype, 'parentElement')
@@ -19,6 +21,8 @@ const firstChild = getter(Node.prototype, 'firstChild')
 export const previousSibling = getter(Node.prototype, 'previousSibling')
 export const nextSibling = getter(Node.prototype, 'nextSibling')
 const textContent = getter(Node.prototype, 'textContent')
+
+export const CELLS: string = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
 
 export function attribute(element: Element, name: string): string | null {
   return Element.prototype.getAttribute.call(element, name)
@@ -69,6 +73,8 @@ export function plainBox(element: Element): Box {
 
 export const styleOf = memo((element: Element): CSSStyleDeclaration => getComputedStyle(element))
 
+export const displayOf = memo((element: Element): string => styleOf(element).display)
+
 export function rootOf(node: Node): Document | ShadowRoot {
   const root = Node.prototype.getRootNode.call(node)
   return root instanceof ShadowRoot ? root : document
@@ -87,26 +93,39 @@ export function shadowOf(element: Element): ShadowRoot | null {
   return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null
 }
 
-const MOST_RECYCLED_ROWS = 200
+const MOST_PLACED = 1_000
+/** A header and the element that gives a list its height need not be placed like the rows. */
+const MOST_UNPLACED = 2
 
-/** Grids and recycling lists place each row by hand, so that the order in the document means nothing. */
-const placedRows = memo((element: Element): Element[] | undefined => {
+function isPlaced(element: Element): boolean {
+  return styleOf(element).position === 'absolute' || /translate/.test(attribute(element, 'style') ?? '')
+}
+
+/** Grids and recycling lists place each row or cell by hand, so that the order in the document means nothing. */
+export const placedChildren = memo((element: Element): Element[] | undefined => {
   const children = childElements(element)
-  if (!children.item(2) || children.item(MOST_RECYCLED_ROWS) || shadowOf(element)) return undefined
-  const isPlaced = (row: Element | null): boolean => row !== null && styleOf(row).position === 'absolute'
-  if (!isPlaced(children.item(0)) || ![...children].every(isPlaced)) return undefined
-  const rows = [...children].map((row) => ({ row, box: boxOf(row) }))
-  const drawn = rows.filter(({ box }) => box.width > 0)
-  if (!drawn.every(({ box }) => box.left === drawn[0]?.box.left && box.width === drawn[0].box.width)) return undefined
+  const second = children.item(2) && children.item(1)
+  if (!second || children.item(MOST_PLACED) || !isPlaced(second) || shadowOf(element)) return undefined
+  const { true: placed = [], false: others = [] } = Object.groupBy(children, (child) => `${isPlaced(child)}` as const)
+  if (others.length > MOST_UNPLACED || placed.length < 2) return undefined
+  const boxes = placed.map((child) => ({ child, box: boxOf(child) }))
+  const drawn = boxes.map(({ box }) => box).filter(({ width, height }) => width > 1 && height > 0)
+  const share = (side: 'left' | 'width' | 'height'): boolean =>
+    drawn.every((box) => Math.abs(box[side] - (drawn[0]?.[side] ?? 0)) < 0.5)
+  if (!(share('left') && share('width')) && !share('height')) return undefined
   for (let node = firstChild(element); node; node = nextSibling(node)) {
     if (node instanceof Text && node.data.trim()) return undefined
   }
-  return rows.sort((one, other) => one.box.top - other.box.top).map(({ row }) => row)
+  const forwards = styleOf(element).direction === 'rtl' ? -1 : 1
+  boxes.sort((one, other) => Math.round(one.box.top - other.box.top) || (one.box.left - other.box.left) * forwards)
+  const head = others.filter((child) => child === children.item(0))
+  return [...head, ...boxes.map(({ child }) => child), ...others.slice(head.length)]
 })
 
 /** The children as they are drawn: a shadow root's in place of the host's, and what a slot was given. */
 export function* drawnChildren(element: Element, from?: Node): Generator<Node, void> {
-  const assigned: Node[] = element instanceof HTMLSlotElement ? element.assignedNodes() : (placedRows(element) ?? [])
+  const assigned: Node[] =
+    element instanceof HTMLSlotElement ? element.assignedNodes() : (placedChildren(element) ?? [])
   if (assigned.length > 0) {
     yield* assigned.slice(from ? Math.max(0, assigned.indexOf(from)) : 0)
     return

@@ -1,6 +1,21 @@
-import { boxOf, closest, drawnChildren, drawnParent, lineage, matches, styleOf, tagOf, withTags } from './dom.ts'
+import { isCutOff } from './clipping.ts'
+import {
+  boxOf,
+  closest,
+  displayOf,
+  drawnChildren,
+  drawnNodes,
+  drawnParent,
+  lineage,
+  matches,
+  styleOf,
+  tagOf,
+  withTags,
+} from './dom.ts'
+import { imagesOf } from './image-maps.ts'
 import { memo } from './memo.ts'
 
+const SCANNED_NODES = 1_000
 const NEVER_DRAWN = /^(script|style|noscript|template|head|datalist|defs|title|desc|metadata|symbol)$/
 
 /** A custom picker's stand-in for form submission, which no person is meant to reach. */
@@ -15,28 +30,10 @@ function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
   return !fadesInOnScroll
 }
 
-/** A drawer waits beside its parent, which cuts it off. */
-function isSlidOut(box: DOMRect, parent: Element | null): boolean {
-  if (!parent || !/hidden|clip/.test(styleOf(parent).overflowX) || styleOf(parent).position === 'static') return false
-  const frame = boxOf(parent)
-  return box.left >= frame.right || box.right <= frame.left
-}
-
-function isClippedAway(element: Element, style: CSSStyleDeclaration): boolean {
-  const { position, overflowX, overflowY } = style
-  const isPlaced = position === 'absolute' || position === 'fixed'
-  if (!isPlaced && overflowX === 'visible' && overflowY === 'visible') return false
-  if (element === document.body || element === document.documentElement) return false
-  if (style.display === 'contents' || style.display === 'inline') return false
-  const box = boxOf(element)
-  if ((overflowY !== 'visible' && box.height <= 1) || (overflowX !== 'visible' && box.width <= 1)) return true
-  if (!isPlaced) return false
-  if (/^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true
-  if (box.width === 0 || box.height === 0) return false
-  if (position === 'absolute' && style.transform !== 'none' && isSlidOut(box, drawnParent(element))) return true
-  const isOutside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight
-  if (position === 'fixed') return isOutside && element instanceof HTMLElement && element.offsetParent === null
-  return isOutside && (Number.parseFloat(style.left) <= -999 || Number.parseFloat(style.top) <= -999)
+/** Unlike overflow, these two cut off all that is inside. */
+function isClippedAway(style: CSSStyleDeclaration): boolean {
+  if (!/absolute|fixed/.test(style.position)) return false
+  return /^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)
 }
 
 function isFoldedAway(element: Element): boolean {
@@ -45,14 +42,45 @@ function isFoldedAway(element: Element): boolean {
   return false
 }
 
-/** Whether neither the element nor anything in it can be seen. Says nothing about its ancestors. */
-export const hidesItself = memo((element: Element): boolean => {
-  if (NEVER_DRAWN.test(tagOf(element))) return true
+function isUndrawn(element: Element): boolean {
+  const display = displayOf(element)
+  if (NEVER_DRAWN.test(tagOf(element)) || display === 'none' || display === '') return true
+  return styleOf(element).contentVisibility === 'hidden'
+}
+
+function isBlanked(element: Element): boolean {
   const style = styleOf(element)
-  if (style.display === 'none' || style.display === '' || style.contentVisibility === 'hidden') return true
+  return isTransparent(element, style) || isClippedAway(style) || isFoldedAway(element)
+}
+
+/** Whether something in a cut-off element has its containing block outside it, as a fixed toast has. */
+function letsSomethingOut(element: Element): boolean {
+  const mayShow = (inner: Element): boolean => !isUndrawn(inner) && !isBlanked(inner)
+  let scanned = 0
+  for (const node of drawnNodes(element, mayShow)) {
+    if (++scanned > SCANNED_NODES) break
+    if (node instanceof Element && !isCutOff(node) && mayShow(node) && hasArea(node)) return true
+  }
+  return false
+}
+
+/** The visible image on which a `<map>` or an `<area>` lies. */
+export function imageUnder(element: Element): Element | undefined {
+  return imagesOf(element).find(
+    (image) =>
+      !closest(image, (at) => (at instanceof HTMLMapElement ? isUndrawn(at) : hidesItself(at))) && hasArea(image),
+  )
+}
+
+/** Whether neither the element nor anything in it can be seen. It may be out of sight all the same, inside one that is. */
+export const hidesItself: (element: Element) => boolean = memo((element: Element): boolean => {
+  if (element instanceof HTMLAreaElement) return !imageUnder(element)
+  if (element instanceof HTMLMapElement && imageUnder(element)) return false
+  if (isUndrawn(element)) return true
   // A picker tucks its input away while it shows a choice, and is still worked through it.
-  if (matches(element, 'input[role=combobox]')) return false
-  return isTransparent(element, style) || isClippedAway(element, style) || isFoldedAway(element)
+  if (element instanceof HTMLInputElement && matches(element, '[role=combobox]'))
+    return isCutOff(drawnParent(element) ?? element)
+  return isBlanked(element) || (isCutOff(element) && !letsSomethingOut(element))
 })
 
 /** Whether the element's text and children are drawn, whatever its own size. */
@@ -65,11 +93,22 @@ export function hasArea(element: Element): boolean {
   return box.width > 0 && box.height > 0
 }
 
+/** A level line has no height, and an icon may be drawn wholly by a placed `::before`. */
+function drawsOutsideItsBox(element: Element): boolean {
+  if (element instanceof HTMLAreaElement) return true
+  if (element instanceof SVGGeometryElement) return styleOf(element).stroke !== 'none' && element.getTotalLength() > 0
+  return ['::before', '::after'].some((pseudo) => {
+    const { content, display, position, width, height } = getComputedStyle(element, pseudo)
+    const hasSize = Number.parseFloat(width) > 0 && Number.parseFloat(height) > 0
+    return content !== 'none' && display !== 'none' && position === 'absolute' && hasSize
+  })
+}
+
 function showsSomething(element: Element, depth: number): boolean {
-  if (hasArea(element)) return true
+  if (hasArea(element) || drawsOutsideItsBox(element)) return true
   if (depth === 0) return false
   for (const child of drawnChildren(element)) {
-    if (child instanceof Text && child.data.trim() && styleOf(element).display === 'contents') return true
+    if (child instanceof Text && child.data.trim() && displayOf(element) === 'contents') return true
     if (child instanceof Element && !hidesItself(child) && showsSomething(child, depth - 1)) return true
   }
   return false

@@ -8,9 +8,10 @@ import { drawingOf } from '../input/hit.ts'
 import { requireInTime } from '../input/late-input.ts'
 import { innerField, requireEnabled } from '../input/target.ts'
 import type { Call } from '../link/handlers.ts'
-import { codeEditorInput, codeEditorText } from '../semantics/code-editors.ts'
-import { isChecked, mention, rawValue, standInFor } from '../semantics/controls.ts'
+import { codeEditorInput, editorOf } from '../semantics/code-editors.ts'
+import { isChecked, isMixed, mention, standInFor, wholeValue } from '../semantics/controls.ts'
 import { declaredRole, isEditor } from '../semantics/roles.ts'
+import { holdsMoreThanItGives } from '../semantics/undrawn.ts'
 import type { FormsContext } from './context.ts'
 import { hasFormat, sanitise } from './input-formats.ts'
 import { fire, mayInsert, replaceText, swallowRepeatedChange } from './text-edit.ts'
@@ -33,7 +34,8 @@ function isFillable(page: FormsContext, element: Element): boolean {
 }
 
 function currentValue(page: FormsContext, field: Element): string {
-  return isChecked(field)?.toString() ?? codeEditorText(field) ?? rawValue(page, field) ?? ''
+  if (isMixed(field)) return 'mixed'
+  return isChecked(field)?.toString() ?? wholeValue(page, editorOf(field)) ?? ''
 }
 
 function adviceFor(element: Element): string {
@@ -120,5 +122,18 @@ export function pasteIntoEditor(page: FormsContext, { value }: { value: string }
 
 export function readValue(page: FormsContext): PageAnswer<'readValue'> {
   const field = page.action.lastHeld()
-  return { actual: [currentValue(page, field)], removed: !field.isConnected }
+  const removed = !field.isConnected
+  return {
+    actual: [currentValue(page, field)],
+    removed,
+    isPartial: !removed && holdsMoreThanItGives(page, editorOf(field)),
+  }
+}
+
+export function copyFromEditor(page: FormsContext): string {
+  const clipboardData = new DataTransfer()
+  page.action
+    .held()
+    .dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true, composed: true }))
+  return clipboardData.getData('text/plain').replace(/\r\n?/g, '\n')
 }

@@ -1,7 +1,7 @@
 import type { FORM_METHODS } from '../../../protocol/page-methods/forms.ts'
 import type { Handlers } from '../link/handlers.ts'
 import type { FormsContext } from './context.ts'
-import { fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
+import { copyFromEditor, fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
 import { chooseNative, matchNative } from './native-select.ts'
 import {
   findLeftover,
@@ -19,6 +19,7 @@ export const FORM_HANDLERS: Handlers<FormsContext, typeof FORM_METHODS> = {
   fillField,
   pasteIntoEditor,
   readValue,
+  copyFromEditor,
   planChoice,
   chooseNative,
   matchNative,

@@ -9,37 +9,17 @@ import { captureBox, isWhollyShown } from './capture-box.ts'
 import type { InputContext } from './context.ts'
 import { isEditable } from './focus.ts'
 import { coveredError, elementAt, reaches, surfaceOf } from './hit.ts'
+import { pointsOn, pointsToTry } from './points.ts'
 import { requireEnabled } from './target.ts'
 
-const SPOTS = [
-  [0.5, 0.5],
-  [0.25, 0.5],
-  [0.75, 0.5],
-  [0.5, 0.2],
-  [0.5, 0.8],
-  [0.06, 0.15],
-  [0.94, 0.85],
-  [0.94, 0.15],
-  [0.06, 0.85],
-] as const
 const ALIGNMENTS = ['center', 'end', 'start'] as const
 const MOVED_PX = 2
-
-/** Points on the element's visible part, best first. A link that wraps has a box for each line. */
-function* pointsOn(surface: Element): Generator<Point, void> {
-  for (const box of [...Element.prototype.getClientRects.call(surface)].slice(0, 4)) {
-    const [left, right] = [Math.max(0, box.left), Math.min(innerWidth, box.right)]
-    const [top, bottom] = [Math.max(0, box.top), Math.min(innerHeight, box.bottom)]
-    if (right - left < 1 || bottom - top < 1) continue
-    for (const [across, down] of SPOTS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down }
-  }
-}
 
 /** A point where a click reaches the target, and if possible no other control inside it. */
 function clearPoint(page: InputContext, target: Element): Point | undefined {
   const surface = surfaceOf(page, target)
   let fallback: Point | undefined
-  for (const point of pointsOn(surface)) {
+  for (const point of pointsToTry(target, surface)) {
     const hit = elementAt(point)
     if (!hit || !reaches(page, hit, target)) continue
     const first = closest(

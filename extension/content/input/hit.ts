@@ -2,7 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { Point } from '../../../protocol/page-api.ts'
 import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
 import { labelsOf } from '../dom/fields.ts'
-import { hasArea, isVisible } from '../dom/visibility.ts'
+import { hasArea, imageUnder, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { isNativeToggle, mention, standInFor } from '../semantics/controls.ts'
 import { ariaRole, declaredRole } from '../semantics/roles.ts'
@@ -43,6 +43,7 @@ export function drawingOf(page: InputContext, element: Element): Element | undef
 export function surfaceOf(page: InputContext, element: Element): Element {
   const label = standInFor(element)
   if (label) return label
+  if (element instanceof HTMLAreaElement) return imageUnder(element) ?? element
   // A picker's input is as narrow as the text typed so far, or lies off screen.
   const isTuckedAway = (): boolean =>
     boxOf(element).width < 20 || styleOf(element).opacity === '0' || !isVisible(element)
@@ -60,6 +61,7 @@ export function surfaceOf(page: InputContext, element: Element): Element {
 /** Whether a click on `hit` is a click on `target`. */
 export function reaches(page: InputContext, hit: Element | undefined, target: Element): boolean {
   if (!hit) return false
+  if (target instanceof HTMLAreaElement) return hit === target
   const parts = [target, surfaceOf(page, target), ...labelsOf(target)]
   return parts.some((part) => isWithin(hit, part)) || (isPickerInput(target) && isDrawnOver(hit, target))
 }

@@ -17,12 +17,16 @@ export class ProbeLink {
   readonly #channel: string
   #answer: ListenerKind = 'none'
   #known = new WeakMap<Element, ListenerKind>()
+  #reply: string | undefined
 
   constructor(scope: Scope, channel: string) {
     this.#scope = scope
     this.#channel = channel
     this.on('answer', (detail) => {
       this.#answer = detail === 'own' ? 'own' : 'delegated'
+    })
+    this.on('reply', (detail) => {
+      this.#reply = detail
     })
     // Unlike the window, the visual viewport keeps its listeners through document.open().
     scope.onEnd(() => visualViewport?.dispatchEvent(new Event(`${channel}:release`)))
@@ -47,6 +51,15 @@ export class ProbeLink {
   /** The probe answers before this returns, on a topic of its own. */
   ask(topic: string, detail: string): void {
     visualViewport?.dispatchEvent(new CustomEvent(`${this.#channel}:${topic}`, { detail }))
+  }
+
+  /** An editor's whole text, or '' if a script follows a scroller. Undefined is "no", and also "not known". */
+  askAbout(element: Element, question: 'model' | 'scrolling'): string | undefined {
+    this.#reply = undefined
+    // From outside a closed root, its host would be taken for the element.
+    if (!isInClosedRoot(element))
+      EventTarget.prototype.dispatchEvent.call(element, new Event(`${this.#channel}:${question}`, { composed: true }))
+    return this.#reply
   }
 
   forgetListeners(): void {

@@ -18,8 +18,10 @@ import { verbatim } from '../secrets/secrets.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { isFileInput, standInFor } from '../semantics/controls.ts'
 import { nameOf } from '../semantics/names.ts'
-import { rowOf } from '../semantics/rows.ts'
+import { isSemanticRow, rowOf } from '../semantics/rows.ts'
+import { undrawnWithin } from '../semantics/undrawn.ts'
 import type { LocateContext } from './context.ts'
+import { nearestNames } from './nearest-names.ts'
 import { regionsMentioning } from './search.ts'
 
 const CANDIDATES = 8
@@ -53,6 +55,12 @@ function byCss(selector: string): Element[] {
       `${shown(selector)} is not valid CSS. A selector is a ref (e12), CSS, or text=Save.`,
     )
   }
+}
+
+/** The text that a `text=` selector asks for. */
+function textIn(selector: string): string | undefined {
+  const text = /^\s*text\s*=(.*)$/is.exec(selector)?.[1]
+  return text && foldSpace(text)
 }
 
 function byText(page: LocateContext, wanted: string): Element[] {
@@ -89,16 +97,16 @@ function byText(page: LocateContext, wanted: string): Element[] {
 export function findAll(page: LocateContext, selector: string, purpose: 'act' | 'read' = 'act'): Element[] {
   const ref = refIn(selector)
   if (ref) return [page.refs.elementOf(ref, purpose)]
-  const text = /^\s*text\s*=(.*)$/is.exec(selector)?.[1]
-  if (text === undefined) return byCss(selector)
-  const wanted = foldSpace(text)
+  const wanted = textIn(selector)
+  if (wanted === undefined) return byCss(selector)
   const found = byText(page, wanted)
   const unquoted = /^(["'])(.+)\1$/.exec(wanted)?.[2]
   return found.length === 0 && unquoted ? byText(page, unquoted) : found
 }
 
-function notFound(selector: string): ToolError {
-  const isCss = !/^\s*text\s*=/i.test(selector) && !selector.includes('>>>')
+function notFound(page: LocateContext, selector: string): ToolError {
+  const wanted = textIn(selector)
+  const isCss = wanted === undefined && !selector.includes('>>>')
   const inShadow =
     isCss &&
     !hasMoreElementsThan(pageRoot(), 5_000) &&
@@ -106,24 +114,50 @@ function notFound(selector: string): ToolError {
   const advice = inShadow
     ? 'It matches inside a shadow root: use "host >>> inner", or a ref from inspect.'
     : `Inspect the page for a ref${window.length > 0 ? ', or pass frameId if it is in a frame' : ''}.`
-  return new ToolError('NOT_FOUND', `Nothing matches ${shown(selector)}. ${advice}`)
+  const names = wanted ? nearestNames(page, wanted).map((name) => page.redactor.quote(name)) : []
+  const sentences = [
+    `Nothing matches ${shown(selector)}.`,
+    names.length > 0 && `Nearest: ${names.join(', ')}.`,
+    undrawnWithin(page, pageRoot()).length > 0 && 'A list here draws only a part of itself: scroll it for the rest.',
+    advice,
+  ]
+  return new ToolError('NOT_FOUND', sentences.filter(Boolean).join(' '))
+}
+
+/** Rows keep their actions out of sight until they are hovered. */
+function notVisible(page: LocateContext, selector: string, hidden: Element[]): ToolError {
+  const rows = hidden
+    .slice(0, CANDIDATES)
+    .flatMap((element) => closest(element, (at) => isSemanticRow(at) && isVisible(at)) ?? [])
+  const [row] = rows
+  const which = row && hidden.length === 1 ? `, ${page.redactor.quote(shortText(page, row, 60), 60)},` : ''
+  const advice = row
+    ? `Hover its row${which} first, or open whatever reveals it.`
+    : 'Open or hover whatever reveals it first.'
+  return new ToolError('NOT_VISIBLE', `${shown(selector)} matches only what is hidden. ${advice}`)
+}
+
+/** The links and buttons that have this text, shown or not. */
+function hiddenByText(page: LocateContext, wanted: string): Element[] {
+  return [...regionsMentioning(page, pageRoot(), wanted)]
+    .flatMap((region) => descendants(region, 'a, button, [role=button], [role=menuitem]'))
+    .filter((control) => foldSpace(rawText(control)) === wanted && !isVisible(control))
 }
 
 /** The one element that a selector means. */
 export function findOne(page: LocateContext, selector: string): Element {
   const all = findAll(page, selector)
-  if (all.length === 0) throw notFound(selector)
+  if (all.length === 0) {
+    const wanted = textIn(selector)
+    const hidden = wanted ? hiddenByText(page, wanted) : []
+    throw hidden.length > 0 ? notVisible(page, selector, hidden) : notFound(page, selector)
+  }
   const usable: Element[] = []
   for (const element of all) if (usable.length <= CANDIDATES && isUsable(element)) usable.push(element)
   // With a modal dialog open, its "Close" is the only one that a person could mean.
   const reachable = usable.filter((element) => !blockerOf(element))
   const [only, second] = reachable.length === 1 && usable.length <= CANDIDATES ? reachable : usable
-  if (!only) {
-    throw new ToolError(
-      'NOT_VISIBLE',
-      `${shown(selector)} matches only what is hidden. Open or hover whatever reveals it first.`,
-    )
-  }
+  if (!only) throw notVisible(page, selector, all)
   if (!second) return only
   const candidates = usable.slice(0, CANDIDATES).map((element) => {
     const control = page.refs.controlOf(element)

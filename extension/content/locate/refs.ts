@@ -6,7 +6,7 @@ import { blockerOf } from '../dom/visibility.ts'
 import type { SemanticsContext } from '../semantics/context.ts'
 import { factsOf } from '../semantics/controls.ts'
 import type { Fingerprint } from '../semantics/fingerprint.ts'
-import { fingerprintOf, type NameChanges, nameHolds, rowHolds } from '../semantics/fingerprint.ts'
+import { fingerprintOf, isSameRowToRead, type NameChanges, nameHolds, rowHolds } from '../semantics/fingerprint.ts'
 import { declaredName } from '../semantics/names.ts'
 import { type Subject, subjectHolds, subjectOf } from '../semantics/subject.ts'
 
@@ -88,7 +88,7 @@ export class Refs {
     const { fingerprint, nameChanges } = record
     const holds =
       purpose === 'read'
-        ? rowHolds(this.#page, element, fingerprint)
+        ? isSameRowToRead(this.#page, element, fingerprint)
         : this.#isSameRecord(element, record) && nameHolds(this.#page, element, fingerprint, nameChanges)
     if (holds) return element
     throw new ToolError(

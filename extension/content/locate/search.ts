@@ -14,7 +14,7 @@ export const SEARCHED_CHARS: number = 5_000_000
 const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'name']
 
 function squeeze(text: string): string {
-  return text.replace(/[\s_-]+/g, '').toLowerCase()
+  return text.replace(/[\s_~^-]+/g, '').toLowerCase()
 }
 
 /** Every word in the subtree, run together, and the node that each stretch came from. It reads no style or layout. */

@@ -1,3 +1,4 @@
+import { answerEditors } from './editor-models.ts'
 import { PRESS_EVENTS, PRESS_TYPES } from './event-types.ts'
 import type { Hooks } from './hooks.ts'
 
@@ -58,6 +59,8 @@ export class Listeners {
   watch(): void {
     const hooks = this.#hooks
     hooks.on('listeners', this.#onQuestion)
+    hooks.on('scrolling', (event) => this.#answerScrolling(event))
+    answerEditors(hooks)
     // Listeners from before this script ran. The debugger found them, and knows each only by its source text.
     hooks.on('earlier', (event) => {
       const { target, listeners } = (event as CustomEvent<EarlierListeners>).detail
@@ -139,6 +142,15 @@ export class Listeners {
       this.#known.set(target, above)
     }
     return above
+  }
+
+  #answerScrolling(event: Event): void {
+    const follows = (target: EventTarget | undefined): unknown =>
+      target && (this.#added.get(target)?.scroll ?? get(target, 'onscroll'))
+    const scroller = event.composedPath()[0]
+    const isFollowed =
+      scroller === document.documentElement ? (follows(window) ?? follows(document)) : follows(scroller)
+    if (isFollowed) this.#hooks.tell('reply', '')
   }
 
   #answerListeners(event: Event): void {

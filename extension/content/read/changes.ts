@@ -1,3 +1,4 @@
+import { defuse } from '../../../protocol/defuse.ts'
 import type { Outline } from '../../../protocol/page-api.ts'
 import { estimateTokens, foldSpace } from '../../../protocol/text.ts'
 import {
@@ -21,7 +22,7 @@ import type { Change } from './compare-lines.ts'
 import { compare, seenLines } from './compare-lines.ts'
 import type { ReadContext } from './context.ts'
 import type { OutputLine } from './format.ts'
-import { costOf, defuse, publish } from './format.ts'
+import { costOf, publish } from './format.ts'
 import type { Line } from './lines.ts'
 import { outline } from './outline.ts'
 import { stylesAttribute, stylesClass } from './style-rules.ts'

@@ -1,16 +1,20 @@
+import { defuse } from '../../../protocol/defuse.ts'
 import type { Control } from '../../../protocol/envelope.ts'
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import type { Outline } from '../../../protocol/page-api.ts'
 import { estimateTokens, foldSpace } from '../../../protocol/text.ts'
-import { boxOf, printable } from '../dom/dom.ts'
+import { boxOf, closest, contains, isWithin, printable, tagOf } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
+import { unmarked } from '../dom/text-marks.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import type { ControlFacts } from '../semantics/controls.ts'
 import { factsOf } from '../semantics/controls.ts'
-import { declaredName } from '../semantics/names.ts'
+import { declaredName, isNameStruck } from '../semantics/names.ts'
+import { isEditor } from '../semantics/roles.ts'
 import type { ReadContext } from './context.ts'
 import { selectorOf } from './css-selector.ts'
-import type { ControlPart, Line } from './lines.ts'
+import { type ControlPart, KEPT_SPACE, type Line } from './lines.ts'
+import { omittedFrom } from './omissions.ts'
 
 export type LineStyle = { selectors?: boolean; hrefs?: boolean }
 /** A string is a line of our own. */
@@ -35,29 +39,46 @@ function describeSelect(page: ReadContext, select: HTMLSelectElement): string {
   return `= ${chosen}${others.length > 0 ? ` or ${others.slice(0, LISTED_OPTIONS).map(label).join('|')}${rest}` : ''}`
 }
 
+/** What is typed there becomes a part of somebody else's words. */
+function hasCaretInQuote(editor: Element): boolean {
+  const caret = isEditor(editor) ? getSelection()?.focusNode : undefined
+  const quote = caret && closest(caret, (element) => tagOf(element) === 'blockquote')
+  return Boolean(quote && quote !== editor && isWithin(quote, editor))
+}
+
+function contentSays(page: ReadContext, element: Element, name: string): boolean {
+  const bare = (text: string): string => unmarked(text).replace(/\s/g, '')
+  // The titles in the content are shown with it.
+  const words = contains(element, '[title]') ? name.replace(/\([^()]*(\)|…$)/g, '') : name
+  return bare(shortText(page, element, 400)).includes(bare(words.replace(/…$/, '')))
+}
+
 function describe(
   page: ReadContext,
   { control: element, open }: ControlPart,
   facts: ControlFacts,
   style: LineStyle,
 ): string {
-  const name = facts.name.replace(/…$/, '').replace(/\s/g, '')
-  const contentSaysIt = open && shortText(page, element, 400).replace(/\s/g, '').includes(name)
+  const showsName = facts.name && !(open && contentSays(page, element, facts.name))
   const nameIsValue = facts.value === facts.name && !isFormField(element)
   const showsHref = facts.href && !/^javascript:|#$/.test(facts.href) && (style.hrefs || !declaredName(page, element))
   return [
     facts.role,
-    facts.name && !contentSaysIt && JSON.stringify(facts.name),
+    showsName && JSON.stringify(facts.name),
+    showsName && facts.guessed && 'guessed',
+    showsName && isNameStruck(page, element) && 'struck',
     element instanceof HTMLSelectElement
       ? describeSelect(page, element)
       : facts.value && !open && !nameIsValue && `= ${JSON.stringify(facts.value)}`,
     showsHref && shortHref(page, facts.href ?? ''),
     facts.checked && 'checked',
+    facts.mixed && 'mixed',
     facts.selected && 'selected',
     facts.expanded !== undefined && (facts.expanded ? 'expanded' : 'collapsed'),
     facts.disabled && 'disabled',
     (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly && 'readonly',
     facts.invalid && 'invalid',
+    hasCaretInQuote(element) && '(the caret is inside a quotation)',
     facts.role === 'canvas' && '(only a screenshot can judge it)',
     style.selectors && offeredSelector(page, element),
   ]
@@ -68,11 +89,6 @@ function describe(
 function offeredSelector(page: ReadContext, element: Element): string | undefined {
   const selector = selectorOf(page, element)
   return selector.length <= SELECTOR_CHARS ? selector : undefined
-}
-
-/** Keeps a page's words from passing for one of our controls or frames. */
-export function defuse(pageText: string): string {
-  return pageText.replace(/\[(?=e\d|frame |end of frame)/g, '(')
 }
 
 function write(page: ReadContext, line: Line, control: (part: ControlPart) => string): string {
@@ -88,7 +104,11 @@ function write(page: ReadContext, line: Line, control: (part: ControlPart) => st
       run = ''
     }
   }
-  return (written + safe(run)).trim().toWellFormed()
+  return (written + safe(run))
+    .trimEnd()
+    .replace(/^[ \n]+/, '')
+    .replaceAll(KEPT_SPACE, ' ')
+    .toWellFormed()
 }
 
 /** The line without refs, which are only given to what is really shown. */
@@ -128,5 +148,7 @@ export function publish(page: ReadContext, entries: OutputLine[], style: LineSty
     return (entry.prefix ?? '') + text
   })
   const text = lines.join('\n')
-  return { text, controls, frameKeys, tokens: estimateTokens(text) }
+  const shown = entries.flatMap((entry) => (typeof entry === 'string' ? [] : entry.line))
+  const areChanges = entries.some((entry) => typeof entry !== 'string' && entry.prefix)
+  return { text, controls, frameKeys, tokens: estimateTokens(text), omissions: omittedFrom(page, shown, areChanges) }
 }

@@ -4,8 +4,10 @@ export type Part = string | ControlPart | { frame: Element }
 export type Line = { parts: Part[]; start: Node; block: Element; row?: Element }
 
 const LINE_CHARS = 500
-const INDENT_CHARS = 20
-const CELL_GAP_CHARS = 30
+const INDENT_CHARS = 80
+const CELL_GAP_CHARS = 200
+/** Stands for a space of an indent, which must outlast the trimming of its line. */
+export const KEPT_SPACE: string = '\u00a0'
 
 /** Collects parts into lines. */
 export class LineBuilder {
@@ -14,8 +16,9 @@ export class LineBuilder {
   #size = 0
   #prefix = ''
   #gap = ''
+  #indent = ''
 
-  add(part: Part, node: Node, place: Pick<Line, 'block' | 'row'>): void {
+  add(part: Part, node: Node, place: Pick<Line, 'block' | 'row'> & { quote?: string }): void {
     if (typeof part === 'string' && !part.trim()) {
       // White space still has a line break only where the page keeps them, as between the tokens of highlighted code.
       if (part.includes('\n') && !this.#gap.includes('|'))
@@ -24,12 +27,12 @@ export class LineBuilder {
       return
     }
     if (this.#size > LINE_CHARS) this.end()
-    const lead = this.#line ? this.#gap : this.#emptyCells + this.#prefix
+    const lead = (this.#line ? this.#gap : (place.quote ?? '') + this.#emptyCells + this.#prefix) + this.#indent
     this.#line ??= { parts: [], start: node, block: place.block, row: place.row }
     if (lead) this.#line.parts.push(lead)
     this.#line.parts.push(part)
     this.#size += typeof part === 'string' ? part.length : 25
-    this.#prefix = this.#gap = ''
+    this.#prefix = this.#gap = this.#indent = ''
   }
 
   /** Empty cells at the start of a row keep the rest under their headers. The first bar is the row's own edge. */
@@ -37,11 +40,21 @@ export class LineBuilder {
     return this.#gap.startsWith(' | ') ? this.#gap.slice(' | '.length) : ''
   }
 
+  /** Whether nothing has been added to the line, or to its last cell. */
+  get isAtStart(): boolean {
+    return !this.#line || this.#gap.includes('|')
+  }
+
+  indent(spaces: string): void {
+    this.#indent += spaces.replaceAll(' ', KEPT_SPACE)
+  }
+
   space(): void {
     this.#gap ||= ' '
   }
 
   cell(): void {
+    this.#indent = ''
     if (this.#gap.length < CELL_GAP_CHARS) this.#gap = `${this.#gap.trimEnd()} | `
   }
 
@@ -53,7 +66,7 @@ export class LineBuilder {
     if (this.#line) this.done.push(this.#line)
     this.#line = undefined
     this.#size = 0
-    this.#gap = ''
+    this.#gap = this.#indent = ''
   }
 }
 

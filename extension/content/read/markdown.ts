@@ -1,70 +1,49 @@
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
 import { foldSpace } from '../../../protocol/text.ts'
-import {
-  attribute,
-  descendants,
-  drawnChildren,
-  isFrame,
-  pageRoot,
-  parentElement,
-  printable,
-  tagOf,
-} from '../dom/dom.ts'
+import { attribute, CELLS, descendants, displayOf, isFrame, pageRoot, printable, tagOf } from '../dom/dom.ts'
+import { bulletOf } from '../dom/editor-text.ts'
 import { isFormField } from '../dom/fields.ts'
 import { foreignDocument } from '../dom/foreign-document.ts'
-import { CELLS, drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks } from '../dom/text.ts'
-import { hasArea, hidesItself, isDrawn } from '../dom/visibility.ts'
+import { drawsItsText, indentOf, isBlock, isCell, isOpaque, keepsLineBreaks } from '../dom/text.ts'
+import { marked } from '../dom/text-marks.ts'
+import { hasArea, hidesItself } from '../dom/visibility.ts'
 import type { Call } from '../link/handlers.ts'
 import { findOne } from '../locate/locate.ts'
 import { maskedData } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
-import { isCodeEditor } from '../semantics/code-editors.ts'
-import { isChecked, safeValue } from '../semantics/controls.ts'
-import { ariaRole } from '../semantics/roles.ts'
+import { roleOf } from '../semantics/clickables.ts'
+import { editorOf, isCodeEditor, isGutter, modelText } from '../semantics/code-editors.ts'
+import { isChecked, isMixed, safeValue } from '../semantics/controls.ts'
+import { ariaRole, isEditor } from '../semantics/roles.ts'
 import type { ReadContext } from './context.ts'
 import { addExcerpt, EXCERPT_CHARS } from './excerpts.ts'
+import { gridOf } from './grid-layout.ts'
+import { Writer } from './markdown-writer.ts'
+import { isTitleAfter, pictureOf, titleOf } from './notes.ts'
+import { omittedWithin } from './omissions.ts'
+import { childrenToRead, fillerText, isReadElsewhere, sheetRowStarts, slotsOf } from './row-slots.ts'
+import type { Slot } from './spans.ts'
 
 type Nesting = { lists: number; inCode: boolean; inLine: boolean; inCell: boolean }
 /** `gap` is how many line breaks stand around the element. */
-type Marks = { open?: string; close?: string; gap?: number; nesting?: Partial<Nesting> }
+type Marks = { open?: string; close?: string; gap?: number; nesting?: Partial<Nesting>; isQuote?: boolean }
+type Level = {
+  element: Element
+  children: Iterator<Slot, void>
+  nesting: Nesting
+  marks: Marks
+  rowStarts?: Set<Element>
+  /** What follows the element's text. */
+  note?: string
+}
 
 /** How much further to write, so that a secret which goes on in the next block is seen whole. */
 const OVERRUN_CHARS = 2_000
-const EMPHASIS: Record<string, string> = { strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~', code: '`' }
+const EMPHASIS: Record<string, string> = { strong: '**', b: '**', em: '*', i: '*', code: '`' }
 
-/** Holds back opening marks and white space until real text comes, so that empty elements leave nothing behind. */
-class Writer {
-  text = ''
-  #breaks = 0
-  #space = false
-  #endsInBreak = false
-  #opening: string[] = []
-
-  gap(breaks: number): void {
-    if (breaks === 0) this.#space = true
-    // The first paragraph of a list item stays on the item's line.
-    else if (this.#opening.length === 0) this.#breaks = Math.max(this.#breaks, breaks)
-  }
-
-  open(mark: string): void {
-    this.#opening.push(mark)
-  }
-
-  close(mark: string): void {
-    if (this.#opening.length > 0) this.#opening.pop()
-    else this.text += mark.startsWith('\n') && this.#endsInBreak ? mark.slice(1) : mark
-  }
-
-  write(words: string): void {
-    if (!words) return
-    const lead = this.#breaks > 0 ? '\n'.repeat(this.#breaks) : this.#space ? ' ' : ''
-    this.text += (this.text ? lead : '') + this.#opening.join('') + words
-    this.#endsInBreak = words.endsWith('\n')
-    this.#breaks = 0
-    this.#space = false
-    this.#opening = []
-  }
+function isCode(page: ReadContext, element: Element): boolean {
+  return isCodeEditor(element) || (isEditor(element) && modelText(page, element) !== undefined)
 }
 
 function isTableRow(element: Element): boolean {
@@ -96,16 +75,12 @@ function marksOf(page: ReadContext, element: Element, nesting: Nesting): Marks {
     }
   if (nesting.inLine) return { gap: isBlock(element) || tag === 'button' ? 0 : undefined }
   if (/^h[1-6]$/.test(tag)) return { open: `${'#'.repeat(Number(tag[1]))} `, gap: 2, nesting: { inLine: true } }
-  if (tag === 'pre' || isCodeEditor(element))
+  if (tag === 'pre' || isCode(page, element))
     return { open: '```\n', close: '\n```', gap: 2, nesting: { inCode: true } }
-  if (tag === 'blockquote') return { open: '> ', gap: 2 }
+  if (tag === 'blockquote') return { isQuote: true, gap: 2 }
   if (isTableRow(element)) return { gap: 1, nesting: { inLine: true, inCell: true } }
   if (tag === 'ul' || tag === 'ol') return { gap: nesting.lists > 0 ? 1 : 2, nesting: { lists: nesting.lists + 1 } }
-  if (tag === 'li') {
-    const list = parentElement(element)
-    const bullet = list instanceof HTMLOListElement ? `${list.start + [...list.children].indexOf(element)}.` : '-'
-    return { open: `${'  '.repeat(Math.max(0, nesting.lists - 1))}${bullet} `, gap: 1 }
-  }
+  if (tag === 'li') return { open: '  '.repeat(Math.max(0, nesting.lists - 1)) + bulletOf(element), gap: 1 }
   if (tag === 'button') return { gap: 0 }
   return { gap: isBlock(element) ? ((tag === 'p' || tag === 'table') && nesting.lists === 0 ? 2 : 1) : undefined }
 }
@@ -115,68 +90,95 @@ function leafText(page: ReadContext, element: Element): string {
   if (tagOf(element) === 'canvas') return '(canvas)'
   const alt = tagOf(element) === 'img' ? foldSpace(attribute(element, 'alt') ?? '') : ''
   if (alt) return `![${page.redactor.redact(printable(alt))}]`
-  if (isCodeEditor(element)) return safeValue(page, element, Infinity) ?? ''
-  if (!isFormField(element)) return ''
-  const checked = isChecked(element)
-  if (checked !== undefined) return checked ? '[x]' : '[ ]'
+  if (isCode(page, element)) return safeValue(page, element, Infinity) ?? ''
+  const isBox = isFormField(element) || ariaRole(element) === 'checkbox'
+  const checked = isBox ? isChecked(element) : undefined
+  if (checked !== undefined) return checked ? '[x]' : isMixed(element) ? '[-]' : '[ ]'
+  if (!isFormField(element)) return tagOf(element) === 'svg' ? pictureOf(page, element) : ''
   const value =
-    element instanceof HTMLSelectElement ? element.selectedOptions[0]?.label : safeValue(page, element, 100_000)
+    element instanceof HTMLSelectElement ? element.selectedOptions[0]?.label : safeValue(page, element, Infinity)
   return value ? `[${page.redactor.redact(printable(value))}]` : ''
 }
 
+function escapeBars(text: string): string {
+  return text.replaceAll('|', '\\|')
+}
+
 function writeText(page: ReadContext, writer: Writer, node: Text, parent: Element, nesting: Nesting): void {
-  if (!drawsItsText(parent)) return
+  if (node.data.trim() && !drawsItsText(parent)) return
   const data = printable(maskedData(page, node))
   if (nesting.inCode || (!nesting.inLine && data.includes('\n') && keepsLineBreaks(parent))) {
-    writer.write(data)
+    writer.write(marked(node, data))
     return
   }
-  if (/^\s/.test(data)) writer.gap(0)
-  writer.write(nesting.inCell ? foldSpace(data).replaceAll('|', '\\|') : foldSpace(data))
-  if (/\s$/.test(data)) writer.gap(0)
+  const indent = writer.isAtStart ? indentOf(data, parent) : ''
+  if (indent) writer.indent(indent)
+  else if (/^\s/.test(data)) writer.gap(0)
+  const words = marked(node, foldSpace(data))
+  writer.write(nesting.inCell ? escapeBars(words) : words)
+  if (words && /\s$/.test(data)) writer.gap(0)
+}
+
+function widthOf(row: Element): number {
+  const slots =
+    slotsOf(row) ?? descendants(row, CELLS).filter((cell) => cell.checkVisibility() || displayOf(cell) === 'contents')
+  return slots.filter((slot) => !(slot instanceof Node) || (slot instanceof Element && isCell(slot))).length
+}
+
+/** Writes what stands before the element's children, and gives the level at which to write those. */
+function enter(page: ReadContext, writer: Writer, element: Element, above: Level): Level {
+  if (above.rowStarts) writer.gap(above.rowStarts.has(element) ? 1 : 0)
+  if (above.rowStarts || (above.nesting.inCell && isCell(element))) writer.bar()
+  if (tagOf(element) === 'br') writer.gap(above.nesting.inLine ? 0 : 1)
+  const marks = marksOf(page, element, above.nesting)
+  if (marks.gap !== undefined) writer.gap(marks.gap)
+  if (marks.isQuote) writer.quote(1)
+  if (marks.open) writer.open(marks.open)
+  if (isFrame(element) && hasArea(element)) writer.write(frameMark(page.frameKeys.keyOf(element)))
+  writer.write(leafText(page, element))
+  const hasTitle = !above.nesting.inCode && (attribute(element, 'title') ?? attribute(element, 'aria-label'))
+  const title = hasTitle && !roleOf(page, element) ? escapeBars(titleOf(page, element)) : ''
+  const note = title && isTitleAfter(element) ? title : undefined
+  if (title && !note) writer.aside(title)
+  const rowStarts = sheetRowStarts(element)
+  const children = isOpaque(element) || isCode(page, element) ? [].values() : childrenToRead(element)
+  const nesting = { ...above.nesting, ...marks.nesting, ...(rowStarts && { inLine: true }) }
+  return { element, children, marks, nesting, rowStarts, note }
+}
+
+function leave(writer: Writer, { element, marks, note }: Level, ruledTables: Set<Element | undefined>): void {
+  if (marks.open) writer.close(marks.close ?? '')
+  if (note) writer.aside(note, false)
+  if (marks.nesting?.inCell) {
+    writer.bar()
+    const table = gridOf(element)
+    if (!ruledTables.has(table)) writer.rule(widthOf(element))
+    ruledTables.add(table)
+  }
+  if (marks.isQuote) writer.quote(-1)
+  if (marks.gap !== undefined) writer.gap(marks.gap)
 }
 
 /** Writes `root` until there are more than `most` characters. */
 function convert(page: ReadContext, root: Element, most: number, frameKeys: number[]): string {
   const writer = new Writer()
-  const ruledTables = new Set<Element | null>()
-  type Level = { element: Element; children: Iterator<Node, void>; nesting: Nesting; marks: Marks }
+  const ruledTables = new Set<Element | undefined>()
   const nesting = { lists: 0, inCode: false, inLine: false, inCell: false }
   const stack: Level[] = [{ element: root, children: [root].values(), nesting, marks: {} }]
-  const space = ({ gap }: Marks): void => (gap === undefined ? undefined : writer.gap(gap))
-
   for (let level = stack.at(-1); level && writer.text.length <= most; level = stack.at(-1)) {
     const node = level.children.next().value
     if (!node) {
       stack.pop()
-      if (level.marks.open) writer.close(level.marks.close ?? '')
-      if (level.marks.nesting?.inCell) {
-        writer.gap(0)
-        writer.write('|')
-        const table = level.element.closest('table, [role=grid], [role=table]')
-        if (!ruledTables.has(table))
-          writer.write(`\n${'|---'.repeat(descendants(level.element, CELLS).filter(isDrawn).length)}|`)
-        ruledTables.add(table)
-      }
-      space(level.marks)
+      leave(writer, level, ruledTables)
+    } else if (!(node instanceof Node)) {
+      if (level.nesting.inCell) writer.bar()
+      if (level.nesting.inCell) writer.write(escapeBars(fillerText(page, node)))
     } else if (node instanceof Text) writeText(page, writer, node, level.element, level.nesting)
-    else if (node instanceof Element && !hidesItself(node) && !isPermalink(node)) {
-      if (level.nesting.inCell && isCell(node)) {
-        writer.gap(0)
-        writer.write('|')
-        writer.gap(0)
-      }
-      if (tagOf(node) === 'br') writer.gap(level.nesting.inLine ? 0 : 1)
-      const marks = marksOf(page, node, level.nesting)
-      space(marks)
-      if (marks.open) writer.open(marks.open)
-      if (isFrame(node) && hasArea(node)) {
-        frameKeys.push(page.frameKeys.keyOf(node))
-        writer.write(frameMark(page.frameKeys.keyOf(node)))
-      }
-      writer.write(leafText(page, node))
-      const children = isOpaque(node) || isCodeEditor(node) ? [].values() : drawnChildren(node)
-      stack.push({ element: node, children, marks, nesting: { ...level.nesting, ...marks.nesting } })
+    else if (node instanceof Element && hidesItself(node)) {
+      if (level.nesting.inCell && displayOf(node) !== 'none' && isCell(node)) writer.bar()
+    } else if (node instanceof Element && !isPermalink(node) && !isGutter(node) && !isReadElsewhere(node, root)) {
+      if (isFrame(node) && hasArea(node)) frameKeys.push(page.frameKeys.keyOf(node))
+      stack.push(enter(page, writer, node, level))
     }
   }
   return writer.text
@@ -201,9 +203,9 @@ export function markdown(
 ): PageAnswer<'markdown'> {
   const needed = offset + maxChars + 1 + (call.excerpts ? EXCERPT_CHARS : 0)
   const foreign = foreignDocument()
-  const { all, frameKeys } = foreign
-    ? { all: foreign, frameKeys: [] }
-    : maskedStart(page, selector ? findOne(page, selector) : pageRoot(), needed)
+  const named = selector && !foreign ? findOne(page, selector) : pageRoot()
+  const root = named instanceof HTMLTextAreaElement ? editorOf(named) : named
+  const { all, frameKeys } = foreign ? { all: foreign, frameKeys: [] } : maskedStart(page, root, needed)
   const rest = all.slice(offset)
   // With room for only half a character, the whole one is given, or paging would never move on.
   let text = verbatim.cut(rest, maxChars) || rest.slice(0, 2)
@@ -214,5 +216,6 @@ export function markdown(
     text: text.toWellFormed(),
     nextOffset: text.length < rest.length ? offset + text.length : undefined,
     frameKeys,
+    omissions: omittedWithin(page, root),
   }
 }

@@ -4,43 +4,88 @@ import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
 import { refIn } from '../../../protocol/selectors.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import { isFrame, pageRoot } from '../dom/dom.ts'
-import { isOpaque } from '../dom/text.ts'
+import { drawnText, isOpaque } from '../dom/text.ts'
+import { marked, unmarked } from '../dom/text-marks.ts'
 import { isDrawn, isVisible } from '../dom/visibility.ts'
 import type { Call } from '../link/handlers.ts'
 import { findAll } from '../locate/locate.ts'
 import { regionsMentioning, SEARCHED_CHARS } from '../locate/search.ts'
-import { shortText, visibleText } from '../secrets/masked-text.ts'
+import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
-import { isChecked, safeValue, standInFor } from '../semantics/controls.ts'
+import { editorOf, isCodeEditor, modelText } from '../semantics/code-editors.ts'
+import { isChecked, isMixed, safeValue, standInFor } from '../semantics/controls.ts'
+import { isEditor } from '../semantics/roles.ts'
 import type { ReadContext } from './context.ts'
 import { selectorOf } from './css-selector.ts'
 import { addExcerpt } from './excerpts.ts'
+import { isTitleAfter, titleOf } from './notes.ts'
+import { editorsIn, nameFor, ofValue, omittedAround, omittedWithin } from './omissions.ts'
+
+/** How much further than is shown to read, so that a secret at the cut is seen whole. */
+const OVERRUN_CHARS = 100
 
 function textOf(page: ReadContext, element: Element): string {
   if (isFrame(element)) return "(an iframe's own text is not its document: pass its frameId to read that)"
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(', ')
-  return isOpaque(element) || !isDrawn(element) ? '' : visibleText(page, element, LIMITS.observedChars)
+  if (isOpaque(element) || !isDrawn(element)) return ''
+  if (isEditor(element) || isCodeEditor(element)) return safeValue(page, element, Number.POSITIVE_INFINITY) ?? ''
+  const noteOn = (inner: Element): string => {
+    const title = isTitleAfter(inner) ? '' : titleOf(page, inner)
+    return title && ` ${title} `
+  }
+  const text = drawnText(
+    element,
+    LIMITS.observedChars + OVERRUN_CHARS,
+    (node) => marked(node, maskedData(page, node)),
+    noteOn,
+  )
+  return text || titleOf(page, element)
+}
+
+function omissionsOf(page: ReadContext, element: Element, text: string): string[] {
+  if (isOpaque(element) || isEditor(element) || isCodeEditor(element) || element instanceof HTMLInputElement)
+    return [ofValue(page, element, LIMITS.observedChars, () => nameFor(page, element)) ?? []].flat()
+  const hasUndrawnText = (editor: Element): boolean =>
+    !foldSpace(text).includes(foldSpace(modelText(page, editor) ?? ''))
+  const isCut = text.length > LIMITS.observedChars
+  const hasEditorMore = !isCut && editorsIn(element).some((editor) => hasUndrawnText(editor))
+  return [
+    ...(isCut ? [`The text is cut at ${LIMITS.observedChars} characters: read with this selector gives all.`] : []),
+    ...(hasEditorMore ? ['An editor in it draws only part of its text: read with this selector gives all.'] : []),
+    ...omittedWithin(page, element),
+  ]
 }
 
 export function observe(page: ReadContext, { selector }: { selector: string }): PageAnswer<'observe'> {
   const all = findAll(page, selector, 'read')
-  const [first] = all
-  if (!first) return { matched: false, count: 0 }
-  if (refIn(selector)) page.refs.acceptName(first)
+  const [match] = all
+  if (!match) return { matched: false, count: 0, omissions: omittedWithin(page, pageRoot()) }
+  if (refIn(selector)) page.refs.acceptName(match)
+  // A code editor's hidden input holds at most a few lines around the caret.
+  const first = match instanceof HTMLTextAreaElement ? editorOf(match) : match
+  const text = page.redactor.redact(textOf(page, first))
   return {
     matched: true,
     count: all.length,
-    text: page.redactor.clip(textOf(page, first), LIMITS.observedChars),
+    text: verbatim.clip(text, LIMITS.observedChars),
     value: safeValue(page, first, LIMITS.observedChars),
     checked: isChecked(first),
+    mixed: isMixed(first) || undefined,
     visible: isVisible(first) || standInFor(first) !== undefined,
     selector: verbatim.clip(selectorOf(page, first), LIMITS.locatorBytes),
     frameKey: isFrame(first) ? page.frameKeys.keyOf(first) : undefined,
+    // The count is a claim too.
+    omissions: [...omissionsOf(page, first, text), ...(all.length > 1 ? omittedAround(page, [first]) : [])],
   }
 }
 
+/** The text may have been copied from a view, with its marks. */
 function showsText(page: ReadContext, root: Element, text: string, call: Call): boolean {
-  const wanted = foldSpace(text)
+  const spellings = /~~|[\^_]\d/.test(text) ? [text, unmarked(text)] : [text]
+  return spellings.some((spelling) => showsExactly(page, root, foldSpace(spelling), call))
+}
+
+function showsExactly(page: ReadContext, root: Element, wanted: string, call: Call): boolean {
   for (const region of regionsMentioning(page, root, wanted)) {
     const shown = isDrawn(region) ? shortText(page, region, SEARCHED_CHARS) : undefined
     const at = shown?.indexOf(wanted) ?? -1

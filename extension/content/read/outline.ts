@@ -4,7 +4,7 @@ import {
   attribute,
   boxOf,
   contains,
-  drawnChildren,
+  displayOf,
   drawnNodes,
   isFrame,
   lineage,
@@ -14,11 +14,12 @@ import {
 } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 import { memoWith } from '../dom/memo.ts'
-import { drawsItsText, isBlock, isCell, isOpaque, keepsLineBreaks } from '../dom/text.ts'
+import { drawsItsText, indentOf, isBlock, isCell, isOpaque, keepsLineBreaks } from '../dom/text.ts'
+import { marked, unmarked } from '../dom/text-marks.ts'
 import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
 import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { roleOf } from '../semantics/clickables.ts'
-import { isCodeEditor } from '../semantics/code-editors.ts'
+import { isCodeEditor, isGutter } from '../semantics/code-editors.ts'
 import { isFileInput, standInFor } from '../semantics/controls.ts'
 import { labelledBy, nameOf } from '../semantics/names.ts'
 import { ariaRole, FIELD_ROLES, isEditor } from '../semantics/roles.ts'
@@ -26,6 +27,9 @@ import { isSemanticRow } from '../semantics/rows.ts'
 import type { ReadContext } from './context.ts'
 import type { Line, Part } from './lines.ts'
 import { LineBuilder } from './lines.ts'
+import { isTitleAfter, pictureOf, titleOf } from './notes.ts'
+import { childrenToRead, fillerText, isReadElsewhere, pathTo, sheetRowStarts, slotsOf } from './row-slots.ts'
+import type { Filler, Slot } from './spans.ts'
 import type { ViewportFilter } from './viewport-filter.ts'
 
 export type WalkOptions = {
@@ -38,11 +42,17 @@ export type WalkOptions = {
 
 type Level = {
   element: Element
-  children: Iterator<Node, void>
+  children: Iterator<Slot, void>
   block: Element
   row?: Element
   oneLine: boolean
   mute: boolean
+  /** Inside a control, whose name or content stands for its pictures. */
+  inControl?: boolean
+  quote?: string
+  rowStarts?: Set<Element>
+  /** What follows the element's text. */
+  note?: string
 }
 
 const TEXT_NODE_CHARS = 1_000
@@ -59,12 +69,12 @@ const isPlain = memoWith((page: ReadContext, element: Element): boolean => {
   }
   if (FIELD_ROLES.has(roleOf(page, element) ?? '')) return true
   const text = shortText(page, element, LIMITS.nameChars)
-  const squeeze = (words: string): string => words.replace(/\s/g, '').toLowerCase()
+  const squeeze = (words: string): string => unmarked(words).replace(/\s/g, '').toLowerCase()
   return tagOf(element) !== 'tr' && (text.length <= 2 || squeeze(nameOf(page, element)).includes(squeeze(text)))
 })
 
 function isOneLine(element: Element): boolean {
-  const { display } = styleOf(element)
+  const display = displayOf(element)
   const isRow = display === 'table-row' || ariaRole(element) === 'row'
   if (!isRow && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element)))
     return false
@@ -76,7 +86,7 @@ function isOneLine(element: Element): boolean {
 function repeatsAName(page: ReadContext, element: Element): boolean {
   const control = element instanceof HTMLLabelElement ? labelledBy(element) : undefined
   if (!control || !(isVisible(control) || standInFor(control))) return false
-  return nameOf(page, control).includes(shortText(page, element, LIMITS.nameChars * 2))
+  return unmarked(nameOf(page, control)).includes(unmarked(shortText(page, element, LIMITS.nameChars * 2)))
 }
 
 function prefixOf(element: Element): string {
@@ -86,35 +96,27 @@ function prefixOf(element: Element): string {
   return isDialog ? '(dialog) ' : ''
 }
 
-function pictureOf(page: ReadContext, element: Element): string {
-  const isPicture = tagOf(element) === 'img' || ariaRole(element) === 'img'
-  const description = isPicture ? (attribute(element, 'aria-label') ?? attribute(element, 'alt')) : null
-  if (description?.trim()) return ` (image: ${page.redactor.cut(foldSpace(printable(description)), LIMITS.nameChars)}) `
-  if (element instanceof HTMLProgressElement)
-    return element.position < 0 ? ' (busy) ' : ` (${Math.round(element.position * 100)}%) `
-  return ''
-}
-
 /** Walks what is drawn, in reading order. It is lazy: a caller that stops early has paid only for what it took. */
 class Walk {
   readonly #lines = new LineBuilder()
   readonly #stack: Level[] = []
   readonly #page: ReadContext
+  readonly #root: Element
   readonly #options: WalkOptions
 
   constructor(page: ReadContext, root: Element, options: WalkOptions) {
     this.#page = page
+    this.#root = root
     this.#options = options
     const { from } = options
-    const above = from && from !== root ? [...lineage(from)].filter((element) => element !== from) : []
-    const path = above.slice(0, above.indexOf(root) + 1).reverse()
+    const path = from ? pathTo(from, root) : []
     if (path.length === 0) {
       const block = [...lineage(root)].find(isBlock) ?? root
       this.#stack.push({ element: root, children: [root].values(), block, oneLine: false, mute: false })
     }
     for (const [index, element] of path.entries()) {
       const next = path[index + 1]
-      const children = drawnChildren(element, next ?? from)
+      const children = childrenToRead(element, next ?? from)
       if (next) children.next()
       this.#push(element, children)
     }
@@ -125,6 +127,7 @@ class Walk {
     for (let level = this.#stack.at(-1); level; level = this.#stack.at(-1)) {
       const node = level.children.next().value
       if (!node) this.#leave(level)
+      else if (!(node instanceof Node)) this.#filler(node, level)
       else if (node instanceof Text) this.#text(node, level)
       else if (node instanceof Element) {
         if (allowance && --allowance.elements < 0) break
@@ -136,28 +139,41 @@ class Walk {
     yield* this.#lines.done
   }
 
-  #push(element: Element, children: Iterator<Node, void>): void {
+  #push(element: Element, children: Iterator<Slot, void>, note?: string): void {
     const parent = this.#stack.at(-1)
+    const rowStarts = sheetRowStarts(element)
     this.#page.activity.observeShadowOf(element)
     this.#stack.push({
       element,
       children,
       block: parent && (parent.oneLine || !isBlock(element)) ? parent.block : element,
       row: isSemanticRow(element) ? element : parent?.row,
-      oneLine: parent?.oneLine || isOneLine(element),
+      oneLine: parent?.oneLine || rowStarts !== undefined || isOneLine(element),
       mute: parent?.mute || repeatsAName(this.#page, element),
+      inControl: parent?.inControl || roleOf(this.#page, element) !== undefined,
+      quote: tagOf(element) === 'blockquote' ? `${parent?.quote ?? ''}> ` : parent?.quote,
+      rowStarts,
+      note,
     })
   }
 
   #boundary(element: Element, parent: Level | undefined): void {
     if (isBlock(element) && !parent?.oneLine) this.#lines.end()
-    else if (styleOf(element).display !== 'inline' && styleOf(element).display !== 'contents') this.#lines.space()
+    else if (displayOf(element) !== 'inline' && displayOf(element) !== 'contents') this.#lines.space()
   }
 
   #leave(level: Level): void {
     this.#stack.pop()
+    if (level.note) this.#lines.add(` ${level.note}`, level.element, level)
     this.#boundary(level.element, this.#stack.at(-1))
     if (prefixOf(level.element)) this.#lines.prefix('')
+  }
+
+  #filler(filler: Filler, level: Level): void {
+    if (level.oneLine) this.#lines.cell()
+    // A tall row has a line for each cell, and only needs to know which rows it belongs with.
+    if (level.oneLine || (filler.spanned && !level.element.contains(filler.spanned)))
+      this.#lines.add(fillerText(this.#page, filler), level.element, level)
   }
 
   #text(node: Text, level: Level): void {
@@ -165,20 +181,24 @@ class Walk {
     const start = maskedData(this.#page, node).slice(0, TEXT_NODE_CHARS * 10)
     const isLong = start.length > TEXT_NODE_CHARS && foldSpace(start).length > TEXT_NODE_CHARS
     const data = printable(start)
+    const indent = this.#lines.isAtStart ? indentOf(data, level.element) : ''
+    if (indent) this.#lines.indent(indent)
+    const rest = data.slice(indent.length)
     const pieces =
-      data.includes('\n') && keepsLineBreaks(level.element) ? data.replace(/\n\s*\n/g, '\n') : data.replace(/\s+/g, ' ')
+      rest.includes('\n') && keepsLineBreaks(level.element) ? rest.replace(/\n\s*\n/g, '\n') : rest.replace(/\s+/g, ' ')
     const text = isLong ? `${this.#page.redactor.cut(pieces, TEXT_NODE_CHARS)}… (cut; use read)` : pieces
-    this.#lines.add(text, node, level)
+    this.#lines.add(isLong ? text : marked(node, text), node, level)
   }
 
   #element(element: Element, level: Level): void {
     if (hidesItself(element)) {
+      if (level.oneLine && displayOf(element) !== 'none' && isCell(element)) this.#lines.cell()
       // Pages hide the file input and open it from a button; it is the surest target for an upload.
       if (isFileInput(element) && !standInFor(element))
         this.#lines.add({ control: element, at: element }, element, level)
       return
     }
-    if (standInFor(element)) return
+    if (standInFor(element) || isGutter(element) || isReadElsewhere(element, this.#root)) return
     const { filter } = this.#options
     if (filter && !filter.admits(element)) return
     if (tagOf(element) === 'br') {
@@ -186,13 +206,21 @@ class Walk {
       else this.#lines.end()
       return
     }
-    if (level.oneLine && isCell(element)) this.#lines.cell()
+    if (level.rowStarts?.has(element)) this.#lines.end()
+    if (level.rowStarts || (level.oneLine && isCell(element))) this.#lines.cell()
     else this.#boundary(element, level)
     const prefix = prefixOf(element)
     if (prefix) this.#lines.prefix(prefix)
     const isShown = styleOf(element).visibility === 'visible'
-    if ((isShown && this.#showsAsAWhole(element, level)) || isOpaque(element)) this.#boundary(element, level)
-    else this.#push(element, filter?.childrenOf(element) ?? drawnChildren(element))
+    if ((isShown && this.#showsAsAWhole(element, level)) || isOpaque(element)) {
+      this.#boundary(element, level)
+      return
+    }
+    const children = filter && !slotsOf(element) ? filter.childrenOf(element) : childrenToRead(element)
+    const title = isShown && !level.mute && !roleOf(this.#page, element) ? titleOf(this.#page, element) : ''
+    const isAfter = title !== '' && isTitleAfter(element)
+    this.#push(element, children, isAfter ? title : undefined)
+    if (title && !isAfter) this.#lines.add(` ${title} `, element, this.#stack.at(-1) ?? level)
   }
 
   /** Adds the element's own part, if it has one. True if that stands for its content too. */
@@ -215,7 +243,8 @@ class Walk {
     const labelled = element instanceof HTMLLabelElement ? element.control : null
     if (labelled && standInFor(labelled) === element) add({ control: labelled, at: element })
     if (!roleOf(this.#page, element)) {
-      add(pictureOf(this.#page, element))
+      const picture = pictureOf(this.#page, element)
+      if (picture && (!(level.inControl || level.mute) || picture.startsWith('(image:'))) add(` ${picture} `)
       return false
     }
     if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)

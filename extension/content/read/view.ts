@@ -1,8 +1,8 @@
 import type { Page } from '../../../protocol/envelope.ts'
 import type { PageAnswer, ViewRequest } from '../../../protocol/page-api.ts'
-import { activeElement, closest, isFrame, pageRoot } from '../dom/dom.ts'
+import { activeElement, closest, drawnNodes, isFrame, pageRoot, styleOf, tagOf } from '../dom/dom.ts'
 import { foreignDocument } from '../dom/foreign-document.ts'
-import { isDrawn } from '../dom/visibility.ts'
+import { hasArea, hidesItself, isDrawn } from '../dom/visibility.ts'
 import type { Call } from '../link/handlers.ts'
 import { findOne } from '../locate/locate.ts'
 import { roleOf } from '../semantics/clickables.ts'
@@ -13,15 +13,17 @@ import type { LineStyle } from './format.ts'
 import { publish } from './format.ts'
 import type { Line } from './lines.ts'
 import { controlsIn } from './lines.ts'
+import { omittedWithin } from './omissions.ts'
 import { outline } from './outline.ts'
 import { overlays } from './overlays.ts'
-import { matchingLines } from './query.ts'
+import { isNamedByRowAction, matchingLines } from './query.ts'
 import { ViewportFilter } from './viewport-filter.ts'
 
-type ChosenLines = { lines: Line[]; nextOffset?: number; remark?: string }
+type ChosenLines = { lines: Line[]; nextOffset?: number; remark?: string; omissions?: string[] }
 
 /** Offsets of a view that began part-way down, where the number of controls above is unknown. */
 const MIDPAGE_OFFSET = 1_000_000
+const SCANNED_NODES = 500
 
 function* afterControls(lines: Iterable<Line>, count: number): Generator<Line, void> {
   let left = count
@@ -60,7 +62,33 @@ function fromQuery(matches: Iterable<Line>, { offset = 0 }: ViewRequest, budget:
   }
   const lines = budget.take(rest())
   const nextOffset = budget.stoppedAt && lines.reduce((sum, line) => sum + weight(line), offset)
-  return { lines, nextOffset, remark: lines.length === 0 ? '(nothing matches)' : undefined }
+  return { lines, nextOffset }
+}
+
+/** "Nothing matches" is a claim about the whole page, so it comes with what could not be searched. */
+function search(page: ReadContext, root: Element, query: string, found: ChosenLines): ChosenLines {
+  const omissions = omittedWithin(page, root, found.lines.length === 0)
+  if (found.lines.length > 0) return { ...found, omissions }
+  if (omissions.length > 0) return { ...found, omissions, remark: '(no match in the part that is drawn)' }
+  const isHidden = isNamedByRowAction(root, query)
+  return {
+    ...found,
+    remark: isHidden ? '(only a hidden control of a row matches: hover the row)' : '(nothing matches)',
+  }
+}
+
+/** Shapes and colours are no text, but are not nothing. */
+function emptyRemark(root: Element): string {
+  let scanned = 0
+  for (const node of drawnNodes(root, (element) => !hidesItself(element))) {
+    if (++scanned > SCANNED_NODES) break
+    if (!(node instanceof Element) || hidesItself(node) || !hasArea(node)) continue
+    const { backgroundColor, backgroundImage, visibility } = styleOf(node)
+    const isPainted =
+      /^(img|svg|video)$/.test(tagOf(node)) || backgroundImage !== 'none' || backgroundColor !== 'rgba(0, 0, 0, 0)'
+    if (isPainted && visibility === 'visible') return '(no text or controls: a screenshot shows what is drawn)'
+  }
+  return '(nothing visible)'
 }
 
 /** For a page that does not fit: overlays, then the screen, then onwards from there. */
@@ -90,6 +118,10 @@ function fromViewport(page: ReadContext, request: ViewRequest, budget: Budget): 
   }
 }
 
+function rootOf(page: ReadContext, { selector }: ViewRequest): Element {
+  return selector ? findOne(page, selector) : pageRoot()
+}
+
 function select(
   page: ReadContext,
   request: ViewRequest,
@@ -97,10 +129,11 @@ function select(
   whole: Line[] | undefined,
   call: Call,
 ): ChosenLines {
-  const root = request.selector ? findOne(page, request.selector) : pageRoot()
+  const root = rootOf(page, request)
   const budget = (): Budget => new Budget(page, request, style)
   if (!isDrawn(root)) return { lines: [] }
-  if (request.query) return fromQuery(matchingLines(page, root, request.query, call), request, budget())
+  const { query } = request
+  if (query) return search(page, root, query, fromQuery(matchingLines(page, root, query, call), request, budget()))
   if (request.selector || request.offset !== undefined) {
     const remark = isFrame(root)
       ? "(an iframe's own text is not its document: that is the frame named above)"
@@ -120,15 +153,22 @@ export function view(page: ReadContext, request: ViewRequest, call: Call): PageA
   page.probe.forgetListeners()
   const style = { selectors: request.selectors, hrefs: Boolean(request.query || request.selector) }
   const whole = wholePageLines(page)
-  const { lines, nextOffset, remark }: ChosenLines =
-    document.contentType === 'application/pdf' ? { lines: [] } : select(page, request, style, whole, call)
+  const {
+    lines,
+    nextOffset,
+    remark,
+    omissions = [],
+  }: ChosenLines = document.contentType === 'application/pdf'
+    ? { lines: [] }
+    : select(page, request, style, whole, call)
   remember(page, whole, lines)
-  const note = foreignDocument() ?? remark ?? (lines.length === 0 ? '(nothing visible)' : undefined)
+  const note = foreignDocument() ?? remark ?? (lines.length === 0 ? emptyRemark(rootOf(page, request)) : undefined)
   const shown = publish(page, [...lines.map((line) => ({ line })), ...(note ? [note] : [])], style)
   const focused = activeElement()
   const focus = focused && roleOf(page, focused) ? page.refs.refOf(focused) : undefined
   return {
     ...shown,
+    omissions: [...omissions, ...(shown.omissions ?? [])],
     isEmpty: lines.length === 0,
     nextOffset,
     focus,

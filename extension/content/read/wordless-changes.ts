@@ -1,3 +1,4 @@
+import { defuse } from '../../../protocol/defuse.ts'
 import { activeElement, attribute, boxOf, closest, matches, pageRoot, rawText, tagOf } from '../dom/dom.ts'
 import { hasArea, isDrawn, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
@@ -5,7 +6,6 @@ import { roleOf } from '../semantics/clickables.ts'
 import { nameOf } from '../semantics/names.ts'
 import { selectionNow, type Trace, type TraceRecord } from '../settle/traces.ts'
 import type { ReadContext } from './context.ts'
-import { defuse } from './format.ts'
 import { stylesAttribute, stylesClass } from './style-rules.ts'
 
 // What an action did to a page on which every line reads as before.

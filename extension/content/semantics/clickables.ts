@@ -6,11 +6,15 @@ import {
   closest,
   drawnNodes,
   drawnParent,
+  firstElement,
   isFrame,
+  lineage,
+  matches,
   rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
+import { isFormField } from '../dom/fields.ts'
 import { memo, memoWith } from '../dom/memo.ts'
 import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
 import type { ListenerKind } from '../link/probe-link.ts'
@@ -21,10 +25,17 @@ import { isSemanticRow } from './rows.ts'
 
 // Which elements without a control's markup a person would still click or drag.
 
-type Contents = { controls: number; hasOwnText: boolean; isLarge: boolean }
+type Contents = { controls: number; first?: Element; hasOwnText: boolean; isLarge: boolean }
 
-const NEVER_A_CONTROL = /^(html|body|form|table|tbody|thead|ul|ol|dialog|main|br|slot|details|fieldset)$/
+const NEVER_A_CONTROL = /^(html|body|tbody|thead|dialog|main|br|slot|details)$/
+const CONTAINER_TAGS = /^(form|table|ul|ol|fieldset)$/
 const CONTAINER_ROLES = /^(dialog|alertdialog|menu|menubar|tablist|tabpanel|tree|grid|toolbar|radiogroup|main|region)$/
+/** Markup that only something to be pressed has. */
+const PRESSABLE =
+  '[aria-haspopup]:not([aria-haspopup=false]), [aria-pressed], [role=columnheader][aria-sort][tabindex], [role=gridcell][aria-selected][tabindex]'
+const STATES = '[aria-expanded], [aria-pressed], [aria-checked], [aria-selected], [aria-current]'
+const TWIN_DEPTH = 4
+const SAME_BOX_PX = 4
 const DRAG_CURSORS = /^(grab|move|all-scroll|\w+-resize)$/
 const DELEGATION_DEPTH = 4
 const TOOLBAR_CONTROLS = 4
@@ -95,12 +106,15 @@ function isDelegatedItem(page: SemanticsContext, element: Element): boolean {
 
 /** What is inside, as far as a short look tells. */
 function contentsOf(element: Element, isControl: (inner: Element) => unknown): Contents {
-  const contents = { controls: 0, hasOwnText: false, isLarge: false }
+  const contents: Contents = { controls: 0, hasOwnText: false, isLarge: false }
   let scanned = 0
   for (const node of drawnNodes(element, (inner) => !hidesItself(inner) && !isControl(inner))) {
     if (++scanned > SCANNED_NODES) return { ...contents, isLarge: true }
     if (node instanceof Text) contents.hasOwnText ||= /[\p{L}\p{N}]/u.test(node.data)
-    else if (node instanceof Element && !hidesItself(node) && isControl(node)) contents.controls++
+    else if (node instanceof Element && !hidesItself(node) && isControl(node)) {
+      contents.controls++
+      contents.first ??= node
+    }
   }
   return contents
 }
@@ -125,16 +139,58 @@ function isQuietlyClickable(page: SemanticsContext, element: Element, listener: 
   return hasOwnText && (isRecord || controls < TOOLBAR_CONTROLS)
 }
 
+/** The one control that fills the element, so that a person sees the two as one. */
+function soleControlIn(element: Element, isControl: (inner: Element) => unknown): Element | undefined {
+  const { controls, first, hasOwnText, isLarge } = contentsOf(element, isControl)
+  if (!first || controls > 1 || isLarge) return undefined
+  const [outer, inner] = [boxOf(element), boxOf(first)]
+  const isSameBox = outer.width - inner.width <= SAME_BOX_PX && outer.height - inner.height <= SAME_BOX_PX
+  return !hasOwnText || isSameBox ? first : undefined
+}
+
+/** The control inside that repeats this one's role, as a custom element's own button does. */
+const twinIn = memo((element: Element): Element | undefined => {
+  const role = ariaRole(element) && declaredRole(element)
+  const isCustom = tagOf(element).includes('-')
+  if (!role || (!isCustom && !firstElement(element))) return undefined
+  const inner = soleControlIn(element, declaredRole)
+  const innerRole = inner && declaredRole(inner)
+  return innerRole === role || (isCustom && innerRole === 'button' && /^(link|menuitem|tab)$/.test(role))
+    ? inner
+    : undefined
+})
+
+/** Of two twins the inner one is listed, unless the outer one says more. */
+function isSpareTwin(element: Element): boolean {
+  const saysMore = (outer: Element, inner: Element): boolean =>
+    declaredRole(outer) !== declaredRole(inner) ||
+    (matches(outer, STATES) && !matches(inner, STATES) && !isFormField(inner))
+  const inner = twinIn(element)
+  if (inner) return !saysMore(element, inner)
+  let depth = 0
+  for (const outer of lineage(element)) {
+    if (depth > 0 && twinIn(outer) === element) return saysMore(outer, element)
+    if (++depth > TWIN_DEPTH) break
+  }
+  return false
+}
+
 function scriptRole(page: SemanticsContext, element: Element): string | undefined {
   if (NEVER_A_CONTROL.test(tagOf(element)) || isFrame(element)) return undefined
   const cursor = ownCursor(element)
   const listener = page.probe.listenerOn(element)
   const isDraggable = attribute(element, 'draggable') === 'true' || DRAG_CURSORS.test(cursor ?? '')
   const isInviting = cursor === 'pointer' || isDraggable
+  const isMarked = matches(element, PRESSABLE)
   const isFocusable = Number(attribute(element, 'tabindex') ?? -1) >= 0
-  if (!isInviting && listener === 'none' && !isFocusable && !isDelegatedItem(page, element)) return undefined
+  if (!isInviting && !isMarked && listener === 'none' && !isFocusable && !isDelegatedItem(page, element))
+    return undefined
 
-  if (CONTAINER_ROLES.test(ariaRole(element)) || !hasArea(element)) return undefined
+  // A container counts only if it plainly is one thing to click.
+  const isContainer = CONTAINER_TAGS.test(tagOf(element)) || CONTAINER_ROLES.test(ariaRole(element))
+  if (isContainer && (cursor !== 'pointer' || listener !== 'own' || contentsOf(element, declaredRole).controls > 0))
+    return undefined
+  if (!hasArea(element) && !((cursor || listener === 'own') && isVisible(element))) return undefined
   if (listener !== 'own' && isPartOfAControl(element)) return undefined
   const field = labelledBy(element)
   if (field && isVisible(field)) return undefined
@@ -142,10 +198,13 @@ function scriptRole(page: SemanticsContext, element: Element): string | undefine
   if (holdsLikeItems(element) && !isDelegatedItem(page, element)) return undefined
   const { controls, hasOwnText } = contentsOf(element, declaredRole)
   if (controls > 0 && (!hasOwnText || tagOf(element) === 'label')) return undefined
-  return isInviting || isQuietlyClickable(page, element, listener) ? 'clickable' : undefined
+  if (tagOf(element).includes('-') && soleControlIn(element, (inner) => roleOf(page, inner))) return undefined
+  return isInviting || isMarked || isQuietlyClickable(page, element, listener) ? 'clickable' : undefined
 }
 
 /** The role under which an element is offered to the agent, or undefined if it is not a control. */
-export const roleOf = memoWith(
-  (page: SemanticsContext, element: Element): string | undefined => declaredRole(element) ?? scriptRole(page, element),
-)
+export const roleOf = memoWith((page: SemanticsContext, element: Element): string | undefined => {
+  const declared = declaredRole(element)
+  if (!declared) return scriptRole(page, element)
+  return isSpareTwin(element) ? undefined : declared
+})

@@ -2,20 +2,20 @@ import type { Control } from '../../../protocol/envelope.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MASK } from '../../../protocol/text.ts'
 import { attribute, closest, drawnParent, matches, tagOf } from '../dom/dom.ts'
+import { editorText } from '../dom/editor-text.ts'
 import { isFormField, labelsOf } from '../dom/fields.ts'
 import { memoWith } from '../dom/memo.ts'
-import { editorText } from '../dom/text.ts'
 import { hasArea, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { roleOf } from './clickables.ts'
-import { codeEditorInput, codeEditorText, isCodeEditor } from './code-editors.ts'
+import { drawnCode, isCodeEditor, modelText } from './code-editors.ts'
 import type { SemanticsContext } from './context.ts'
-import { nameOf } from './names.ts'
+import { isNameGuessed, nameOf } from './names.ts'
 import { ariaRole, isEditor, TOGGLE_ROLES } from './roles.ts'
 
 export type ControlFacts = Omit<Control, 'ref'>
 
-const SHOWN_VALUE_CHARS = 200
+export const SHOWN_VALUE_CHARS: number = 200
 
 function flag(element: Element, name: string): boolean | undefined {
   const value = attribute(element, name)
@@ -30,8 +30,14 @@ export function isFileInput(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && element.type === 'file'
 }
 
+export function isMixed(element: Element): boolean {
+  if (isNativeToggle(element) && element.type === 'checkbox' && element.indeterminate) return true
+  return matches(element, '[aria-checked=mixed], [aria-pressed=mixed]')
+}
+
+/** False for a box that is half ticked. */
 export function isChecked(element: Element): boolean | undefined {
-  if (isNativeToggle(element)) return element.checked
+  if (isNativeToggle(element)) return element.checked && !isMixed(element)
   const byDefault = TOGGLE_ROLES.has(ariaRole(element)) ? false : undefined
   return flag(element, 'aria-checked') ?? flag(element, 'aria-pressed') ?? byDefault
 }
@@ -45,7 +51,7 @@ export function isDisabled(element: Element): boolean {
   )
 }
 
-/** The value as it is, unmasked and uncut. */
+/** The value as the document has it, unmasked and uncut. */
 export function rawValue(page: SemanticsContext, element: Element): string | undefined {
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(', ')
   if (element instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(element.type))
@@ -53,16 +59,23 @@ export function rawValue(page: SemanticsContext, element: Element): string | und
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.value).join(', ')
   if (isFormField(element)) return element.value
   if (isEditor(element)) return editorText(element)
-  if (isCodeEditor(element)) return codeEditorText(codeEditorInput(element) ?? element)
+  if (isCodeEditor(element)) return drawnCode(element)
   const stated = attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow')
   return (
     stated ??
-    (/^(combobox|textbox|searchbox)$/.test(ariaRole(element)) ? shortText(page, element, SHOWN_VALUE_CHARS) : undefined)
+    (/^(combobox|textbox|searchbox)$/.test(ariaRole(element))
+      ? shortText(page, element, LIMITS.mostReadChars)
+      : undefined)
   )
 }
 
+/** Like `rawValue`, with the lines that a code editor has not drawn, if it gives them. */
+export function wholeValue(page: SemanticsContext, element: Element): string | undefined {
+  return modelText(page, element) ?? rawValue(page, element)
+}
+
 export function safeValue(page: SemanticsContext, element: Element, most: number): string | undefined {
-  const value = rawValue(page, element)
+  const value = wholeValue(page, element)
   if (page.secrets.isSecret(element)) return value && MASK
   return value && page.redactor.clip(value, most)
 }
@@ -76,6 +89,7 @@ export function standInFor(element: Element): HTMLLabelElement | undefined {
 }
 
 function isExpanded(element: Element): boolean | undefined {
+  if (element instanceof HTMLDetailsElement) return element.open
   const parent = drawnParent(element)
   return tagOf(element) === 'summary' && parent instanceof HTMLDetailsElement
     ? parent.open
@@ -100,19 +114,22 @@ function isInvalid(element: Element): boolean {
 }
 
 export const factsOf = memoWith((page: SemanticsContext, element: Element): ControlFacts => {
+  const checked = isChecked(element)
   return {
     role: roleOf(page, element) ?? (ariaRole(element) || tagOf(element)),
     name: nameOf(page, element),
     value: safeValue(page, element, SHOWN_VALUE_CHARS),
     href:
-      element instanceof HTMLAnchorElement && element.href
+      (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement) && element.href
         ? page.redactor.clip(element.href, LIMITS.urlChars)
         : undefined,
-    checked: isChecked(element),
+    checked,
+    mixed: (checked === false && isMixed(element)) || undefined,
     selected: flag(element, 'aria-selected') ?? (isCurrent(page, element) || undefined),
     expanded: isExpanded(element),
     disabled: isDisabled(element) || undefined,
     invalid: isInvalid(element) || undefined,
+    guessed: isNameGuessed(page, element) || undefined,
   }
 })
 

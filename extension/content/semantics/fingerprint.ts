@@ -92,6 +92,18 @@ export function rowHolds(page: SemanticsContext, element: Element, { row: before
   return !row && near.some((block) => rowKeyOf(block) === before.key && cellsOf(block).join() === before.cells.join())
 }
 
+/** Looser than `rowHolds`: the element's own words and the row's state may differ, if the row's first words remain. */
+export function isSameRowToRead(page: SemanticsContext, element: Element, fingerprint: Fingerprint): boolean {
+  if (rowHolds(page, element, fingerprint)) return true
+  const [row, before] = [rowOf(element), fingerprint.row]
+  if (!row || !before || rowKeyOf(row) !== before.key || (before.field && !fieldHolds(page, before.field))) return false
+  const others = before.cells.filter((cell) => !fingerprint.name.includes(cell))
+  if (before.key || isSubsequence(others, cellsOf(row))) return true
+  const hasFirstWords = (block: Element): boolean => cellsOf(block).includes(others[0] ?? '')
+  // A row's number stays where it is when the records move up.
+  return /\p{L}/u.test(others[0] ?? '') && hasFirstWords(row) && !peersOf(row).some(hasFirstWords)
+}
+
 /** How often a name has changed since it was shown: during the agent's actions, and by itself. */
 export type NameChanges = { caused: number; spontaneous: number }
 

@@ -1,9 +1,7 @@
 import { foldSpace } from '../../../protocol/text.ts'
 import {
   attribute,
-  contains,
   descendants,
-  drawnParent,
   hasMoreElementsThan,
   nextSibling,
   previousSibling,
@@ -11,21 +9,22 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
-import { hidesItself } from '../dom/visibility.ts'
-import { maskedContent, maskedData, shortText } from '../secrets/masked-text.ts'
+import { maskedContent } from '../secrets/masked-text.ts'
+import { isTellingClass } from './class-words.ts'
+import { isSwatch, paintOf } from './colours.ts'
 import type { SemanticsContext } from './context.ts'
+import { columnHeader, recordName, textBeside } from './nearby-text.ts'
 import { declaredRole, FIELD_ROLES, TOGGLE_ROLES } from './roles.ts'
 
 // Names for controls whose markup gives none.
 
-const LABEL_CHARS = 60
-const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox]'
 const ICON_CLASS =
   /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$/i
 /** Weaker: `search-icon` says what is drawn, but `header-icon` only says where. */
 const ICON_SUFFIX = /^([a-z][\w-]{2,}?)[-_]?icon$/i
-const MEANINGLESS_CLASS =
-  /^(form-(control|select|check-input)|btn(-.*)?|button|input|field|active|item|icon)$|-(state|corner|widget)\b|^(ng|is|has)-|focus|hover/
+/** What a framework numbers for itself, such as `ember12`, `mui-3` or `:r1:`. */
+const GENERATED_ID =
+  /\d{3}|[:«]|^_r_|^(ember|mui|react|radix|rc|ext|yui|gwt|ui|el|headlessui|mat|cdk|ng|v|u?id)([-_][-_a-z]*|gen)?\d/i
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
 
@@ -41,7 +40,8 @@ function words(page: SemanticsContext, identifier: string): string {
     page.redactor
       .redact(identifier)
       .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .replace(/[-_[\].]+/g, ' '),
+      // A number keeps its sign and its decimal point.
+      .replace(/(?<=[\p{L}\p{N}])-|-(?!\d)|(?<!\d)\.|\.(?!\d)|[_[\]]/gu, ' '),
   ).toLowerCase()
 }
 
@@ -76,37 +76,7 @@ export function iconName(page: SemanticsContext, element: Element): string {
   )
 }
 
-/** The nearest short text on one side, unless another control stands in between. */
-function textBeside(page: SemanticsContext, element: Element, step: (node: Node) => Node | null): string {
-  let from: Element | null = element
-  for (let level = 0; from && from !== document.body && level < 5; level++, from = drawnParent(from)) {
-    for (let node = step(from); node; node = step(node)) {
-      if (node instanceof Element && hidesItself(node)) continue
-      if (node instanceof Element && (declaredRole(node) || contains(node, CONTROLS))) return ''
-      if (node instanceof HTMLLabelElement && node.control && node.control !== element) return ''
-      if (node instanceof HTMLHeadingElement && level > 0) return ''
-      const text =
-        node instanceof Element
-          ? shortText(page, node, LABEL_CHARS)
-          : node instanceof Text
-            ? foldSpace(maskedData(page, node))
-            : ''
-      // A picker draws its current choice or placeholder beside its input.
-      if (node instanceof Element && /value|placeholder/i.test(attribute(node, 'class') ?? '')) continue
-      if (/[\p{L}\p{N}]/u.test(text)) return text.length <= LABEL_CHARS ? text.replace(/\s*:$/, '') : ''
-    }
-    if (tagOf(from) === 'tr' || tagOf(from) === 'li') return ''
-  }
-  return ''
-}
-
-function columnHeader(page: SemanticsContext, element: Element): string {
-  const cell = element.closest('td')
-  const header = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex]
-  return header && tagOf(header) === 'th' ? shortText(page, header, LABEL_CHARS) : ''
-}
-
-function drawnByCss(element: Element): string {
+export function drawnByCss(element: Element): string {
   const content = ['::before', '::after'].map(
     (pseudo) => /^"(.+)"$/.exec(getComputedStyle(element, pseudo).content)?.[1],
   )
@@ -116,27 +86,27 @@ function drawnByCss(element: Element): string {
 function identifier(page: SemanticsContext, element: Element): string {
   const id = ['name', 'data-action', 'data-testid', 'id']
     .map((name) => attribute(element, name))
-    .find((text) => text && !/\d{3}|:/.test(text))
-  const classes = (attribute(element, 'class') ?? '')
-    .split(/\s+/)
-    .filter((token) => /^[a-z][a-z_-]{2,30}$/i.test(token) && !MEANINGLESS_CLASS.test(token))
-  const image = /url\("?([^")]+)/.exec(styleOf(element).backgroundImage)?.[1] ?? null
-  const ownClass = classes.length <= 3 && classes.at(-1)
-  return id || !ownClass ? words(page, id || fileStem(page, image)) : classWords(page, ownClass)
+    .find((text) => text && !GENERATED_ID.test(text))
+  if (id) return words(page, id)
+  const telling = attribute(element, 'class')?.split(/\s+/).findLast(isTellingClass)
+  if (telling) return classWords(page, telling)
+  return words(page, fileStem(page, /url\("?([^")]+)/.exec(styleOf(element).backgroundImage)?.[1] ?? null))
+}
+
+/** In a row, what is beside a box may be the row's next action. The row's own words say what the box stands for. */
+function toggleName(page: SemanticsContext, toggle: Element): string {
+  const beside = textBeside(page, toggle, nextSibling, 'cell') || textBeside(page, toggle, previousSibling, 'cell')
+  if (beside) return beside
+  const [header, record] = [columnHeader(page, toggle), recordName(page, toggle)]
+  return header && record ? `${header} (${record})` : header || record
 }
 
 /** `hint` is a placeholder or tooltip, if there is one. */
 export function guessName(page: SemanticsContext, element: Element, hint: string): string {
   const role = declaredRole(element) ?? ''
-  if (TOGGLE_ROLES.has(role)) {
-    return (
-      hint ||
-      textBeside(page, element, nextSibling) ||
-      textBeside(page, element, previousSibling) ||
-      columnHeader(page, element) ||
-      identifier(page, element)
-    )
-  }
+  if (TOGGLE_ROLES.has(role))
+    return hint || (isSwatch(element) && paintOf(element)) || toggleName(page, element) || identifier(page, element)
+  if (tagOf(element) === 'details') return 'Details'
   if (FIELD_ROLES.has(role) || (isFormField(element) && role !== 'button')) {
     const beside = columnHeader(page, element) || textBeside(page, element, previousSibling)
     const isPlainLabel =
@@ -152,6 +122,8 @@ export function guessName(page: SemanticsContext, element: Element, hint: string
     foldSpace(maskedContent(page, element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') ||
     iconName(page, element) ||
     drawnByCss(element) ||
-    identifier(page, element)
+    (isSwatch(element) && paintOf(element)) ||
+    identifier(page, element) ||
+    (role === '' ? paintOf(element) : '')
   )
 }

@@ -3,9 +3,11 @@ import { foldSpace } from '../../../protocol/text.ts'
 import {
   attribute,
   descendants,
+  displayOf,
   drawnChildren,
   drawnParent,
   hasMoreElementsThan,
+  lineage,
   printable,
   rawText,
   rootOf,
@@ -13,15 +15,24 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { isFormField, labelsOf, referenced } from '../dom/fields.ts'
+import { isLegible } from '../dom/legibility.ts'
 import { memo, memoWith } from '../dom/memo.ts'
 import { isBlock, isOpaque } from '../dom/text.ts'
+import { marked } from '../dom/text-marks.ts'
 import { isVisible } from '../dom/visibility.ts'
-import { maskedData } from '../secrets/masked-text.ts'
+import { maskedData, shortText } from '../secrets/masked-text.ts'
 import type { SemanticsContext } from './context.ts'
-import { guessName, iconName } from './guessed-names.ts'
+import { drawnByCss, guessName, iconName } from './guessed-names.ts'
 import { declaredRole, FIELD_ROLES } from './roles.ts'
 
 const NAME_DEPTH = 20
+/** Stands around a title while a name is put together. Page text has no control characters by then. */
+const TITLE_MARK = '\u0002'
+const ALL_STRUCK = /^(~~[^~]+~~ ?)+$/
+
+/** `isFull` takes in illegible text, and leaves out the titles of icons, which `tooltip` finds. */
+type Reading = { skip?: (inner: Element) => boolean; isFull?: boolean }
+type Name = { text: string; isGuessed?: boolean }
 
 const ariaLabelsIn = memo((root: Document | ShadowRoot): Map<Element, Element[]> => {
   const fieldsByLabel = new Map<Element, Element[]>()
@@ -48,28 +59,48 @@ function ownLabel(element: Element): string {
 }
 
 /** The words in an element, screen-reader text and image descriptions included, but never a field's value. */
-function contentName(
-  page: SemanticsContext,
-  element: Element,
-  skip?: (inner: Element) => boolean,
-  depth: number = NAME_DEPTH,
-): string {
+function wordsIn(page: SemanticsContext, element: Element, reading: Reading, depth: number = NAME_DEPTH): string {
   let text = ''
   for (const node of drawnChildren(element)) {
     if (text.length > LIMITS.nameChars * 4) break
-    if (node instanceof Text)
-      text += maskedData(page, node)
-        .slice(0, LIMITS.nameChars * 20)
-        .replace(/\s+/g, ' ')
-    if (!(node instanceof Element) || depth === 0 || isOpaque(node) || isFormField(node) || skip?.(node)) continue
-    const { display, visibility } = styleOf(node)
-    if (display === 'none' || visibility === 'hidden' || /^(style|script|title|desc)$/.test(tagOf(node))) continue
-    if (attribute(node, 'aria-hidden') === 'true') continue
-    const label = ownLabel(node)
-    const inner = label || contentName(page, node, skip, depth - 1)
-    text += label || isBlock(node) || tagOf(node) === 'br' ? ` ${inner} ` : inner
+    if (node instanceof Text && (reading.isFull || !node.data.trim() || isLegible(element)))
+      text += marked(
+        node,
+        printable(
+          maskedData(page, node)
+            .slice(0, LIMITS.nameChars * 20)
+            .replace(/\s+/g, ' '),
+        ),
+      )
+    if (!(node instanceof Element) || depth === 0 || isOpaque(node) || isFormField(node) || reading.skip?.(node))
+      continue
+    if (displayOf(node) === 'none' || styleOf(node).visibility === 'hidden') continue
+    if (/^(style|script|title|desc)$/.test(tagOf(node)) || attribute(node, 'aria-hidden') === 'true') continue
+    const label = ownLabel(node).replaceAll(TITLE_MARK, '')
+    const inner = label || wordsIn(page, node, reading, depth - 1)
+    const title = inner.trim() || reading.isFull ? '' : attribute(node, 'title')?.trim()
+    if (title) text += ` ${TITLE_MARK}${foldSpace(printable(title))}${TITLE_MARK} `
+    else text += label || isBlock(node) || tagOf(node) === 'br' ? ` ${inner} ` : inner
   }
   return text
+}
+
+/** Text that nobody can read counts only if there are no other words. The title of a dot or an icon goes in brackets. */
+function contentName(page: SemanticsContext, element: Element, skip?: Reading['skip']): string {
+  const legible = wordsIn(page, element, { skip })
+  const pieces = legible.split(TITLE_MARK)
+  const words = pieces.filter((_, index) => index % 2 === 0).join('')
+  if (!isWordy(words)) return wordsIn(page, element, { skip, isFull: true })
+  const isNews = (title: string): boolean => !words.toLowerCase().includes(title.toLowerCase())
+  return pieces.map((piece, index) => (index % 2 === 0 ? piece : isNews(piece) ? `(${piece})` : '')).join('')
+}
+
+/** An icon's description, or text for screen readers, often repeats the words beside it. */
+function withoutEcho(page: SemanticsContext, element: Element, name: string): string {
+  const half = /^(.+) \1$/i.exec(name)?.[1]
+  if (!half) return name
+  const isDrawnTwice = [element, ...labelsOf(element)].some((part) => shortText(page, part, LIMITS.nameChars) === name)
+  return isDrawnTwice ? name : half
 }
 
 function tidy(page: SemanticsContext, text: string | null | undefined): string {
@@ -87,16 +118,15 @@ function buttonValue(element: Element): string {
 }
 
 function takesNameFromContent(element: Element): boolean {
-  return !isOpaque(element) && !FIELD_ROLES.has(declaredRole(element) ?? '')
+  return !isOpaque(element) && tagOf(element) !== 'details' && !FIELD_ROLES.has(declaredRole(element) ?? '')
 }
 
-/** The name that the markup gives, following the accessible-name rules. */
-export const declaredName = memoWith((page: SemanticsContext, element: Element): string => {
+const markedName = memoWith((page: SemanticsContext, element: Element): string => {
   const fromLabels = (labels: Element[]): string =>
     labels.map((label) => ownLabel(label) || contentName(page, label, (inner) => inner === element)).join(' ')
   const isNested = (inner: Element): boolean =>
     declaredRole(inner) !== undefined || /^(group|menu)$/.test(attribute(inner, 'role') ?? '')
-  return (
+  const name =
     tidy(page, fromLabels(referenced(element, 'aria-labelledby'))) ||
     tidy(page, ownLabel(element)) ||
     tidy(page, fromLabels(labelsOf(element))) ||
@@ -104,17 +134,27 @@ export const declaredName = memoWith((page: SemanticsContext, element: Element):
     (takesNameFromContent(element)
       ? tidy(page, contentName(page, element, isNested)) || tidy(page, contentName(page, element))
       : '')
-  )
+  return withoutEcho(page, element, name)
 })
+
+/** Whether all of the control's words are struck out, as those of a task that is done. */
+export function isNameStruck(page: SemanticsContext, element: Element): boolean {
+  return ALL_STRUCK.test(markedName(page, element))
+}
+
+/** The name that the markup gives, following the accessible-name rules. */
+export function declaredName(page: SemanticsContext, element: Element): string {
+  const name = markedName(page, element)
+  return isNameStruck(page, element) ? name.replaceAll('~~', '') : name
+}
 
 /** A web component keeps its label on the host, and the real control inside. */
 function hostHint(page: SemanticsContext, element: Element): string {
   const root = rootOf(element)
-  if (!(root instanceof ShadowRoot)) return ''
-  return tidy(
-    page,
-    attribute(root.host, 'aria-label') ?? attribute(root.host, 'label') ?? attribute(root.host, 'title'),
-  )
+  const repeatsRole = (outer: Element): boolean =>
+    declaredRole(outer) !== undefined && declaredRole(outer) === declaredRole(element)
+  const host = root instanceof ShadowRoot ? root.host : [...lineage(element)].slice(1, 3).find(repeatsRole)
+  return host ? tidy(page, attribute(host, 'aria-label') ?? attribute(host, 'label') ?? attribute(host, 'title')) : ''
 }
 
 function tooltip(page: SemanticsContext, element: Element): string {
@@ -128,17 +168,28 @@ function tooltip(page: SemanticsContext, element: Element): string {
   return tidy(page, titled ? attribute(titled, 'title') : wrapper && attribute(wrapper, 'title'))
 }
 
-/** The best name there is. */
-export const nameOf = memoWith((page: SemanticsContext, element: Element): string => {
+const bestName = memoWith((page: SemanticsContext, element: Element): Name => {
   const declared = declaredName(page, element)
   // A bare number beside an icon is a badge: it counts whatever the icon shows.
-  if (/^\d+\+?$/.test(declared)) return tidy(page, `${iconName(page, element)} ${declared}`)
-  if (isWordy(declared)) return declared
+  const icon = /^\d+\+?$/.test(declared) ? iconName(page, element) : ''
+  if (icon) return { text: tidy(page, `${icon} ${declared}`), isGuessed: true }
+  if (isWordy(declared)) return { text: declared }
   const placeholder =
     attribute(element, 'placeholder') ??
     attribute(element, 'aria-placeholder') ??
     attribute(element, 'data-placeholder')
-  const hint = tooltip(page, element) || hostHint(page, element)
-  if (declared) return hint ? `${declared} ${hint}` : declared
-  return tidy(page, guessName(page, element, tidy(page, placeholder) || hint))
+  const tip = tooltip(page, element) || hostHint(page, element)
+  if (declared) return { text: tip && tip !== declared ? `${declared} ${tip}` : declared }
+  const hint = tidy(page, placeholder) || tip
+  const text = tidy(page, guessName(page, element, hint))
+  return { text, isGuessed: text !== '' && text !== hint && text !== tidy(page, drawnByCss(element)) }
 })
+
+/** The best name there is. */
+export function nameOf(page: SemanticsContext, element: Element): string {
+  return bestName(page, element).text
+}
+
+export function isNameGuessed(page: SemanticsContext, element: Element): boolean {
+  return bestName(page, element).isGuessed === true
+}

@@ -1,4 +1,4 @@
-import { attribute, isFrame, parentElement, tagOf } from '../dom/dom.ts'
+import { attribute, contains, isFrame, parentElement, tagOf } from '../dom/dom.ts'
 import { memo } from '../dom/memo.ts'
 import { isCodeEditor } from './code-editors.ts'
 
@@ -42,8 +42,20 @@ export const FIELD_ROLES: ReadonlySet<string> = new Set([
 const PRESSED_ROLES = ['button', 'link', 'tab', 'menuitem', 'option', 'treeitem']
 const WIDGET_ROLES = new Set([...PRESSED_ROLES, ...TOGGLE_ROLES, ...FIELD_ROLES])
 
+const LINK_ROLES = /^doc-(backlink|biblioref|glossref|noteref)$/
+const STRUCTURE_ROLES = /^(none|presentation|img|heading|group|region|(alert)?dialog|row|cell|gridcell|list(item)?)$/
+
+/** Of several roles, the later ones are for browsers that do not know the first. */
 export function ariaRole(element: Element): string {
-  return attribute(element, 'role')?.trim().toLowerCase().split(' ')[0] ?? ''
+  const roles = attribute(element, 'role')?.trim().toLowerCase().split(/\s+/)
+  if (!roles) return ''
+  return roles.find((role) => WIDGET_ROLES.has(role) || STRUCTURE_ROLES.test(role)) ?? roles[0] ?? ''
+}
+
+function unusualRole(element: Element, aria: string): string | undefined {
+  if (LINK_ROLES.test(aria)) return 'link'
+  const isSplitter = aria === 'separator' && Number(attribute(element, 'tabindex') ?? -1) >= 0
+  return isSplitter || aria === 'scrollbar' ? aria : undefined
 }
 
 export function isEditor(element: Element): element is HTMLElement {
@@ -62,15 +74,21 @@ export const declaredRole = memo((element: Element): string | undefined => {
   if (element instanceof HTMLMediaElement) return element.controls ? tagOf(element) : undefined
   switch (tagOf(element)) {
     case 'a':
-      return (attribute(element, 'href') ?? attribute(element, 'xlink:href')) === null ? undefined : 'link'
+    case 'area':
+      return (attribute(element, 'href') ?? attribute(element, 'xlink:href')) === null
+        ? unusualRole(element, aria)
+        : 'link'
     case 'button':
     case 'summary':
       return 'button'
+    case 'details':
+      // Chrome draws a summary of its own.
+      return contains(element, ':scope > summary') ? undefined : 'button'
     case 'textarea':
       return 'textbox'
     case 'canvas':
       return 'canvas'
     default:
-      return isEditor(element) || isCodeEditor(element) ? 'textbox' : undefined
+      return isEditor(element) || isCodeEditor(element) ? 'textbox' : unusualRole(element, aria)
   }
 })

@@ -15,6 +15,7 @@ import {
 } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 import { memo } from '../dom/memo.ts'
+import { editorOf } from './code-editors.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 
 // Finds the record that a control belongs to: a table row, a list item, or one of several like cards.
@@ -49,9 +50,11 @@ function repeatsControl(block: Element, control: Element): boolean {
 
 export const rowOf = memo((element: Element): Element | undefined => {
   let depth = 0
-  for (const block of lineage(element)) {
+  // The words in a code editor are its value, and no row's.
+  const whole = editorOf(element)
+  for (const block of lineage(whole)) {
     if (++depth > ROW_DEPTH || block === document.body) return undefined
-    if (block === element) continue
+    if (block === whole) continue
     const isRow = isSemanticRow(block) || rowKeyOf(block) !== '' || repeatsControl(block, element)
     if (isRow && (cellsOf(block).length > 0 || leadingField(block, element)))
       return hasMoreElementsThan(block, 300) ? undefined : block

@@ -30,6 +30,7 @@ const RENDERED_ELSEWHERE: string[] = [
   'dispatched',
   'settled',
   'pending',
+  'partial',
   'assetCache',
   'outdated',
   'steps',

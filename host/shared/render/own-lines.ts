@@ -17,11 +17,11 @@ function pageFacts({ viewport: { width, height, scrollX, scrollY }, focus, loadi
   ]
 }
 
-function observedFacts({ matched, count, checked, visible, text, value, frameId }: Observed): Maybe[] {
+function observedFacts({ matched, count, checked, mixed, visible, text, value, frameId }: Observed): Maybe[] {
   if (!matched) return ['no match']
   return [
     count > 1 && `first of ${count} matches`,
-    checked !== undefined && (checked ? 'checked' : 'unchecked'),
+    checked !== undefined && (checked ? 'checked' : mixed ? 'mixed' : 'unchecked'),
     visible === false && 'hidden',
     frameId && `an iframe, whose document is frameId ${frameId}`,
     !text && value === undefined && checked === undefined && !frameId && 'matched, no text',
