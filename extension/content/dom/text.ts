@@ -43,7 +43,7 @@ export function isOpaque(element: Element): boolean {
 
 /**
  * What a person reads in an element, with a line break between blocks. Unlike innerText it sees shadow roots.
- * Text for the agent comes from `visibleText`, which masks it.
+ * Text for the agent comes from `shortText`, which masks it.
  */
 export function drawnText(
   root: Element,

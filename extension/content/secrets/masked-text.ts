@@ -68,7 +68,7 @@ export function maskedContent(page: SecretsContext, node: Node): string {
 }
 
 /** What a person reads in an element, with secrets masked. It stops soon after `most` characters. */
-export function visibleText(page: SecretsContext, root: Element, most: number): string {
+function visibleText(page: SecretsContext, root: Element, most: number): string {
   const overrun = page.redactor.isEmpty ? 0 : OVERRUN_CHARS
   return page.redactor.redact(drawnText(root, most + overrun, (node) => maskedData(page, node)))
 }
