@@ -19,7 +19,7 @@ test('a change that leaves the text as it was is named, and "no change" means no
   ]
   const tab = await open(`<style>.cross { background: red } [data-turn] { color: blue }</style>
     <div id="cell" style="width: 20px; height: 20px"></div><canvas id="board" height="20"></canvas>
-    <svg id="chart" height="20"></svg><input id="city" aria-label="City"><p id="words">Two words</p>
+    <svg id="chart" height="20"><circle r="4"/></svg><input id="city" aria-label="City"><p id="words">Two words</p>
     <div id="strip" style="overflow: auto; width: 50px"><div style="width: 500px; height: 9px"></div></div>
     ${cases.map(([name, code], index) => `<button id="b${index}">${name}</button><script>b${index}.onclick = () => { ${code} }</script>`).join('')}`)
   for (const [index, [name, , expected]] of cases.entries()) {
