@@ -42,10 +42,10 @@ export function parseServerUrl(typed: string): URL {
   const url = parseWebUrl(typed)
   // A parsed URL has dropped a port that is its scheme's default, so the text decides.
   const hasPort = /^(https?:)?(\/\/)?[^/\\?#]+:\d+([/\\?#]|$)/i.test(typed.trim())
-  if (hasPort && ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname)) return url
+  if (hasPort && /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname)) return url
   throw new ToolError(
     'URL_REFUSED',
-    'A server preview needs localhost, 127.0.0.1 or [::1] and a port, as in http://localhost:5173. Use open for other addresses.',
+    'A server preview needs localhost, NAME.localhost, 127.0.0.1 or [::1] and a port, as in http://localhost:5173. Use open for other addresses.',
   )
 }
 

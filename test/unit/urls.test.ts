@@ -46,10 +46,25 @@ test('whatever is typed, the outcome is a web URL without credentials or URL_REF
   )
 })
 
-test('a dev server is one of three loopback names, with a port', () => {
-  for (const typed of ['localhost:5173', ' HTTP://LocalHost:80/a ', 'https://127.0.0.1:443?a', 'http://[::1]:3000#a'])
+test('a dev server is a loopback name, with a port', () => {
+  for (const typed of [
+    'localhost:5173',
+    'app.localhost:3000',
+    'a.b.localhost:80',
+    ' HTTP://LocalHost:80/a ',
+    'https://127.0.0.1:443?a',
+    'http://[::1]:3000#a',
+  ])
     expect(parseServerUrl(typed).href).toBe(parseWebUrl(typed).href)
-  const refused = ['http://localhost', 'http://[::1]', 'localhost/a:80', 'app.localhost:80', '127.0.0.2:80']
+  const refused = [
+    'http://localhost',
+    'http://[::1]',
+    'localhost/a:80',
+    'app.localhost',
+    'notlocalhost:80',
+    'localhost.example:80',
+    '127.0.0.2:80',
+  ]
   for (const typed of [...refused, 'example.com:80', 'http://a:b@localhost:80', 'ws://localhost:80'])
     expect(() => parseServerUrl(typed), typed).toThrow(expect.objectContaining({ code: 'URL_REFUSED' }))
 })
