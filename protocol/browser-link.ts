@@ -149,6 +149,8 @@ export const HOST_METHODS = {
   },
   /** Gives the name as it was stored. */
   renameBrowser: { params: z.object({ name: z.string() }), result: z.string() },
+  /** A page of an isolated context has asked for this origin, for the first time. */
+  requested: { params: z.object({ origin: z.string() }) },
   /** Ends the calls that wait for this tab. */
   tabClosed: { params: z.object({ conversationId: z.string(), tabId: z.string() }) },
   /** The next piece of a running upload's file, in base64, small enough for one native message. */

@@ -8,6 +8,9 @@ import { findBrowser } from './find-browser.ts'
 const START_MS = 30_000
 const CLOSE_MS = 5_000
 const KEPT_OUTPUT_CHARS = 600
+/** Without a display Chromium tells pages that there is no mouse, and they show what is meant for a touch screen. */
+const HAS_MOUSE =
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4'
 
 export type BrowserOptions = {
   userDataDir: string
@@ -35,7 +38,7 @@ function flagsFor({ userDataDir, headless, isolation }: BrowserOptions): string[
     '--enable-unsafe-extension-debugging',
     '--no-first-run',
     '--no-default-browser-check',
-    ...(headless ? ['--headless', '--window-size=1280,900'] : []),
+    ...(headless ? ['--headless', '--window-size=1280,900', HAS_MOUSE] : []),
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(isolation ? [...isolation, '--no-startup-window'] : ['about:blank']),

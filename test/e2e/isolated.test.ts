@@ -210,3 +210,19 @@ test('with no browser to be found, the answer is LAUNCH_FAILED with the fix', as
   await agent.close()
   await home.untilNoProcess()
 })
+
+test('every tab is a desktop of one size, a missing worker is explained, and only what pages ask for is reported', async ({
+  agent,
+  site,
+}) => {
+  const url = site.page(`<link rel="preconnect" href="http://unasked.example"><img src="http://asked.example/logo">
+    <script>saw([matchMedia('(hover: hover) and (pointer: fine)').matches, innerHeight]); new Worker('/work.js')</script>`)
+  const [first, second] = [await agent.open(url), await agent.open(url)]
+  const { height } = (await first.ok('inspect')).page.viewport
+
+  expect(await site.seen()).toEqual(Array(2).fill([true, height]))
+  expect(first.opened.notes).toEqual([expect.stringMatching(/no workers/)])
+  expect([first, second].flatMap(({ opened }) => opened.events ?? [])).toEqual([
+    { kind: 'blocked', text: expect.stringMatching(/\basked\.example/) },
+  ])
+})

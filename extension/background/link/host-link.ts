@@ -12,6 +12,7 @@ import { type KeyKeeper, reloadIfReplaced, takeHandedSecrets } from '../storage/
 import { explainLoss, explainRefusal } from './host-loss.ts'
 import { openHostPort } from './host-port.ts'
 import { signInToProxy } from './proxy-sign-in.ts'
+import { followRequestedOrigins } from './requested-origins.ts'
 
 export type HostPeer = Peer<typeof EXTENSION_METHODS, typeof HOST_METHODS>
 
@@ -98,7 +99,8 @@ export class HostLink {
     policy.set(welcome.policy)
     if (welcome.context) {
       registry.inherit(welcome.context)
-      signInToProxy(welcome.context)
+      signInToProxy(welcome.context, environment.isHeadless)
+      followRequestedOrigins((origin) => peer.notify('requested', { origin }))
     }
     this.#retryMs = FIRST_RETRY_MS
     this.#become({ state: 'connected', browserName: welcome.browserName, clientLines: welcome.clientLines })

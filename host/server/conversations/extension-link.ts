@@ -25,10 +25,12 @@ export type RunListener = {
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
-export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | 'progress' | 'readUpload' | keyof ProfileServices>
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | 'progress' | 'readUpload' | keyof OneKindsServices>
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
 type ProfileServices = ChatServices &
   Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser' | 'keepHandoverKey' | 'takeHandoverKey'>
+/** What only a profile's host offers, or only that of an isolated context. */
+type OneKindsServices = ProfileServices & Pick<Handlers<typeof HOST_METHODS>, 'requested'>
 
 /** Where a conversation's calls run. */
 export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
@@ -41,7 +43,7 @@ export class ExtensionLink {
   #lastRunId = 0
   #isOpen = true
 
-  constructor(send: (message: Message) => void, services: Services & Partial<ProfileServices>, log: Log) {
+  constructor(send: (message: Message) => void, services: Services & Partial<OneKindsServices>, log: Log) {
     this.#peer = new Peer({
       local: HOST_METHODS,
       remote: EXTENSION_METHODS,
@@ -49,7 +51,7 @@ export class ExtensionLink {
       onError: (error, method) => log({ event: 'dropped', method, code: describeError(error).code }),
       handlers: {
         // An isolated context has no panel. A method without a handler is refused.
-        ...(services as Services & ProfileServices),
+        ...(services as Services & OneKindsServices),
         ping: () => ({ ...VERSIONS, node: process.versions.node }),
         progress: ({ runId, ...progress }) => this.#runs.get(runId)?.onProgress(progress),
         readUpload: ({ runId, file, offset }) => {

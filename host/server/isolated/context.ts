@@ -28,6 +28,7 @@ type Options = {
   downloads: string
   grantedOrigins(): string[]
   onRefusal(refusal: Refusal): void
+  onRequested(origin: string): void
   /** The browser or the worker has gone. */
   onLost(): void
 }
@@ -53,6 +54,7 @@ export async function createContext({ cdp, exit }: RunningBrowser, options: Opti
     (message) => void send.then((ready) => ready(message)),
     {
       ...options.services,
+      requested: ({ origin }) => options.onRequested(origin),
       hello: async () => {
         // Once this answer is on its way, calls may follow it.
         setImmediate(greet)

@@ -8,6 +8,7 @@ import type { HostConversation } from '../conversations/conversation.ts'
 import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
 import type { SecretsCopy } from '../conversations/secrets.ts'
 import { type BrowserContext, createContext } from './context.ts'
+import { explainLockdown } from './lockdown.ts'
 import { Refusals } from './refusals.ts'
 import type { SharedBrowser } from './shared-browser.ts'
 
@@ -48,7 +49,7 @@ export class IsolatedLink implements RunLink {
     try {
       const reply = await this.#runInContext(run, listener, signal)
       this.#firstRef = Math.max(this.#firstRef, reply.nextRef ?? 1)
-      const result = this.#refusals.explain(reply.result, reply.failedUrl)
+      const result = explainLockdown(this.#refusals.explain(reply.result, reply.failedUrl))
       return { ...reply, result: retired ? { ...result, events: [retired, ...(result.events ?? [])] } : result }
     } catch (error) {
       this.#retired ??= retired
@@ -121,6 +122,7 @@ export class IsolatedLink implements RunLink {
         downloads: browser.downloads,
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],
         onRefusal: (refusal) => refusals.add(refusal),
+        onRequested: (origin) => refusals.noteRequested(origin),
         onLost,
       }),
     )

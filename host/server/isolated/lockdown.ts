@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Result } from '../../../protocol/result.ts'
 import type { CdpPipe } from '../../browser/cdp-pipe.ts'
 
 /** Runs in every realm before the page's first script. Nothing else leads to these constructors. */
@@ -12,7 +13,20 @@ const LOCKDOWN = `
 /** Each starts a page or a frame in a new process without waiting for us, so the browser runs with them off. */
 export const UNLOCKABLE_FEATURES: string[] = ['IsolateSandboxedIframes', 'Prerender2']
 
+/** How the browser words the use of something that the lockdown took. */
+const MISSED =
+  /\b((Shared)?Worker|ServiceWorker\w*|(webkit)?RTC\w+|WebTransport) is not (defined|a constructor)|undefined \(reading '(register|getRegistrations?)'\)/
+const MISSED_NOTE =
+  'Isolated conversations have no workers, WebRTC or WebTransport, so an error about one is no fault of the page. It needs a conversation without --isolated.'
+
 const sessionSchema = z.object({ sessionId: z.string() })
+
+/** The result, with a note if it shows the page failing for lack of what the lockdown took. */
+export function explainLockdown(result: Result): Result {
+  const { diagnostics = [], entries = [], page, changes, notes = [] } = result
+  const texts = [...diagnostics, ...entries, page].map((shown) => shown?.text)
+  return MISSED.test([...texts, changes].join('\n')) ? { ...result, notes: [...notes, MISSED_NOTE] } : result
+}
 
 function holdNew(type: 'page' | 'iframe'): Record<string, unknown> {
   return { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type }] }

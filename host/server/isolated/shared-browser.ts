@@ -81,6 +81,8 @@ export class SharedBrowser {
     await once(deadEnd.listen(0, '127.0.0.1'), 'listening')
     const isolation = [
       ...networkFlags((deadEnd.address() as AddressInfo).port),
+      // The debugging bar would make some tabs shorter than others.
+      '--silent-debugger-extension-api',
       `--disable-features=${[...UNWANTED_FEATURES, ...UNLOCKABLE_FEATURES].join()}`,
     ]
     const started = startBrowser({ userDataDir: join(folder, 'profile'), extension, headless, isolation })
