@@ -132,6 +132,7 @@ const eventSchema = z.object({
     'navigated',
     'announced',
     'prompt',
+    'clipboard',
   ]),
   text: messageText(),
   url: z.string().optional(),

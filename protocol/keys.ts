@@ -5,6 +5,8 @@ import type { Modifier } from './tools/fields.ts'
 /** One key of a US keyboard, as DOM events describe it. `text` is what it inserts. */
 export type Keystroke = { key: string; code: string; keyCode: number; text?: string; modifiers: Modifier[] }
 
+export type ClipboardCommand = 'copy' | 'cut' | 'paste'
+
 const NAMED_KEY_CODES: Record<string, number> = {
   Enter: 13,
   Tab: 9,
@@ -78,14 +80,25 @@ export function graphemes(text: string): string[] {
   return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment)
 }
 
-function usesClipboard({ code, modifiers }: Keystroke): boolean {
+/** Whether the browser of some system might use the clipboard for these keys. */
+export function usesClipboard({ code, modifiers }: Keystroke): boolean {
   const command = modifiers.includes('ctrl') || modifiers.includes('meta')
   if (code === 'Insert') return command || modifiers.includes('shift')
   if (code === 'Delete') return modifiers.includes('shift') && !command
   return command && ['KeyC', 'KeyV', 'KeyX'].includes(code)
 }
 
-/** The keystroke for `press_key`. Throws for what is not one key, and for chords that would touch the clipboard. */
+/** What the keys do with a clipboard. Ctrl and Meta both work, whatever the system. */
+export function clipboardCommandOf(stroke: Keystroke): ClipboardCommand | undefined {
+  const { code, modifiers } = stroke
+  if (!usesClipboard(stroke) || modifiers.includes('alt')) return undefined
+  if (code === 'KeyV') return 'paste'
+  if (code === 'Delete') return 'cut'
+  if (modifiers.includes('shift')) return code === 'Insert' ? 'paste' : undefined
+  return code === 'KeyX' ? 'cut' : 'copy'
+}
+
+/** The keystroke for `press_key`. Throws for what is not one key. */
 export function parseKey(key: string, modifiers: Modifier[]): Keystroke {
   const word = key.toLowerCase()
   const name = NAMES.get(word) ?? NAMES.get(`arrow${word}`)
@@ -97,12 +110,6 @@ export function parseKey(key: string, modifiers: Modifier[]): Keystroke {
     )
   }
   const stroke = name ? namedKey(name, modifiers) : characterKey(key, modifiers)
-  if (usesClipboard(stroke)) {
-    throw new ToolError(
-      'INVALID_ARGUMENT',
-      "That chord would use the user's clipboard. Use read to get text, and fill to enter it.",
-    )
-  }
   const isChord = modifiers.some((modifier) => modifier !== 'shift')
   return isChord ? { ...stroke, text: undefined } : stroke
 }

@@ -29,6 +29,7 @@ export const LIMITS = {
   callBytes: 4_194_304,
   uploadBytes: 104_857_600,
   uploadFiles: 100,
+  clipboardChars: 10_000_000,
 
   /** What a view may spend, leaving room for the header and diagnostics within 2,500. */
   viewTokens: 2_000,

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { FORM_METHODS } from './page-methods/forms.ts'
-import { GUARD_METHODS } from './page-methods/guards.ts'
+import { clipSchema, GUARD_METHODS } from './page-methods/guards.ts'
 import { FRAME_METHODS, INPUT_METHODS } from './page-methods/input.ts'
 import { method, none } from './page-methods/method.ts'
 import { READ_METHODS } from './page-methods/read.ts'
@@ -8,14 +8,18 @@ import { SETTLE_METHODS } from './page-methods/settle.ts'
 import type { Secret } from './redact.ts'
 import { errorSchema, secretSchema } from './result.ts'
 
+export type { Clip } from './page-methods/guards.ts'
 export type { Box, Interception, Point, Slot } from './page-methods/input.ts'
 export type { Outline, ViewRequest } from './page-methods/read.ts'
 export type { Shortcut } from './page-methods/settle.ts'
 
 // What the service worker may ask of the script in a page. That script imports only the types, so zod stays out of it.
 
+/** `channel` tells one hand-over of a tab from the next. */
+export type Standing = { channel: string; isAgentsTurn: boolean }
+
 export const SESSION_METHODS = {
-  hello: method<{ channel: string; loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
+  hello: method<Standing & { loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
   /** Ends the session, and takes all that we put in the page out of it. */
   release: method<null>()(none),
 }
@@ -76,7 +80,16 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   /** An alert or status text has gone without having been in an answer. */
   z.object({ kind: z.literal('announced'), text: z.string() }),
   z.object({ kind: z.literal('keptEdit'), field: z.string() }),
-  z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'download', 'clipboard']), url: z.string() }),
-  z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download']) }),
+  z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'link', 'download']), url: z.string() }),
+  /** `notice`: a `prompt` or `copied` is to follow. */
+  z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download', 'notice']) }),
+  /** Without `what`, the browser turned out to ask nothing. */
+  z.object({ kind: z.literal('prompt'), what: z.string().optional() }),
+  /** `text` is the start of the clip, masked. An empty clip is a copy that came to nothing. */
+  z.object({ kind: z.literal('copied'), clip: clipSchema, text: z.string() }),
+  /** The worker answers with `giveClip`. */
+  z.object({ kind: z.literal('wantsClip') }),
+  /** The document is back from the back-forward cache. The reply is its tab's `Standing`, or null. */
+  z.object({ kind: z.literal('returned') }),
 ])
 export type PageNotice = z.infer<typeof pageNoticeSchema>

@@ -94,14 +94,21 @@ export class PageScript {
   /** The channel is new at each hand-over, and stays the same when only the worker has restarted. */
   #hello(params: PageParams<'hello'>, trip: PageTrip): PageAnswer<'hello'> {
     if (this.#session?.channel !== params.channel) this.#release()
-    this.#session ??= new PageSession(params)
+    this.#session ??= this.#begin(params)
     if (trip.secrets) this.#session.secrets.give(trip.secrets)
-    this.#session.greet()
+    this.#session.greet(params.isAgentsTurn)
     return { token: this.#session.token }
+  }
+
+  #begin(params: PageParams<'hello'>): PageSession {
+    const session = new PageSession(params)
+    session.scope.onEnd(() => {
+      this.#session = undefined
+    })
+    return session
   }
 
   #release(): void {
     this.#session?.scope.end()
-    this.#session = undefined
   }
 }

@@ -2,8 +2,11 @@ import type { PageParams } from '../../protocol/page-api.ts'
 import type { Redactor } from '../../protocol/redact.ts'
 import { Scope } from './dom/scope.ts'
 import type { Choosing, FormsContext, Upload } from './forms/context.ts'
+import { PageClipboard } from './guards/clipboard.ts'
 import { Driver } from './guards/driver.ts'
 import { installInterception } from './guards/intercept.ts'
+import { watchPrompts } from './guards/prompts.ts'
+import { checkOwnerOnReturn } from './guards/returning.ts'
 import { handBack, watchInput } from './guards/user-input.ts'
 import { Action } from './input/action.ts'
 import { endInput, installClickGuard } from './input/click-guard.ts'
@@ -51,6 +54,7 @@ export class PageSession implements FormsContext {
   readonly userTyped = new Map<Element, string>()
   readonly emptiedFrames = new Set<Element>()
   readonly action: Action
+  readonly clipboard: PageClipboard
   readonly marker: Marker = new Marker(this.scope, this.activity.markerId)
   readonly announcedFrames = new Map<string, MessageEventSource | null>()
   choosing: Choosing | undefined
@@ -68,6 +72,9 @@ export class PageSession implements FormsContext {
     installTypingGuard(this)
     watchInput(this, loadedUnwatched)
     installInterception(this)
+    this.clipboard = new PageClipboard(this)
+    watchPrompts(this)
+    checkOwnerOnReturn(this, channel)
     listenForChildren(this)
     this.scope.onEnd(() => handBack(this))
   }
@@ -81,8 +88,10 @@ export class PageSession implements FormsContext {
   }
 
   /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */
-  greet(): void {
+  greet(isAgentsTurn: boolean): void {
     this.keepListening()
+    this.driver.isAgentsTurn ||= isAgentsTurn
+    this.probe.ask('greeted', '')
     if (window !== top) return
     this.lifeline.tie(() => {
       if (this.driver.isAgentInput) endInput(this)

@@ -10,7 +10,7 @@ export type Box = z.infer<typeof boxSchema>
 /** An action holds its element under one of these names between calls. */
 export type Slot = 'target' | 'other'
 /** What to stop. `editedField` holds the user's text, so no link may take the page away. */
-export type Interception = { popups: boolean; downloads: boolean; editedField?: string }
+export type Interception = { popups: boolean; downloads: boolean; editedField?: string; fillsChooser?: boolean }
 
 export const INPUT_METHODS = {
   /** Input from now until `endInput` is the agent's. */

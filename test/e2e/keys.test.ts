@@ -65,21 +65,6 @@ test('Enter submits, Tab moves on, and editing keys edit', async ({ open, site }
   expect(await site.seen()).toEqual([['te', 'new']])
 })
 
-test('clipboard chords are refused, pointing to read and fill', async ({ open, site }) => {
-  const tab = await open(`<input value="x">${WATCH_KEYS}`)
-  for (const [key, modifier] of [
-    ['c', 'ctrl'],
-    ['V', 'meta'],
-    ['x', 'ctrl'],
-    ['Insert', 'shift'],
-    ['Delete', 'shift'],
-  ]) {
-    const { error } = await tab.call('press_key', { selector: 'input', key, modifiers: [modifier] })
-    expect(error).toMatchObject({ code: 'INVALID_ARGUMENT', message: expect.stringMatching(/read.*fill/) })
-  }
-  expect(await site.seen()).toEqual([])
-})
-
 test('a key is repeated and held, within the limits', async ({ open, site }) => {
   const tab = await open(
     `<input onkeydown="if (!event.repeat) down = event.timeStamp" onkeyup="saw(event.timeStamp - down >= 190)">`,

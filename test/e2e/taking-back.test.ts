@@ -147,3 +147,27 @@ test("a restart of the worker keeps refs, the user's edits and a password that w
   expect((await tab.ok('observe', { selector: '#word' })).observed.value).toBe('••••')
   expect((await tab.call('reload')).error?.code).toBe('UNSAVED_CHANGES')
 })
+
+test('a page that returns from the back-forward cache learns that the user has taken over', async ({
+  open,
+  site,
+  user,
+}) => {
+  const next = site.page('<button onclick="history.back()">Back</button>')
+  const tab = await open(`<a href="${next}">Next</a><script>
+    onpageshow = ({ persisted }) => saw(persisted)
+    function isStopped() {
+      let event
+      addEventListener('click', (click) => (event = click), { once: true })
+      Object.assign(document.querySelector('a'), { target: '_blank' }).click()
+      return event.defaultPrevented
+    }
+  </script>`)
+  await tab.ok('click', { selector: 'a' })
+  await user.select(next)
+
+  await (await user.page(next)).click('button')
+
+  await site.untilSeen(true)
+  await expect.poll(() => callInPage(user, tab.url, 'isStopped')).toBe(false)
+})

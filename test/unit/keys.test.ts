@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseKey } from '../../protocol/keys.ts'
+import { clipboardCommandOf, parseKey } from '../../protocol/keys.ts'
 import { check } from './support/property.ts'
 
 test.each([
@@ -32,12 +32,16 @@ test.each(['ab', 'F13', '\u0007', '\ud83d', 'constructor'])('%j is no key, and t
 })
 
 test.each([
-  ['c', 'ctrl'],
-  ['V', 'meta'],
-  ['x', 'ctrl'],
-  ['Insert', 'shift'],
-  ['Insert', 'ctrl'],
-  ['Delete', 'shift'],
-])('%s with %s would use the clipboard, and is refused', (key, modifier) => {
-  expect(() => parseKey(key, [modifier])).toThrow(/clipboard/)
+  ['c', ['ctrl'], 'copy'],
+  ['V', ['meta'], 'paste'],
+  ['v', ['ctrl', 'shift'], 'paste'],
+  ['x', ['ctrl'], 'cut'],
+  ['Insert', ['shift'], 'paste'],
+  ['Insert', ['ctrl'], 'copy'],
+  ['Delete', ['shift'], 'cut'],
+  ['c', ['ctrl', 'shift'], undefined],
+  ['v', ['ctrl', 'alt'], undefined],
+  ['v', ['shift'], undefined],
+])('%s with %j has the clipboard command %s', (key, modifiers, command) => {
+  expect(clipboardCommandOf(parseKey(key, modifiers))).toBe(command)
 })

@@ -20,6 +20,8 @@ type ActOptions = {
   marks?: 'pointer'
   /** The input is a part of reading, and no reason to keep the tab when the conversation ends. */
   onlyReads?: boolean
+  /** The work has files for the chooser that it opens. */
+  fillsChooser?: boolean
 }
 
 /**
@@ -30,7 +32,7 @@ export async function act(
   context: ToolContext,
   document: PageDocument,
   work: (acting: Acting) => Promise<void>,
-  { others = [], beginsInPage = false, marks, onlyReads }: ActOptions = {},
+  { others = [], beginsInPage = false, marks, onlyReads, fillsChooser }: ActOptions = {},
 ): Promise<void> {
   const { op, tab } = context
   await admitDocument(context, document)
@@ -45,6 +47,7 @@ export async function act(
     popups: !tab.conversation.access.allows('popups'),
     downloads: !tab.conversation.access.allows('downloads'),
     editedField: tab.wasEdited ? await editedField(op, tab) : undefined,
+    fillsChooser,
   }
   const { arrivals } = tab.documents
   const choosers: Chooser[] = []

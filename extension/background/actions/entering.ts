@@ -2,6 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { ignoring } from '../base/operation.ts'
 import type { DialogWishes } from '../cdp/dialogs.ts'
 import type { ToolContext } from '../context/tool-context.ts'
+import { barrierOf, errorPageError } from '../page/error-pages.ts'
 import { UNANSWERED_MS } from '../tabs/attachment.ts'
 import { crashError, type Tab } from '../tabs/tab.ts'
 
@@ -33,6 +34,12 @@ export function unansweredError(): ToolError {
 
 async function connect(context: ToolContext, need: Need): Promise<void> {
   const { op, tab } = context
+  const { top, isNavigating } = tab.documents
+  // Chrome keeps the debugger out of its warning pages.
+  if (top?.error && barrierOf(top.error) && !isNavigating) {
+    if (need === 'input') throw errorPageError(top.error)
+    return
+  }
   const wasAttached = tab.debugger.isAttached
   // Reading leaves another extension's menu alone.
   if (need === 'page' && !wasAttached) await op.do(() => tab.debugger.attach().catch(() => {}))

@@ -1,7 +1,10 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import { ignoring } from '../base/operation.ts'
 import { clearHistory, navigateTo } from '../cdp/page-commands.ts'
+import { wasKeptOut } from '../cdp/session.ts'
 import type { ToolContext } from '../context/tool-context.ts'
+import { barrierOf } from '../page/error-pages.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { requireNoUserEdits } from '../tabs/user-edits.ts'
 import { unansweredError } from './entering.ts'
@@ -31,7 +34,7 @@ export async function navigate(context: ToolContext, start: () => Promise<unknow
   await op.do(() => context.services.requestRules.inPlace())
   const { documents } = tab
   const reaction = new Reaction(context)
-  const { arrivals } = documents
+  const { arrivals, top: left } = documents
   tab.driver.handToAgent()
   tab.preview?.setVerified(false)
   op.markDispatched()
@@ -43,6 +46,9 @@ export async function navigate(context: ToolContext, start: () => Promise<unknow
   const isStillBlank = (): boolean => tab.isNew && !documents.wasAborted && documents.top?.address.url === 'about:blank'
   const hasArrived = (): boolean => documents.arrivals > arrivals && !documents.isNavigating && !isStillBlank()
   await op.until(tab.changed, hasArrived, LIMITS.navigationMs)
+  // The tab could not be woken while it showed a warning.
+  if (barrierOf(left?.error) && !documents.top?.error)
+    await tab.attachment.require(op).catch(ignoring(op, 'DEBUGGER_UNAVAILABLE'))
   const isDownload = await endedInDownload(context)
   await reaction.settle()
   if (!documents.wasAborted || documents.isNavigating || reaction.hasNavigated) return
@@ -54,8 +60,9 @@ export async function navigate(context: ToolContext, start: () => Promise<unknow
 }
 
 function startLoading(tab: Tab, url: string): Promise<unknown> {
-  if (tab.debugger.isAttached && !tab.isCrashed) return navigateTo(tab.debugger, url)
-  return chrome.tabs.update(tab.chromeId, { url })
+  const withoutDebugger = (): Promise<unknown> => chrome.tabs.update(tab.chromeId, { url })
+  if (!tab.debugger.isAttached || tab.isCrashed) return withoutDebugger()
+  return navigateTo(tab.debugger, url).catch((error) => (wasKeptOut(error) ? withoutDebugger() : Promise.reject(error)))
 }
 
 export async function load(context: ToolContext, url: string): Promise<void> {

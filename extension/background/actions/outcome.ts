@@ -4,6 +4,7 @@ import { refIn } from '../../../protocol/selectors.ts'
 import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import { ignoring } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
+import { loadError } from '../page/error-pages.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import { blockError, explainBlock } from '../policy/site-access.ts'
 import { changesOf } from '../reading/changes.ts'
@@ -57,11 +58,7 @@ function hasPage(context: ToolContext, top: PageDocument): boolean {
   if (awaited) op.note(`The tab is still waiting for ${op.redactor.quote(awaited.url, 200)}. Use wait_for.`)
   else top.requirePinnedOrigin()
   if (error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') op.report({ page: EMPTY_ERROR_PAGE })
-  else if (error)
-    throw new ToolError(
-      'NAVIGATION_FAILED',
-      `${op.redactor.quote(address.url, 200)} did not load: ${error}. Check the address, and that its server runs.`,
-    )
+  else if (error) throw loadError(op.redactor.quote(address.url, 200), error)
   if (block) op.note(`This was done, and led to a page that was not read. ${explainBlock(block)}`)
   return !block && !error && address.url !== 'about:blank'
 }

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
-import { type Keystroke, MODIFIER_KEYS } from '../../../protocol/keys.ts'
+import { type Keystroke, MODIFIER_KEYS, usesClipboard } from '../../../protocol/keys.ts'
 import type { Point } from '../../../protocol/page-api.ts'
 import { MODIFIERS, type Modifier } from '../../../protocol/tools/fields.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
@@ -15,6 +15,8 @@ const MODIFIER_BITS: Record<Modifier, number> = { alt: 1, ctrl: 2, meta: 4, shif
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 }
 /** On macOS these chords are the menu bar's, which synthetic keys do not reach. */
 const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', z: 'undo', Z: 'redo' }
+/** A command that comes with a key takes the place of the key's own. This one, without a value, does nothing. */
+const NO_COMMAND = 'defaultParagraphSeparator'
 
 type InputDeps = {
   session: DebuggerSession
@@ -165,7 +167,8 @@ export class Input {
     const identity = { key, code, windowsVirtualKeyCode: keyCode }
     this.#holdKeys([...this.#heldKeys, identity])
     if (staysDown) this.#deps.save()
-    const command = this.#deps.isMac && modifiers.includes('meta') ? MAC_COMMANDS[key] : undefined
+    const menuCommand = this.#deps.isMac && modifiers.includes('meta') ? MAC_COMMANDS[key] : undefined
+    const command = usesClipboard(stroke) ? NO_COMMAND : menuCommand
     const typed =
       text && !hasLongText(stroke)
         ? ({ type: 'keyDown', text, unmodifiedText: text } as const)

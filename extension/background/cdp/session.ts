@@ -31,6 +31,11 @@ export function wasTurnedAway(error: unknown): boolean {
   return /not attached|chrome-extension:/.test(messageOf(error))
 }
 
+/** The tab shows one of the browser's warning pages, in which an attached debugger is refused too. */
+export function wasKeptOut(error: unknown): boolean {
+  return /Cannot attach to this target/.test(messageOf(error))
+}
+
 /** Chrome's debugger on one tab, and on the frames in it that have a process of their own. */
 export class DebuggerSession {
   /** The sessions of the frames that have a process of their own. */

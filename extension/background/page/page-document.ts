@@ -18,6 +18,7 @@ import type { Operation } from '../base/operation.ts'
 import { blockError, type SiteBlock } from '../policy/site-access.ts'
 import type { Vault } from '../policy/vault.ts'
 import { CallBatcher, callOf, readAnswer } from './call-batcher.ts'
+import { errorPageError } from './error-pages.ts'
 import { InjectionError, PageScript } from './page-script.ts'
 import { type RefCounter, RefRanges } from './refs.ts'
 import { REPEATABLE, takeSecretsFrom } from './reply-secrets.ts'
@@ -36,6 +37,7 @@ export type DocumentDeps = {
   changed: Emitter
   previewOrigin?: string
   blockFor(url: string): SiteBlock | undefined
+  isAgentsTurn(): boolean
 }
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
@@ -188,7 +190,8 @@ export class PageDocument {
 
   async #inject(): Promise<string> {
     await this.script.inject(this.#deps.pageScriptFile).catch((error: unknown) => Promise.reject(this.#explain(error)))
-    const params = { channel: this.#deps.channel, loadedUnwatched: this.#wasUnwatched }
+    const { channel, isAgentsTurn } = this.#deps
+    const params = { channel, isAgentsTurn: isAgentsTurn(), loadedUnwatched: this.#wasUnwatched }
     const { outcomes } = await this.#sendAlone({ method: 'hello', params })
     return readAnswer('hello', this.#valueOf(outcomes[0])).token
   }
@@ -270,10 +273,7 @@ export class PageDocument {
       const reason = redactor.quote(this.error ?? error.message)
       return new ToolError('FRAME_UNAVAILABLE', `Frame ${this.frameId} cannot be entered: ${reason}.`)
     }
-    if (this.error) {
-      const advice = 'Use reload, go or open.'
-      return new ToolError('NAVIGATION_FAILED', `The tab shows the browser's error page: ${this.error}. ${advice}`)
-    }
+    if (this.error) return errorPageError(this.error)
     const advice = 'Open an http or https page in this tab.'
     return new ToolError('URL_REFUSED', `Chrome lets no extension into ${redactor.quote(this.address.url)}. ${advice}`)
   }

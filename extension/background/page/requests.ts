@@ -72,6 +72,11 @@ export class Requests {
     }
   }
 
+  /** A page that comes back from the back-forward cache gets no response, and the last one was another page's. */
+  onCommit(url: string): void {
+    if (this.lastResponse?.url.split('#')[0] !== url.split('#')[0]) this.lastResponse = undefined
+  }
+
   /** Follows what begins from now on. A service worker's requests belong to no tab, and are known by its origin. */
   watch(workerOrigin?: string): RequestWatch {
     const repeated = [...this.#unprompted.values()].filter(({ before }) => Date.now() - before < POLLING_MS)

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { LIFELINE_PORT } from '../../../protocol/identity.ts'
-import { pageNoticeSchema } from '../../../protocol/page-api.ts'
+import { pageNoticeSchema, type Standing } from '../../../protocol/page-api.ts'
 import { followDebugger } from '../cdp/session.ts'
 import { onPageNotice } from '../tabs/page-notices.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -54,10 +54,19 @@ function routeTabs({ registry, ownership, selection, onClosed }: RoutingDeps, wi
   )
 }
 
-function routePageMessages(withTab: WithTab): void {
-  chrome.runtime.onMessage.addListener((message, sender) => {
+async function standingOf(registry: Registry, chromeId: number | undefined): Promise<Standing | null> {
+  await registry.restored
+  const tab = registry.tabAt(chromeId)
+  return tab ? { channel: tab.record.channel, isAgentsTurn: tab.driver.isAgent } : null
+}
+
+function routePageMessages({ registry }: RoutingDeps, withTab: WithTab): void {
+  chrome.runtime.onMessage.addListener((message, sender, reply) => {
     const notice = pageNoticeSchema.safeParse(message).data
-    if (notice) withTab(sender.tab?.id, (tab) => onPageNotice(tab, notice, sender))
+    if (notice?.kind === 'returned') void standingOf(registry, sender.tab?.id).then(reply)
+    else if (notice) withTab(sender.tab?.id, (tab) => onPageNotice(tab, notice, sender))
+    // True tells Chrome that a reply is to come.
+    return notice?.kind === 'returned'
   })
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name !== LIFELINE_PORT) return
@@ -82,6 +91,6 @@ export function routeBrowserEvents(deps: RoutingDeps): void {
     })
   routeNavigation(deps, withTab)
   routeTabs(deps, withTab)
-  routePageMessages(withTab)
+  routePageMessages(deps, withTab)
   followDebugger((chromeId, handle) => withTab(chromeId, (tab) => handle(tab.debugger)))
 }

@@ -10,6 +10,7 @@ import { SiteAccess } from '../policy/site-access.ts'
 import { Vault } from '../policy/vault.ts'
 import type { ConversationRecord } from '../storage/records.ts'
 import { Timeline } from '../timeline/timeline.ts'
+import { Clipboard } from './clipboard.ts'
 
 /** `blocked` names the grant that would let it through next time. */
 export type ToldEvent = ResultEvent & { blocked?: 'popups' | 'downloads' }
@@ -28,6 +29,7 @@ export function pausedError(): ToolError {
 export class Conversation {
   readonly vault = new Vault()
   readonly timeline = new Timeline(this.vault.redactor)
+  readonly clipboard = new Clipboard(this.vault)
   readonly access: SiteAccess
   readonly #record: ConversationRecord
   readonly #commit: () => void

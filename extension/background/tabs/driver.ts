@@ -51,7 +51,9 @@ export class Driver {
   }
 
   handToAgent(): void {
+    if (this.#isAgent) return
     this.#isAgent = true
+    for (const document of this.#documents.known) void document.tell('takeOver', null)
   }
 
   /** What the page does from now on is the user's doing, in every frame. */

@@ -4,16 +4,36 @@ import type { DebuggerSession } from '../cdp/session.ts'
 import type { Conversation, ToldEvent } from './conversation.ts'
 import type { Driver } from './driver.ts'
 
-type Opening = 'popup' | 'download'
+/** A `notice` is word from the page script, of a prompt or a copy. */
+type Opening = 'popup' | 'download' | 'notice'
 type OpeningsDeps = { session: DebuggerSession; driver: Driver; conversation: Conversation; changed: Emitter }
 
 /** A window that has not appeared this long after the page asked for it was stopped by Chrome's popup blocker. */
 const APPEARS_MS = 500
 
-export function blockedWindow(url: string): ToldEvent {
-  const advice = isWebUrl(url) ? ' Use open if you need it.' : ''
-  const blocked = isWebUrl(url) || /^(about|blob):|^$/.test(url) ? 'popups' : undefined
-  return { kind: 'popup', blocked, text: `A new window was blocked.${advice}`, url }
+const ALLOWING =
+  'the user can allow popups in the side panel, or with: tabreins config set popups allow. Then act again, or leave this step to them with ask_user.'
+
+/** `open` does for a link. A window that a script opens may have to answer the page, and `open` cuts that tie. */
+export function blockedWindow(url: string, isLink: boolean = false): ToldEvent {
+  const text = 'A new window was blocked.'
+  if (!isWebUrl(url) && !/^(about|blob):|^$/.test(url)) return { kind: 'popup', text, url }
+  const opening = isLink
+    ? 'Use open if you need it.'
+    : `open can show it, but a sign-in will not work that way: ${ALLOWING}`
+  return {
+    kind: 'popup',
+    blocked: 'popups',
+    text: `${text} ${isWebUrl(url) ? opening : `If you need it, ${ALLOWING}`}`,
+    url,
+  }
+}
+
+/** No setting of ours lets such a window through. */
+function blockedByChrome(url: string): ToldEvent {
+  const text =
+    'A new window was blocked by the browser, as no click led to it. Use open to see it. For a sign-in, use ask_user.'
+  return { kind: 'popup', text, url }
 }
 
 export function blockedDownload(url: string): ToldEvent {
@@ -81,7 +101,7 @@ export class Openings {
     this.expect('popup')
     if (hasUserGesture) return
     setTimeout(() => {
-      if (this.#openedWindowAt < askedAt) this.conversation.tell(blockedWindow(url))
+      if (this.#openedWindowAt < askedAt) this.conversation.tell(blockedByChrome(url))
       this.conclude('popup')
     }, APPEARS_MS)
   }

@@ -19,6 +19,7 @@ import type { Downloads } from './downloads.ts'
 import { Driver } from './driver.ts'
 import { Openings } from './openings.ts'
 import { Preview } from './preview.ts'
+import { promptEvent, watchSignIns } from './prompts.ts'
 import { ScreenshotToken } from './screenshot-token.ts'
 
 /** What all tabs share. */
@@ -61,6 +62,7 @@ export class Tab {
   readonly #record: TabRecord
   readonly #commit: () => void
   readonly #stops: (() => void)[]
+  readonly #isHeadless: boolean
   #isNew: boolean
   #isCrashed = false
   #wasEdited = false
@@ -75,6 +77,7 @@ export class Tab {
     this.#commit = commit
     this.#isNew = deps.isNew
     this.conversation = conversation
+    this.#isHeadless = deps.environment.isHeadless
 
     const session = new DebuggerSession({ chromeId, channel, probeSource: deps.probeSource })
     const emulation = new EmulationManager(session, record.emulation)
@@ -90,6 +93,7 @@ export class Tab {
       pageScriptFile: deps.pageScriptFile,
       previewOrigin: record.preview?.origin,
       blockFor: (url) => this.blockFor(url),
+      isAgentsTurn: () => this.driver.isAgent,
     })
     const driver = new Driver(documents)
     this.debugger = session
@@ -111,7 +115,12 @@ export class Tab {
     this.preview =
       record.preview &&
       new Preview(record.preview, { tab: record, conversation, session, network, documents, driver, commit })
-    this.#stops = [this.requests.stop, driver.watchAddressBar(chromeId), deps.downloads.watch(this.openings)]
+    this.#stops = [
+      this.requests.stop,
+      driver.watchAddressBar(chromeId),
+      deps.downloads.watch(this.openings),
+      watchSignIns(chromeId, deps.environment, () => this.tellOfPrompt('signIn')),
+    ]
     session.on('Inspector.targetCrashed', () => {
       this.#isCrashed = true
       driver.operation?.abort(crashError())
@@ -170,6 +179,11 @@ export class Tab {
     this.#wasEdited = true
   }
 
+  tellOfPrompt(what: string): void {
+    const event = promptEvent(what, this.id, this.#isHeadless)
+    if (event) this.conversation.tellOnce(event)
+  }
+
   onSameDocument(frame: Arrival): void {
     this.documents.onSameDocument(frame)
     if (frame.frameId === 0) this.driver.onArrival(frame.transitionQualifiers.includes('forward_back'))
@@ -179,6 +193,8 @@ export class Tab {
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
     this.driver.onArrival(frame.transitionQualifiers.includes('forward_back'))
+    this.openings.conclude('notice')
+    this.requests.onCommit(frame.url)
     this.preview?.onDocument(frame.documentId)
     this.#isCrashed = this.#wasEdited = false
     this.screenshotToken.revoke()

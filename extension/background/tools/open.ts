@@ -10,17 +10,19 @@ import { undiscarded } from '../actions/reviving.ts'
 import { followUserNavigation } from '../actions/user-navigation.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import { admit } from '../guards/sites.ts'
+import { barrierOf } from '../page/error-pages.ts'
 import type { Purpose } from '../storage/records.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 const KIND_NAMES: Record<TabKind, string> = { web: 'a web tab', file: 'a file preview', server: 'a server preview' }
 
-/** A new tab in which nothing loaded is of no use to anyone. */
+/** A new tab in which nothing loaded is of no use to anyone, unless the user can get past what it shows. */
 async function discardIfEmpty(context: ToolContext): Promise<void> {
   const { op, tab } = context
   const { top, isNavigating } = tab.documents
   if (
     op.findings.page ||
+    barrierOf(top?.error) ||
     (isNavigating && op.findings.settled === false) ||
     (top && !top.error && top.address.url !== 'about:blank')
   )

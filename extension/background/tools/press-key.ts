@@ -1,5 +1,6 @@
 import { parseChord } from '../../../protocol/keys.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
+import { withClipboard } from '../actions/clipboard-keys.ts'
 import { pressKey as press, withKeyboard } from '../actions/keyboard.ts'
 import { repeat } from '../actions/repeats.ts'
 import type { ToolContext } from '../context/tool-context.ts'
@@ -11,7 +12,7 @@ export async function pressKey(context: ToolContext, args: Omit<Arguments<'press
   await withKeyboard(context, args, false, (document) =>
     repeat(context, document, args.count, async (isRepeat) => {
       if (isRepeat && args.selector) await document.call(op, 'focus', { repeat: true })
-      await press(context, document, strokes, args.holdMs)
+      await withClipboard(context, document, strokes, () => press(context, document, strokes, args.holdMs))
     }),
   )
 }

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { preparedFor } from '../../../protocol/tools/index.ts'
-import { act } from '../actions/act.ts'
+import { type Acting, act } from '../actions/act.ts'
 import { changeUnlessStale } from '../actions/late-input.ts'
 import { clickHeld } from '../actions/pointer.ts'
 import { findReady, type Target } from '../actions/target.ts'
@@ -30,7 +30,7 @@ export async function upload(context: ToolContext, args: Arguments<'upload'>): P
   const [{ document }, way] = await findReady(context, args, { checks: [uploadCheck(args.paths)] }, plan)
   const { files } = preparedFor('upload', op.run.prepared)
   await sendBytes(op, document, files)
-  await act(context, document, async ({ choosers }) => {
+  const give = async ({ choosers }: Acting): Promise<void> => {
     let to: 'input' | 'drop' = way === 'drop' ? 'drop' : 'input'
     if (way === 'chooser') {
       await clickHeld(context, document, 'target')
@@ -42,5 +42,6 @@ export async function upload(context: ToolContext, args: Arguments<'upload'>): P
       to,
       files: files.map(({ size: _size, ...file }) => file),
     })
-  })
+  }
+  await act(context, document, give, { fillsChooser: true })
 }

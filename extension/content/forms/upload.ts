@@ -85,9 +85,12 @@ export async function giveFiles(page: FormsContext, { to, files }: PageParams<'g
   const target = chooser ?? page.action.held()
   page.upload = { pieces: [] }
   if (to === 'input' && isFileInput(target)) {
-    if (files.length > 1 && !target.multiple)
-      throw new ToolError('INVALID_ARGUMENT', `The ${mention(page, target)} takes one file. Give one path.`)
+    const isTooMany = files.length > 1 && !target.multiple
     const unwanted = [...transfer.files].find((file) => !accepts(target, file))
+    // The page may be waiting for its chooser to close.
+    if (chooser && (isTooMany || unwanted)) target.dispatchEvent(new Event('cancel'))
+    if (isTooMany)
+      throw new ToolError('INVALID_ARGUMENT', `The ${mention(page, target)} takes one file. Give one path.`)
     if (unwanted)
       throw new ToolError(
         'VALUE_REJECTED',

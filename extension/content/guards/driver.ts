@@ -4,6 +4,8 @@ import type { Interception } from '../../../protocol/page-api.ts'
 export class Driver {
   /** Set from the agent's input until the user's next: what the page does in that time is the agent's doing. */
   interception: Interception | undefined
+  /** The agent gave the tab its last input or address, in whichever document. */
+  isAgentsTurn = false
   #agentInputUntil = 0
 
   get isAgentInput(): boolean {
@@ -13,6 +15,7 @@ export class Driver {
   beginInput(interception: Interception, until: number): void {
     this.#agentInputUntil = until
     this.interception = interception
+    this.isAgentsTurn = true
   }
 
   endInput(): void {

@@ -7,24 +7,35 @@ import { editedFields } from './user-input.ts'
 
 // Stops the windows and downloads that the agent sets off before they reach the network. The worker catches the rest.
 
+/** A `link` is a window that needs nothing of its opener. */
+type Opening = 'popup' | 'link' | 'download'
+
 const NOTICE_CHARS = 2_000
 
 function absolute(url: string): string {
   return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url
 }
 
-function notifyBlocked(page: GuardsContext, what: 'popup' | 'download' | 'clipboard', text: string): void {
+function notifyBlocked(page: GuardsContext, what: Opening, text: string): void {
   // This happens between calls, and the page may have filled a secret field since the last one.
   forgetMemos()
   notify({ kind: 'blocked', what, url: page.redactor.cut(text, NOTICE_CHARS) })
 }
 
-function mayProceed(page: GuardsContext, what: 'popup' | 'download', url: string): boolean {
+function mayProceed(page: GuardsContext, what: Opening, url: string): boolean {
   const { interception } = page.driver
   if (!interception) return true
-  const isBlocked = what === 'popup' ? interception.popups : interception.downloads
+  const isBlocked = what === 'download' ? interception.downloads : interception.popups
   if (isBlocked) notifyBlocked(page, what, url)
-  else notify({ kind: 'expect', what })
+  else notify({ kind: 'expect', what: what === 'link' ? 'popup' : what })
+  return !isBlocked
+}
+
+/** A picture-in-picture window is no tab, so there is none to wait for. */
+function mayFloat(page: GuardsContext): boolean {
+  const isBlocked = page.driver.interception?.popups
+  if (isBlocked) notifyBlocked(page, 'popup', 'about:blank')
+  else notify({ kind: 'prompt', what: 'float' })
   return !isBlocked
 }
 
@@ -76,9 +87,9 @@ function onClick(page: GuardsContext, event: MouseEvent): void {
     if (!/^(https?|about|blob|data):$/.test(link.protocol)) {
       // mailto: and the like would start another program in front of the user.
       event.preventDefault()
-      notifyBlocked(page, 'popup', link.href)
+      notifyBlocked(page, 'link', link.href)
     } else if (byChord || opensWindow(target)) {
-      if (!mayProceed(page, 'popup', link.href)) event.preventDefault()
+      if (!mayProceed(page, link.relList.contains('opener') ? 'popup' : 'link', link.href)) event.preventDefault()
     } else if (field !== undefined && page.driver.isAgentInput && replacesPage(link, target)) {
       event.preventDefault()
       notify({ kind: 'keptEdit', field })
@@ -131,13 +142,13 @@ export function installInterception(page: GuardsContext): void {
   scope.listen(window, 'submit', (event: SubmitEvent) => onSubmit(page, event))
   scope.listen(window, 'contextmenu', (event) => onContextMenu(page, event))
   if (window.navigation) scope.listen(navigation, 'navigate', (event: NavigateEvent) => onNavigate(page, event), {})
-  page.probe.on('open', (detail) => {
+  const onOpen = (what: 'popup' | 'link', detail: string): boolean => {
     const [target = '', url = ''] = detail.split('\n')
-    return !opensWindow(target || '_blank') || mayProceed(page, 'popup', url ? absolute(url) : 'about:blank')
-  })
+    return !opensWindow(target || '_blank') || mayProceed(page, what, url ? absolute(url) : 'about:blank')
+  }
+  page.probe.on('open', (detail) => onOpen('popup', detail))
+  page.probe.on('link', (detail) => onOpen('link', detail))
   page.probe.on('ownWindow', () => !page.driver.interception)
-  page.probe.on('clipboard', (text) => {
-    if (page.driver.interception) notifyBlocked(page, 'clipboard', text)
-    return !page.driver.interception
-  })
+  page.probe.answer('save', (name) => mayProceed(page, 'download', name))
+  page.probe.answer('float', () => mayFloat(page))
 }

@@ -11,6 +11,7 @@ import { restoreForeignFrames } from './foreign-frames.ts'
 export function handBack(page: GuardsContext): void {
   page.driver.endInput()
   page.driver.interception = undefined
+  page.driver.isAgentsTurn = false
   restoreForeignFrames(page)
 }
 

@@ -33,11 +33,16 @@ export class ProbeLink {
   }
 
   /** `handle` returns false to refuse what the page is about to do. */
-  on(topic: string, handle: (detail: string) => unknown): void {
-    this.#scope.listen(window, `${this.#channel}:${topic}`, (event) => {
+  on(topic: string, handle: (detail: string) => unknown, target: EventTarget = window): void {
+    this.#scope.listen(target, `${this.#channel}:${topic}`, (event) => {
       const detail: unknown = event instanceof CustomEvent ? event.detail : undefined
       if (typeof detail === 'string' && handle(detail) === false) event.preventDefault()
     })
+  }
+
+  /** Like `on`, for what must be heard in a document that document.open() has just emptied. */
+  answer(topic: string, handle: (detail: string) => unknown): void {
+    this.on(topic, handle, visualViewport ?? window)
   }
 
   /** The probe sends these events from the element that they are about. */

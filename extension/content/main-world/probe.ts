@@ -1,5 +1,9 @@
+import { guardClipboard } from './clipboard.ts'
+import { guardFilePickers } from './file-pickers.ts'
 import { Hooks } from './hooks.ts'
 import { Listeners } from './listeners.ts'
+import { guardPrinting, guardPrompts } from './prompts.ts'
+import { Turn } from './turn.ts'
 import { watchWork } from './work.ts'
 
 // Runs in the page's own world, where listeners can be seen and window.open can be replaced. The debugger wraps it in
@@ -10,14 +14,21 @@ declare const CHANNEL: string
 
 const { apply } = Reflect
 
-/** Lets the content script refuse new windows and the use of the clipboard. */
-function guardWaysOut(hooks: Hooks): void {
-  hooks.before(window, 'open', (args) => {
-    if (!hooks.tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`)) return { instead: null }
+/** Lets the content script refuse new windows. */
+function guardWindows(hooks: Hooks, turn: Turn): void {
+  hooks.around(window, 'open', (call, args) => {
+    if (!hooks.tell('open', `${args[1] ?? ''}\n${args[0] ?? ''}`)) return null
     // Any feature but these two asks for a window of its own, in front of the user and outside the group.
     if (args[2] && !hooks.tell('ownWindow', ''))
       args[2] = `${`${args[2]}`.match(/\bno(opener|referrer)\b[^,]*/gi) ?? ''}`
-    return undefined
+    const opened = call() as Window | null
+    try {
+      // A page often writes into a new window and prints it at once, long before a debugger is on that.
+      if (opened && opened.top === opened && opened !== window.top) guardPrinting(hooks, turn, opened)
+    } catch {
+      // The name was that of another origin's window.
+    }
+    return opened
   })
   // Neither of these sends an event that the content script could cancel.
   hooks.before(HTMLFormElement.prototype, 'submit', (_args, form) => {
@@ -28,19 +39,8 @@ function guardWaysOut(hooks: Hooks): void {
   })
   hooks.before(HTMLElement.prototype, 'click', (_args, link) => {
     if (!(link instanceof HTMLAnchorElement) || link.isConnected || link.hasAttribute('download')) return undefined
-    return hooks.tell('open', `${link.target || '_self'}\n${link.href}`) ? undefined : { instead: undefined }
+    return hooks.tell('link', `${link.target || '_self'}\n${link.href}`) ? undefined : { instead: undefined }
   })
-  hooks.before(Document.prototype, 'execCommand', (args) =>
-    /^(copy|cut|paste)$/i.test(`${args[0]}`) && !hooks.tell('clipboard', '') ? { instead: false } : undefined,
-  )
-  const clipboardCalls = ['write', 'writeText', 'read', 'readText'] as const
-  for (let index = 0; index < clipboardCalls.length; index++) {
-    hooks.before(window.Clipboard?.prototype, clipboardCalls[index] ?? 'write', (args) =>
-      hooks.tell('clipboard', typeof args[0] === 'string' ? args[0] : '')
-        ? undefined
-        : { instead: Promise.reject(new DOMException('The clipboard is not available.', 'NotAllowedError')) },
-    )
-  }
 }
 
 function install(hooks: Hooks): void {
@@ -52,7 +52,11 @@ function install(hooks: Hooks): void {
     if (isLate) event.preventDefault()
     isLate = false
   })
-  guardWaysOut(hooks)
+  const turn = new Turn(hooks)
+  guardWindows(hooks, turn)
+  guardPrompts(hooks, turn)
+  guardClipboard(hooks, turn)
+  guardFilePickers(hooks, turn)
   // Unlike the window, the visual viewport keeps its listeners through document.open().
   if (window.visualViewport) hooks.on('release', () => hooks.release(), window.visualViewport)
 }
