@@ -66,3 +66,17 @@ test('a ref is stale once the app has gone to another record, but for what leads
 
   expect(await site.seen()).toEqual(['delete 1', 'menu', 'delete 3'])
 })
+
+test('a row that is itself the control gets a new ref when it is reused for another record', async ({ open }) => {
+  const rows = (attributes) =>
+    [1, 2, 3, 4].map((n) => `<div ${attributes(n)} onclick="void 0">File ${n}</div>`).join('')
+  const tab =
+    await open(`<button onclick="for (const row of document.querySelectorAll('[onclick^=void]')) row.append('0')">Next</button>
+    <div role="tree">${rows(() => 'role="treeitem"')}</div>
+    <div style="position: relative">${rows((n) => `style="position: absolute; top: ${n * 20}px; cursor: pointer"`)}</div>`)
+
+  const { changes } = await tab.ok('click', { selector: 'button' })
+
+  expect(changes.match(/"File 10"/g)).toHaveLength(2)
+  for (const index of [0, 1]) expect(await codeOf(tab, refTo(tab.opened, 'File 1', index))).toBe('STALE_REF')
+})

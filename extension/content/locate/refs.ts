@@ -6,7 +6,14 @@ import { blockerOf } from '../dom/visibility.ts'
 import type { SemanticsContext } from '../semantics/context.ts'
 import { factsOf } from '../semantics/controls.ts'
 import type { Fingerprint } from '../semantics/fingerprint.ts'
-import { fingerprintOf, isSameRowToRead, type NameChanges, nameHolds, rowHolds } from '../semantics/fingerprint.ts'
+import {
+  fingerprintOf,
+  isSameRowToRead,
+  itemHolds,
+  type NameChanges,
+  nameHolds,
+  rowHolds,
+} from '../semantics/fingerprint.ts'
 import { declaredName } from '../semantics/names.ts'
 import { type Subject, subjectHolds, subjectOf } from '../semantics/subject.ts'
 
@@ -62,7 +69,8 @@ export class Refs {
     const shown = { fingerprint, subject, nameChanges: { caused: 0, spontaneous: 0 } }
     // A name without a number may gain one, as a basket does.
     if (!fingerprint.row || /\d/.test(fingerprint.name)) this.#names.observe(element, NAME_PARTS)
-    if (known && this.#isSameRecord(element, known)) return Object.assign(known, shown).ref
+    if (known && this.#isSameRecord(element, known) && itemHolds(this.#page, element, known.fingerprint))
+      return Object.assign(known, shown).ref
     if (known) this.#byRef.delete(known.ref)
     const generation = known ? known.generation + 1 : 0
     const record = { ref: `e${this.next++}`, element: new WeakRef(element), generation, ...shown }

@@ -1,7 +1,8 @@
-import { descendants, hasMoreElementsThan, lineage, tagOf } from '../dom/dom.ts'
+import { descendants, hasMoreElementsThan, lineage, styleOf, tagOf } from '../dom/dom.ts'
 import type { SemanticsContext } from './context.ts'
 import { declaredName } from './names.ts'
-import { cellsOf, leadingField, neighboursOf, ROW_DEPTH, rowKeyOf, rowOf } from './rows.ts'
+import { ariaRole } from './roles.ts'
+import { cellsOf, isSemanticRow, leadingField, neighboursOf, ROW_DEPTH, rowKeyOf, rowOf } from './rows.ts'
 
 // Frameworks reuse nodes, so the same "Delete" button may come to belong to another record. A fingerprint is what
 // a node stood for when it was shown; it must still hold when the node is used.
@@ -10,6 +11,7 @@ type FieldPrint = { input: WeakRef<HTMLInputElement>; value: string; edits: numb
 type RowPrint = { key: string; cells: string[]; field?: FieldPrint }
 export type Fingerprint = { name: string; row?: RowPrint }
 
+const LEAST_PEERS = 3
 const TIME =
   /\d{1,2}:\d\d(:\d\d([.,]\d+)?)?(\s?[ap]m)?|\d+(\.\d+)?\s?(ms|s|secs?|seconds?|mins?|minutes?|hours?)\b|\d+[mhd] ago|just now/gi
 
@@ -104,6 +106,38 @@ export function isSameRowToRead(page: SemanticsContext, element: Element, finger
   return /\p{L}/u.test(others[0] ?? '') && hasFirstWords(row) && !peersOf(row).some(hasFirstWords)
 }
 
+/** A row that is itself the control stands for what it says. A list that draws only some rows reuses it for others. */
+export function itemHolds(page: SemanticsContext, element: Element, { name: before }: Fingerprint): boolean {
+  const now = declaredName(page, element)
+  if (before === now || !(isSemanticRow(element) || ariaRole(element) === 'option' || isOneOfMany(element))) return true
+  return withoutTimes(before) === withoutTimes(now) || (stemOf(before) === stemOf(now) && !hasNamesake(page, element))
+}
+
+/** Such a list places its rows itself, whatever they are made of. */
+function isOneOfMany(element: Element): boolean {
+  return styleOf(element).position === 'absolute' && peersOf(element).length >= LEAST_PEERS
+}
+
+function stemOf(name: string): string {
+  return withoutNumbers(name).replace(/[\s(]*0\)?|s\b/g, '')
+}
+
+/** "Clicked 3 times" is still the same button; "Item 3" among other items is not. */
+function hasNamesake(page: SemanticsContext, element: Element): boolean {
+  const stem = stemOf(declaredName(page, element))
+  const peers = [
+    ...neighboursOf(element),
+    ...[...lineage(element)].slice(1, 3).flatMap((parent) => [...neighboursOf(parent)]),
+  ]
+  return peers.some(
+    (peer) =>
+      !hasMoreElementsThan(peer, 30) &&
+      [peer, ...descendants(peer, CSS.escape(tagOf(element)))].some(
+        (other) => tagOf(other) === tagOf(element) && stemOf(declaredName(page, other)) === stem,
+      ),
+  )
+}
+
 /** How often a name has changed since it was shown: during the agent's actions, and by itself. */
 export type NameChanges = { caused: number; spontaneous: number }
 
@@ -127,20 +161,7 @@ export function nameHolds(
 ): boolean {
   const now = declaredName(page, element)
   if (before === now) return true
-  const stem = (name: string): string => withoutNumbers(name).replace(/[\s(]*0\)?|s\b/g, '')
-  if (stem(before) !== stem(now)) return false
+  if (stemOf(before) !== stemOf(now)) return false
   const isOurDoing = changes.caused > 0 && changes.spontaneous === 0
-  if (!isOurDoing && !ticks(before, now, changes)) return false
-  // "Clicked 3 times" is still the same button; "Item 3" among other items is not.
-  const peers = [
-    ...neighboursOf(element),
-    ...[...lineage(element)].slice(1, 3).flatMap((parent) => [...neighboursOf(parent)]),
-  ]
-  return !peers.some(
-    (peer) =>
-      !hasMoreElementsThan(peer, 30) &&
-      [peer, ...descendants(peer, CSS.escape(tagOf(element)))].some(
-        (other) => tagOf(other) === tagOf(element) && stem(declaredName(page, other)) === stem(now),
-      ),
-  )
+  return (isOurDoing || ticks(before, now, changes)) && !hasNamesake(page, element)
 }
