@@ -138,3 +138,12 @@ test('every result has the new diagnostics once, and a preview is not verified w
   expect((await observe()).diagnostics).toBeUndefined()
   expect(await isVerified()).toBe(true)
 })
+
+test('a menu that a right click opens comes first among more changes than fit, with no warning', async ({ open }) => {
+  const tab = await open(`<p id="file" oncontextmenu="menu.hidden = rows.hidden = false; return false">notes.txt</p>
+    <div id="rows" hidden>${repeat(400, (n) => `<p>Row number ${n} of the list</p>`)}</div>
+    <div id="menu" role="menu" hidden style="position: fixed; inset: 0 0 50%"><p role="menuitem">Rename</p></div>`)
+  const { changes, notes } = await tab.ok('click', { selector: '#file', button: 'right' })
+  expect(changes).toMatch(/^\+ [^\n]*menuitem "Rename".*more lines changed/s)
+  expect(notes).toBeUndefined()
+})

@@ -17,6 +17,8 @@ import { requireEnabled } from './target.ts'
 // The page may change between our hit check and the press. So the press is checked again as it arrives, and swallowed
 // if it would land on something else.
 
+const RIGHT_BUTTON = 2
+
 function sameWords(one: string, other: string): boolean {
   return one.replace(/\d/g, '') === other.replace(/\d/g, '')
 }
@@ -66,12 +68,14 @@ function onPress(page: InputContext, event: Event): void {
   const point = { x: event.clientX, y: event.clientY }
   // A listener of the page's that is older than ours can keep any of these events from us.
   const isPress = event.type === 'pointerdown' || (event.type === 'mousedown' && guard.presses === 0)
+  // The right button opens its menu at the press, and gives no click.
+  const isClickEnding = event.type === 'pointerup' && event.button !== RIGHT_BUTTON
   guard.hasArrived = true
   try {
     if (isPress || event.type === 'pointerup') forgetMemos()
     if (event.type === 'pointerup') watchFrameAfterClick(page)
     if (isPress && guard.presses++ === 0) checkPress(page, guard, hitBy(event))
-    else if (event.type === 'pointerup' && !guard.refusal && guard.presses === 1) checkRelease(page, guard, point)
+    else if (isClickEnding && !guard.refusal && guard.presses === 1) checkRelease(page, guard, point)
   } catch (error) {
     if (!(error instanceof ToolError)) throw error
     guard.refusal = error

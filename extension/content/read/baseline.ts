@@ -1,7 +1,8 @@
 import { withTags } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 
-export type SeenLine = { text: string; key: string; block: Element; anchor?: Element }
+/** `anchor` is the line's first control, and `identity` that node with its name. */
+export type SeenLine = { text: string; key: string; block: Element; anchor?: Element; identity?: string }
 
 function stateOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map((option) => option.index).join()

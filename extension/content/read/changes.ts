@@ -25,6 +25,7 @@ import type { OutputLine } from './format.ts'
 import { costOf, publish } from './format.ts'
 import type { Line } from './lines.ts'
 import { outline } from './outline.ts'
+import { overlays } from './overlays.ts'
 import { stylesAttribute, stylesClass } from './style-rules.ts'
 import { wordlessChanges } from './wordless-changes.ts'
 
@@ -194,25 +195,35 @@ function goneLine(page: ReadContext, text: string): string {
   return `- ${verbatim.clip(page.redactor.redactMixed(text).replace(/\p{Cc}\d+\p{Cc}/u, '[frame]'), 100)}`
 }
 
+/** The changes that fit. If not all do, those in a dialog or menu come first: the agent must deal with them next. */
+function fitting<Shown extends { line: Line }>(page: ReadContext, all: Shown[], tokens: number): Shown[] {
+  const take = (list: Shown[]): Shown[] => {
+    let left = tokens
+    const end = list.findIndex(({ line }) => {
+      left -= costOf(page, line) + 1
+      return left <= 0
+    })
+    return end < 0 ? list : list.slice(0, end)
+  }
+  if (take(all) === all) return all
+  const floating = overlays()
+  const floats = ({ line }: Shown): boolean => floating.some((overlay) => isWithin(line.start, overlay))
+  return take([...all.filter(floats), ...all.filter((change) => !floats(change))])
+}
+
 /** What differs from the last look, within `tokens`. */
 export function changes(page: ReadContext, { tokens }: { tokens: number }): Outline {
   const traces = page.activity.traces.take()
   const { changes: all, incomplete, unsure } = collect(page)
-  const entries: OutputLine[] = []
   const gone = all.filter((change) => change.sign === '-')
   // When much has gone, a sample says as much as the list would.
   const listed = gone.length > GONE_LINES ? GONE_SAMPLE : gone.length
   const goneLines = gone.slice(0, listed).map(({ text }) => goneLine(page, text))
   if (gone.length > listed) goneLines.push(`- (and ${gone.length - listed} more lines)`)
-  let left = tokens - estimateTokens(goneLines.join('\n'))
-  let omitted = 0
-  for (const change of all) {
-    if (change.sign === '-') continue
-    if (left > 0) left -= costOf(page, change.line) + 1
-    if (left > 0) entries.push({ prefix: `${change.sign} `, line: change.line })
-    else omitted++
-  }
-  entries.push(...goneLines)
+  const present = all.filter((change) => change.sign !== '-')
+  const shown = fitting(page, present, tokens - estimateTokens(goneLines.join('\n')))
+  const omitted = present.length - shown.length
+  const entries: OutputLine[] = [...shown.map(({ sign, line }) => ({ prefix: `${sign} `, line })), ...goneLines]
   if (omitted > 0 || incomplete)
     entries.push(`(${omitted > 0 && !incomplete ? `${omitted} more lines` : 'more'} changed: inspect to see them)`)
   if (entries.length > 0) return publish(page, entries)

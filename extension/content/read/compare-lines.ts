@@ -32,11 +32,14 @@ function seenLine(page: ReadContext, line: Line): SeenLine {
     row && !line.parts.some((part) => typeof part === 'string' && part.trim())
       ? foldSpace(rawText(row)).slice(0, 30)
       : ''
+  const [anchor] = controls
+  const name = anchor && factsOf(page, anchor).name
   return {
     text,
     key: `${text}${controls.map((control) => `${page.baseline.serialOf(control)}.${page.refs.generationOf(control)}`).join()}${record}${unshown(page, line, text, controls)}`,
     block: line.block,
-    anchor: controls[0],
+    anchor,
+    identity: name ? `${page.baseline.serialOf(anchor)} ${name}${record}` : undefined,
   }
 }
 
@@ -52,10 +55,11 @@ export function compare(before: SeenLine[], lines: Line[], now: SeenLine[]): Cha
   const byPlace = Map.groupBy(gone, ({ anchor, block }) => anchor ?? block)
   const claim = (candidates: SeenLine[] = []): boolean => candidates.some((candidate) => gone.delete(candidate))
   const rebuilt = new Set(fresh.filter(({ seen }) => claim(byText.get(seen.text))))
-  // If some lines only moved to other nodes, the nodes were reused, and sharing one does not make two lines the same.
   const changes = fresh.flatMap((entry): Change[] => {
-    const isRewritten =
-      rebuilt.has(entry) || (rebuilt.size === 0 && claim(byPlace.get(entry.seen.anchor ?? entry.seen.block)))
+    const { anchor, block, identity } = entry.seen
+    // If some lines only moved to other nodes, the nodes were reused, and sharing one does not make two lines the same.
+    const isSame = (other: SeenLine): boolean => rebuilt.size === 0 || (!!identity && other.identity === identity)
+    const isRewritten = rebuilt.has(entry) || claim(byPlace.get(anchor ?? block)?.filter(isSame))
     return entry.line ? [{ sign: isRewritten ? '~' : '+', line: entry.line }] : []
   })
   const removed = before.filter((seen) => gone.has(seen)).map(({ text }): Change => ({ sign: '-', text }))
