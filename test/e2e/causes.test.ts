@@ -129,3 +129,18 @@ test("a page's own timers, and long ones that only tidy up, raise no warning", a
   for (const [name, { pending }] of Object.entries<Record<string, string>>(results))
     expect(pending, name).toBeUndefined()
 })
+
+test("a tooltip that a click's pointer has set off is named", async ({ open }) => {
+  const tab = await open(`${HELPERS}<button onmouseenter="setTimeout(show, 1400, 'Saves the file')">Save</button>`)
+  expect((await tab.ok('click', { selector: 'button' })).pending).toContain("such as a tooltip's")
+})
+
+test('an app that keeps loading its parts is given longer to start', async ({ open, site }) => {
+  for (let part = 0; part < 8; part++)
+    site.route(`/part-${part}`, (_request, response) => setTimeout(() => response.end('1'), 330))
+  const { opened } = await open(`${HELPERS}<script>onload = async () => {
+    for (let part = 0; part < 8; part++) await (await fetch('/part-' + part)).text()
+    show('Ready')
+  }</script>`)
+  expect([opened.page.text, opened.settled]).toEqual(['Ready', undefined])
+})

@@ -9,6 +9,8 @@ import type { Tab } from '../tabs/tab.ts'
 
 /** Kept back from the deadline, to read the page after waiting for it. */
 const READING_MS = 1_000
+/** An app that is starting asks its server for something new at least this often. */
+const STARTING_MS = 1_000
 const FRAME_LOOK_MS = 100
 /** The browser reports a request a moment after the page makes it, or never if the page's own policy stops it. */
 const REQUEST_NEWS_MS = 100
@@ -73,6 +75,7 @@ export class Reaction {
       return isReadable ? `no answer yet to ${this.#op.redactor.quote(awaited.kind)}` : 'a request has no answer yet'
     }
     if (this.#areFramesLoading()) return 'a frame has not finished loading'
+    if (this.hasNavigated && this.#pending?.startsWith('a timer due')) return 'it is still starting'
     return this.#pending ?? (this.#tab.openings.isBusy ? 'a window or download is opening' : 'it keeps changing')
   }
 
@@ -81,6 +84,7 @@ export class Reaction {
     const left = (until: number): number => Math.min(until, op.endsAt - READING_MS) - Date.now()
     const loadedBy = (actedIn ? Date.now() : this.#since) + LIMITS.navigationMs
     let quietBy = Date.now() + LIMITS.settleMs
+    const patience = (): number => left(Math.max(quietBy, Math.min(loadedBy, this.#startingUntil())))
     // Settling skips a site that has become blocked. The click's verdict is queued for it, so that is sent alone.
     if (actedIn?.block) await actedIn.flush(op)
     for (;;) {
@@ -91,15 +95,15 @@ export class Reaction {
         this.#loaded.push(tab.documents.top?.address.url ?? '')
         quietBy = Math.min(Date.now(), loadedBy) + LIMITS.settleMs
       }
-      const isDrawn = await this.#drawn(actedIn, left(quietBy))
+      const isDrawn = await this.#drawn(actedIn, patience())
       this.#requests.endDirectAnswer()
       if (this.#isLoading() && left(loadedBy) > 0) continue
       if (isDrawn && !this.#isBusy() && !this.#requests.hasEnded) return true
-      if (left(quietBy) <= 0) return false
+      if (patience() <= 0) return false
       // Nothing tells of a frame that is removed while it loads, so for frames we also look now and then.
-      const patienceMs = this.#areFramesLoading() ? Math.min(FRAME_LOOK_MS, left(quietBy)) : left(quietBy)
+      const patienceMs = this.#areFramesLoading() ? Math.min(FRAME_LOOK_MS, patience()) : patience()
       if (await op.until(tab.changed, () => this.#isLoading() || !this.#isBusy(), patienceMs)) continue
-      if (left(quietBy) <= 0) return false
+      if (patience() <= 0) return false
       await tab.documents.all(op)
     }
   }
@@ -139,6 +143,11 @@ export class Reaction {
     return (
       (pending.get(0)?.since ?? 0) >= this.#since || (this.hasNavigated && top !== undefined && top.stage !== 'loaded')
     )
+  }
+
+  #startingUntil(): number {
+    const url = this.hasNavigated ? this.#tab.documents.top?.address.url : undefined
+    return url && URL.canParse(url) ? this.#requests.lastNewsFrom(new URL(url).origin) + STARTING_MS : 0
   }
 
   /** A page may load itself once more, as after setting a cookie. One that goes on from there never comes to rest. */

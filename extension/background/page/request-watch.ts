@@ -24,6 +24,8 @@ export class RequestWatch {
   readonly #begun: Request[] = []
   readonly #open = new Set<Request>()
   readonly #writes = new Set<Request>()
+  /** When each kind of request was first answered. */
+  readonly #firstAnswers = new Map<string, number>()
   #ended: string[] = []
   #isDirectAnswer = true
 
@@ -49,6 +51,11 @@ export class RequestWatch {
   /** What may have changed something on a server, leaving out the page's polling. */
   get writes(): Request[] {
     return [...this.#writes]
+  }
+
+  /** When this origin last answered a request of a kind that the page had not made before. 0 if it never has. */
+  lastNewsFrom(origin: string): number {
+    return [...this.#firstAnswers].findLast(([kind]) => kind.includes(` ${origin}/`))?.[1] ?? 0
   }
 
   hasSeen(urls: string[]): boolean {
@@ -93,6 +100,8 @@ export class RequestWatch {
   }
 
   onEnd(request: Request, isAnswered: boolean): void {
-    if (this.#open.delete(request) && isAnswered) this.#ended.push(request.url)
+    if (!this.#open.delete(request) || !isAnswered) return
+    this.#ended.push(request.url)
+    if (!this.#firstAnswers.has(request.kind)) this.#firstAnswers.set(request.kind, Date.now())
   }
 }

@@ -31,8 +31,8 @@ export type Reaction = {
   /** When an attribute last changed, and in how many frames an inline style has. */
   restyledAt: number
   styledFrames: number
-  /** The elements that are new or have changed, as far as there is room. */
-  readonly changed: Set<Element>
+  /** The elements that have changed, as far as there is room, and whether each is new. */
+  readonly changed: Map<Element, boolean>
   /** What each node was doing before the input. */
   readonly tempers: WeakMap<Node, Temper>
   /** `countBefore` is the count as that frame began. It is set only once the frame is over. */
@@ -66,7 +66,8 @@ function noteChange(reaction: Reaction, { type, target, addedNodes, removedNodes
   for (const node of type === 'childList' ? addedNodes : [target]) {
     if (reaction.changed.size >= CHANGED_ELEMENTS) return
     const element = node instanceof Element ? node : node.parentElement
-    if (element) reaction.changed.add(element)
+    if (element && !reaction.changed.get(element))
+      reaction.changed.set(element, type === 'childList' && node === element)
   }
 }
 
@@ -149,7 +150,7 @@ export class Activity {
       count: 0,
       styledFrames: 0,
       hasAnswered: false,
-      changed: new Set(),
+      changed: new Map(),
       tempers: new WeakMap(),
     }
     this.traces.begin(startedAt)

@@ -1,12 +1,26 @@
 import { foldSpace } from '../../../protocol/text.ts'
-import { attribute, boxOf, closest, drawnNodes, drawnParent, matches, pageRoot, styleOf } from '../dom/dom.ts'
+import {
+  attribute,
+  boxOf,
+  closest,
+  drawnNodes,
+  drawnParent,
+  hasMoreElementsThan,
+  matches,
+  pageRoot,
+  styleOf,
+} from '../dom/dom.ts'
 import { hidesItself, isDrawn, isVisible } from '../dom/visibility.ts'
 
 // How a page tells a person that there is more to come, or that all has been said.
 
+/** Each element that has changed, and whether it is new. */
+type Changed = ReadonlyMap<Element, boolean>
+
 export const LIVE_REGIONS: string = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output'
 
 const WALKED_NODES = 3_000
+const WIDGET_ELEMENTS = 40
 const WORK_CHARS = 60
 const WORK_MARKS = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])'
 const WORK_CLASSES = /(^|[\s_-])(spinner|spin|loading|loader|skeleton|throbber|busy)($|[\s_-])/i
@@ -49,18 +63,19 @@ function someDrawn(roots: Iterable<Element>, test: (node: Node) => boolean): boo
   return false
 }
 
-/** A class on the body says nothing of what is new in it. */
-function withoutPage(changed: Set<Element>): Element[] {
-  return [...changed].filter((element) => element !== pageRoot() && element !== document.documentElement)
+function withoutPage(changed: Changed): Element[] {
+  return [...changed.keys()].filter((element) => element !== pageRoot() && element !== document.documentElement)
 }
 
 /** In the elements that have changed, or else anywhere on screen. */
-export function showsWork(changed?: Set<Element>): boolean {
-  if (changed?.has(pageRoot()) && isSignOfWork(pageRoot())) return true
-  return someDrawn(changed ? withoutPage(changed) : [pageRoot()], isSignOfWork)
+export function showsWork(changed?: Changed): boolean {
+  if (!changed) return someDrawn([pageRoot()], isSignOfWork)
+  // A class on a large part of the page says nothing of what was in it already.
+  const isNews = (element: Element): boolean => changed.get(element) || !hasMoreElementsThan(element, WIDGET_ELEMENTS)
+  return [...changed.keys()].some(isSignOfWork) || someDrawn(withoutPage(changed).filter(isNews), isSignOfWork)
 }
 
-export function showsNotice(changed: Set<Element>): boolean {
+export function showsNotice(changed: Changed): boolean {
   const isNotice = (element: Element): boolean =>
     matches(element, LIVE_REGIONS) || NOTICE_CLASSES.test(`${attribute(element, 'class')} ${attribute(element, 'id')}`)
   const floats = (element: Element): boolean => styleOf(element).position === 'fixed' && boxOf(element).height < 150

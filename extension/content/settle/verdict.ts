@@ -31,7 +31,7 @@ const LIVELY_MS = 200
 /** A worker or socket that has owed an answer for this long gives none. */
 const SILENT_MS = 5_000
 /** Up to which delay a timer is taken for a part of the answer. */
-const LIKELY_MS = { unanswered: 5_000, draws: 3_000, answered: 2_000 }
+const LIKELY_MS = { unanswered: 5_000, draws: 3_000, answered: 2_000, pointed: 1_500 }
 
 function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): Verdict {
   const { now, since, isLoad, hasAnswered } = evidence
@@ -51,18 +51,21 @@ function ofLoop({ setAt, delayMs = 0, repeats = 0, loopAt = 0 }: JobReport, evid
   if (isLoad) return delayMs <= FRAME_LIKE_MS / 2 && repeats <= 2 ? 'wait' : 'ignore'
   if (setAt + delayMs - loopAt <= (isFast ? AWAITED_MS : LOOP_MS)) return 'wait'
   if (isFast && now - Math.max(rewrittenAt, restyledAt) < LIVELY_MS) return 'wait'
-  // A slow loop that only restyles is a blinking caret.
-  const isWriting = rewrittenAt > loopAt + delayMs / 2 && now - rewrittenAt < delayMs + LIVELY_MS
+  // A slow loop that only restyles is a blinking caret. What it writes comes as it goes round.
+  const isWriting = rewrittenAt > loopAt + delayMs / 2 && Math.abs(rewrittenAt - setAt) < LIVELY_MS
   return isWriting || evidence.showsWork() ? 'pending' : 'ignore'
 }
 
 /** Most long timers end a session, dismiss a toast, save a draft or send statistics. */
 function isAnswer(job: JobReport, evidence: Evidence): boolean {
   const { delayMs = 0, intent, site = '', origin, replaces = Infinity } = job
-  if (job.isPassing || evidence.isIdle(site)) return false
+  if (evidence.isIdle(site)) return false
+  if (job.isPassing) return delayMs <= LIKELY_MS.pointed && intent !== 'tidies'
+  // An idle timer or a poll is set anew at every input. So is a search that waits for a pause in typing.
+  const isDebounce = origin === 'key' && delayMs <= LIKELY_MS.answered
+  const isRenewed = replaces < evidence.since && intent !== 'draws' && !isDebounce
+  if (isRenewed) return delayMs <= LIKELY_MS.unanswered && evidence.showsWork()
   if (evidence.showsWork()) return true
-  // An idle timer is set anew at every input.
-  if (replaces < evidence.since && intent !== 'draws') return false
   if (evidence.isLoad) return intent === 'draws' && delayMs <= LIKELY_MS.draws
   if (intent === 'draws') return delayMs <= (evidence.hasAnswered ? LIKELY_MS.draws : LIKELY_MS.unanswered)
   // Typing and pointing need no answer, so the lack of one says nothing.
@@ -80,10 +83,11 @@ export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   return isAnswer(job, evidence) ? 'pending' : 'ignore'
 }
 
-export function describeJob({ kind, setAt, delayMs = 0, repeats }: JobReport, now: number): string {
+export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing }: JobReport, now: number): string {
   if (kind === 'worker') return "a worker's answer"
   if (kind === 'socket') return "a WebSocket's answer"
   if (kind === 'task') return 'an answer from storage or another task'
   if (repeats) return delayMs <= FRAME_LIKE_MS ? 'an animation' : `a timer that repeats every ${Math.round(delayMs)} ms`
-  return `a timer due in ${Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)} s`
+  const seconds = Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)
+  return `${isPassing ? "a hover timer, such as a tooltip's," : 'a timer'} due in ${seconds} s`
 }
