@@ -48,7 +48,10 @@ export const INPUT_METHODS = {
   ),
   /** From now on, a key that would land outside the field that is being typed in is kept from the page. */
   beginTyping: method<null>()(none),
-  typingState: method<null>()(z.object({ hasStrayed: z.boolean(), wasKeyStopped: z.boolean() })),
+  /** `entered` comes when it is done: what the keys added to a plain field, if that can be told. */
+  typingState: method<{ isDone: boolean }>()(
+    z.object({ hasStrayed: z.boolean(), wasKeyStopped: z.boolean(), entered: z.string().optional() }),
+  ),
   focusWindow: method<null>()(none),
   mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
   unmark: method<null>()(none),

@@ -85,3 +85,20 @@ test.for([
   const steps = [{ ...FILL, selector: '#first' }, FILL, { ...FILL, selector: '#last' }]
   expect(await tab.call('batch', { steps })).toMatchObject({ error: { code: 'VALUE_REJECTED' }, completed: 1 })
 })
+
+test('a batch stops where typing lost content, and a single call says so', async ({ open, site }) => {
+  const tab = await open(`<input maxlength="8" value="AB"><button onclick="saw('sent')">Send</button>`)
+  const steps = (text) => [
+    { tool: 'type', selector: 'input', text },
+    { tool: 'click', selector: 'button' },
+  ]
+
+  await tab.ok('batch', { steps: steps('123') })
+  expect(await tab.call('batch', { steps: steps('456789') })).toMatchObject({
+    error: { code: 'VALUE_REJECTED' },
+    completed: 0,
+  })
+
+  expect((await tab.ok('type', { text: '0' })).notes).toEqual([expect.stringContaining('only a part')])
+  expect(await site.seen()).toEqual(['sent'])
+})

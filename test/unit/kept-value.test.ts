@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { lostContent, wasNotKept } from '../../extension/background/actions/kept-value.ts'
+import { lostContent, lostKeys, wasNotKept } from '../../extension/background/actions/kept-value.ts'
 import { check } from './support/property.ts'
 
 test.for([
@@ -38,6 +38,24 @@ test.for([
   ['2026-01-05', '5 Jan 2026', false],
 ])('"%s" kept as "%s" lost content: %s', ([expected, actual, isLost]) => {
   expect(lostContent(expected, actual)).toBe(isLost)
+})
+
+test('a value whose symbol the page swaps for another is rejected, whatever the field held', () => {
+  expect(wasNotKept({ before: '', expected: 'A+', actual: 'A-', isEditor: false })).toBe(true)
+  expect(wasNotKept({ before: '', expected: 'a+', actual: 'A+', isEditor: false })).toBe(false)
+})
+
+test.for([
+  ['1234567890123', '12345678', true],
+  ['1,5', '15', true],
+  ['more', '', true],
+  ['5551234567', '(555) 123-4567', false],
+  ['red, green', 'green', false],
+  ['hello\nand', 'and', false],
+  ['one\ntwo', 'one\ntwo', false],
+  ['query\n', 'query', false],
+])('typing %j that enters %j lost keys: %s', ([typed, entered, isLost]) => {
+  expect(lostKeys(typed, entered)).toBe(isLost)
 })
 
 test('a word loses content whenever it is cut, and never by spaces or capitals', () => {

@@ -7,6 +7,10 @@ function essence(text: string): string {
   return (text.match(MEANINGFUL) ?? []).join('').toLowerCase()
 }
 
+function lettersIn(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '')
+}
+
 function isSubsequence(part: string, whole: string): boolean {
   let found = 0
   for (let index = 0; index < whole.length; index++) if (whole[index] === part[found]) found++
@@ -31,7 +35,8 @@ export function wasNotKept({ before, expected, actual, isEditor }: Edit): boolea
   const gainedCountryCode = actual.startsWith('+') && /^\d{7,}$/.test(wanted) && kept.endsWith(wanted)
   if (gainedCountryCode) return false
   const wasAddedToOld = isEditor && old !== '' && (kept === old + wanted || kept === wanted + old)
-  return actual === before || kept === '' || wasAddedToOld
+  const hasOtherSymbol = kept.length === wanted.length && lettersIn(kept) === lettersIn(wanted)
+  return actual === before || kept === '' || wasAddedToOld || hasOtherSymbol
 }
 
 /** Whether the field kept only a part of the value, as one with a `maxlength` or a filter does. */
@@ -45,4 +50,12 @@ export function lostContent(expected: string, actual: string): boolean {
   const lostCountryCode = expected.trim().startsWith('+') && wanted.endsWith(kept) && wanted.length - kept.length <= 3
   const isShorter = kept.length < wanted.length && essence(actual).length < essence(expected).length
   return isShorter && !lostCountryCode && isSubsequence(kept, wanted)
+}
+
+/** As `lostContent`, for typing. Enter or a comma may send off what came before it, as in a chat or a list of tags. */
+export function lostKeys(typed: string, entered: string): boolean {
+  const last = typed.split(/[\r\n\t]/).at(-1) ?? ''
+  const wasSentOff =
+    entered !== '' && last.endsWith(entered.trim()) && /[,;\s]$/.test(last.slice(0, -entered.trim().length))
+  return !wasSentOff && lostContent(last, entered.split('\n').at(-1) ?? '')
 }

@@ -75,7 +75,12 @@ async function keepIfSecret(context: ToolContext, rest: string): Promise<void> {
   if (focus?.secret) await keepTyped(context, focus.document, rest)
 }
 
-export async function typeText(context: ToolContext, document: PageDocument, text: string): Promise<void> {
+/** Gives what the keys added to the field, if that can be told. */
+export async function typeText(
+  context: ToolContext,
+  document: PageDocument,
+  text: string,
+): Promise<string | undefined> {
   const { op } = context
   const plain = text.replace(/\r\n?/g, '\n')
   const characters = graphemes(plain)
@@ -86,10 +91,11 @@ export async function typeText(context: ToolContext, document: PageDocument, tex
   document.callAhead(op, 'guardKeys', null)
   await document.call(op, 'beginTyping', null)
   let sent = 0
-  const requireFocusKept = async (isDone: boolean): Promise<void> => {
-    const typing = await document.call(op, 'typingState', null).catch(ignoring(op, 'STALE_FRAME'))
+  const requireFocusKept = async (isDone: boolean): Promise<string | undefined> => {
+    const typing = await document.call(op, 'typingState', { isDone }).catch(ignoring(op, 'STALE_FRAME'))
     if (typing?.wasKeyStopped) sent--
     if (typing?.wasKeyStopped || (typing?.hasStrayed && !isDone)) throw focusMoved(sent)
+    return typing?.entered
   }
   try {
     for (const character of characters) {
@@ -104,7 +110,7 @@ export async function typeText(context: ToolContext, document: PageDocument, tex
       await sendKey(context, document, [characterKey(character)])
       if (++sent % PROGRESS_KEYS === 0) op.count(sent, characters.length)
     }
-    if (!document.isGone) await requireFocusKept(true)
+    return document.isGone ? undefined : await requireFocusKept(true)
   } finally {
     const isWhole = sent === characters.length
     op.report({ completed: isWhole ? undefined : sent, requested: isWhole ? undefined : characters.length })

@@ -2,6 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MASK } from '../../../protocol/text.ts'
 import type { Operation } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
 
 type Value = string | string[]
 type Readback = { expected: Value; actual: Value | undefined; isRejected: boolean; secret?: boolean }
@@ -23,4 +24,11 @@ export function reportReadback(op: Operation, { expected, actual, isRejected, se
       'The page did not keep the value. Look for a message from it, or try another.',
     )
   }
+}
+
+/** A batch must not go on to send a value that has lost content. */
+export function reportLoss({ op, hasNextStep }: ToolContext): void {
+  const loss = 'The field kept only a part of the value'
+  if (hasNextStep) throw new ToolError('VALUE_REJECTED', `${loss}, so the batch stopped. Try another value, or go on.`)
+  op.note(`${loss}.`)
 }

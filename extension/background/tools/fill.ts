@@ -1,4 +1,3 @@
-import { ToolError } from '../../../protocol/errors.ts'
 import { parseKey } from '../../../protocol/keys.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { foldSpace } from '../../../protocol/text.ts'
@@ -8,7 +7,7 @@ import { lostContent, wasNotKept } from '../actions/kept-value.ts'
 import { pressKey } from '../actions/keyboard.ts'
 import { changeUnlessStale } from '../actions/late-input.ts'
 import { clickHeld } from '../actions/pointer.ts'
-import { reportReadback } from '../actions/readback.ts'
+import { reportLoss, reportReadback } from '../actions/readback.ts'
 import { keepSecret } from '../actions/secrets.ts'
 import { findReady } from '../actions/target.ts'
 import { ignoring, type Operation } from '../base/operation.ts'
@@ -88,9 +87,5 @@ export async function fill(context: ToolContext, args: Omit<Arguments<'fill'>, '
   if (secret && actual && actual !== expected && actual !== before) await keepSecret(context, document, actual)
   const isRejected = actual !== undefined && wasNotKept({ before, expected, actual, isEditor: kind === 'editor' })
   reportReadback(op, { expected, actual, secret, isRejected })
-  if (kind !== 'field' || actual === undefined || !lostContent(expected, actual)) return
-  const loss = 'The field kept only a part of the value'
-  if (context.hasNextStep)
-    throw new ToolError('VALUE_REJECTED', `${loss}, so the batch stopped. Try another value, or go on.`)
-  op.note(`${loss}.`)
+  if (kind === 'field' && actual !== undefined && lostContent(expected, actual)) reportLoss(context)
 }

@@ -1,7 +1,13 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
+import { lostKeys } from '../actions/kept-value.ts'
 import { typeText, withKeyboard } from '../actions/keyboard.ts'
+import { reportLoss } from '../actions/readback.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 
-export function type(context: ToolContext, args: Omit<Arguments<'type'>, 'tabId'>): Promise<void> {
-  return withKeyboard(context, args, true, (document) => typeText(context, document, args.text))
+export async function type(context: ToolContext, args: Omit<Arguments<'type'>, 'tabId'>): Promise<void> {
+  let entered: string | undefined
+  await withKeyboard(context, args, true, async (document) => {
+    entered = await typeText(context, document, args.text)
+  })
+  if (entered !== undefined && lostKeys(args.text, entered)) reportLoss(context)
 }

@@ -12,6 +12,8 @@ export type ClickGuard = {
   name: string
   parent: Element | null
   presses: number
+  /** By `performance.now()`. */
+  setAt: number
   /** Some event of the click has reached us. */
   hasArrived?: boolean
   refusal?: ToolError
@@ -20,7 +22,14 @@ export type ClickGuard = {
 }
 
 /** A text that is being typed. `field` had the focus at the last key, and `mayLeave` says that this key moves it. */
-export type Typing = { field: Element | undefined; mayLeave: boolean; wasKeyStopped: boolean; isKeyDown: boolean }
+export type Typing = {
+  field: Element | undefined
+  mayLeave: boolean
+  wasKeyStopped: boolean
+  isKeyDown: boolean
+  /** The plain field in which it began, and the text on both sides of the caret then. */
+  start?: { field: HTMLInputElement | HTMLTextAreaElement; head: string; tail: string }
+}
 
 export type Axis = 'x' | 'y'
 /** `room` is how far the scroller could go in all, at the time. `wheel` is set if nothing moved but for a wheel event. */

@@ -1,7 +1,9 @@
-import type { PageAnswer } from '../../../protocol/page-api.ts'
+import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
 import { activeElement, isFrame } from '../dom/dom.ts'
 import { forgetMemos } from '../dom/memo.ts'
+import { isVisible } from '../dom/visibility.ts'
 import { isCodeBox } from '../secrets/detection.ts'
+import { editorOf } from '../semantics/code-editors.ts'
 import type { Typing } from './action.ts'
 import type { InputContext } from './context.ts'
 import { isEditable } from './focus.ts'
@@ -50,16 +52,36 @@ export function installTypingGuard(page: InputContext): void {
   for (const type of KEY_EVENTS) page.scope.listen(window, type, (event) => onKey(page, event))
 }
 
-export function beginTyping(page: InputContext): void {
-  page.action.typing = { field: activeElement(), mayLeave: false, wasKeyStopped: false, isKeyDown: false }
+/** Terminals and code editors take their keys through a field that is out of sight, and empty it as they please. */
+function startIn(field: Element | undefined): Typing['start'] {
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return undefined
+  if (!/^(text|textarea|search|tel|url|email|password|number)$/.test(field.type)) return undefined
+  if (!isVisible(field) || editorOf(field) !== field) return undefined
+  const { value, selectionStart, selectionEnd } = field
+  // A number or email field does not say where its caret is.
+  if (value && selectionStart === null) return undefined
+  return { field, head: value.slice(0, selectionStart ?? 0), tail: value.slice(selectionEnd ?? 0) }
 }
 
-export function typingState(page: InputContext): PageAnswer<'typingState'> {
+function enteredSince({ field, head, tail }: NonNullable<Typing['start']>): string | undefined {
+  const rest = field.value.slice(head.length)
+  const isIntact =
+    field === activeElement() && field.value !== '' && field.value.startsWith(head) && rest.endsWith(tail)
+  return isIntact ? rest.slice(0, rest.length - tail.length) : undefined
+}
+
+export function beginTyping(page: InputContext): void {
+  const field = activeElement()
+  page.action.typing = { field, mayLeave: false, wasKeyStopped: false, isKeyDown: false, start: startIn(field) }
+}
+
+export function typingState(page: InputContext, { isDone }: PageParams<'typingState'>): PageAnswer<'typingState'> {
   const { typing } = page.action
   if (!typing) return { hasStrayed: false, wasKeyStopped: false }
   const now = activeElement()
   const hasStrayed = !mayFollow(page, typing, now)
   // Once the focus is in a frame, no key event of this document says so.
   if (!hasStrayed && now && isFrame(now)) typing.field = now
-  return { hasStrayed, wasKeyStopped: typing.wasKeyStopped }
+  const entered = isDone && typing.start ? enteredSince(typing.start) : undefined
+  return { hasStrayed, wasKeyStopped: typing.wasKeyStopped, entered }
 }
