@@ -19,7 +19,7 @@ export type { Shortcut } from './page-methods/settle.ts'
 export type Standing = { channel: string; isAgentsTurn: boolean }
 
 export const SESSION_METHODS = {
-  hello: method<Standing & { loadedUnwatched: boolean }>()(z.object({ token: z.string() })),
+  hello: method<Standing & { loadedUnwatched: boolean; silentTimers: number[] }>()(z.object({ token: z.string() })),
   /** Ends the session, and takes all that we put in the page out of it. */
   release: method<null>()(none),
 }
@@ -79,6 +79,8 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('wake') }),
   /** An alert or status text has gone without having been in an answer. */
   z.object({ kind: z.literal('announced'), text: z.string() }),
+  /** A long timer has run. `site` stands for its place in the page's code. */
+  z.object({ kind: z.literal('timerRan'), site: z.number(), wasSilent: z.boolean() }),
   z.object({ kind: z.literal('keptEdit'), field: z.string() }),
   z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'link', 'download']), url: z.string() }),
   /** `notice`: a `prompt` or `copied` is to follow. */

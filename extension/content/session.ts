@@ -61,11 +61,11 @@ export class PageSession implements FormsContext {
   upload: Upload = { pieces: [] }
   #root: Element | null = document.documentElement
 
-  constructor({ channel, loadedUnwatched }: PageParams<'hello'>) {
+  constructor({ channel, loadedUnwatched, silentTimers }: PageParams<'hello'>) {
     this.channel = channel
     this.probe = new ProbeLink(this.scope, channel)
     this.responses = new Responses(this.scope, this.probe)
-    this.outlook = new Outlook(this.scope, this.probe, this.activity)
+    this.outlook = new Outlook(this.scope, this.probe, this.activity, silentTimers)
     // The order counts: a press that is late or misplaced is swallowed before the listeners after it can see it.
     this.action = new Action(this, new Lateness(this.scope, this.lifeline))
     installClickGuard(this)

@@ -84,3 +84,11 @@ test('a batch stops where a value lost content, and goes on where it was only re
   expect(await send('#card', '12345678')).toMatchObject({ ok: true, completed: 2 })
   expect(await site.seen()).toEqual(['sent'])
 })
+
+test('a click is ok on a page that keeps every one of its events to itself', async ({ open, site }) => {
+  const tab = await open(`<script>for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+    addEventListener(type, (event) => { event.stopImmediatePropagation(); if (type === 'click') saw(type) }, true)
+    </script><button>Go</button>`)
+  await tab.ok('click', { selector: 'button' })
+  expect(await site.seen()).toEqual(['click'])
+})

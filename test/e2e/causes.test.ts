@@ -26,6 +26,9 @@ async function clickEach(tab, cases: Record<string, string>) {
 
 test('a click waits for the timers, workers and storage that it set off', async ({ open, site }) => {
   site.route('/data', (_request, response) => response.end('1'))
+  site.route('/news', (_request, response) =>
+    setTimeout(() => response.writeHead(200, { 'content-type': 'text/event-stream' }).end('data: 1\n\n'), 150),
+  )
   const cases = {
     'a chain of timers': 'await sleep(150); await sleep(150); show(name)',
     'a timer after an answer': `await (await fetch('/data')).json(); setTimeout(show, 200, name)`,
@@ -37,6 +40,13 @@ test('a click waits for the timers, workers and storage that it set off', async 
       port1.onmessage = ({ data }) => show(data); replier.postMessage(name, [port2])`,
     'a timer after a message': `const { port1, port2 } = new MessageChannel()
       port1.onmessage = () => setTimeout(show, 150, name); port2.postMessage(null)`,
+    'a shared worker': 'common.port.onmessage = () => show(name); common.port.postMessage(1)',
+    'a broadcast': 'radio.onmessage = () => show(name); radio.postMessage(1)',
+    'an event stream': `const news = new EventSource('/news'); news.onmessage = () => { news.close(); show(name) }`,
+    'a posted task': 'await scheduler.postTask(() => {}, { delay: 150 }); show(name)',
+    'a view transition': 'document.startViewTransition(async () => { await sleep(100); show(name) })',
+    'a smooth scroll': `document.body.style.height = '2000px'
+      onscrollend = () => { onscrollend = null; show(name) }; scrollTo({ top: 40, behavior: 'smooth' })`,
     'a database': `const opening = indexedDB.open('shop')
       opening.onupgradeneeded = () => opening.result.createObjectStore('rows')
       opening.onsuccess = () => {
@@ -50,6 +60,9 @@ test('a click waits for the timers, workers and storage that it set off', async 
   const tab = await open(`${buttons(cases)}<script>
     const echo = workerOf('onmessage = ({ data }) => setTimeout(postMessage, 200, data)')
     const polite = workerOf('onmessage = ({ data }) => { postMessage(""); setTimeout(postMessage, 150, data) }')
+    const common = new SharedWorker(URL.createObjectURL(new Blob(['onconnect = ({ ports: [port] }) => { port.onmessage = () => setTimeout(() => port.postMessage(1), 150) }'])))
+    const radio = new BroadcastChannel('radio')
+    workerOf('self.radio = new BroadcastChannel("radio"); radio.onmessage = () => setTimeout(() => radio.postMessage(1), 150)')
     const replier = workerOf('onmessage = ({ data, ports }) => setTimeout(() => ports[0].postMessage(data), 150)')
   </script>`)
   for (const [name, { changes, pending }] of Object.entries<Record<string, string>>(await clickEach(tab, cases)))
@@ -143,4 +156,13 @@ test('an app that keeps loading its parts is given longer to start', async ({ op
     show('Ready')
   }</script>`)
   expect([opened.page.text, opened.settled]).toEqual(['Ready', undefined])
+})
+
+test('a timer that showed nothing is named once, and not again after a reload', async ({ open, site }) => {
+  const tab = await open(`<button onclick="setTimeout(rest, 900)">Go</button>
+    <script>const rest = () => later(), later = () => setTimeout(saw, 600, 'rested')</script>`)
+  expect((await tab.ok('click', { selector: 'button' })).pending).toContain('a timer')
+  await site.untilSeen('rested')
+  await tab.ok('reload')
+  expect((await tab.ok('click', { selector: 'button' })).pending).toBeUndefined()
 })

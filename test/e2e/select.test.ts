@@ -154,3 +154,11 @@ test('an option that is marked only because it is highlighted is still clicked',
   await tab.ok('select', { selector: '[role=combobox]', values: ['Red'] })
   expect(await site.seen()).toEqual(['Red'])
 })
+
+test('a picker that still says that it is open is opened again', async ({ open }) => {
+  const tab = await open(`<div id="box" role="combobox" tabindex="0" aria-expanded="true" aria-controls="list"
+      onclick="list.hidden = false">Fuzzy</div>
+    <div id="list" role="listbox" hidden onclick="box.textContent = event.target.textContent; hidden = true">
+      <p role="option">Fuzzy</p><p role="option">Exact</p></div>`)
+  expect(await tab.ok('select', { selector: '#box', value: 'Exact' })).toMatchObject({ actual: 'Exact', matches: true })
+})

@@ -14,18 +14,25 @@ test('a change that leaves the text as it was is named, and "no change" means no
     ['scrolls', 'strip.scrollLeft = 50', /scrolled div#strip/],
     ['takes a class back', `cell.classList.remove('cross'); cell.classList.add('cross')`, ''],
     ['sets what has no style', `cell.classList.add('counted'); cell.dataset.clicks = 1`, ''],
+    ['adds a rule', `document.styleSheets[0].insertRule('p { color: red }')`, '(same text; changed the style sheets)'],
+    ['retitles', `document.title = 'Won'`, '(same text; the title is now "Won")'],
+    ['mutes', 'sound.muted = true', '(same text; changed the playback of audio#sound)'],
     ['focuses', 'city.focus()', '(same text; moved the focus to textbox "City")'],
     ['selects', 'getSelection().selectAllChildren(words)', '(same text; selected 9 characters)'],
   ]
   const tab = await open(`<style>.cross { background: red } [data-turn] { color: blue }</style>
     <div id="cell" style="width: 20px; height: 20px"></div><canvas id="board" height="20"></canvas>
-    <svg id="chart" height="20"><circle r="4"/></svg><input id="city" aria-label="City"><p id="words">Two words</p>
+    <svg id="chart" height="20"><circle r="4"/></svg><input id="city" aria-label="City" value="Oslo"><audio id="sound"></audio>
+    <p id="words">Two words</p>
     <div id="strip" style="overflow: auto; width: 50px"><div style="width: 500px; height: 9px"></div></div>
     ${cases.map(([name, code], index) => `<button id="b${index}">${name}</button><script>b${index}.onclick = () => { ${code} }</script>`).join('')}`)
   for (const [index, [name, , expected]] of cases.entries()) {
     const { changes } = await tab.ok('click', { selector: `#b${index}` })
     expect(changes, name).toEqual(typeof expected === 'string' ? expected : expect.stringMatching(expected))
   }
+  await tab.ok('press_key', { selector: '#city', key: 'End' })
+  expect((await tab.ok('press_key', { key: 'End' })).changes).toBe('')
+  expect((await tab.ok('press_key', { key: 'Home' })).changes).toBe('(same text; moved the caret)')
 })
 
 test("a page's own animation is not put down to a click", async ({ open }) => {
@@ -146,4 +153,11 @@ test('a menu that a right click opens comes first among more changes than fit, w
   const { changes, notes } = await tab.ok('click', { selector: '#file', button: 'right' })
   expect(changes).toMatch(/^\+ [^\n]*menuitem "Rename".*more lines changed/s)
   expect(notes).toBeUndefined()
+})
+
+test('a toast with no role that comes and goes during the action is announced', async ({ open }) => {
+  const tab = await open(`<button onclick="note.hidden = false; setTimeout(() => note.remove(), 300)">Save</button>
+    <p id="note" class="toast" hidden>Not saved</p>`)
+  const { events } = await tab.ok('click', { selector: 'button' })
+  expect(events).toMatchObject([{ kind: 'announced', text: expect.stringContaining('Not saved') }])
 })

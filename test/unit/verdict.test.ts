@@ -23,6 +23,7 @@ const LOOPING = { repeats: 5, setAt: LATER.now }
 test.for<[string, Partial<JobReport>, Partial<Evidence>, Verdict]>([
   ['a timer of 600 ms', { delayMs: 600 }, {}, 'wait'],
   ['a timer of 4 s after a press with no answer', { delayMs: 4_000 }, { hasAnswered: false }, 'pending'],
+  ['the same of 8 s', { delayMs: 8_000 }, { hasAnswered: false }, 'pending'],
   ['the same after an answer', { delayMs: 4_000 }, {}, 'ignore'],
   ['the same after typing', { delayMs: 4_000, origin: 'key' }, { hasAnswered: false }, 'ignore'],
   ['the same beside a spinner', { delayMs: 4_000 }, { showsWork: yes }, 'pending'],
@@ -51,6 +52,9 @@ test.for<[string, Partial<JobReport>, Partial<Evidence>, Verdict]>([
   ['a worker that was just asked', { kind: 'worker', owesSince: SINCE }, {}, 'wait'],
   ['a slow worker', { kind: 'worker', owesSince: SINCE }, LATER, 'pending'],
   ['a worker that never answers', { kind: 'worker', owesSince: 0 }, {}, 'ignore'],
+  ['a shared worker that a loading page greets', { kind: 'shared', owesSince: SINCE }, { isLoad: true }, 'ignore'],
+  ['news for other tabs', { kind: 'shared', owesSince: SINCE }, {}, 'ignore'],
+  ['the same with no answer shown', { kind: 'shared', owesSince: SINCE }, { hasAnswered: false }, 'wait'],
   ['a worker that has answered', { kind: 'worker' }, {}, 'ignore'],
   ['a socket that only hears of what is shown already', { kind: 'socket', owesSince: SINCE }, LATER, 'ignore'],
 ])('%s', ([, job, evidence, verdict]) => {

@@ -95,7 +95,8 @@ export class Picker {
 
   async #open(value: string): Promise<Found> {
     const before = await this.#look(value)
-    if (before.open) return before
+    // Some pickers go on saying that they are open after their list has gone.
+    if (before.open && (before.options.length > 0 || before.searchable)) return before
     this.#wasOpenedByUs = true
     await this.#click('target')
     const clicked = await this.#look(value)

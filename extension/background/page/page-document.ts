@@ -11,6 +11,7 @@ import {
   type PageTrip,
   pageReplySchema,
 } from '../../../protocol/page-api.ts'
+import type { SilentTimers } from '../../../protocol/silent-timers.ts'
 import { siteOf } from '../../../protocol/site-list.ts'
 import { isAtOrigin, isWebUrl } from '../../../protocol/urls.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
@@ -35,6 +36,7 @@ export type DocumentDeps = {
   refs: RefCounter
   vault: Vault
   changed: Emitter
+  silentTimers: SilentTimers
   previewOrigin?: string
   blockFor(url: string): SiteBlock | undefined
   isAgentsTurn(): boolean
@@ -190,8 +192,13 @@ export class PageDocument {
 
   async #inject(): Promise<string> {
     await this.script.inject(this.#deps.pageScriptFile).catch((error: unknown) => Promise.reject(this.#explain(error)))
-    const { channel, isAgentsTurn } = this.#deps
-    const params = { channel, isAgentsTurn: isAgentsTurn(), loadedUnwatched: this.#wasUnwatched }
+    const { channel, isAgentsTurn, silentTimers } = this.#deps
+    const params = {
+      channel,
+      isAgentsTurn: isAgentsTurn(),
+      loadedUnwatched: this.#wasUnwatched,
+      silentTimers: silentTimers.sites,
+    }
     const { outcomes } = await this.#sendAlone({ method: 'hello', params })
     return readAnswer('hello', this.#valueOf(outcomes[0])).token
   }

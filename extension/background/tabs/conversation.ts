@@ -3,6 +3,7 @@ import type { ResultEvent } from '../../../protocol/envelope.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
+import { SilentTimers } from '../../../protocol/silent-timers.ts'
 import type { Operation } from '../base/operation.ts'
 import type { RefCounter } from '../page/refs.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
@@ -30,6 +31,8 @@ export class Conversation {
   readonly vault = new Vault()
   readonly timeline = new Timeline(this.vault.redactor)
   readonly clipboard = new Clipboard(this.vault)
+  /** Kept here, so that what one page has shown serves the next. */
+  readonly silentTimers = new SilentTimers()
   readonly access: SiteAccess
   readonly #record: ConversationRecord
   readonly #commit: () => void

@@ -90,6 +90,7 @@ export class Tab {
       refs,
       vault,
       changed,
+      silentTimers: conversation.silentTimers,
       pageScriptFile: deps.pageScriptFile,
       previewOrigin: record.preview?.origin,
       blockFor: (url) => this.blockFor(url),

@@ -105,7 +105,7 @@ function isStyledImage(element: Element): boolean {
 export function guardClick(page: InputContext, _: null, { notAfter }: Call): PageAnswer<'guardClick'> {
   page.action.lateness.watch('mouse', notAfter)
   const target = page.action.lastHeld(page.action.aimed?.slot)
-  page.action.guard = { target, name: '', parent: drawnParent(target), presses: 0 }
+  page.action.guard = { target, name: '', parent: drawnParent(target), presses: 0, setAt: performance.now() }
   return { mayFlicker: [target, ...descendants(target, ':scope > :empty').slice(0, 2)].some(isStyledImage) }
 }
 
@@ -135,7 +135,7 @@ export function clickVerdict(page: InputContext): PageAnswer<'clickVerdict'> {
   page.action.guard = undefined
   page.action.lateness.endWatch()
   if (ended?.refusal) throw ended.refusal
-  if (ended && !ended.hasArrived) {
+  if (ended && !ended.hasArrived && !page.probe.sawPressSince(ended.setAt)) {
     throw new ToolError(
       'TARGET_CHANGED',
       'The click was sent, but this document did not see it arrive. Look before retrying.',

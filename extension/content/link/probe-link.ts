@@ -77,6 +77,11 @@ export class ProbeLink {
     return !dispatchEvent(new Event(`${this.#channel}:idle`, { cancelable: true }))
   }
 
+  /** The probe's listeners are older than the page's, which cannot keep an event from them. */
+  sawPressSince(time: number): boolean {
+    return !dispatchEvent(new CustomEvent(`${this.#channel}:pressed`, { detail: `${time}`, cancelable: true }))
+  }
+
   /** Whether a script listens for presses on the element. */
   listenerOn(element: Element): ListenerKind {
     const remembered = this.#known.get(element)

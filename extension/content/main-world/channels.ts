@@ -14,6 +14,7 @@ export class Channels {
   readonly #partners = new WeakMap<object, MessagePort>()
   /** For each place where a message may arrive, the channel that it answers. */
   readonly #answers = new WeakMap<object, object>()
+  readonly #sharedPorts = new WeakSet<object>()
   readonly #arrivals = new WeakMap<Event, Cause | undefined>()
 
   constructor(hooks: Hooks, jobs: Jobs) {
@@ -28,9 +29,16 @@ export class Channels {
       this.#partners.set(port2, port1)
     })
     hooks.afterNew('WebSocket', (socket: WebSocket) => this.#ask(socket, 'socket'))
+    hooks.afterNew('EventSource', (stream: EventSource) => this.#ask(stream, 'socket'))
+    hooks.afterNew('SharedWorker', ({ port }: SharedWorker) => this.#sharedPorts.add(port))
+    hooks.before(BroadcastChannel.prototype, 'postMessage', (_args, channel) => this.#ask(channel, 'shared'))
+    hooks.before(window.ServiceWorker?.prototype, 'postMessage', (args) =>
+      this.#ask(navigator.serviceWorker, 'shared', args[1]),
+    )
     hooks.before(window.WebSocket?.prototype, 'send', (_args, socket) => this.#ask(socket, 'socket'))
     hooks.before(window.Worker?.prototype, 'postMessage', (args, worker) => this.#ask(worker, 'worker', args[1]))
     hooks.before(MessagePort.prototype, 'postMessage', (args, port) => {
+      if (this.#sharedPorts.has(port as object)) return this.#ask(port, 'shared', args[1])
       // Frameworks post an empty message to themselves to get a task. Of a channel older than us, nothing else shows it.
       const isEmpty = typeof args[0] !== 'string' && (typeof args[0] !== 'object' || args[0] === null)
       if (!isEmpty || this.#partners.has(port as object)) this.#ask(port, isEmpty ? 'task' : 'worker', args[1])

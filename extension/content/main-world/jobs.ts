@@ -3,8 +3,11 @@ import type { Hooks } from './hooks.ts'
 
 /** Something that the page has begun and will come back to. Times are those of `performance.now()`. */
 type JobFacts = {
-  /** `task` is whatever ends by itself and soon: a message to the page's own port, or a step in storage. */
-  kind: 'timer' | 'interval' | 'task' | 'worker' | 'socket'
+  /**
+   * `task` is whatever ends by itself and soon: a message to the page's own port, or a step in storage.
+   * `shared` is a message to what all of a site's tabs share, which often is only news and gets no answer.
+   */
+  kind: 'timer' | 'interval' | 'task' | 'worker' | 'shared' | 'socket'
   setAt: number
   /** Of a timer. 0 for a frame. */
   delayMs?: number

@@ -1,11 +1,12 @@
 import { now } from './causes.ts'
 import { Channels } from './channels.ts'
 import type { Hooks } from './hooks.ts'
-import { Jobs } from './jobs.ts'
+import { HORIZON_MS, Jobs } from './jobs.ts'
 import { Timers } from './timers.ts'
 
 type Methods = Record<string, unknown>
 
+const SMOOTH_START_MS = 100
 const { apply, get } = Reflect
 const { dispatchEvent: dispatch } = EventTarget.prototype
 const Message = Event
@@ -77,6 +78,38 @@ function watchStorage(hooks: Hooks, jobs: Jobs): void {
   aroundEach(hooks, 'SubtleCrypto', ['digest', 'encrypt', 'decrypt', 'deriveKey', 'deriveBits'], untilResolved)
 }
 
+function watchOtherTasks(hooks: Hooks, jobs: Jobs): void {
+  const { causes } = jobs
+  aroundEach(hooks, 'Scheduler', ['postTask'], (call, args) => {
+    const cause = causes.of('postTask')
+    const delayMs = +((args[1] as SchedulerPostTaskOptions | undefined)?.delay ?? 0)
+    const callback = args[0]
+    if (typeof callback !== 'function' || delayMs > HORIZON_MS) return call()
+    args[0] = (): unknown => {
+      causes.enter(cause)
+      return callback()
+    }
+    const id = jobs.add({ kind: 'timer', cause, setAt: now(), delayMs })
+    return causes.across(call(), cause, () => jobs.take(id))
+  })
+  // A smooth scroll stands still for its first frames. A timer that does nothing bridges them.
+  const beforeScroll = (call: () => unknown, args: unknown[]): unknown => {
+    if ((args[0] as ScrollOptions | undefined)?.behavior === 'smooth') setTimeout(() => {}, SMOOTH_START_MS)
+    return call()
+  }
+  aroundEach(hooks, 'Element', ['scrollTo', 'scrollBy', 'scrollIntoView'], beforeScroll)
+  hooks.around(window, 'scrollTo', beforeScroll)
+  hooks.around(window, 'scrollBy', beforeScroll)
+  // The page is redrawn in a callback, which Chrome runs a frame or two later.
+  aroundEach(hooks, 'Document', ['startViewTransition'], (call) => {
+    const transition = call() as ViewTransition
+    const id = jobs.add({ kind: 'task', cause: causes.of('view transition'), setAt: now() })
+    const end = (): unknown => jobs.take(id)
+    transition.ready.then(end, end)
+    return transition
+  })
+}
+
 /** Sends an event from each canvas that is drawn on, once a task. */
 function watchCanvases(hooks: Hooks): void {
   let told: WeakSet<object> | undefined
@@ -96,9 +129,20 @@ function watchCanvases(hooks: Hooks): void {
   }
   const strokes = ['fill', 'stroke', 'fillRect', 'strokeRect', 'clearRect', 'fillText', 'strokeText']
   aroundEach(hooks, 'CanvasRenderingContext2D', strokes, onDraw)
-  aroundEach(hooks, 'CanvasRenderingContext2D', ['drawImage', 'putImageData'], onDraw)
+  aroundEach(hooks, 'CanvasRenderingContext2D', ['drawImage', 'putImageData', 'reset'], onDraw)
+  aroundEach(hooks, 'ImageBitmapRenderingContext', ['transferFromImageBitmap'], onDraw)
+  aroundEach(hooks, 'GPUCanvasContext', ['getCurrentTexture'], onDraw)
   aroundEach(hooks, 'WebGLRenderingContext', ['clear', 'drawArrays', 'drawElements'], onDraw)
   aroundEach(hooks, 'WebGL2RenderingContext', ['clear', 'drawArrays', 'drawElements'], onDraw)
+}
+
+/** Cancelling says that there has been a real press since the time that is asked about. */
+function watchPresses(hooks: Hooks): void {
+  let pressedAt = -1
+  hooks.listen(window, 'pointerdown', ({ isTrusted }) => {
+    if (isTrusted) pressedAt = now()
+  })
+  hooks.on('pressed', (event) => pressedAt >= +(event as CustomEvent).detail && event.preventDefault())
 }
 
 /** Follows what the page does that leaves no mark in the document: what it puts off, asks for and draws. */
@@ -108,7 +152,9 @@ export function watchWork(hooks: Hooks): void {
   new Channels(hooks, jobs).watch()
   watchRequests(hooks, jobs)
   watchStorage(hooks, jobs)
+  watchOtherTasks(hooks, jobs)
   watchCanvases(hooks)
+  watchPresses(hooks)
   aroundEach(hooks, 'History', ['back', 'forward', 'go'], (call) => {
     jobs.noteDeferred()
     return call()

@@ -4,13 +4,21 @@ import { hasArea, isDrawn, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { nameOf } from '../semantics/names.ts'
-import { selectionNow, type Trace, type TraceRecord } from '../settle/traces.ts'
+import { caretNow, surfaceNow, type Trace, type TraceRecord } from '../settle/traces.ts'
 import type { ReadContext } from './context.ts'
 import { stylesAttribute, stylesClass } from './style-rules.ts'
 
 // What an action did to a page on which every line reads as before.
 
-const KINDS = ['drawn on', 'moved', 'resized', 'shapes added or removed in', 'restyled', 'scrolled'] as const
+const KINDS = [
+  'drawn on',
+  'moved',
+  'resized',
+  'shapes added or removed in',
+  'restyled',
+  'scrolled',
+  'changed the playback of',
+] as const
 type Kind = (typeof KINDS)[number]
 
 const NAMED_ELEMENTS = 3
@@ -20,7 +28,7 @@ const SIZE = /^((min-|max-)?(width|height)|flex|scale|grid-template|r[xy]?$)/
 /** These come and go with the pointer and the focus, whatever the page makes of the input. */
 const PASSING = /hover|focus|ripple|touched|pristine|dirty/i
 const UNSEEN_STYLES = /^(cursor|user-select|-webkit-user|pointer-events|touch-action|will-change|transition|outline)/
-const DRAWN_ATTRIBUTES = /^(src|srcset|poster|width|height|hidden|open|value)$/
+const DRAWN_ATTRIBUTES = /^(src|srcset|poster|width|height|hidden|inert|open|value)$/
 const UNDRAWN_SVG_ATTRIBUTES = /^(id|tabindex|role|aria-|data-)/
 const NEVER_SEEN =
   'script, style, link, meta, template, iframe, textarea, input, a:empty, [hidden], [style*="display: none"]'
@@ -77,6 +85,7 @@ function kindOf(element: Element, trace: Trace): Kind | undefined {
   // What has just been hidden counts, as long as its place can be seen.
   if (!(parent ? isDrawn(parent) : true) || tagOf(element) === 'head') return undefined
   const kinds = [...trace.before].map(([name, before]) => kindOfAttribute(element, name, before))
+  if (trace.wasPlayed) return 'changed the playback of'
   const isShown = isVisible(element) || element === pageRoot()
   if (!isShown)
     return kinds.includes('restyled') && !rawText(element).trim() && wasShown(element, trace) ? 'restyled' : undefined
@@ -112,11 +121,25 @@ function describe(page: ReadContext, kind: Kind, elements: Element[]): string {
   return `${kind} ${named.join(', ')}${elements.length > named.length ? ` and ${elements.length - named.length} more` : ''}`
 }
 
+function isSameList(one: unknown[], other: unknown[]): boolean {
+  return one.length === other.length && one.every((item, index) => item === other[index])
+}
+
 /** The text itself is left out: a selection may cut a secret in two. */
-function selectionChange({ selection }: TraceRecord): string | undefined {
-  const now = selectionNow()
-  if (now === selection) return undefined
-  return now ? `selected ${now.length - now.indexOf(' ') - 1} characters` : 'ended the selection'
+function describeSelection(selection: string): string {
+  return selection ? `selected ${selection.length - selection.indexOf(' ') - 1} characters` : 'ended the selection'
+}
+
+function surfaceChanges(page: ReadContext, { before, caret = [] }: TraceRecord): (string | false)[] {
+  if (!before) return []
+  const { selection, title, sheets } = surfaceNow()
+  const now = caretNow()
+  const hasCaretMoved = caret.length > 0 && caret[0] === now[0] && !isSameList(caret, now)
+  return [
+    selection === before.selection ? hasCaretMoved && 'moved the caret' : describeSelection(selection),
+    title !== before.title && `the title is now ${JSON.stringify(page.redactor.clip(title, NAME_CHARS * 2))}`,
+    !isSameList(sheets, before.sheets) && 'changed the style sheets',
+  ]
 }
 
 function focusChange(page: ReadContext, { focus }: TraceRecord): string | undefined {
@@ -136,7 +159,7 @@ export function wordlessChanges(page: ReadContext, record: TraceRecord): string[
     const elements = byKind.get(kind)?.map(([element]) => element)
     return elements ? [describe(page, kind, elements)] : []
   })
-  const said = [...found, selectionChange(record), focusChange(page, record)].filter(Boolean)
+  const said = [...found, ...surfaceChanges(page, record), focusChange(page, record)].filter(Boolean)
   if (said.length === 0 && record.isCut) said.push('too much was redrawn to compare its looks')
   return said.length > 0 ? [`(same text; ${defuse(said.join('; '))})`] : []
 }

@@ -55,7 +55,7 @@ function hasText(nodes: NodeList): boolean {
   return [...nodes].some((node) => !(node instanceof Comment) && /\S/.test(rawText(node)))
 }
 
-function noteMotion(reaction: Reaction, { type, attributeName }: MutationRecord): void {
+function noteMotion(reaction: Reaction, { type, attributeName }: Pick<MutationRecord, 'type' | 'attributeName'>): void {
   const now = performance.now()
   if (attributeName === 'style' && now - reaction.restyledAt > SAME_FRAME_MS) reaction.styledFrames++
   reaction[type === 'attributes' ? 'restyledAt' : 'rewrittenAt'] = now
@@ -227,6 +227,9 @@ export class Activity {
 
   #onScroll({ target }: Event): void {
     this.movedAt = performance.now()
-    if (target instanceof Node && this.#noteMovement(target) !== 'ticking') this.traces.noteScroll(target)
+    if (!(target instanceof Node) || this.#noteMovement(target) === 'ticking') return
+    this.traces.noteScroll(target)
+    // A smooth scroll is an animation, and the page hears of its end a little later.
+    if (this.reaction) noteMotion(this.reaction, { type: 'attributes', attributeName: 'style' })
   }
 }

@@ -1,4 +1,6 @@
+import { SilentTimers } from '../../../protocol/silent-timers.ts'
 import type { Scope } from '../dom/scope.ts'
+import { notify } from '../link/notify.ts'
 import type { ProbeLink } from '../link/probe-link.ts'
 import type { JobReport } from '../main-world/jobs.ts'
 import type { Activity } from './activity.ts'
@@ -10,7 +12,6 @@ export type Prospect = { awaited?: string; pending?: string }
 
 /** What a timer has done shows within this time, also if it takes a request. */
 const EFFECT_MS = 500
-const REMEMBERED_SITES = 200
 
 function once(find: () => boolean): () => boolean {
   let found: boolean | undefined
@@ -18,6 +19,11 @@ function once(find: () => boolean): () => boolean {
     found ??= find()
     return found
   }
+}
+
+/** A stack trace is long, and has addresses that need not leave the page. */
+function hashOf(site: string): number {
+  return [...site].reduce((hash, character) => (Math.imul(hash, 31) + character.charCodeAt(0)) | 0, 0)
 }
 
 function dueAt({ setAt, delayMs = 0 }: JobReport): number {
@@ -28,10 +34,11 @@ function dueAt({ setAt, delayMs = 0 }: JobReport): number {
 export class Outlook {
   readonly #probe: ProbeLink
   readonly #activity: Activity
-  readonly #idleSites = new Set<string>()
+  readonly #silent: SilentTimers
   #listed = ''
 
-  constructor(scope: Scope, probe: ProbeLink, activity: Activity) {
+  constructor(scope: Scope, probe: ProbeLink, activity: Activity, silentTimers: number[]) {
+    this.#silent = new SilentTimers(silentTimers)
     this.#probe = probe
     this.#activity = activity
     probe.on('jobList', (lines) => {
@@ -39,7 +46,7 @@ export class Outlook {
     })
     probe.on('ran', (site) => {
       const ranAt = performance.now()
-      setTimeout(() => scope.signal.aborted || this.#learn(site, activity.changedAt < ranAt), EFFECT_MS)
+      setTimeout(() => scope.signal.aborted || this.#learn(hashOf(site), activity.changedAt < ranAt), EFFECT_MS)
     })
     probe.onElement('drawn', (canvas) => activity.onCanvasDrawn(canvas))
   }
@@ -71,13 +78,13 @@ export class Outlook {
       restyledAt: reaction?.restyledAt ?? 0,
       showsWork: once(() => showsWork(reaction?.changed)),
       showsNotice: once(() => reaction !== undefined && showsNotice(reaction.changed)),
-      isIdle: (site) => this.#idleSites.has(site),
+      isIdle: (site) => this.#silent.has(hashOf(site)),
     }
   }
 
-  #learn(site: string, isIdle: boolean): void {
-    if (this.#idleSites.size > REMEMBERED_SITES) this.#idleSites.clear()
-    if (isIdle) this.#idleSites.add(site)
-    else this.#idleSites.delete(site)
+  #learn(site: number, wasSilent: boolean): void {
+    if (this.#silent.has(site) === wasSilent) return
+    this.#silent.learn(site, wasSilent)
+    notify({ kind: 'timerRan', site, wasSilent })
   }
 }

@@ -17,7 +17,9 @@ import { hidesItself, isDrawn, isVisible } from '../dom/visibility.ts'
 /** Each element that has changed, and whether it is new. */
 type Changed = ReadonlyMap<Element, boolean>
 
-export const LIVE_REGIONS: string = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output'
+/** Where a page shows a passing message. Many toasts have no role, but say in their class what they are. */
+export const LIVE_REGIONS: string =
+  '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output, .toast, .snackbar, .notification, .flash'
 
 const WALKED_NODES = 3_000
 const WIDGET_ELEMENTS = 40

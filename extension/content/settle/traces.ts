@@ -9,14 +9,20 @@ export type Trace = {
   removed: Set<Element>
   wasDrawnOn?: boolean
   wasScrolled?: boolean
+  wasPlayed?: boolean
 }
+
+/** What can change with no trace on any element of the body. */
+export type Surface = { selection: string; title: string; sheets: unknown[] }
 
 /** `focus` is where the input itself put the focus or found it. It is unset if no key or button was pressed. */
 export type TraceRecord = {
   elements: Map<Element, Trace>
   isCut: boolean
-  selection: string
+  before?: Surface
   focus?: EventTarget[]
+  /** Where the caret was at the first key. */
+  caret?: unknown[]
 }
 
 const MOST_ELEMENTS = 500
@@ -24,12 +30,33 @@ const MOST_ELEMENTS = 500
 const NEAR_INPUT = 3
 
 /** The selected text, after its place in a field. Empty for a mere caret. */
-export function selectionNow(): string {
+function selectionNow(): string {
   const selection = getSelection()
   if (selection?.type !== 'Range') return ''
   const field = activeElement()
   const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
   return `${isField ? field.selectionStart : selection.anchorOffset} ${selection}`
+}
+
+function ruleCount(sheet: CSSStyleSheet): number {
+  // Only a sheet of the page's own making is changed rule by rule, and another site's cannot be read.
+  return sheet.href === null ? sheet.cssRules.length : 0
+}
+
+export function surfaceNow(): Surface {
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets]
+  return {
+    selection: selectionNow(),
+    title: Reflect.get(Document.prototype, 'title', document),
+    sheets: sheets.flatMap((sheet) => (sheet.disabled ? [] : [sheet, ruleCount(sheet)])),
+  }
+}
+
+export function caretNow(): unknown[] {
+  const field = activeElement()
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return [field, field.selectionStart]
+  const selection = field instanceof HTMLElement && field.isContentEditable ? getSelection() : null
+  return selection ? [field, selection.focusNode, selection.focusOffset] : []
 }
 
 function scrollerOf(target: EventTarget): Element | undefined {
@@ -43,7 +70,7 @@ function positionOf({ scrollLeft, scrollTop }: Element): string {
 
 /** Keeps what actions do to a page besides changing its text, so that "no change" is said only if nothing did. */
 export class Traces {
-  #record: TraceRecord = { elements: new Map(), isCut: false, selection: '' }
+  #record: TraceRecord = { elements: new Map(), isCut: false }
   #hasBegun = false
   #nearInput: EventTarget[] = []
   /** Bringing an element into view scrolls those around it, and the events for that may come after the press. */
@@ -51,6 +78,8 @@ export class Traces {
 
   constructor(scope: Scope) {
     for (const type of ['pointerdown', 'keydown']) scope.listen(window, type, (event) => this.#onInput(event))
+    for (const type of ['play', 'pause', 'seeking', 'volumechange', 'ratechange'])
+      scope.listen(window, type, ({ target }) => this.#onPlayback(target))
   }
 
   /** What happened before the first action since the last look is none of its doing. */
@@ -58,13 +87,13 @@ export class Traces {
     if (this.#hasBegun) return
     this.#hasBegun = true
     const elements = new Map([...this.#record.elements].filter(([, { at }]) => at > since))
-    this.#record = { elements, isCut: false, selection: selectionNow() }
+    this.#record = { elements, isCut: false, before: surfaceNow() }
   }
 
   /** Undefined if no action has reached the document since this was last asked. */
   take(): TraceRecord | undefined {
     const taken = this.#hasBegun ? this.#record : undefined
-    this.#record = { elements: new Map(), isCut: false, selection: '' }
+    this.#record = { elements: new Map(), isCut: false }
     this.#hasBegun = false
     this.#nearInput = []
     this.#positionsAtInput = undefined
@@ -100,6 +129,12 @@ export class Traces {
     if (trace) trace.wasScrolled = true
   }
 
+  #onPlayback(target: EventTarget | null): void {
+    // A video that loops seeks by itself.
+    const trace = target instanceof HTMLMediaElement && !(target.loop && target.seeking) && this.#traceOf(target, false)
+    if (trace) trace.wasPlayed = true
+  }
+
   #traceOf(element: Element, isTicking: boolean): Trace | undefined {
     const { elements } = this.#record
     if (isTicking && !this.#nearInput.includes(element)) return undefined
@@ -119,6 +154,7 @@ export class Traces {
     this.#nearInput = path.slice(0, NEAR_INPUT)
     if (event.type === 'pointerdown') this.#record.focus = [...path, activeElement() ?? document]
     else this.#record.focus ??= [activeElement() ?? document]
+    if (event.type === 'keydown') this.#record.caret ??= caretNow()
     this.#positionsAtInput ??= new Map(
       path.flatMap((target) => {
         const scroller = scrollerOf(target)

@@ -31,13 +31,15 @@ const LIVELY_MS = 200
 /** A worker or socket that has owed an answer for this long gives none. */
 const SILENT_MS = 5_000
 /** Up to which delay a timer is taken for a part of the answer. */
-const LIKELY_MS = { unanswered: 5_000, draws: 3_000, answered: 2_000, pointed: 1_500 }
+const LIKELY_MS = { unanswered: 9_500, renewed: 5_000, draws: 3_000, answered: 2_000, pointed: 1_500 }
 
 function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): Verdict {
   const { now, since, isLoad, hasAnswered } = evidence
   if (owesSince !== undefined && owesSince < since - SILENT_MS) return 'ignore'
+  if (kind === 'shared' && isLoad) return 'ignore'
   const isEarly = now - setAt < AWAITED_MS
   const showsNothing = !isLoad && !hasAnswered
+  if (kind === 'shared' && !showsNothing && !evidence.showsWork()) return 'ignore'
   // What has come back may be only a receipt, or a message about something else.
   if (isEarly && (owesSince !== undefined || showsNothing)) return 'wait'
   if (evidence.showsWork()) return isEarly ? 'wait' : 'pending'
@@ -59,12 +61,12 @@ function ofLoop({ setAt, delayMs = 0, repeats = 0, loopAt = 0 }: JobReport, evid
 /** Most long timers end a session, dismiss a toast, save a draft or send statistics. */
 function isAnswer(job: JobReport, evidence: Evidence): boolean {
   const { delayMs = 0, intent, site = '', origin, replaces = Infinity } = job
-  if (evidence.isIdle(site)) return false
+  if (intent !== 'draws' && evidence.isIdle(site) && !evidence.showsWork()) return false
   if (job.isPassing) return delayMs <= LIKELY_MS.pointed && intent !== 'tidies'
   // An idle timer or a poll is set anew at every input. So is a search that waits for a pause in typing.
   const isDebounce = origin === 'key' && delayMs <= LIKELY_MS.answered
   const isRenewed = replaces < evidence.since && intent !== 'draws' && !isDebounce
-  if (isRenewed) return delayMs <= LIKELY_MS.unanswered && evidence.showsWork()
+  if (isRenewed) return delayMs <= LIKELY_MS.renewed && evidence.showsWork()
   if (evidence.showsWork()) return true
   if (evidence.isLoad) return intent === 'draws' && delayMs <= LIKELY_MS.draws
   if (intent === 'draws') return delayMs <= (evidence.hasAnswered ? LIKELY_MS.draws : LIKELY_MS.unanswered)
@@ -76,7 +78,7 @@ function isAnswer(job: JobReport, evidence: Evidence): boolean {
 /** What to do about one job that the action set off. */
 export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   if (job.kind === 'task') return 'wait'
-  if (job.kind === 'worker' || job.kind === 'socket') return ofChannel(job, evidence)
+  if (job.kind === 'worker' || job.kind === 'shared' || job.kind === 'socket') return ofChannel(job, evidence)
   if (job.kind === 'interval' && evidence.isLoad) return 'ignore'
   if (job.repeats) return ofLoop(job, evidence)
   if ((job.delayMs ?? 0) <= AWAITED_MS) return 'wait'
@@ -84,8 +86,8 @@ export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
 }
 
 export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing }: JobReport, now: number): string {
-  if (kind === 'worker') return "a worker's answer"
-  if (kind === 'socket') return "a WebSocket's answer"
+  if (kind === 'worker' || kind === 'shared') return "a worker's answer"
+  if (kind === 'socket') return 'a message from its server'
   if (kind === 'task') return 'an answer from storage or another task'
   if (repeats) return delayMs <= FRAME_LIKE_MS ? 'an animation' : `a timer that repeats every ${Math.round(delayMs)} ms`
   const seconds = Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)

@@ -38,7 +38,7 @@ export function facts(result: Envelope, output: OutputText): string[] {
     ...(page ? pageFacts(page) : []),
     ...(observed ? observedFacts(observed) : []),
     ...output.facts,
-    result.changes === '' && 'no change',
+    result.changes === '' && (result.settled === false ? 'no change yet' : 'no change'),
     result.settled === false && `the page was still busy${result.pending ? `: ${fenceQuotes(result.pending)}` : ''}`,
     result.assetCache === 'enabled' && 'the cache is on, so files may be stale',
     result.outdated && 'outdated: a file has changed, so reload',
