@@ -33,7 +33,7 @@ test.for([
   [{ tool: 'click' }, 'INVALID_ARGUMENT'],
   [{ tool: 'open', url: 'localhost' }, 'INVALID_ARGUMENT'],
   [{ tool: 'press_key', key: 'Entr' }, 'UNKNOWN_KEY'],
-  [{ tool: 'press_key', key: 'v', modifiers: ['ctrl'] }, 'INVALID_ARGUMENT'],
+  [{ tool: 'press_key', key: 'v', with: ['Entr'] }, 'UNKNOWN_KEY'],
 ])('no step runs when a later one is %j', async ([step, code], { open, site }) => {
   const tab = await open(FORM)
   expect((await tab.call('batch', { steps: [FILL, step] })).error.code).toBe(code)
