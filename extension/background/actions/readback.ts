@@ -3,6 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { MASK } from '../../../protocol/text.ts'
 import type { Operation } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
+import { lostKeys } from './kept-value.ts'
 
 type Value = string | string[]
 type Readback = { expected: Value; actual: Value | undefined; isRejected: boolean; secret?: boolean }
@@ -31,4 +32,8 @@ export function reportLoss({ op, hasNextStep }: ToolContext): void {
   const loss = 'The field kept only a part of the value'
   if (hasNextStep) throw new ToolError('VALUE_REJECTED', `${loss}, so the batch stopped. Try another value, or go on.`)
   op.note(`${loss}.`)
+}
+
+export function reportLostKeys(context: ToolContext, typed: string, entered: string | undefined): void {
+  if (entered !== undefined && lostKeys(typed, entered)) reportLoss(context)
 }

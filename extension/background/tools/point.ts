@@ -6,6 +6,7 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../actions/act.ts'
 import { dragAlong } from '../actions/dragging.ts'
 import { pressKey, typeText } from '../actions/keyboard.ts'
+import { reportLostKeys } from '../actions/readback.ts'
 import { ignoring, type Operation } from '../base/operation.ts'
 import { looksTheSame, pngSize } from '../base/pictures.ts'
 import type { ToolContext } from '../context/tool-context.ts'
@@ -67,12 +68,13 @@ export async function point(context: ToolContext, args: Arguments<'point'>): Pro
   const document = under[0] ?? focus?.document ?? top
   const others = [...new Set([top, ...under])].filter((other) => other !== document)
 
+  const { text = '' } = args
   const work = async (): Promise<void> => {
     if (!(await looksTheSame(shot.png, await capture(context), areas))) {
       const advice = areas ? '' : ' If the page is animated elsewhere, pass match: "target".'
       throw new ToolError('PAGE_CHANGED', `The page no longer looks as in that screenshot. Take a new one.${advice}`)
     }
-    if (action === 'type') return typeText(context, focus?.document ?? top, args.text ?? '')
+    if (action === 'type') return reportLostKeys(context, text, await typeText(context, focus?.document ?? top, text))
     if (!from) return pressKey(context, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))
     if (action === 'click') return pressInTime(op, document, () => tab.input.click(op, from, { modifiers }))
     if (action === 'scroll') return tab.input.wheel(op, from, args.deltaX ?? 0, args.deltaY ?? 0, modifiers)

@@ -1,7 +1,6 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
-import { lostKeys } from '../actions/kept-value.ts'
 import { typeText, withKeyboard } from '../actions/keyboard.ts'
-import { reportLoss } from '../actions/readback.ts'
+import { reportLostKeys } from '../actions/readback.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 
 export async function type(context: ToolContext, args: Omit<Arguments<'type'>, 'tabId'>): Promise<void> {
@@ -9,5 +8,5 @@ export async function type(context: ToolContext, args: Omit<Arguments<'type'>, '
   await withKeyboard(context, args, true, async (document) => {
     entered = await typeText(context, document, args.text)
   })
-  if (entered !== undefined && lostKeys(args.text, entered)) reportLoss(context)
+  reportLostKeys(context, args.text, entered)
 }

@@ -29,7 +29,7 @@ export class Channels {
       this.#partners.set(port2, port1)
     })
     hooks.afterNew('WebSocket', (socket: WebSocket) => this.#ask(socket, 'socket'))
-    hooks.afterNew('EventSource', (stream: EventSource) => this.#ask(stream, 'socket'))
+    hooks.afterNew('EventSource', (stream: EventSource) => this.#ask(stream, 'stream'))
     hooks.afterNew('SharedWorker', ({ port }: SharedWorker) => this.#sharedPorts.add(port))
     hooks.before(BroadcastChannel.prototype, 'postMessage', (_args, channel) => this.#ask(channel, 'shared'))
     hooks.before(window.ServiceWorker?.prototype, 'postMessage', (args) =>

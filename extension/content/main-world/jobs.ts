@@ -7,7 +7,7 @@ type JobFacts = {
    * `task` is whatever ends by itself and soon: a message to the page's own port, or a step in storage.
    * `shared` is a message to what all of a site's tabs share, which often is only news and gets no answer.
    */
-  kind: 'timer' | 'interval' | 'task' | 'worker' | 'shared' | 'socket'
+  kind: 'timer' | 'interval' | 'task' | 'worker' | 'shared' | 'socket' | 'stream'
   setAt: number
   /** Of a timer. 0 for a frame. */
   delayMs?: number

@@ -36,10 +36,11 @@ const LIKELY_MS = { unanswered: 9_500, renewed: 5_000, draws: 3_000, answered: 2
 function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): Verdict {
   const { now, since, isLoad, hasAnswered } = evidence
   if (owesSince !== undefined && owesSince < since - SILENT_MS) return 'ignore'
-  if (kind === 'shared' && isLoad) return 'ignore'
   const isEarly = now - setAt < AWAITED_MS
   const showsNothing = !isLoad && !hasAnswered
-  if (kind === 'shared' && !showsNothing && !evidence.showsWork()) return 'ignore'
+  // These are mostly for news, which may be long in coming.
+  const isForNews = kind === 'shared' || kind === 'stream'
+  if (isForNews && (isLoad || (hasAnswered && !evidence.showsWork()))) return 'ignore'
   // What has come back may be only a receipt, or a message about something else.
   if (isEarly && (owesSince !== undefined || showsNothing)) return 'wait'
   if (evidence.showsWork()) return isEarly ? 'wait' : 'pending'
@@ -78,7 +79,7 @@ function isAnswer(job: JobReport, evidence: Evidence): boolean {
 /** What to do about one job that the action set off. */
 export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   if (job.kind === 'task') return 'wait'
-  if (job.kind === 'worker' || job.kind === 'shared' || job.kind === 'socket') return ofChannel(job, evidence)
+  if (job.kind !== 'timer' && job.kind !== 'interval') return ofChannel(job, evidence)
   if (job.kind === 'interval' && evidence.isLoad) return 'ignore'
   if (job.repeats) return ofLoop(job, evidence)
   if ((job.delayMs ?? 0) <= AWAITED_MS) return 'wait'
@@ -87,7 +88,7 @@ export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
 
 export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing }: JobReport, now: number): string {
   if (kind === 'worker' || kind === 'shared') return "a worker's answer"
-  if (kind === 'socket') return 'a message from its server'
+  if (kind === 'socket' || kind === 'stream') return 'a message from its server'
   if (kind === 'task') return 'an answer from storage or another task'
   if (repeats) return delayMs <= FRAME_LIKE_MS ? 'an animation' : `a timer that repeats every ${Math.round(delayMs)} ms`
   const seconds = Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)
