@@ -42,9 +42,8 @@ test('a count that the page states is given, also for columns and when it is unk
   const tab = await open(`<table id="grid" aria-rowcount="350" aria-colcount="9">${repeat(12, row)}</table>
     <ul id="feed">${repeat(3, (number) => `<li aria-setsize="-1" aria-posinset="${number}">Post ${number}`)}</ul>`)
   for (const { partial } of [tab.opened, await tab.ok('read'), await tab.ok('inspect', { query: 'Row 3' })]) {
-    expect(partial).toContain('«#grid» draws 12 of 350 rows')
-    expect(partial).toContain('«#grid» draws 2 of 9 columns')
-    expect(partial).toContain('«#feed» draws 3 rows and may have more')
+    expect(partial).toContain('«#grid» draws 12 of 350 rows and 2 of 9 columns')
+    expect(partial).toContain('«#feed» draws 3 of an unknown number of rows')
   }
 })
 

@@ -1,4 +1,5 @@
 import { browserTest, expect } from '../support/index.ts'
+import { withoutRefs } from '../support/reading.ts'
 
 const test = browserTest()
 
@@ -35,4 +36,19 @@ test('code that is laid out as table rows keeps its indentation', async ({ open 
     <tr><td>2<td>    <b>return</b> 1</td><tr><td>3<td><span>\t</span>pass</td></table>`)
   expect(tab.opened.page.text).toBe('1 | if a:\n2 |     return 1\n3 | \tpass')
   expect((await tab.ok('read')).text).toContain('| 2 |     **return** 1 |')
+})
+
+test('a column that is pinned by a copy is read once, and only the header offers its handle', async ({ open }) => {
+  const table = (rows, style = '') =>
+    `<table role="presentation" style="position:absolute;top:0;${style}">${rows}</table>`
+  const handle = '<i class="col-resizer" style="float:right;width:4px;height:16px" onmousedown="0"></i>'
+  const tab = await open(`<style>td, th { width: 80px }</style><div role="grid" style="position:relative;height:60px">
+    ${table(`<tr aria-rowindex="1"><th>Name<th>Age${handle}<tr aria-rowindex="2"><td>Ada<td>36${handle}`)}
+    ${table('<tr aria-rowindex="1"><th>Name<tr aria-rowindex="2"><td>Ada', 'background:#fff')}</div>`)
+  expect(withoutRefs(tab.opened.page.text)).toMatch(/^Name \| Age \[draggable "resize" guessed\]\nAda \| 36$/)
+})
+
+test('a row that can be clicked gains no column by it', async ({ open }) => {
+  const tab = await open(`<table><tr><th>Flag<th>Name<tr onclick="0"><td>!<td>Ada<tr onclick="0"><td><td>Bo</table>`)
+  expect(withoutRefs(tab.opened.page.text)).toBe('Flag | Name\n[clickable] ! | Ada\n[clickable] | Bo')
 })

@@ -38,6 +38,17 @@ function stepTo(page: ReadContext, element: Element): string {
   return isOnlyOne ? tag : `${tag}:nth-child(${siblings.indexOf(element) + 1})`
 }
 
+/** For a message: a selector that is short and unique now, though a class may not last. */
+export function briefSelectorOf(page: ReadContext, element: Element): string {
+  const classes = (attribute(element, 'class') ?? '').split(/\s+/).filter((name) => /^[\w-]{2,40}$/.test(name))
+  const candidates = classes
+    .filter((name) => !page.secrets.isIn(name))
+    .slice(0, 5)
+    .map((name) => `.${CSS.escape(name)}`)
+  const brief = anchorOf(page, element) ? undefined : candidates.find((css) => isUnique(document, css, element))
+  return brief ?? selectorOf(page, element)
+}
+
 /** A CSS selector that matches this element alone, with `>>>` for each shadow root on the way. */
 export const selectorOf = memoWith((page: ReadContext, element: Element): string => {
   const root = rootOf(element)

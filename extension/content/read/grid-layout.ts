@@ -9,7 +9,9 @@ import {
   drawnChildren,
   drawnParent,
   hasMoreElementsThan,
+  isWithin,
   matches,
+  rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
@@ -27,6 +29,8 @@ type Row = { parts: Element[]; cells: Element[]; others: Node[] }
 const GRIDS = '[role=grid], [role=treegrid], [role=table], table'
 const MOST_ELEMENTS = 10_000
 const PROBE_PX = 20
+/** A pinned column may lie exactly over one that has scrolled under it. */
+const MOST_OVERLAID = 2
 
 export function gridOf(row: Element): Element | undefined {
   // A grid may draw each part of itself as a table.
@@ -60,6 +64,18 @@ function paneLeft(part: Element): number {
   return Math.max(boxOf(part).left, pane ? boxOf(pane).left : Number.NEGATIVE_INFINITY)
 }
 
+/** Some grids pin a column or a header by laying a copy over it. The copy comes later, and takes the clicks. */
+function withoutCovered(cells: Element[], parts: Element[]): Element[] {
+  const partOf = (cell: Element): number => parts.findIndex((part) => isWithin(cell, part))
+  const alike = Map.groupBy(
+    cells,
+    (cell) => `${columnOf(cell) || Math.round(boxOf(cell).left)} ${rawText(cell).trim()}`,
+  )
+  const isTopmost = (cell: Element, copies: Element[]): boolean => copies.every((copy) => partOf(copy) <= partOf(cell))
+  const kept = new Set([...alike.values()].flatMap((copies) => copies.filter((cell) => isTopmost(cell, copies))))
+  return cells.filter((cell) => kept.has(cell))
+}
+
 function rowOf(parts: Element[], forwards: number): Row {
   const row: Row = { parts, cells: [], others: [] }
   for (const part of forwards < 0 ? parts : parts.toSorted((one, other) => paneLeft(one) - paneLeft(other))) {
@@ -68,7 +84,11 @@ function rowOf(parts: Element[], forwards: number): Row {
     if (cells.some(isMoved)) cells.sort((one, other) => (boxOf(one).left - boxOf(other).left) * forwards)
     row.cells.push(...cells)
   }
-  return row
+  if (parts.length === 1) return row
+  const cells = withoutCovered(row.cells, parts)
+  if (cells.length < row.cells.length)
+    cells.sort((one, other) => columnOf(one) - columnOf(other) || (boxOf(one).left - boxOf(other).left) * forwards)
+  return { ...row, cells }
 }
 
 /** Rows that stand side by side in different containers are parts of one. */
@@ -116,14 +136,23 @@ function alignByPlace(rows: Row[], forwards: number): Slot[][] {
     }
   }
   columns.sort((one, other) => (one.left - other.left) * forwards)
-  return alignTo(rows, columns, (cell) => placed.get(cell))
+  // Cells that overlap share a column, and must have the same order in every row.
+  const byPlace = (one: Element, other: Element): number => (boxOf(one).left - boxOf(other).left) * forwards
+  return alignTo(
+    rows.map((row) => ({ ...row, cells: row.cells.toSorted(byPlace) })),
+    columns,
+    (cell) => placed.get(cell),
+  )
 }
 
 function align(rows: Row[], forwards: number): Slot[][] {
   const cells = rows.flatMap((row) => row.cells)
   if (cells.every(columnOf)) {
     const columns = [...new Set(cells.map(columnOf))].sort((one, other) => one - other)
-    return alignTo(rows, columns, columnOf)
+    // A header may number the columns that it draws, while the rows number all.
+    const places = new Set(cells.map((cell) => `${Math.round(boxOf(cell).left)} ${Math.round(boxOf(cell).width)}`))
+    const isMisnumbered = places.size > 1 && columns.length > places.size + MOST_OVERLAID
+    return isMisnumbered ? alignByPlace(rows, forwards) : alignTo(rows, columns, columnOf)
   }
   const hasSpans = cells.some((cell) => spanOf(cell, 'colspan') > 1 || spanOf(cell, 'rowspan') > 1)
   const widths = new Set(rows.map((row) => row.cells.length).filter((width) => width > 1))

@@ -17,6 +17,7 @@ export class LineBuilder {
   #prefix = ''
   #gap = ''
   #indent = ''
+  #isAtRowEdge = false
 
   add(part: Part, node: Node, place: Pick<Line, 'block' | 'row'> & { quote?: string }): void {
     if (typeof part === 'string' && !part.trim()) {
@@ -33,6 +34,7 @@ export class LineBuilder {
     this.#line.parts.push(part)
     this.#size += typeof part === 'string' ? part.length : 25
     this.#prefix = this.#gap = this.#indent = ''
+    this.#isAtRowEdge = false
   }
 
   /** Empty cells at the start of a row keep the rest under their headers. The first bar is the row's own edge. */
@@ -53,9 +55,16 @@ export class LineBuilder {
     this.#gap ||= ' '
   }
 
+  /** What was just added stands for the whole row, and is not its first cell. */
+  rowEdge(): void {
+    this.#isAtRowEdge = true
+  }
+
   cell(): void {
     this.#indent = ''
-    if (this.#gap.length < CELL_GAP_CHARS) this.#gap = `${this.#gap.trimEnd()} | `
+    if (this.#isAtRowEdge) this.space()
+    else if (this.#gap.length < CELL_GAP_CHARS) this.#gap = `${this.#gap.trimEnd()} | `
+    this.#isAtRowEdge = false
   }
 
   prefix(text: string): void {
@@ -66,6 +75,7 @@ export class LineBuilder {
     if (this.#line) this.done.push(this.#line)
     this.#line = undefined
     this.#size = 0
+    this.#isAtRowEdge = false
     this.#gap = this.#indent = ''
   }
 }

@@ -5,7 +5,7 @@ import { factsOf, mention, SHOWN_VALUE_CHARS, safeValue } from '../semantics/con
 import { FIELD_ROLES } from '../semantics/roles.ts'
 import { holdsMoreThanItGives, type Undrawn, undrawnAround, undrawnWithin } from '../semantics/undrawn.ts'
 import type { ReadContext } from './context.ts'
-import { selectorOf } from './css-selector.ts'
+import { briefSelectorOf } from './css-selector.ts'
 import { controlsIn, type Line } from './lines.ts'
 
 // Says what a result leaves out that paging will not reach. The worker makes the result's `partial` of these sentences.
@@ -16,18 +16,23 @@ const SHADOW_SEARCH_ELEMENTS = 5_000
 const LISTED_LINES = 3
 
 export function nameFor(page: ReadContext, element: Element): string {
-  const selector = selectorOf(page, element)
+  const selector = briefSelectorOf(page, element)
   return selector.length <= SELECTOR_CHARS ? page.redactor.quote(selector, SELECTOR_CHARS) : mention(page, element)
 }
 
-function ofList(page: ReadContext, { scroller, unit, drawn, total, isEstimate }: Undrawn): string {
-  const subject = scroller === document.documentElement ? 'The page' : nameFor(page, scroller)
-  const count =
-    total === undefined
-      ? `${drawn} ${unit} and may have more`
-      : `${drawn} of ${isEstimate ? 'about ' : ''}${total} ${unit}`
-  const advice = unit === 'columns' ? 'scroll it sideways' : isEstimate ? 'scroll it' : 'scroll it or turn its pages'
-  return `${subject} draws ${count}: ${advice} for the rest.`
+function countOf({ unit, drawn, total, isEstimate }: Undrawn): string {
+  return total === undefined
+    ? `${drawn} of an unknown number of ${unit}`
+    : `${drawn} of ${isEstimate ? 'about ' : ''}${total} ${unit}`
+}
+
+/** One sentence for each scroller. A count that the page states may be that of all its pages. */
+function ofLists(page: ReadContext, lists: Undrawn[]): string[] {
+  return [...Map.groupBy(lists, ({ scroller }) => scroller)].map(([scroller, parts]) => {
+    const subject = scroller === document.documentElement ? 'The page' : nameFor(page, scroller)
+    const mayHavePages = parts.some(({ unit, isEstimate }) => unit === 'rows' && !isEstimate)
+    return `${subject} draws ${parts.map(countOf).join(' and ')}: scroll it${mayHavePages ? ' or turn its pages' : ''} for the rest.`
+  })
 }
 
 function ofEditor(name: string): string {
@@ -60,7 +65,7 @@ export function omittedFrom(page: ReadContext, lines: Line[], areChanges: boolea
     page,
     lines.map(({ start }) => start),
   )
-  return [...values, ...lists.filter(isListed).map((list) => ofList(page, list))]
+  return [...values, ...ofLists(page, lists.filter(isListed))]
 }
 
 export function editorsIn(root: Element): Element[] {
@@ -75,10 +80,10 @@ export function editorsIn(root: Element): Element[] {
 export function omittedWithin(page: ReadContext, root: Element, thorough?: boolean): string[] {
   const editors = editorsIn(root).filter((editor) => holdsMoreThanItGives(page, editor))
   const lists = undrawnWithin(page, root, thorough).filter(({ list }) => !editors.includes(list))
-  return [...editors.map((editor) => ofEditor(nameFor(page, editor))), ...lists.map((list) => ofList(page, list))]
+  return [...editors.map((editor) => ofEditor(nameFor(page, editor))), ...ofLists(page, lists)]
 }
 
 /** For the lists that these elements are rows of. */
 export function omittedAround(page: ReadContext, elements: Element[]): string[] {
-  return undrawnAround(page, elements).map((list) => ofList(page, list))
+  return ofLists(page, undrawnAround(page, elements))
 }

@@ -28,7 +28,7 @@ import type { ReadContext } from './context.ts'
 import type { Line, Part } from './lines.ts'
 import { LineBuilder } from './lines.ts'
 import { isTitleAfter, pictureOf, titleOf } from './notes.ts'
-import { childrenToRead, fillerText, isReadElsewhere, pathTo, sheetRowStarts, slotsOf } from './row-slots.ts'
+import { childrenToRead, fillerText, isReadElsewhere, isRow, pathTo, sheetRowStarts, slotsOf } from './row-slots.ts'
 import type { Filler, Slot } from './spans.ts'
 import type { ViewportFilter } from './viewport-filter.ts'
 
@@ -70,16 +70,16 @@ const isPlain = memoWith((page: ReadContext, element: Element): boolean => {
   if (FIELD_ROLES.has(roleOf(page, element) ?? '')) return true
   const text = shortText(page, element, LIMITS.nameChars)
   const squeeze = (words: string): string => unmarked(words).replace(/\s/g, '').toLowerCase()
-  return tagOf(element) !== 'tr' && (text.length <= 2 || squeeze(nameOf(page, element)).includes(squeeze(text)))
+  return !isRow(element) && (text.length <= 2 || squeeze(nameOf(page, element)).includes(squeeze(text)))
 })
 
 function isOneLine(element: Element): boolean {
   const display = displayOf(element)
-  const isRow = display === 'table-row' || ariaRole(element) === 'row'
-  if (!isRow && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element)))
+  const hasCells = display === 'table-row' || ariaRole(element) === 'row'
+  if (!hasCells && !isSemanticRow(element) && !/flex|grid|inline-block/.test(display) && !/^h\d$/.test(tagOf(element)))
     return false
-  if (!isRow && (styleOf(element).flexDirection === 'column' || contains(element, 'li'))) return false
-  return boxOf(element).height <= ONE_LINE_HEIGHT * (isRow ? 3 : 1)
+  if (!hasCells && (styleOf(element).flexDirection === 'column' || contains(element, 'li'))) return false
+  return boxOf(element).height <= ONE_LINE_HEIGHT * (hasCells ? 3 : 1)
 }
 
 /** A label's words are already the name of its control. */
@@ -249,6 +249,7 @@ class Walk {
     }
     if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
     add({ control: element, at: element, open: !isPlain(this.#page, element) })
+    if (isRow(element)) this.#lines.rowEdge()
     return isPlain(this.#page, element)
   }
 }

@@ -77,7 +77,7 @@ const arrangementOf = memo((row: Element): GridRow | undefined => {
   return slots && { parts: [row], slots }
 })
 
-function isRow(element: Element): boolean {
+export function isRow(element: Element): boolean {
   return tagOf(element) === 'tr' || attribute(element, 'role') === 'row'
 }
 

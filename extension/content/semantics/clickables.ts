@@ -4,6 +4,7 @@ import {
   boxOf,
   childElements,
   closest,
+  contains,
   drawnNodes,
   drawnParent,
   firstElement,
@@ -19,6 +20,7 @@ import { memo, memoWith } from '../dom/memo.ts'
 import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
 import type { ListenerKind } from '../link/probe-link.ts'
 import type { SemanticsContext } from './context.ts'
+import { isResizer } from './guessed-names.ts'
 import { labelledBy } from './names.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
@@ -48,8 +50,16 @@ function ownCursor(element: Element): string | undefined {
   return parent && styleOf(parent).cursor === cursor ? undefined : cursor
 }
 
-/** Of the eight handles around a window, the bottom right one will do. */
+/** Of the eight handles around a window, the bottom right one will do. Of those down a column, the header's will. */
 function isSpareResizer(element: Element): boolean {
+  const row = closest(element, (at) => tagOf(at) === 'tr' || ariaRole(at) === 'row')
+  if (
+    row &&
+    isResizer(element) &&
+    !contains(row, 'th, [role=columnheader]') &&
+    boxOf(element).height > boxOf(element).width
+  )
+    return true
   const parent = drawnParent(element)
   if (!parent || !styleOf(element).cursor.endsWith('-resize') || childElements(parent).item(20)) return false
   const corner = [...childElements(parent)].findLast((handle) => /^(nw)?se-resize$/.test(styleOf(handle).cursor))
@@ -130,7 +140,7 @@ function isPartOfAControl(element: Element): boolean {
 /** With no cursor to invite a click, a listener may only serve the controls inside, as a toolbar's does. */
 function isQuietlyClickable(page: SemanticsContext, element: Element, listener: ListenerKind): boolean {
   if (fillsThePage(element) || (listener === 'none' && /^(pre|code)$/.test(tagOf(element)))) return false
-  if (contentsOf(element, declaredRole).isLarge) return false
+  if (contentsOf(element, declaredRole).isLarge || contains(element, '[role=row]')) return false
   const { controls, hasOwnText } = contentsOf(element, (inner) => roleOf(page, inner))
   if (controls === 0) return true
   const parent = drawnParent(element)
@@ -179,7 +189,10 @@ function scriptRole(page: SemanticsContext, element: Element): string | undefine
   if (NEVER_A_CONTROL.test(tagOf(element)) || isFrame(element)) return undefined
   const cursor = ownCursor(element)
   const listener = page.probe.listenerOn(element)
-  const isDraggable = attribute(element, 'draggable') === 'true' || DRAG_CURSORS.test(cursor ?? '')
+  const isDraggable =
+    attribute(element, 'draggable') === 'true' ||
+    DRAG_CURSORS.test(cursor ?? '') ||
+    (listener === 'own' && isResizer(element))
   const isInviting = cursor === 'pointer' || isDraggable
   const isMarked = matches(element, PRESSABLE)
   const isFocusable = Number(attribute(element, 'tabindex') ?? -1) >= 0

@@ -101,6 +101,15 @@ function toggleName(page: SemanticsContext, toggle: Element): string {
   return header && record ? `${header} (${record})` : header || record
 }
 
+/** Some handles take their cursor only when they are hovered. */
+export function isResizer(element: Element): boolean {
+  const classes = attribute(element, 'class') ?? ''
+  if (!/resiz/i.test(classes)) return false
+  return (
+    styleOf(element).cursor.endsWith('-resize') || (/resizer|resize-?handle/i.test(classes) && !element.hasChildNodes())
+  )
+}
+
 /** `hint` is a placeholder or tooltip, if there is one. */
 export function guessName(page: SemanticsContext, element: Element, hint: string): string {
   const role = declaredRole(element) ?? ''
@@ -114,8 +123,7 @@ export function guessName(page: SemanticsContext, element: Element, hint: string
     if (isPlainLabel && hint && hint !== beside) return `${beside} (${hint})`
     return hint || beside || identifier(page, element)
   }
-  if (/-resize$/.test(styleOf(element).cursor) && /resiz/i.test(attribute(element, 'class') ?? ''))
-    return hint || 'resize'
+  if (isResizer(element)) return hint || 'resize'
   if (role === 'canvas') return hint || identifier(page, element)
   return (
     hint ||
