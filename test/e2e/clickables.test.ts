@@ -1,5 +1,5 @@
 import { browserTest, expect, until } from '../support/index.ts'
-import { namesIn, refTo } from '../support/reading.ts'
+import { namesIn, refTo, withoutRefs } from '../support/reading.ts'
 
 const test = browserTest()
 
@@ -102,4 +102,15 @@ test('parts of an image, unusual roles, hairlines and curves are listed and can 
   expect(namesIn(tab.opened)).toEqual(names)
   for (const { ref } of tab.opened.page.controls) await tab.ok('click', { selector: ref })
   expect(await site.seen()).toEqual(names)
+})
+
+test('what a person sees as one control is listed once, and what takes no click is not offered', async ({ open }) => {
+  const { opened } = await open(`<style>li a { display: block } b, hr { cursor: pointer }</style>
+    <ul><li role="option"><a href="/7">Order <i>7</i></a><li role="menuitem"><a role="button">Reply</a>
+    <li role="treeitem" aria-selected="true"><a href="/in">Inbox</a></ul><hr class="menu-divider">
+    <p><input type="checkbox" aria-label="Gift"><b style="position:absolute;left:12px;width:13px;height:16px"></b></p>
+    <p><b class="disabled" style="pointer-events:none">0 <a href="/fork">Fork</a></b></p>`)
+  expect(withoutRefs(opened.page.text)).toBe(
+    '[option "Order 7"]\n[button "Reply"]\n[treeitem "Inbox" selected]\n[checkbox "Gift"]\n0 [link "Fork" disabled]',
+  )
 })

@@ -60,3 +60,12 @@ test('a guess is marked, and a name that would mislead is not given', async ({ o
   ])
   expect(opened.page.text).toContain('checkbox "Tea" guessed]')
 })
+
+test('a widget, a shape and an editor take the words that a person takes for their label', async ({ open }) => {
+  const { opened } = await open(`<div><label for="to">To</label><div><ul><li>ada@shop.test</li><li><input></li></ul>
+      <textarea id="to" hidden></textarea></div></div><hr>
+    <svg><g><rect width="99" height="30" cursor="move"/><text x="9" y="20" pointer-events="none">Order 3</text></g></svg>
+    <h2><div><a role="button">Bold</a></div><div contenteditable>Draft</div></h2>
+    <iframe title="Message" srcdoc="<body id=editor contenteditable>Hello"></iframe>`)
+  expect(namesIn(opened)).toEqual(['To', 'Order 3', 'Bold', '', 'Message'])
+})

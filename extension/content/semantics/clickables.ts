@@ -5,29 +5,27 @@ import {
   childElements,
   closest,
   contains,
-  drawnNodes,
   drawnParent,
-  firstElement,
+  hasMoreElementsThan,
   isFrame,
-  lineage,
   matches,
+  previousElement,
   rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
-import { isFormField } from '../dom/fields.ts'
 import { memo, memoWith } from '../dom/memo.ts'
-import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
+import { hasArea, isVisible } from '../dom/visibility.ts'
 import type { ListenerKind } from '../link/probe-link.ts'
+import { contentsOf, soleControlIn } from './contents.ts'
 import type { SemanticsContext } from './context.ts'
 import { isResizer } from './guessed-names.ts'
 import { labelledBy } from './names.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
+import { isSpareTwin } from './twins.ts'
 
 // Which elements without a control's markup a person would still click or drag.
-
-type Contents = { controls: number; first?: Element; hasOwnText: boolean; isLarge: boolean }
 
 const NEVER_A_CONTROL = /^(html|body|tbody|thead|dialog|main|br|slot|details)$/
 const CONTAINER_TAGS = /^(form|table|ul|ol|fieldset)$/
@@ -35,13 +33,10 @@ const CONTAINER_ROLES = /^(dialog|alertdialog|menu|menubar|tablist|tabpanel|tree
 /** Markup that only something to be pressed has. */
 const PRESSABLE =
   '[aria-haspopup]:not([aria-haspopup=false]), [aria-pressed], [role=columnheader][aria-sort][tabindex], [role=gridcell][aria-selected][tabindex]'
-const STATES = '[aria-expanded], [aria-pressed], [aria-checked], [aria-selected], [aria-current]'
-const TWIN_DEPTH = 4
-const SAME_BOX_PX = 4
 const DRAG_CURSORS = /^(grab|move|all-scroll|\w+-resize)$/
+const ICON_PARTS = 6
 const DELEGATION_DEPTH = 4
 const TOOLBAR_CONTROLS = 4
-const SCANNED_NODES = 80
 
 function ownCursor(element: Element): string | undefined {
   const { cursor } = styleOf(element)
@@ -114,21 +109,6 @@ function isDelegatedItem(page: SemanticsContext, element: Element): boolean {
   return false
 }
 
-/** What is inside, as far as a short look tells. */
-function contentsOf(element: Element, isControl: (inner: Element) => unknown): Contents {
-  const contents: Contents = { controls: 0, hasOwnText: false, isLarge: false }
-  let scanned = 0
-  for (const node of drawnNodes(element, (inner) => !hidesItself(inner) && !isControl(inner))) {
-    if (++scanned > SCANNED_NODES) return { ...contents, isLarge: true }
-    if (node instanceof Text) contents.hasOwnText ||= /[\p{L}\p{N}]/u.test(node.data)
-    else if (node instanceof Element && !hidesItself(node) && isControl(node)) {
-      contents.controls++
-      contents.first ??= node
-    }
-  }
-  return contents
-}
-
 /** A label's or a button's inside is clicked through it. */
 function isPartOfAControl(element: Element): boolean {
   const takesItsClicks = (outer: Element): boolean =>
@@ -149,40 +129,21 @@ function isQuietlyClickable(page: SemanticsContext, element: Element, listener: 
   return hasOwnText && (isRecord || controls < TOOLBAR_CONTROLS)
 }
 
-/** The one control that fills the element, so that a person sees the two as one. */
-function soleControlIn(element: Element, isControl: (inner: Element) => unknown): Element | undefined {
-  const { controls, first, hasOwnText, isLarge } = contentsOf(element, isControl)
-  if (!first || controls > 1 || isLarge) return undefined
-  const [outer, inner] = [boxOf(element), boxOf(first)]
-  const isSameBox = outer.width - inner.width <= SAME_BOX_PX && outer.height - inner.height <= SAME_BOX_PX
-  return !hasOwnText || isSameBox ? first : undefined
-}
-
-/** The control inside that repeats this one's role, as a custom element's own button does. */
-const twinIn = memo((element: Element): Element | undefined => {
-  const role = ariaRole(element) && declaredRole(element)
-  const isCustom = tagOf(element).includes('-')
-  if (!role || (!isCustom && !firstElement(element))) return undefined
-  const inner = soleControlIn(element, declaredRole)
-  const innerRole = inner && declaredRole(inner)
-  return innerRole === role || (isCustom && innerRole === 'button' && /^(link|menuitem|tab)$/.test(role))
-    ? inner
-    : undefined
-})
-
-/** Of two twins the inner one is listed, unless the outer one says more. */
-function isSpareTwin(element: Element): boolean {
-  const saysMore = (outer: Element, inner: Element): boolean =>
-    declaredRole(outer) !== declaredRole(inner) ||
-    (matches(outer, STATES) && !matches(inner, STATES) && !isFormField(inner))
-  const inner = twinIn(element)
-  if (inner) return !saysMore(element, inner)
-  let depth = 0
-  for (const outer of lineage(element)) {
-    if (depth > 0 && twinIn(outer) === element) return saysMore(outer, element)
-    if (++depth > TWIN_DEPTH) break
-  }
-  return false
+/** Something that only looks as if it took clicks: it lets them through, parts a menu, or is the tick of a real box. */
+function isOrnament(element: Element): boolean {
+  const isDeaf = (part: Element | null): boolean => part !== null && styleOf(part).pointerEvents === 'none'
+  if (isDeaf(element) && !isDeaf(drawnParent(element)) && [...childElements(element)].every(isDeaf)) return true
+  if (hasMoreElementsThan(element, ICON_PARTS) || rawText(element).trim()) return false
+  const isDivider = /separator|divider/i.test(
+    ['role', 'class', 'data-type'].map((name) => attribute(element, name)).join(),
+  )
+  if (isDivider) return !DRAG_CURSORS.test(styleOf(element).cursor)
+  const box = previousElement(element)
+  if (!box || !matches(box, 'input:is([type=checkbox], [type=radio])') || !isVisible(box)) return false
+  return (
+    Math.abs(boxOf(box).left - boxOf(element).left) < boxOf(box).width / 2 &&
+    Math.abs(boxOf(box).top - boxOf(element).top) < boxOf(box).height / 2
+  )
 }
 
 function scriptRole(page: SemanticsContext, element: Element): string | undefined {
@@ -205,6 +166,7 @@ function scriptRole(page: SemanticsContext, element: Element): string | undefine
     return undefined
   if (!hasArea(element) && !((cursor || listener === 'own') && isVisible(element))) return undefined
   if (listener !== 'own' && isPartOfAControl(element)) return undefined
+  if (isOrnament(element)) return undefined
   const field = labelledBy(element)
   if (field && isVisible(field)) return undefined
   if (isDraggable) return isSpareResizer(element) ? undefined : 'draggable'

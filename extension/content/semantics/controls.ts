@@ -1,7 +1,7 @@
 import type { Control } from '../../../protocol/envelope.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MASK } from '../../../protocol/text.ts'
-import { attribute, closest, drawnParent, matches, tagOf } from '../dom/dom.ts'
+import { attribute, closest, drawnParent, matches, styleOf, tagOf } from '../dom/dom.ts'
 import { editorText } from '../dom/editor-text.ts'
 import { isFormField, labelsOf } from '../dom/fields.ts'
 import { memoWith } from '../dom/memo.ts'
@@ -43,6 +43,9 @@ export function isChecked(element: Element): boolean | undefined {
 }
 
 export function isDisabled(element: Element): boolean {
+  // A link cannot be disabled, so style sheets do it by a class that turns the pointer off.
+  if (styleOf(element).pointerEvents === 'none' && closest(element, (at) => matches(at, '.disabled, .is-disabled')))
+    return true
   return (
     closest(
       element,

@@ -13,14 +13,14 @@ import { maskedContent } from '../secrets/masked-text.ts'
 import { isTellingClass } from './class-words.ts'
 import { isSwatch, paintOf } from './colours.ts'
 import type { SemanticsContext } from './context.ts'
-import { columnHeader, recordName, textBeside } from './nearby-text.ts'
+import { columnHeader, inheritedLabel, recordName, textBeside, textOver } from './nearby-text.ts'
 import { declaredRole, FIELD_ROLES, TOGGLE_ROLES } from './roles.ts'
 
 // Names for controls whose markup gives none.
 
 const ICON_CLASS =
   /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$/i
-/** Weaker: `search-icon` says what is drawn, but `header-icon` only says where. */
+/** Weaker: `search-icon` says what is drawn, but `header-icon` only says where, and `mat-icon` whose. */
 const ICON_SUFFIX = /^([a-z][\w-]{2,}?)[-_]?icon$/i
 /** What a framework numbers for itself, such as `ember12`, `mui-3` or `:r1:`. */
 const GENERATED_ID =
@@ -72,7 +72,12 @@ export function iconName(page: SemanticsContext, element: Element): string {
   const parts = hasMoreElementsThan(element, 12) ? [element] : [element, ...descendants(element, '*')]
   return (
     parts.map((part) => ownIconName(page, part)).find(Boolean) ??
-    words(page, parts.map((part) => namedByClass(part, ICON_SUFFIX)).find(Boolean) ?? '')
+    words(
+      page,
+      parts
+        .map((part) => namedByClass(part, ICON_SUFFIX))
+        .find((name) => name && (name.length > 3 || isTellingClass(name))) ?? '',
+    )
   )
 }
 
@@ -117,7 +122,8 @@ export function guessName(page: SemanticsContext, element: Element, hint: string
     return hint || (isSwatch(element) && paintOf(element)) || toggleName(page, element) || identifier(page, element)
   if (tagOf(element) === 'details') return 'Details'
   if (FIELD_ROLES.has(role) || (isFormField(element) && role !== 'button')) {
-    const beside = columnHeader(page, element) || textBeside(page, element, previousSibling)
+    const beside =
+      inheritedLabel(page, element) || columnHeader(page, element) || textBeside(page, element, previousSibling)
     const isPlainLabel =
       beside && beside.length <= 30 && !(element.previousElementSibling instanceof HTMLHeadingElement)
     if (isPlainLabel && hint && hint !== beside) return `${beside} (${hint})`
@@ -128,6 +134,7 @@ export function guessName(page: SemanticsContext, element: Element, hint: string
   return (
     hint ||
     foldSpace(maskedContent(page, element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') ||
+    textOver(page, element) ||
     iconName(page, element) ||
     drawnByCss(element) ||
     (isSwatch(element) && paintOf(element)) ||

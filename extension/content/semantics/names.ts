@@ -148,8 +148,9 @@ export function declaredName(page: SemanticsContext, element: Element): string {
   return isNameStruck(page, element) ? name.replaceAll('~~', '') : name
 }
 
-/** A web component keeps its label on the host, and the real control inside. */
+/** A web component keeps its label on the host, and an editor in a frame on the frame. */
 function hostHint(page: SemanticsContext, element: Element): string {
+  if (element === document.body && frameElement) return tidy(page, attribute(frameElement, 'title'))
   const root = rootOf(element)
   const repeatsRole = (outer: Element): boolean =>
     declaredRole(outer) !== undefined && declaredRole(outer) === declaredRole(element)

@@ -8,6 +8,8 @@ import {
   descendants,
   drawnNodes,
   drawnParent,
+  hasMoreElementsThan,
+  lineage,
   matches,
   nextElement,
   previousElement,
@@ -16,8 +18,9 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { drawsItsText } from '../dom/text.ts'
-import { hidesItself } from '../dom/visibility.ts'
+import { hidesItself, isVisible } from '../dom/visibility.ts'
 import { maskedData, shortText } from '../secrets/masked-text.ts'
+import { isGutter } from './code-editors.ts'
 import type { SemanticsContext } from './context.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
@@ -27,8 +30,9 @@ import { isSemanticRow } from './rows.ts'
 const LABEL_CHARS = 60
 const LEVELS = 5
 const ROW_NODES = 200
+const GROUP_ELEMENTS = 80
 const HEADER_ROWS = 4
-const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox]'
+const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox], [role=button]'
 const WORDY = /[\p{L}\p{N}]/u
 
 function textOf(page: SemanticsContext, node: Node): string {
@@ -67,7 +71,7 @@ export function textBeside(
   for (let level = 0; from && from !== document.body && level < LEVELS; level++, from = drawnParent(from)) {
     if (level > 0 && (isSemanticRow(from) || (within === 'cell' && matches(from, CELLS)))) return ''
     for (let node = step(from); node; node = step(node)) {
-      if (node instanceof Element && hidesItself(node)) continue
+      if (node instanceof Element && (hidesItself(node) || isGutter(node))) continue
       if (node instanceof Element && (declaredRole(node) || contains(node, CONTROLS))) return ''
       if (node instanceof HTMLLabelElement && node.control && node.control !== element) return ''
       if (node instanceof HTMLHeadingElement && level > 0) return ''
@@ -79,6 +83,33 @@ export function textBeside(
     }
   }
   return ''
+}
+
+/** A widget that stands in for a hidden field leaves that field's label where it was. */
+export function inheritedLabel(page: SemanticsContext, field: Element): string {
+  for (const group of [...lineage(field)].slice(1, LEVELS + 2)) {
+    if (group === document.body || hasMoreElementsThan(group, GROUP_ELEMENTS)) break
+    const fields = descendants(group, 'input, select, textarea, [contenteditable]')
+    if (fields.some((other) => other !== field && isVisible(other))) break
+    const [label, second] = descendants(group, 'label[for]')
+    if (!(label instanceof HTMLLabelElement)) continue
+    const isOrphan = !second && label.control !== null && fields.includes(label.control) && isVisible(label)
+    return isOrphan ? shortText(page, label, LABEL_CHARS).replace(/\s*:$/, '') : ''
+  }
+  return ''
+}
+
+/** A diagram draws a node's label over its shape, as a sibling. */
+export function textOver(page: SemanticsContext, shape: Element): string {
+  const group = shape instanceof SVGGeometryElement ? drawnParent(shape) : null
+  if (!group || hasMoreElementsThan(group, GROUP_ELEMENTS)) return ''
+  const { left, right, top, bottom } = boxOf(shape)
+  const isOver = (label: Element): boolean => {
+    const { x, y, width, height } = boxOf(label)
+    return left < x + width / 2 && x + width / 2 < right && top < y + height / 2 && y + height / 2 < bottom
+  }
+  const labels = descendants(group, 'text').filter((label) => isOver(label) && isVisible(label))
+  return labels.map((label) => shortText(page, label, LABEL_CHARS)).join(' ')
 }
 
 /** The first words in the control's row that set it apart from the rows next to it. */
