@@ -109,8 +109,9 @@ test('what a person sees as one control is listed once, and what takes no click 
     <ul><li role="option"><a href="/7">Order <i>7</i></a><li role="menuitem"><a role="button">Reply</a>
     <li role="treeitem" aria-selected="true"><a href="/in">Inbox</a></ul><hr class="menu-divider">
     <p><input type="checkbox" aria-label="Gift"><b style="position:absolute;left:12px;width:13px;height:16px"></b></p>
-    <p><b class="disabled" style="pointer-events:none">0 <a href="/fork">Fork</a></b></p>`)
+    <p><b class="disabled" style="pointer-events:none">0 <a href="/fork">Fork</a></b></p>
+    <button><span onclick="0">Run</span></button>`)
   expect(withoutRefs(opened.page.text)).toBe(
-    '[option "Order 7"]\n[button "Reply"]\n[treeitem "Inbox" selected]\n[checkbox "Gift"]\n0 [link "Fork" disabled]',
+    '[option "Order 7"]\n[button "Reply"]\n[treeitem "Inbox" selected]\n[checkbox "Gift"]\n0 [link "Fork" disabled]\n[button "Run"]',
   )
 })

@@ -29,6 +29,11 @@ test.for([
   ['an icon sprite', '<button><svg width="9" height="9"><use href="#pencil"/></svg></button>', 'pencil'],
   ['an image file', '<button><img src="/img/arrow-left.png?v=2" width="9" height="9"></button>', 'arrow left'],
   ['text drawn by CSS', '<style>button::after { content: "Next" }</style><button></button>', 'Next'],
+  [
+    'its icon, not its closed menu',
+    `<div ${ICON}><i class="fa-gear"></i><ul hidden>${'<li>Copy'.repeat(15)}</ul></div>`,
+    'gear',
+  ],
   ['its name attribute', '<input name="billingCity">', 'billing city'],
   ['its class', '<button class="destroy"></button>', 'destroy'],
   ["its class, less a library's namespace", '<button class="red-ui-flow-port"></button>', 'flow port'],

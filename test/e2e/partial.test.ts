@@ -40,9 +40,12 @@ test('a list that draws only some rows says so in every way of reading it', asyn
 test('a count that the page states is given, also for columns and when it is unknown', async ({ open }) => {
   const row = (number) => `<tr aria-rowindex="${number}"><td>Row ${number}<td>x`
   const tab = await open(`<table id="grid" aria-rowcount="350" aria-colcount="9">${repeat(12, row)}</table>
-    <ul id="feed">${repeat(3, (number) => `<li aria-setsize="-1" aria-posinset="${number}">Post ${number}`)}</ul>`)
+    <ul id="feed">${repeat(3, (number) => `<li aria-setsize="-1" aria-posinset="${number}">Post ${number}`)}</ul>
+    <div role="tree" id="tree"><p role="treeitem" aria-level="1" aria-setsize="5">Top</p>
+    ${repeat(6, () => '<p role="treeitem" aria-level="2" aria-setsize="6">Leaf</p>')}</div>`)
   for (const { partial } of [tab.opened, await tab.ok('read'), await tab.ok('inspect', { query: 'Row 3' })]) {
     expect(partial).toContain('«#grid» draws 12 of 350 rows and 2 of 9 columns')
+    expect(partial).toContain('«#tree» draws 7 of an unknown number of rows')
     expect(partial).toContain('«#feed» draws 3 of an unknown number of rows')
   }
 })

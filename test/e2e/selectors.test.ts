@@ -57,8 +57,11 @@ test('a selector is data: bad CSS is refused, and nothing in it runs', async ({ 
   expect(await site.seen()).toEqual([])
 })
 
-test('a text that matches nothing is answered with the nearest names', async ({ open }) => {
-  const tab = await open('<button>Save changes</button><button>Discard</button><button hidden>Save all</button>')
+test('a text that matches nothing is answered with the nearest names, and plain punctuation will do', async ({
+  open,
+}) => {
+  const tab = await open('<button>Save changes</button><button>Don’t send…</button><button hidden>Save all</button>')
   const { error } = await tab.call('click', { selector: 'text=save' })
   expect(error).toMatchObject({ code: 'NOT_FOUND', message: expect.stringContaining('Nearest: «Save changes».') })
+  expect((await tab.ok('click', { selector: "text=Don't send..." })).target.name).toBe('Don’t send…')
 })

@@ -52,3 +52,13 @@ test('a row that can be clicked gains no column by it', async ({ open }) => {
   const tab = await open(`<table><tr><th>Flag<th>Name<tr onclick="0"><td>!<td>Ada<tr onclick="0"><td><td>Bo</table>`)
   expect(withoutRefs(tab.opened.page.text)).toBe('Flag | Name\n[clickable] ! | Ada\n[clickable] | Bo')
 })
+
+test("a diff keeps the numbers and signs that CSS draws, and an app's panes are no row of cells", async ({ open }) => {
+  const pane = (at) =>
+    `<div style="position:absolute;top:99px;left:${at * 90}px;height:200px" ${at % 2 ? '' : 'hidden'}><p>Pane ${at}<p>End</div>`
+  const tab = await open(`<style>[data-sign]::before { content: attr(data-sign) }</style>
+    <table><tr><td data-sign="7"></td><td><span data-sign="-"></span><td data-id="9">old line</table>
+    <div>${[0, 1, 2, 3, 4, 6].map(pane).join('')}</div>`)
+  expect(tab.opened.page.text).toBe('7 | - | old line\nPane 1\nEnd\nPane 3\nEnd')
+  expect((await tab.ok('read')).text).toContain('| 7 | - | old line |')
+})

@@ -21,7 +21,7 @@ import { nameOf } from '../semantics/names.ts'
 import { isSemanticRow, rowOf } from '../semantics/rows.ts'
 import { undrawnWithin } from '../semantics/undrawn.ts'
 import type { LocateContext } from './context.ts'
-import { nearestNames } from './nearest-names.ts'
+import { nearestNames, typesetAs } from './nearest-names.ts'
 import { regionsMentioning } from './search.ts'
 
 const CANDIDATES = 8
@@ -100,8 +100,10 @@ export function findAll(page: LocateContext, selector: string, purpose: 'act' | 
   const wanted = textIn(selector)
   if (wanted === undefined) return byCss(selector)
   const found = byText(page, wanted)
+  if (found.length > 0) return found
   const unquoted = /^(["'])(.+)\1$/.exec(wanted)?.[2]
-  return found.length === 0 && unquoted ? byText(page, unquoted) : found
+  const meant = typesetAs(page, unquoted ?? wanted) ?? unquoted
+  return meant ? byText(page, meant) : []
 }
 
 function notFound(page: LocateContext, selector: string): ToolError {

@@ -13,7 +13,7 @@ const CONTROL_BONUS = 0.1
 const NAMES = 3
 
 function pairsOf(text: string): Set<string> {
-  const padded = ` ${text.toLowerCase()} `
+  const padded = ` ${plain(text).toLowerCase()} `
   return new Set(Array.from({ length: padded.length - 1 }, (_, index) => padded.slice(index, index + 2)))
 }
 
@@ -22,6 +22,20 @@ function likeness(wanted: string, name: string): number {
   const [one, other] = [pairsOf(wanted), pairsOf(name)]
   const shared = (2 * [...one].filter((pair) => other.has(pair)).length) / (one.size + other.size)
   return name.toLowerCase().includes(wanted.toLowerCase()) ? 0.5 + shared / 2 : shared
+}
+
+function plain(text: string): string {
+  return text
+    .replaceAll('…', '...')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐-―−]/g, '-')
+}
+
+/** The page's own spelling of `wanted`, if the two differ only as typed punctuation does from printed. */
+export function typesetAs(page: LocateContext, wanted: string): string | undefined {
+  if (!/\.{3}|['"-]/.test(plain(wanted))) return undefined
+  return nearestNames(page, wanted).find((name) => name !== wanted && plain(name) === plain(wanted))
 }
 
 /** The names and short texts on the page that are most like `wanted`, best first. */

@@ -3,7 +3,7 @@ import type { Control } from '../../../protocol/envelope.ts'
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import type { Outline } from '../../../protocol/page-api.ts'
 import { estimateTokens, foldSpace } from '../../../protocol/text.ts'
-import { boxOf, closest, contains, isWithin, printable, tagOf } from '../dom/dom.ts'
+import { boxOf, closest, contains, isWithin, matches, printable, tagOf } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 import { unmarked } from '../dom/text-marks.ts'
 import { shortText } from '../secrets/masked-text.ts'
@@ -47,6 +47,8 @@ function hasCaretInQuote(editor: Element): boolean {
 }
 
 function contentSays(page: ReadContext, element: Element, name: string): boolean {
+  // A name that had to be cut is the content, run together.
+  if (name.endsWith('…') && !matches(element, '[aria-label], [aria-labelledby]')) return true
   const bare = (text: string): string => unmarked(text).replace(/\s/g, '')
   // The titles in the content are shown with it.
   const words = contains(element, '[title]') ? name.replace(/\([^()]*(\)|…$)/g, '') : name

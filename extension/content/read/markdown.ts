@@ -20,7 +20,7 @@ import type { ReadContext } from './context.ts'
 import { addExcerpt, EXCERPT_CHARS } from './excerpts.ts'
 import { gridOf } from './grid-layout.ts'
 import { Writer } from './markdown-writer.ts'
-import { isTitleAfter, pictureOf, titleOf } from './notes.ts'
+import { drawnData, isTitleAfter, pictureOf, titleOf } from './notes.ts'
 import { omittedWithin } from './omissions.ts'
 import { childrenToRead, fillerText, isReadElsewhere, sheetRowStarts, slotsOf } from './row-slots.ts'
 import type { Slot } from './spans.ts'
@@ -94,7 +94,7 @@ function leafText(page: ReadContext, element: Element): string {
   const isBox = isFormField(element) || ariaRole(element) === 'checkbox'
   const checked = isBox ? isChecked(element) : undefined
   if (checked !== undefined) return checked ? '[x]' : isMixed(element) ? '[-]' : '[ ]'
-  if (!isFormField(element)) return tagOf(element) === 'svg' ? pictureOf(page, element) : ''
+  if (!isFormField(element)) return tagOf(element) === 'svg' ? pictureOf(page, element) : drawnData(page, element)
   const value =
     element instanceof HTMLSelectElement ? element.selectedOptions[0]?.label : safeValue(page, element, Infinity)
   return value ? `[${page.redactor.redact(printable(value))}]` : ''

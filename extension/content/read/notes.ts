@@ -2,8 +2,10 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import {
   attribute,
+  attributeNames,
   boxOf,
   descendants,
+  drawnNodes,
   firstElement,
   hasMoreElementsThan,
   isFrame,
@@ -71,13 +73,29 @@ export function titleOf(page: ReadContext, element: Element): string {
     return ''
   const title = tidy(page, given)
   if (!title || element instanceof HTMLLabelElement || !isVisible(element)) return ''
-  const names = descendants(element, '*').flatMap((inner) => (roleOf(page, inner) ? nameOf(page, inner) : []))
+  const names = [...drawnNodes(element)].flatMap((inner) =>
+    inner instanceof Element && roleOf(page, inner) ? nameOf(page, inner) : [],
+  )
   const said = [
     shortText(page, element, LIMITS.observedChars),
     descriptionOf(page, element) === title && attribute(element, 'title') && pictureOf(page, element),
     ...names,
   ]
   return said.join(' ').toLowerCase().includes(title.replace(/…$/, '').toLowerCase()) ? '' : `(${title})`
+}
+
+/** A diff keeps its line numbers and signs in attributes, and has CSS draw them, so that they are not copied. */
+export function drawnData(page: ReadContext, element: Element): string {
+  if (Node.prototype.hasChildNodes.call(element)) return ''
+  const values = attributeNames(element).flatMap((name) => (name.startsWith('data-') && attribute(element, name)) || [])
+  if (values.length === 0) return ''
+  const drawn = ['::before', '::after']
+    .map((pseudo) => getComputedStyle(element, pseudo))
+    .filter(({ display, opacity, visibility }) => display !== 'none' && opacity !== '0' && visibility === 'visible')
+  return tidy(
+    page,
+    values.find((value) => drawn.some(({ content }) => content === JSON.stringify(value))),
+  )
 }
 
 /** The note on a run of text follows it. Any other comes first. */

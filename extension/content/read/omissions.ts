@@ -2,7 +2,7 @@ import { descendants, hasMoreElementsThan, isWithin, matches, shadowOf, treesBel
 import { isDrawn } from '../dom/visibility.ts'
 import { editorOf, MODEL_HOLDERS } from '../semantics/code-editors.ts'
 import { factsOf, mention, SHOWN_VALUE_CHARS, safeValue } from '../semantics/controls.ts'
-import { FIELD_ROLES } from '../semantics/roles.ts'
+import { declaredRole, FIELD_ROLES } from '../semantics/roles.ts'
 import { holdsMoreThanItGives, type Undrawn, undrawnAround, undrawnWithin } from '../semantics/undrawn.ts'
 import type { ReadContext } from './context.ts'
 import { briefSelectorOf } from './css-selector.ts'
@@ -16,6 +16,7 @@ const SHADOW_SEARCH_ELEMENTS = 5_000
 const LISTED_LINES = 3
 
 export function nameFor(page: ReadContext, element: Element): string {
+  if (declaredRole(element) === 'textbox') return page.refs.refOf(element)
   const selector = briefSelectorOf(page, element)
   return selector.length <= SELECTOR_CHARS ? page.redactor.quote(selector, SELECTOR_CHARS) : mention(page, element)
 }

@@ -27,7 +27,7 @@ import { isSemanticRow } from '../semantics/rows.ts'
 import type { ReadContext } from './context.ts'
 import type { Line, Part } from './lines.ts'
 import { LineBuilder } from './lines.ts'
-import { isTitleAfter, pictureOf, titleOf } from './notes.ts'
+import { drawnData, isTitleAfter, pictureOf, titleOf } from './notes.ts'
 import { childrenToRead, fillerText, isReadElsewhere, isRow, pathTo, sheetRowStarts, slotsOf } from './row-slots.ts'
 import type { Filler, Slot } from './spans.ts'
 import type { ViewportFilter } from './viewport-filter.ts'
@@ -243,6 +243,8 @@ class Walk {
     const labelled = element instanceof HTMLLabelElement ? element.control : null
     if (labelled && standInFor(labelled) === element) add({ control: labelled, at: element })
     if (!roleOf(this.#page, element)) {
+      const data = drawnData(this.#page, element)
+      if (data) add(data)
       const picture = pictureOf(this.#page, element)
       if (picture && (!(level.inControl || level.mute) || picture.startsWith('(image:'))) add(` ${picture} `)
       return false

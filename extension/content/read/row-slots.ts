@@ -14,9 +14,11 @@ import {
   matches,
   parentElement,
   placedChildren,
+  rawText,
   tagOf,
 } from '../dom/dom.ts'
 import { memo } from '../dom/memo.ts'
+import { hasArea } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import type { ReadContext } from './context.ts'
 import { type GridRow, gridOf, layOutGrid } from './grid-layout.ts'
@@ -125,7 +127,13 @@ export function fillerText(page: ReadContext, { spanned }: Filler): string {
 /** A sheet has no rows: each cell is placed by hand. Gives the cells that begin a row, if the element is one. */
 export function sheetRowStarts(element: Element): Set<Element> | undefined {
   const cells = placedChildren(element)
-  if (!cells?.[0] || cells.length < 6 || boxOf(cells[0]).height > SHEET_ROW_PX) return undefined
+  // The panes of an app are placed by hand too.
+  if (
+    !cells ||
+    cells.length < 6 ||
+    cells.some((cell) => hasArea(cell) && boxOf(cell).height > SHEET_ROW_PX && rawText(cell).trim())
+  )
+    return undefined
   const rows = [...Map.groupBy(cells, (cell) => Math.round(boxOf(cell).top)).values()]
   return rows.length > 1 && rows.length * 2 <= cells.length
     ? new Set(rows.flatMap((row) => row.slice(0, 1)))

@@ -17,13 +17,14 @@ import {
 import { memo, memoWith } from '../dom/memo.ts'
 import { hasArea, isVisible } from '../dom/visibility.ts'
 import type { ListenerKind } from '../link/probe-link.ts'
+import { shortText } from '../secrets/masked-text.ts'
 import { contentsOf, soleControlIn } from './contents.ts'
 import type { SemanticsContext } from './context.ts'
 import { isResizer } from './guessed-names.ts'
 import { labelledBy } from './names.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
-import { isSpareTwin } from './twins.ts'
+import { isSpareTwin, takesTheClick } from './twins.ts'
 
 // Which elements without a control's markup a person would still click or drag.
 
@@ -34,6 +35,7 @@ const CONTAINER_ROLES = /^(dialog|alertdialog|menu|menubar|tablist|tabpanel|tree
 const PRESSABLE =
   '[aria-haspopup]:not([aria-haspopup=false]), [aria-pressed], [role=columnheader][aria-sort][tabindex], [role=gridcell][aria-selected][tabindex]'
 const DRAG_CURSORS = /^(grab|move|all-scroll|\w+-resize)$/
+const FACE_CHARS = 100
 const ICON_PARTS = 6
 const DELEGATION_DEPTH = 4
 const TOOLBAR_CONTROLS = 4
@@ -117,6 +119,18 @@ function isPartOfAControl(element: Element): boolean {
   return closest(element, takesItsClicks) !== undefined
 }
 
+/** All that a button shows is the button, even if it has a listener of its own. */
+function isFaceOfAButton(page: SemanticsContext, element: Element): boolean {
+  const button = closest(element, (outer) =>
+    /^(button|link|menuitem|tab|option|treeitem)$/.test(declaredRole(outer) ?? ''),
+  )
+  return (
+    button !== undefined &&
+    takesTheClick(button, element) &&
+    shortText(page, button, FACE_CHARS) === shortText(page, element, FACE_CHARS)
+  )
+}
+
 /** With no cursor to invite a click, a listener may only serve the controls inside, as a toolbar's does. */
 function isQuietlyClickable(page: SemanticsContext, element: Element, listener: ListenerKind): boolean {
   if (fillsThePage(element) || (listener === 'none' && /^(pre|code)$/.test(tagOf(element)))) return false
@@ -129,7 +143,7 @@ function isQuietlyClickable(page: SemanticsContext, element: Element, listener: 
   return hasOwnText && (isRecord || controls < TOOLBAR_CONTROLS)
 }
 
-/** Something that only looks as if it took clicks: it lets them through, parts a menu, or is the tick of a real box. */
+/** Something that only looks as if it took clicks: it lets them through, parts a menu, scrolls, or ticks a real box. */
 function isOrnament(element: Element): boolean {
   const isDeaf = (part: Element | null): boolean => part !== null && styleOf(part).pointerEvents === 'none'
   if (isDeaf(element) && !isDeaf(drawnParent(element)) && [...childElements(element)].every(isDeaf)) return true
@@ -137,6 +151,8 @@ function isOrnament(element: Element): boolean {
   const isDivider = /separator|divider/i.test(
     ['role', 'class', 'data-type'].map((name) => attribute(element, name)).join(),
   )
+  if (/scroll-?bar/i.test([element, drawnParent(element)].map((part) => part && attribute(part, 'class')).join()))
+    return true
   if (isDivider) return !DRAG_CURSORS.test(styleOf(element).cursor)
   const box = previousElement(element)
   if (!box || !matches(box, 'input:is([type=checkbox], [type=radio])') || !isVisible(box)) return false
@@ -166,7 +182,7 @@ function scriptRole(page: SemanticsContext, element: Element): string | undefine
     return undefined
   if (!hasArea(element) && !((cursor || listener === 'own') && isVisible(element))) return undefined
   if (listener !== 'own' && isPartOfAControl(element)) return undefined
-  if (isOrnament(element)) return undefined
+  if (isOrnament(element) || isFaceOfAButton(page, element)) return undefined
   const field = labelledBy(element)
   if (field && isVisible(field)) return undefined
   if (isDraggable) return isSpareResizer(element) ? undefined : 'draggable'

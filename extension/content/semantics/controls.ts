@@ -105,7 +105,7 @@ function isCurrent(page: SemanticsContext, element: Element): boolean {
   if (stated !== null) return stated !== 'false'
   return (
     /^(link|tab|clickable)$/.test(roleOf(page, element) ?? '') &&
-    matches(element, '.active, .selected, .is-active, .is-selected')
+    matches(element, ':is(.active, .selected, .is-active, .is-selected):not([aria-haspopup=true][aria-expanded])')
   )
 }
 

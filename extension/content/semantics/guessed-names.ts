@@ -2,6 +2,7 @@ import { foldSpace } from '../../../protocol/text.ts'
 import {
   attribute,
   descendants,
+  drawnNodes,
   hasMoreElementsThan,
   nextSibling,
   previousSibling,
@@ -9,6 +10,7 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
+import { hidesItself } from '../dom/visibility.ts'
 import { maskedContent } from '../secrets/masked-text.ts'
 import { isTellingClass } from './class-words.ts'
 import { isSwatch, paintOf } from './colours.ts'
@@ -18,6 +20,8 @@ import { declaredRole, FIELD_ROLES, TOGGLE_ROLES } from './roles.ts'
 
 // Names for controls whose markup gives none.
 
+const ICON_PARTS = 12
+const LABEL_PARTS = 4
 const ICON_CLASS =
   /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|octicon|codicon|glyphicon|feather|icon|ico)[-_]+([a-z][\w-]*)$/i
 /** Weaker: `search-icon` says what is drawn, but `header-icon` only says where, and `mat-icon` whose. */
@@ -60,7 +64,7 @@ function namedByClass(element: Element, pattern: RegExp): string | undefined {
 export function ownIconName(page: SemanticsContext, element: Element): string {
   const tag = tagOf(element)
   const name =
-    attribute(element, 'data-icon') ||
+    attribute(element, 'data-icon')?.replace(/^[\w-]+:/, '') ||
     namedByClass(element, ICON_CLASS) ||
     (tag === 'use' && fileStem(page, attribute(element, 'href') ?? attribute(element, 'xlink:href'))) ||
     (tag === 'img' && fileStem(page, attribute(element, 'src'))) ||
@@ -68,8 +72,17 @@ export function ownIconName(page: SemanticsContext, element: Element): string {
   return name ? words(page, name) : ''
 }
 
+/** The element and what it shows, or the element alone if that is too much for an icon. A closed menu does not count. */
+function shownParts(element: Element): Element[] {
+  if (!hasMoreElementsThan(element, ICON_PARTS)) return [element, ...descendants(element, '*')]
+  const parts = [element]
+  for (const node of drawnNodes(element, (inner) => !hidesItself(inner)))
+    if (node instanceof Element && !hidesItself(node) && parts.push(node) > ICON_PARTS) return [element]
+  return parts
+}
+
 export function iconName(page: SemanticsContext, element: Element): string {
-  const parts = hasMoreElementsThan(element, 12) ? [element] : [element, ...descendants(element, '*')]
+  const parts = shownParts(element)
   return (
     parts.map((part) => ownIconName(page, part)).find(Boolean) ??
     words(
@@ -131,8 +144,10 @@ export function guessName(page: SemanticsContext, element: Element, hint: string
   }
   if (isResizer(element)) return hint || 'resize'
   if (role === 'canvas') return hint || identifier(page, element)
+  // Hidden words are a label if they are few, and otherwise the entries of a menu.
   return (
     hint ||
+    (hasMoreElementsThan(element, LABEL_PARTS) && iconName(page, element)) ||
     foldSpace(maskedContent(page, element).slice(0, 200)).replace(/[\ue000-\uf8ff]/g, '') ||
     textOver(page, element) ||
     iconName(page, element) ||

@@ -121,19 +121,26 @@ function takesNameFromContent(element: Element): boolean {
   return !isOpaque(element) && tagOf(element) !== 'details' && !FIELD_ROLES.has(declaredRole(element) ?? '')
 }
 
+/** The words of the controls inside count only if the element has none of its own. */
+function nameFromContent(page: SemanticsContext, element: Element): string {
+  const isBranch = (inner: Element): boolean => /^(group|menu)$/.test(attribute(inner, 'role') ?? '')
+  const own = tidy(
+    page,
+    contentName(page, element, (inner) => isBranch(inner) || declaredRole(inner) !== undefined),
+  )
+  if (isWordy(own)) return own
+  return tidy(page, contentName(page, element, isBranch)) || tidy(page, contentName(page, element))
+}
+
 const markedName = memoWith((page: SemanticsContext, element: Element): string => {
   const fromLabels = (labels: Element[]): string =>
     labels.map((label) => ownLabel(label) || contentName(page, label, (inner) => inner === element)).join(' ')
-  const isNested = (inner: Element): boolean =>
-    declaredRole(inner) !== undefined || /^(group|menu)$/.test(attribute(inner, 'role') ?? '')
   const name =
     tidy(page, fromLabels(referenced(element, 'aria-labelledby'))) ||
     tidy(page, ownLabel(element)) ||
     tidy(page, fromLabels(labelsOf(element))) ||
     tidy(page, buttonValue(element)) ||
-    (takesNameFromContent(element)
-      ? tidy(page, contentName(page, element, isNested)) || tidy(page, contentName(page, element))
-      : '')
+    (takesNameFromContent(element) ? nameFromContent(page, element) : '')
   return withoutEcho(page, element, name)
 })
 
@@ -182,7 +189,7 @@ const bestName = memoWith((page: SemanticsContext, element: Element): Name => {
   const tip = tooltip(page, element) || hostHint(page, element)
   if (declared) return { text: tip && tip !== declared ? `${declared} ${tip}` : declared }
   const hint = tidy(page, placeholder) || tip
-  const text = tidy(page, guessName(page, element, hint))
+  const text = tidy(page, guessName(page, element, hint)).replace(/^(\S*\p{L}.*) \1$/u, '$1')
   return { text, isGuessed: text !== '' && text !== hint && text !== tidy(page, drawnByCss(element)) }
 })
 

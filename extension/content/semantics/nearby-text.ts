@@ -74,6 +74,8 @@ export function textBeside(
       if (node instanceof Element && (hidesItself(node) || isGutter(node))) continue
       if (node instanceof Element && (declaredRole(node) || contains(node, CONTROLS))) return ''
       if (node instanceof HTMLLabelElement && node.control && node.control !== element) return ''
+      if (node instanceof Element && (matches(node, 'footer, nav') || (level > 0 && descendants(node, 'a').length > 1)))
+        return ''
       if (node instanceof HTMLHeadingElement && level > 0) return ''
       // A picker draws its current choice or placeholder beside its input.
       if (node instanceof Element && /value|placeholder/i.test(attribute(node, 'class') ?? '')) continue

@@ -10,7 +10,8 @@ const STATES = '[aria-expanded], [aria-pressed], [aria-checked], [aria-selected]
 const ENTRY_ROLES = /^(link|button|menuitem|tab|option|treeitem)$/
 const TWIN_DEPTH = 4
 
-function takesTheClick(outer: Element, inner: Element): boolean {
+/** Whether a click in the middle of `outer` lands on `inner`. */
+export function takesTheClick(outer: Element, inner: Element): boolean {
   const [{ x, y, width, height }, box] = [boxOf(outer), boxOf(inner)]
   const [across, down] = [x + width / 2, y + height / 2]
   return box.left <= across && across <= box.right && box.top <= down && down <= box.bottom

@@ -88,7 +88,9 @@ function declaredInSet(list: Element, item: Element): Undrawn[] {
   const level = attribute(item, 'aria-level')
   const peers = [...drawnNodes(list, (inner) => !isPeer(inner))].filter((node) => isPeer(node))
   const drawn = peers.filter((peer) => peer instanceof Element && attribute(peer, 'aria-level') === level).length
-  return shortfall(list, 'rows', drawn, numberIn(item, 'aria-setsize'))
+  const missing = shortfall(list, 'rows', drawn, numberIn(item, 'aria-setsize'))
+  // The size of one level of a tree says that rows are missing, but not how many the tree has.
+  return drawn < peers.length && missing.length > 0 ? shortfall(list, 'rows', peers.length, -1) : missing
 }
 
 function setAround(item: Element): Element | undefined {
@@ -115,7 +117,8 @@ function undrawnBy(page: SemanticsContext, elements: Element[]): Undrawn[] {
   const found: Undrawn[] = []
   const isKnown = (list: Element, unit: Unit, scroller: Element = list): boolean =>
     found.some((known) => known.unit === unit && (known.scroller === scroller || isWithin(list, known.list)))
-  for (const declared of declaredBy(elements)) if (!isKnown(declared.list, declared.unit)) found.push(declared)
+  const declared = declaredBy(elements)
+  for (const one of declared) if (one.total !== undefined && !isKnown(one.list, one.unit)) found.push(one)
   for (const list of elements.filter(mayBeWindowed)) {
     const editor = closest(list, (at) => matches(at, MODEL_HOLDERS))
     if ((editor && (isCodeEditor(editor) || modelText(page, editor) !== undefined)) || !isDrawn(list)) continue
@@ -124,6 +127,9 @@ function undrawnBy(page: SemanticsContext, elements: Element[]): Undrawn[] {
       if (measured && !isKnown(list, unit, measured.scroller)) found.push({ list, unit, ...measured, isEstimate: true })
     }
   }
+  for (const one of declared)
+    if (!found.some(({ list, unit }) => unit === one.unit && (isWithin(list, one.list) || isWithin(one.list, list))))
+      found.push(one)
   return found
 }
 
