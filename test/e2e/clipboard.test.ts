@@ -114,3 +114,22 @@ test('a copied secret is masked, is kept from other sites, and stays masked wher
   expect(await valueIn(other, 'input')).toBe('••••')
   expect(JSON.stringify(results)).not.toContain('kept-4')
 })
+
+test('an item whose content never comes is not waited for, and one that is withdrawn fails as in the browser', async ({
+  open,
+  site,
+}) => {
+  const tab = await open(`<button>Edit</button><script>
+    let content
+    onclick = () => {
+      content?.reject(new Error('Withdrawn'))
+      content = Promise.withResolvers()
+      navigator.clipboard.write([new ClipboardItem({ 'text/plain': content.promise })]).catch(({ name }) => saw(name))
+    }
+  </script>`)
+  for (let click = 0; click < 2; click++) {
+    const { settled, events } = await tab.ok('click', { selector: 'button' })
+    expect([settled, events]).toEqual([undefined, undefined])
+  }
+  await site.untilSeen('NotAllowedError')
+})

@@ -226,3 +226,10 @@ test('every tab is a desktop of one size, a missing worker is explained, and onl
     { kind: 'blocked', text: expect.stringMatching(/\basked\.example/) },
   ])
 })
+
+test('a permission that a headless browser refuses at once is reported all the same', async ({ open }) => {
+  const tab = await open('<button onclick="navigator.geolocation.getCurrentPosition(saw)">Near me</button>')
+  expect((await tab.ok('click', { selector: 'button' })).events).toEqual([
+    { kind: 'prompt', text: expect.stringMatching(/location.*headless/), tabId: tab.id },
+  ])
+})

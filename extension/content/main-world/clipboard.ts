@@ -6,8 +6,7 @@ import { type Line, refusal, type Turn } from './turn.ts'
 
 const { parse, stringify } = JSON
 
-async function partOf(item: ClipboardItem, type: string): Promise<Clip[number]> {
-  const blob = await item.getType(type)
+async function partOf(type: string, blob: Blob): Promise<Clip[number]> {
   if (type.startsWith('text/')) return { type, data: await blob.text() }
   let bytes = ''
   for (const byte of new Uint8Array(await blob.arrayBuffer())) bytes += String.fromCharCode(byte)
@@ -21,13 +20,17 @@ function itemOf(clip: Clip): ClipboardItem {
   return new ClipboardItem(blobs)
 }
 
-async function write(line: Line, parts: Promise<Clip[number]>[]): Promise<void> {
-  line.tell('copying')
-  const clip = await Promise.all(parts).catch((error: unknown) => {
-    line.tell('copied', '[]')
-    throw error
-  })
+async function write(line: Line, clip: Clip): Promise<void> {
   if (!line.tell('copied', stringify(clip))) await refusal('That is too much for the clipboard.', 'NotAllowedError')
+}
+
+async function writeItem(line: Line, item: ClipboardItem): Promise<void> {
+  // Some editors hand in an item at every click, whose content comes only if something is copied later.
+  const blobs = await Promise.all(item.types.map(async (type) => [type, await item.getType(type)] as const)).catch(() =>
+    refusal('The content for the clipboard did not come.', 'NotAllowedError'),
+  )
+  line.tell('copying')
+  await write(line, await Promise.all(blobs.map(([type, blob]) => partOf(type, blob))))
 }
 
 async function read(hooks: Hooks, line: Line): Promise<Clip> {
@@ -41,10 +44,10 @@ async function read(hooks: Hooks, line: Line): Promise<Clip> {
 export function guardClipboard(hooks: Hooks, turn: Turn): void {
   const replace = (name: keyof Clipboard, asAgent: (line: Line, argument: unknown) => Promise<unknown>): void =>
     hooks.around(window.Clipboard?.prototype, name, (call, args) => turn.choose(call, (line) => asAgent(line, args[0])))
-  replace('writeText', (line, text) => write(line, [Promise.resolve({ type: 'text/plain', data: `${text}` })]))
+  replace('writeText', (line, text) => write(line, [{ type: 'text/plain', data: `${text}` }]))
   replace('write', async (line, items) => {
     const [item] = items as ClipboardItem[]
-    await write(line, item?.types.map((type) => partOf(item, type)) ?? [])
+    if (item) await writeItem(line, item)
   })
   replace('readText', async (line) => (await read(hooks, line)).find(({ type }) => type === 'text/plain')?.data ?? '')
   replace('read', async (line) => {

@@ -63,13 +63,14 @@ function watchAskings(hooks: Hooks, turn: Turn): void {
     const { 0: owner, 1: method, 2: named } = ASKINGS[index] as Asking
     hooks.around(holderOf(owner, method), method, (call, args) => {
       const what = typeof named === 'string' ? named : named(args[0] as Methods | undefined)
-      const answer = call()
-      if (!what) return answer
+      if (!what) return call()
       const onEnd = (): unknown => turn.lineOf(window)?.tell('answered', what)
+      // First, since a headless browser answers at once, and then has nothing left to ask.
       turn.choose(
         () => {},
         (line) => line.tell('asks', what),
       )
+      const answer = call()
       return answer instanceof Promise ? answer.finally(onEnd) : answer
     })
   }
