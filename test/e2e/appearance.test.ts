@@ -30,8 +30,9 @@ test('clipping follows the containing block', async ({ open, site }) => {
 test('a title is shown where it says more than the text does', async ({ open }) => {
   const tab = await open(`<style>.dot { display: inline-block; width: 8px; height: 8px; background: blue }</style>
     <p><span class="dot" title="Not read yet"></span> Invoice</p><p><time title="3 May, 10:04">2 days ago</time></p>
-    <p title="Same">Same</p><p><a href="/m"><span class="dot" title="Not read yet"></span>Offer</a></p>`)
-  const lines = ['(Not read yet) Invoice', '2 days ago (3 May, 10:04)', 'Same']
+    <p title="Same">Same</p>
+    <style>i::before { content: "•"; float: left }</style><p><i title="Flagged"></i>Quote</p><p><a href="/m"><span class="dot" title="Not read yet"></span>Offer</a></p>`)
+  const lines = ['(Not read yet) Invoice', '2 days ago (3 May, 10:04)', 'Same', '(Flagged) Quote']
   expect(withoutRefs(tab.opened.page.text)).toBe([...lines, '[link "(Not read yet) Offer"]'].join('\n'))
   expect((await tab.ok('read')).text).toContain(lines.join('\n\n'))
 })

@@ -110,8 +110,9 @@ test('what a person sees as one control is listed once, and what takes no click 
     <li role="treeitem" aria-selected="true"><a href="/in">Inbox</a></ul><hr class="menu-divider">
     <p><input type="checkbox" aria-label="Gift"><b style="position:absolute;left:12px;width:13px;height:16px"></b></p>
     <p><b class="disabled" style="pointer-events:none">0 <a href="/fork">Fork</a></b></p>
-    <button><span onclick="0">Run</span></button>`)
+    <button><span onclick="0">Run</span></button><button style="pointer-events:none">Go</button>
+    <ul><li style="display:inline-flex;width:100%">One<li style="display:inline-flex;width:100%">Two</ul>`)
   expect(withoutRefs(opened.page.text)).toBe(
-    '[option "Order 7"]\n[button "Reply"]\n[treeitem "Inbox" selected]\n[checkbox "Gift"]\n0 [link "Fork" disabled]\n[button "Run"]',
+    '[option "Order 7"]\n[button "Reply"]\n[treeitem "Inbox" selected]\n[checkbox "Gift"]\n0 [link "Fork" disabled]\n[button "Run"] [button "Go" disabled]\nOne\nTwo',
   )
 })

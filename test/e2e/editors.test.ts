@@ -1,4 +1,5 @@
 import { browserTest, expect } from '../support/index.ts'
+import { allViews, namesIn } from '../support/reading.ts'
 
 const test = browserTest()
 
@@ -106,4 +107,18 @@ test('an editor that makes its own edits on beforeinput gets the text once', asy
   )
   expect((await tab.ok('fill', { selector: 'div', value: '7' })).matches).toBe(true)
   expect(await site.seen()).toEqual(['7'])
+})
+
+test("an editor's search box and the controls in its text are listed, once, and can be used", async ({ open }) => {
+  const tab = await open(`<div class="ace_editor"><textarea style="height:1px"></textarea>
+    <div class="ace_text-layer"><div class="ace_line">let a</div></div>
+    <div class="ace_search"><input placeholder="Find"> 0 of 0 <button>All</button></div></div>
+    <div contenteditable aria-label="Tasks"><p><input type="checkbox" aria-label="Done">Buy tea</p></div>`)
+  expect(namesIn(tab.opened)).toEqual(['', 'Find', 'All', 'Tasks', 'Done'])
+  expect(tab.opened.page.text).toContain('0 of 0')
+  const paged = (await allViews(tab, { limit: 1 })).flatMap(({ controls }) => controls)
+  expect(paged.map(({ name }) => name)).toEqual(namesIn(tab.opened))
+  expect((await tab.ok('fill', { selector: 'text=Find', value: 'a' })).actual).toBe('a')
+  expect((await tab.ok('fill', { selector: 'text=Done', value: 'true' })).changes).toContain('"Done" checked')
+  expect((await tab.ok('read')).text).toContain('[x]Buy tea')
 })

@@ -56,6 +56,8 @@ test('lists that are whole give no warning, whatever room is around them', async
     <div style="height:200px;overflow:auto"><div style="padding-bottom:150px">${items(20)}</div></div>
     <div style="min-height:2000px">${items(4)}</div><div style="height:900px"></div>
     <div style="position:relative;height:90px">${repeat(3, (at) => `<div style="position:absolute;height:30px;top:${at * 30 - 30}px">Row</div>`)}</div>
+    <div style="height:99px;overflow:auto"><div style="position:relative;width:8000px;height:60px">
+      ${repeat(3, (at) => `<div style="position:absolute;width:${400 + at}px;left:${at * 404 - 404}px">Node</div>`)}</div></div>
     <table aria-rowcount="2"><tr><th>Name<tr><td>Ada</table><ul><li aria-setsize="2">A<li aria-setsize="2">B</ul>`)
   const search = await tab.ok('inspect', { query: 'nowhere' })
   expect(search.page.text).toBe('(nothing matches)')
@@ -113,9 +115,10 @@ test('an editor that keeps its text to itself is partial, and a fill is checked 
 })
 
 test('a value or text that our own limit cuts says so, and read gives all', async ({ open }) => {
-  const tab = await open(`<textarea aria-label="Notes">${LONG}</textarea><p>${LONG}</p><input value="short">`)
+  const tab = await open(`<textarea aria-label="Notes">${LONG}</textarea><p>${LONG}</p><input value="short">
+    <textarea id="source" hidden>${LONG}</textarea>`)
   expect(tab.opened.partial).toContain(`${refTo(tab.opened, 'Notes')} has ${LONG.length} characters`)
-  for (const selector of ['textarea', 'p']) {
+  for (const selector of ['textarea', 'p', '#source']) {
     expect((await tab.ok('observe', { selector })).partial).toMatch(/cut.*read/)
     expect((await tab.ok('read', { selector })).text).toContain('line400 = 400')
   }

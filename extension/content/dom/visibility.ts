@@ -93,14 +93,14 @@ export function hasArea(element: Element): boolean {
   return box.width > 0 && box.height > 0
 }
 
-/** A level line has no height, and an icon may be drawn wholly by a placed `::before`. */
+/** A level line has no height, and an icon may be drawn wholly by a placed or floating `::before`. */
 function drawsOutsideItsBox(element: Element): boolean {
   if (element instanceof HTMLAreaElement) return true
   if (element instanceof SVGGeometryElement) return styleOf(element).stroke !== 'none' && element.getTotalLength() > 0
   return ['::before', '::after'].some((pseudo) => {
-    const { content, display, position, width, height } = getComputedStyle(element, pseudo)
+    const { content, display, position, float, width, height } = getComputedStyle(element, pseudo)
     const hasSize = Number.parseFloat(width) > 0 && Number.parseFloat(height) > 0
-    return content !== 'none' && display !== 'none' && position === 'absolute' && hasSize
+    return content !== 'none' && display !== 'none' && (position === 'absolute' || float !== 'none') && hasSize
   })
 }
 

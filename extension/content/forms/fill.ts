@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { PageAnswer } from '../../../protocol/page-api.ts'
-import { activeElement, attribute, closest, descendants, isFrame, lineage } from '../dom/dom.ts'
+import { activeElement, attribute, descendants, isFrame, lineage } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 import { isVisible } from '../dom/visibility.ts'
 import { isTextInput, requireWritable } from '../input/focus.ts'
@@ -10,7 +10,7 @@ import { innerField, requireEnabled } from '../input/target.ts'
 import type { Call } from '../link/handlers.ts'
 import { codeEditorInput, editorOf } from '../semantics/code-editors.ts'
 import { isChecked, isMixed, mention, standInFor, wholeValue } from '../semantics/controls.ts'
-import { declaredRole, isEditor } from '../semantics/roles.ts'
+import { declaredRole, editorAround, isEditor } from '../semantics/roles.ts'
 import { holdsMoreThanItGives } from '../semantics/undrawn.ts'
 import type { FormsContext } from './context.ts'
 import { hasFormat, sanitise } from './input-formats.ts'
@@ -57,7 +57,7 @@ function planToggle(page: FormsContext, toggle: Element, value: string): Plan {
 /** Decides how the held element is filled, and refuses what cannot be. It changes nothing. */
 export function planFill(page: FormsContext, { value }: { value: string }): PageAnswer<'planFill'> {
   const field =
-    closest(page.action.held(), isEditor) ??
+    editorAround(page.action.held()) ??
     codeEditorInput(page.action.held()) ??
     innerField(page.action.held(), (inner) => isFillable(page, inner))
   requireEnabled(page, field)

@@ -1,12 +1,12 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
-import { activeElement, closest, isFrame, isWithin, pageRoot, plainBox } from '../dom/dom.ts'
+import { activeElement, isFrame, isWithin, pageRoot, plainBox } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 import { isVisible } from '../dom/visibility.ts'
 import { isCodeBox } from '../secrets/detection.ts'
 import { codeEditorInput } from '../semantics/code-editors.ts'
 import { mention } from '../semantics/controls.ts'
-import { isEditor } from '../semantics/roles.ts'
+import { editorAround, isEditor } from '../semantics/roles.ts'
 import type { InputContext } from './context.ts'
 import { innerField, requireEnabled } from './target.ts'
 
@@ -44,7 +44,7 @@ export function focus(page: InputContext, { repeat, forTyping }: PageParams<'foc
     (isFormField(element) || isEditor(element) || element.matches?.('button, a[href], [tabindex]')) &&
     isVisible(element)
   const target =
-    closest(named, isEditor) ?? codeEditorInput(named) ?? (named === pageRoot() ? named : innerField(named, takesKeys))
+    editorAround(named) ?? codeEditorInput(named) ?? (named === pageRoot() ? named : innerField(named, takesKeys))
   requireEnabled(page, target)
   if (forTyping) requireWritable(page, target)
   const before = activeElement()

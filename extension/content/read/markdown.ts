@@ -1,15 +1,25 @@
 import { frameMark } from '../../../protocol/frame-mark.ts'
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
 import { foldSpace } from '../../../protocol/text.ts'
-import { attribute, CELLS, descendants, displayOf, isFrame, pageRoot, printable, tagOf } from '../dom/dom.ts'
+import {
+  attribute,
+  CELLS,
+  descendants,
+  displayOf,
+  drawnChildren,
+  isFrame,
+  pageRoot,
+  printable,
+  tagOf,
+} from '../dom/dom.ts'
 import { bulletOf } from '../dom/editor-text.ts'
 import { isFormField } from '../dom/fields.ts'
 import { foreignDocument } from '../dom/foreign-document.ts'
 import { drawsItsText, indentOf, isBlock, isCell, isOpaque, keepsLineBreaks } from '../dom/text.ts'
 import { marked } from '../dom/text-marks.ts'
-import { hasArea, hidesItself } from '../dom/visibility.ts'
+import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
 import type { Call } from '../link/handlers.ts'
-import { findOne } from '../locate/locate.ts'
+import { findAll, findOne } from '../locate/locate.ts'
 import { maskedData } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
 import { roleOf } from '../semantics/clickables.ts'
@@ -64,7 +74,7 @@ function marksOf(page: ReadContext, element: Element, nesting: Nesting): Marks {
   const tag = tagOf(element)
   if (nesting.inCode) return { gap: isBlock(element) ? 1 : undefined }
   const emphasis = EMPHASIS[tag]
-  if (emphasis) return { open: emphasis, close: emphasis }
+  if (emphasis && element.hasChildNodes()) return { open: emphasis, close: emphasis }
   const target = element instanceof HTMLAnchorElement && linkTarget(page, element)
   if (target)
     return {
@@ -141,7 +151,12 @@ function enter(page: ReadContext, writer: Writer, element: Element, above: Level
   const note = title && isTitleAfter(element) ? title : undefined
   if (title && !note) writer.aside(title)
   const rowStarts = sheetRowStarts(element)
-  const children = isOpaque(element) || isCode(page, element) ? [].values() : childrenToRead(element)
+  const children =
+    isOpaque(element) || isCode(page, element)
+      ? [].values()
+      : isEditor(element)
+        ? drawnChildren(element)
+        : childrenToRead(element)
   const nesting = { ...above.nesting, ...marks.nesting, ...(rowStarts && { inLine: true }) }
   return { element, children, marks, nesting, rowStarts, note }
 }
@@ -196,16 +211,23 @@ function maskedStart(page: ReadContext, root: Element, needed: number): { all: s
   }
 }
 
+/** `observe` gives the start of a hidden field's value, and sends the reader here for the rest. */
+function hiddenValue(page: ReadContext, selector: string): string | undefined {
+  const [field, second] = findAll(page, selector)
+  const isHiddenField = field && !second && isFormField(field) && editorOf(field) === field && !isVisible(field)
+  return isHiddenField ? safeValue(page, field, Number.POSITIVE_INFINITY) : undefined
+}
+
 export function markdown(
   page: ReadContext,
   { selector, offset, maxChars }: PageParams<'markdown'>,
   call: Call,
 ): PageAnswer<'markdown'> {
   const needed = offset + maxChars + 1 + (call.excerpts ? EXCERPT_CHARS : 0)
-  const foreign = foreignDocument()
-  const named = selector && !foreign ? findOne(page, selector) : pageRoot()
+  const ready = foreignDocument() ?? (selector ? hiddenValue(page, selector) : undefined)
+  const named = selector && ready === undefined ? findOne(page, selector) : pageRoot()
   const root = named instanceof HTMLTextAreaElement ? editorOf(named) : named
-  const { all, frameKeys } = foreign ? { all: foreign, frameKeys: [] } : maskedStart(page, root, needed)
+  const { all, frameKeys } = ready !== undefined ? { all: ready, frameKeys: [] } : maskedStart(page, root, needed)
   const rest = all.slice(offset)
   // With room for only half a character, the whole one is given, or paging would never move on.
   let text = verbatim.cut(rest, maxChars) || rest.slice(0, 2)
@@ -216,6 +238,6 @@ export function markdown(
     text: text.toWellFormed(),
     nextOffset: text.length < rest.length ? offset + text.length : undefined,
     frameKeys,
-    omissions: omittedWithin(page, root),
+    omissions: ready === undefined ? omittedWithin(page, root) : [],
   }
 }

@@ -6,6 +6,7 @@ import {
   contains,
   displayOf,
   drawnNodes,
+  drawnParent,
   isFrame,
   lineage,
   printable,
@@ -25,6 +26,7 @@ import { labelledBy, nameOf } from '../semantics/names.ts'
 import { ariaRole, FIELD_ROLES, isEditor } from '../semantics/roles.ts'
 import { isSemanticRow } from '../semantics/rows.ts'
 import type { ReadContext } from './context.ts'
+import { widgetsOf } from './editor-widgets.ts'
 import type { Line, Part } from './lines.ts'
 import { LineBuilder } from './lines.ts'
 import { drawnData, isTitleAfter, pictureOf, titleOf } from './notes.ts'
@@ -72,6 +74,12 @@ const isPlain = memoWith((page: ReadContext, element: Element): boolean => {
   const squeeze = (words: string): string => unmarked(words).replace(/\s/g, '').toLowerCase()
   return !isRow(element) && (text.length <= 2 || squeeze(nameOf(page, element)).includes(squeeze(text)))
 })
+
+/** Rows may be inline, and stack only because each is as wide as its list. */
+function takesALine(element: Element): boolean {
+  if (isBlock(element)) return true
+  return isSemanticRow(element) && boxOf(element).width > boxOf(drawnParent(element) ?? element).width * 0.9
+}
 
 function isOneLine(element: Element): boolean {
   const display = displayOf(element)
@@ -146,7 +154,7 @@ class Walk {
     this.#stack.push({
       element,
       children,
-      block: parent && (parent.oneLine || !isBlock(element)) ? parent.block : element,
+      block: parent && (parent.oneLine || !takesALine(element)) ? parent.block : element,
       row: isSemanticRow(element) ? element : parent?.row,
       oneLine: parent?.oneLine || rowStarts !== undefined || isOneLine(element),
       mute: parent?.mute || repeatsAName(this.#page, element),
@@ -158,7 +166,7 @@ class Walk {
   }
 
   #boundary(element: Element, parent: Level | undefined): void {
-    if (isBlock(element) && !parent?.oneLine) this.#lines.end()
+    if (takesALine(element) && !parent?.oneLine) this.#lines.end()
     else if (displayOf(element) !== 'inline' && displayOf(element) !== 'contents') this.#lines.space()
   }
 
@@ -228,7 +236,7 @@ class Walk {
     const add = (part: Part): void =>
       this.#lines.add(part, element, {
         ...level,
-        block: isBlock(element) && !level.oneLine ? element : level.block,
+        block: takesALine(element) && !level.oneLine ? element : level.block,
         row: isSemanticRow(element) ? element : level.row,
       })
     if (isFrame(element)) {
@@ -252,7 +260,7 @@ class Walk {
     if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
     add({ control: element, at: element, open: !isPlain(this.#page, element) })
     if (isRow(element)) this.#lines.rowEdge()
-    return isPlain(this.#page, element)
+    return isPlain(this.#page, element) && !widgetsOf(element)
   }
 }
 

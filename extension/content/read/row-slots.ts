@@ -21,6 +21,7 @@ import { memo } from '../dom/memo.ts'
 import { hasArea } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import type { ReadContext } from './context.ts'
+import { editorHolding, widgetsOf } from './editor-widgets.ts'
 import { type GridRow, gridOf, layOutGrid } from './grid-layout.ts'
 import { type Filler, layOutSpans, type Slot, spanOf } from './spans.ts'
 
@@ -93,9 +94,9 @@ export function isReadElsewhere(element: Element, root: Element): boolean {
   return isRow(element) && leadOf(element, root) !== element
 }
 
-/** Undefined unless the element is a row whose children do not line up with the columns. */
+/** Undefined unless the element is a row whose children do not line up with the columns, or an editor with widgets. */
 export function slotsOf(element: Element): Slot[] | undefined {
-  return isRow(element) ? arrangementOf(element)?.slots : undefined
+  return isRow(element) ? arrangementOf(element)?.slots : widgetsOf(element)
 }
 
 export function childrenToRead(element: Element, from?: Node): Iterator<Slot, void> {
@@ -108,7 +109,8 @@ export function pathTo(node: Node, root: Element): Element[] {
   const path: Element[] = []
   for (let at: Node | null = node; at !== root; ) {
     const row: Element | undefined = at instanceof Element && matches(at, CELLS) ? closest(at, isRow) : undefined
-    const parent: Element | null = row && slotsOf(row)?.includes(at) ? leadOf(row, root) : drawnParent(at)
+    const parent: Element | null =
+      row && slotsOf(row)?.includes(at) ? leadOf(row, root) : (editorHolding(at) ?? drawnParent(at))
     if (!parent) return []
     path.push(parent)
     at = parent

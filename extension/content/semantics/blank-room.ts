@@ -41,6 +41,7 @@ const HINT = /height|width|padding|margin|top|left|translate/
 const INDEXED = '[data-index], [data-item-index], [data-row-index], [aria-rowindex], [aria-posinset]'
 const DRAWINGS = /^(img|svg|canvas|video|iframe|input|select|textarea|button|br|hr)$/
 const MOST_CHILDREN = 1_500
+const LEAST_COLUMNS = 4
 const LEVELS = 8
 const SCROLL_BAR_PX = 20
 
@@ -197,6 +198,9 @@ export function measureUndrawn(page: SemanticsContext, parent: Element, unit: Un
   const children = elementsIn(parent).map((element) => ({ element, ...spanOf(element, unit) }))
   const run = runOf(children, unit)
   if (!run) return undefined
+  // A few things side by side on a wide canvas are no columns.
+  if (unit === 'columns' && !matches(parent, 'tr, [role=row]') && !(run.isUniform && run.lines >= LEAST_COLUMNS))
+    return undefined
   const { scroller, window, kept, free, bars, isManaged } = roomOf(parent, children, run, unit)
   const isOutOfSight = run.start >= window.end || run.end <= window.start
   const isWholeRows = (blank: number): boolean =>

@@ -1,7 +1,7 @@
 import type { Control } from '../../../protocol/envelope.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MASK } from '../../../protocol/text.ts'
-import { attribute, closest, drawnParent, matches, styleOf, tagOf } from '../dom/dom.ts'
+import { attribute, boxOf, closest, descendants, drawnParent, matches, rootOf, styleOf, tagOf } from '../dom/dom.ts'
 import { editorText } from '../dom/editor-text.ts'
 import { isFormField, labelsOf } from '../dom/fields.ts'
 import { memoWith } from '../dom/memo.ts'
@@ -11,7 +11,7 @@ import { roleOf } from './clickables.ts'
 import { drawnCode, isCodeEditor, modelText } from './code-editors.ts'
 import type { SemanticsContext } from './context.ts'
 import { isNameGuessed, nameOf } from './names.ts'
-import { ariaRole, isEditor, TOGGLE_ROLES } from './roles.ts'
+import { ariaRole, declaredRole, isEditor, TOGGLE_ROLES } from './roles.ts'
 
 export type ControlFacts = Omit<Control, 'ref'>
 
@@ -52,6 +52,20 @@ export function isDisabled(element: Element): boolean {
       (at) => attribute(at, 'aria-disabled') === 'true' || (tagOf(at) !== 'fieldset' && matches(at, ':disabled')),
     ) !== undefined
   )
+}
+
+/** A button that the page keeps for the Enter key: it lets clicks through, or lies beneath its form. */
+function isOutOfReach(page: SemanticsContext, element: Element): boolean {
+  const parent = drawnParent(element)
+  if (!parent || declaredRole(element) !== 'button') return false
+  const { pointerEvents, zIndex } = styleOf(element)
+  if (Number(zIndex) < 0) {
+    const { x, y, width, height } = boxOf(element)
+    const hit = rootOf(element).elementFromPoint(x + width / 2, y + height / 2)
+    return hit !== null && isFormField(hit) && hit !== element
+  }
+  if (pointerEvents !== 'none' || styleOf(parent).pointerEvents === 'none' || roleOf(page, parent)) return false
+  return descendants(element, '*').every((part) => styleOf(part).pointerEvents === 'none')
 }
 
 /** The value as the document has it, unmasked and uncut. */
@@ -130,7 +144,7 @@ export const factsOf = memoWith((page: SemanticsContext, element: Element): Cont
     mixed: (checked === false && isMixed(element)) || undefined,
     selected: flag(element, 'aria-selected') ?? (isCurrent(page, element) || undefined),
     expanded: isExpanded(element),
-    disabled: isDisabled(element) || undefined,
+    disabled: isDisabled(element) || isOutOfReach(page, element) || undefined,
     invalid: isInvalid(element) || undefined,
     guessed: isNameGuessed(page, element) || undefined,
   }

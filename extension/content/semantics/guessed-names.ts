@@ -29,6 +29,7 @@ const ICON_SUFFIX = /^([a-z][\w-]{2,}?)[-_]?icon$/i
 /** What a framework numbers for itself, such as `ember12`, `mui-3` or `:r1:`. */
 const GENERATED_ID =
   /\d{3}|[:«]|^_r_|^(ember|mui|react|radix|rc|ext|yui|gwt|ui|el|headlessui|mat|cdk|ng|v|u?id)([-_][-_a-z]*|gen)?\d/i
+const UNSPEAKABLE = /[b-df-hj-np-tv-xz]{6}/
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|spin|small|large|only|button|btn|left|right|wrapper|container|ui|svg)$/
 
@@ -104,7 +105,7 @@ export function drawnByCss(element: Element): string {
 function identifier(page: SemanticsContext, element: Element): string {
   const id = ['name', 'data-action', 'data-testid', 'id']
     .map((name) => attribute(element, name))
-    .find((text) => text && !GENERATED_ID.test(text))
+    .find((text) => text && !GENERATED_ID.test(text) && !UNSPEAKABLE.test(text))
   if (id) return words(page, id)
   const telling = attribute(element, 'class')?.split(/\s+/).findLast(isTellingClass)
   if (telling) return classWords(page, telling)

@@ -20,7 +20,7 @@ import {
 import { drawsItsText } from '../dom/text.ts'
 import { hidesItself, isVisible } from '../dom/visibility.ts'
 import { maskedData, shortText } from '../secrets/masked-text.ts'
-import { isGutter } from './code-editors.ts'
+import { isCodeEditor, isGutter } from './code-editors.ts'
 import type { SemanticsContext } from './context.ts'
 import { ariaRole, declaredRole } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
@@ -70,6 +70,8 @@ export function textBeside(
   let from: Element | null = element
   for (let level = 0; from && from !== document.body && level < LEVELS; level++, from = drawnParent(from)) {
     if (level > 0 && (isSemanticRow(from) || (within === 'cell' && matches(from, CELLS)))) return ''
+    // What lies beside an editor's search box is the code.
+    if (isCodeEditor(drawnParent(from) ?? from)) return ''
     for (let node = step(from); node; node = step(node)) {
       if (node instanceof Element && (hidesItself(node) || isGutter(node))) continue
       if (node instanceof Element && (declaredRole(node) || contains(node, CONTROLS))) return ''

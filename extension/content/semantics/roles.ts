@@ -1,4 +1,5 @@
-import { attribute, contains, isFrame, parentElement, tagOf } from '../dom/dom.ts'
+import { attribute, closest, contains, isFrame, parentElement, tagOf } from '../dom/dom.ts'
+import { isFormField } from '../dom/fields.ts'
 import { memo } from '../dom/memo.ts'
 import { isCodeEditor } from './code-editors.ts'
 
@@ -92,3 +93,12 @@ export const declaredRole = memo((element: Element): string | undefined => {
       return isEditor(element) || isCodeEditor(element) ? 'textbox' : unusualRole(element, aria)
   }
 })
+
+/** The rich editor whose text the element is a part of. A control that is embedded there stands for itself. */
+export function editorAround(element: Element): HTMLElement | undefined {
+  const nearest = closest(
+    element,
+    (at) => isEditor(at) || !/^(link|textbox)$/.test(declaredRole(at) ?? 'link') || isFormField(at),
+  )
+  return nearest && isEditor(nearest) ? nearest : undefined
+}
