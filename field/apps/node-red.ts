@@ -34,7 +34,7 @@ function flow(tab: number): object[] {
       number === 1
         ? { type: 'function', name: 'Rates', func: `${LONG_JAVASCRIPT}return msg;`, outputs: 1 }
         : { type: 'template', name: `Letter ${number}`, field: 'payload', template: paragraph(number) }
-    const order = { topic: subject(number), payload: `${4_100 + number}`, payloadType: 'num' }
+    const order = { topic: subject(number), payload: `${4_100 + number}`, payloadType: 'num', repeat: '', crontab: '' }
     const props = [{ p: 'payload' }, { p: 'topic', vt: 'str' }]
     return [
       { id: id('in'), z, type: 'inject', name: `Order ${number}`, ...order, props, x: 120, y, wires: [[id('step')]] },

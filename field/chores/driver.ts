@@ -1,7 +1,7 @@
 import { inspect } from 'node:util'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import type { Agent, Answer } from '../stage/agent.ts'
-import { controlsIn, fits, type Shown, type Wanted } from './shown.ts'
+import { controlsIn, fits, type Shown, type Wanted, wordsOf } from './shown.ts'
 
 type Args = Record<string, unknown>
 /** A string or a pattern is a label. */
@@ -71,7 +71,7 @@ export class Driver {
   async find(target: Target, words?: string): Promise<string> {
     const wanted = typeof target === 'string' || target instanceof RegExp ? { label: target } : target
     const known = (): string | undefined => this.#shown.find((control) => fits(control, wanted))?.ref
-    const query = words ?? wanted.row ?? (typeof wanted.label === 'string' ? wanted.label : undefined)
+    const query = words ?? wordsOf(wanted)
     if (!known() && this.#isBusy) {
       await this.attempt('wait_for', (words ?? wanted.row) ? { text: query } : { selector: `text=${query}` })
       await this.call('inspect')

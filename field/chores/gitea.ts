@@ -29,10 +29,8 @@ export const GITEA_CHORES: Chore[] = [
     start: '/keeper/shop/issues',
     async act(driver): Promise<void> {
       await driver.click('New Issue')
-      await driver.click(/^Labels/)
-      await driver.click(/^urgent/)
-      await driver.click(/^Milestone$/)
-      await driver.click(/^Autumn/)
+      await driver.on({ role: 'combobox', row: '"Labels"' }, 'select', { value: 'urgent' })
+      await driver.on({ role: 'combobox', row: '"Milestone"' }, 'select', { value: 'Autumn' })
       await driver.submit(
         [
           ['Title', 'Scales are off'],
@@ -76,17 +74,8 @@ export const GITEA_CHORES: Chore[] = [
     name: 'Change one word in a 400-line file',
     start: '/keeper/shop/_edit/main/rates.py',
     async act(driver): Promise<void> {
-      const editor = await driver.find(/^Editor content/, 'Editor content')
-      await changeWord(driver, editor, async () => {
-        await driver.call('press_key', { selector: editor, key: 'h', modifiers: ['ctrl'] })
-        await driver.submit(
-          [
-            [{ role: 'textbox', label: 'Find' }, OLD_WORD],
-            [{ role: 'textbox', label: 'Replace' }, NEW_WORD],
-          ],
-          /^Replace All/,
-        )
-      })
+      const editor = await driver.find({ role: 'textbox', row: 'def rate_0' }, 'Commit Changes')
+      await changeWord(driver, editor)
       await driver.click({ role: 'button', label: 'Commit Changes' })
     },
     async check(app): Promise<void> {

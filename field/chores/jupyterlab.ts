@@ -23,14 +23,9 @@ export const JUPYTERLAB_CHORES: Chore[] = [
     name: 'Change one word in a 400-line file',
     start: '/lab?reset',
     async act(driver): Promise<void> {
-      await driver.on({ row: 'rates.py' }, 'click', { double: true })
+      await driver.on({ label: /^rates\.py/, row: 'rates.py' }, 'click', { double: true })
       const editor = await driver.find({ role: 'textbox', row: 'def rate_0' })
-      await changeWord(driver, editor, async () => {
-        await driver.call('press_key', { selector: editor, key: 'f', modifiers: ['ctrl'] })
-        await driver.on({ role: 'textbox', label: 'Find' }, 'fill', { value: OLD_WORD })
-        await driver.click(/(Show|Toggle) Replace/)
-        await driver.submit([[{ role: 'textbox', label: 'Replace' }, NEW_WORD]], 'Replace All')
-      })
+      await changeWord(driver, editor)
       await driver.call('press_key', SAVE)
     },
     async check(app): Promise<void> {
@@ -45,7 +40,7 @@ export const JUPYTERLAB_CHORES: Chore[] = [
     name: 'Rename a file far down a long list',
     start: '/lab/tree/notes?reset',
     async act(driver): Promise<void> {
-      await driver.click({ row: 'order-4237.txt' }, { button: 'right' })
+      await driver.click({ label: /^order-4237/, row: 'order-4237.txt' }, { button: 'right' })
       await driver.click({ role: 'menuitem', label: /^Rename/ })
       await driver.on({ role: 'textbox', row: 'order-4237.txt' }, 'fill', { value: 'late-4237.txt' })
       await driver.call('press_key', { key: 'Enter' })

@@ -23,7 +23,7 @@ export const MEDIAWIKI_CHORES: Chore[] = [
       await driver.call('press_key', { key: 'Enter' })
       await driver.call('type', { text: 'Keep the receipt.' })
       await driver.click(/^Save changes/)
-      await driver.submit([[{ role: 'textbox', label: /Describe|Summary/ }, 'Mention the receipt']], 'Save changes')
+      await driver.submit([[/^Summary/, 'Mention the receipt']], 'Save changes')
     },
     check: async (app) => assert.equal(await sourceOf(app, 'Returns'), `${WIKI_PAGES.Returns}\n\nKeep the receipt.`),
   },
@@ -32,16 +32,7 @@ export const MEDIAWIKI_CHORES: Chore[] = [
     start: '/index.php?title=MediaWiki:Rates.js&action=edit',
     async act(driver): Promise<void> {
       const editor = await driver.find({ role: 'textbox' })
-      await changeWord(driver, editor, async () => {
-        await driver.call('press_key', { selector: editor, key: 'h', modifiers: ['ctrl'] })
-        await driver.submit(
-          [
-            ['Search for', OLD_WORD],
-            ['Replace with', NEW_WORD],
-          ],
-          'All',
-        )
-      })
+      await changeWord(driver, editor)
       await driver.click('Save changes')
     },
     async check(app): Promise<void> {
@@ -65,7 +56,7 @@ export const MEDIAWIKI_CHORES: Chore[] = [
     start: '/index.php?title=Handbook',
     async act(driver): Promise<void> {
       await driver.on(/^Search Tea shop/, 'type', { text: 'Order 412' })
-      await driver.click(/^Order 4127/)
+      await driver.click({ role: 'option', row: 'Order 4127' })
       await driver.click('More')
       await driver.click('Move')
       await driver.submit([[{ role: 'textbox', row: 'Order 4127' }, 'Cancelled 4127']], {

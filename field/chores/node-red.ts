@@ -28,7 +28,7 @@ export const NODE_RED_CHORES: Chore[] = [
     start: '/#flow/tab0',
     async act(driver): Promise<void> {
       await driver.click('Order 3', { double: true })
-      await driver.submit([[{ role: 'textbox', row: 'Damaged box' }, 'Replaced box']], 'Done')
+      await driver.submit([[{ role: 'textbox', holds: 'Damaged box' }, 'Replaced box']], 'Done')
       await deploy(driver)
     },
     check: async (app) => assert.equal((await nodeOf(app, 'in02')).topic, 'Replaced box'),
@@ -52,17 +52,8 @@ export const NODE_RED_CHORES: Chore[] = [
     start: '/#flow/tab0',
     async act(driver): Promise<void> {
       await driver.click('Rates', { double: true })
-      const editor = await driver.find(/^Editor content/, 'Editor content')
-      await changeWord(driver, editor, async () => {
-        await driver.call('press_key', { selector: editor, key: 'h', modifiers: ['ctrl'] })
-        await driver.submit(
-          [
-            [{ role: 'textbox', label: 'Find' }, OLD_WORD],
-            [{ role: 'textbox', label: 'Replace' }, NEW_WORD],
-          ],
-          /^Replace All/,
-        )
-      })
+      const editor = await driver.find({ role: 'textbox', row: 'function rate0' })
+      await changeWord(driver, editor)
       await driver.click('Done')
       await deploy(driver)
     },

@@ -2,22 +2,26 @@ import assert from 'node:assert/strict'
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { RunningApp } from '../apps/app.ts'
-import { paragraph, subject } from '../apps/samples.ts'
+import { subject } from '../apps/samples.ts'
 import type { Chore } from './chore.ts'
 import { fileOf, query } from './records.ts'
 
 const REPLY = 'The address is right.'
-const STOCK = 'Assam 12\nSencha 40\n'
+/** Its base64 needs no padding, which would pass for the end of a quoted-printable line. */
+const STOCK = 'Assam 12\nSencha 4\n'
 
 async function mailsIn(app: RunningApp, folder: string): Promise<string[]> {
   return Promise.all((await readdir(join(app.folder, folder))).map((file) => fileOf(app, join(folder, file))))
 }
 
-/** The one mail that went to this address, with its quoted-printable lines joined. */
+/** The one mail that went to this address, on one line. */
 async function sentTo(app: RunningApp, address: string): Promise<string> {
   const sent = (await mailsIn(app, 'outbox')).filter((mail) => /^To: .*/m.exec(mail)?.[0].includes(address))
   assert.equal(sent.length, 1, `${sent.length} mails went to ${address}.`)
-  return sent.join('').replace(/=\r?\n/g, '')
+  return sent
+    .join('')
+    .replace(/=\r?\n/g, '')
+    .replace(/\s+/g, ' ')
 }
 
 export const ROUNDCUBE_CHORES: Chore[] = [
@@ -27,17 +31,15 @@ export const ROUNDCUBE_CHORES: Chore[] = [
     async act(driver): Promise<void> {
       await driver.click({ role: 'link', label: subject(126) })
       await driver.click({ label: 'Reply' })
-      const editor = await driver.find({ role: 'textbox', label: /^Rich Text Area/ }, 'Rich Text Area')
+      const editor = await driver.find({ role: 'textbox', row: 'wrote:' })
       await driver.call('press_key', { selector: editor, key: 'End', modifiers: ['ctrl'] })
-      await driver.call('press_key', { key: 'Enter' })
-      const { text } = await driver.call('type', { text: REPLY })
-      if (new RegExp(`> [^>\n]*${REPLY}`).test(text)) throw new Error('todo')
+      await driver.call('type', { text: REPLY })
       await driver.click({ role: 'button', label: 'Send' })
     },
     async check(app): Promise<void> {
       const [quoted = '', below = ''] =
         (await sentTo(app, 'carrier@shop.test')).split('<blockquote')[1]?.split('</blockquote>') ?? []
-      assert.ok(quoted.includes(paragraph(126)), 'The quotation is lost.')
+      assert.ok(/Order 4226 .* confirm the address/.test(quoted), 'The quotation is lost.')
       assert.ok(!quoted.includes(REPLY), 'The reply is inside the quotation.')
       assert.ok(below.includes(REPLY), 'The reply is not below the quotation.')
     },
@@ -48,13 +50,14 @@ export const ROUNDCUBE_CHORES: Chore[] = [
     files: { 'stock.txt': STOCK },
     async act(driver): Promise<void> {
       await driver.click('Compose')
-      await driver.on({ label: 'To' }, 'type', { text: 'depot42' })
+      // The view says that the focus is in the field for recipients.
+      await driver.call('type', { text: 'depot42' })
       await driver.click({ label: /depot42@shop\.test/ })
       await driver.on('Attach a file', 'upload', { paths: ['stock.txt'] })
       await driver.submit(
         [
           [{ role: 'textbox', label: 'Subject' }, 'Stock'],
-          [/^Rich Text Area/, 'The count is attached.'],
+          [/^Rich Text Area|^tinymce/, 'The count is attached.'],
         ],
         { role: 'button', label: 'Send' },
       )

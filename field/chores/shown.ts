@@ -1,8 +1,8 @@
 /** A control as a result's text shows it. */
 export type Shown = { ref: string; role: string; label: string; details: string; line: string }
 
-/** A string is the whole label. `row` is a part of the control's line. */
-export type Wanted = { role?: string; label?: string | RegExp; row?: string }
+/** A string is the whole label. `row` is a part of the control's line, and `holds` is the start of its value. */
+export type Wanted = { role?: string; label?: string | RegExp; row?: string; holds?: string }
 
 const CONTROL = /\[(e\d+) ([\w-]+)((?:"(?:[^"\\]|\\.)*"|[^\]"])*)\]([^[|]*)/g
 const NAME = /^[^"=]*"((?:[^"\\]|\\.)*)"/
@@ -15,7 +15,13 @@ export function controlsIn(line: string): Shown[] {
   })
 }
 
-export function fits({ role, label, line }: Shown, wanted: Wanted): boolean {
+/** What a model would search for: the row, or the plain words with which the label begins. */
+export function wordsOf({ row, label }: Wanted): string | undefined {
+  return row ?? (label instanceof RegExp ? /[\w -]+/.exec(label.source)?.[0] : label)
+}
+
+export function fits({ role, label, details, line }: Shown, wanted: Wanted): boolean {
   const hasLabel = wanted.label instanceof RegExp ? wanted.label.test(label) : label === (wanted.label ?? label)
-  return hasLabel && role === (wanted.role ?? role) && line.includes(wanted.row ?? '')
+  const hasValue = wanted.holds === undefined || details.includes(`= "${wanted.holds}`)
+  return hasLabel && hasValue && role === (wanted.role ?? role) && line.includes(wanted.row ?? '')
 }

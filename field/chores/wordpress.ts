@@ -56,6 +56,7 @@ export const WORDPRESS_CHORES: Chore[] = [
     name: 'Reply to a comment',
     start: '/wp-admin/edit-comments.php',
     async act(driver): Promise<void> {
+      await driver.on('Is order 4159 still on its way?', 'hover')
       await driver.click({ role: 'button', label: /^Reply/, row: 'Is order 4159' })
       await driver.submit([[{ role: 'textbox', label: 'Comment' }, 'Yes, it left today.']], {
         role: 'button',
