@@ -61,6 +61,7 @@ export const heldSchema = z.object({
   options: z.array(z.string()),
   href: z.string().optional(),
   isDisabled: z.boolean(),
+  isExpanded: z.boolean(),
   isReadOnly: z.boolean(),
   isAvoided: z.boolean(),
   /** Whether the latest press of a mouse button since it was picked reached it. */

@@ -10,7 +10,7 @@ import { judgePartial, judgeWarnings } from './judge/warnings.ts'
 import { judgeList, judgeQuery, judgeValue, judgeView } from './judge/wholeness.ts'
 import type { Move } from './moves.ts'
 import type { Observer, OnScreen } from './observer/observer.ts'
-import { watch } from './observer/watch.ts'
+import { untilAtRest, watch } from './observer/watch.ts'
 import type { Random } from './random.ts'
 import type { Held, Sighted } from './sightings.ts'
 import type { Tally } from './tally.ts'
@@ -55,6 +55,7 @@ export class Trial {
     if (move.tool !== 'open') tally.actions++
     const failures = [...misuse, ...judgeSettling(result, text, effects), ...judgeWarnings(result, seen, effects)]
     await this.#judged(failures, { target, effects, seen })
+    if (result.settled === false) await untilAtRest(observer, seen)
     return result
   }
 

@@ -66,6 +66,16 @@ test.each([
   expect(kinds(judgeSettling({ ok: true, changes }, changes, effects))).toEqual(expected)
 })
 
+test.each([
+  ['that the result showed goes', '+ Saved', [change('-', 'Saved', 12_010)], ['expired']],
+  ['that the result left out goes', '+ Row', [change('-', 'Saved', 12_010)], ['unsettled']],
+  ['gives way to another', '+ Saved', [change('-', 'Saved', 12_010), change('+', 'Lost', 12_010)], ['unsettled']],
+])('a notice %s', (_, changes, late, expected) => {
+  const timers = [{ ...timer(10_010, 12_010), label: 'setTimeout of 2000 ms' }]
+  const effects = effectsOf(watched({ during: [change('+', 'Saved', 10_011)], late, timers }))
+  expect(kinds(judgeSettling({ ok: true, changes }, changes, effects))).toEqual(expected)
+})
+
 const UNDRAWN = { evidence: '', isCertain: true, isOnScreen: true, isHeld: true, html: '' }
 const CHOOSER = { notes: ['This opens a file chooser, which was kept shut.'] }
 

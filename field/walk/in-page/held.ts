@@ -36,6 +36,7 @@ export function describeHeld(element: Element, targets: Map<string, Node>, avoid
       .map(({ label }) => label),
     href: around.find((outer) => is(outer, 'a'))?.href || undefined,
     isDisabled: element.matches(':disabled') || isIn('[aria-disabled=true]'),
+    isExpanded: isIn('[aria-expanded=true]'),
     isReadOnly: element.matches('[readonly], [aria-readonly=true], [contenteditable=false]'),
     isAvoided: avoided.some(isIn),
     gotPress: pressed && serves(pressed, element),

@@ -1,5 +1,17 @@
 import type { Change, Look, Wake } from '../sightings.ts'
-import { CONTROLS, drawnNodes, fold, is, isEditable, isElement, lineage, parentOf, placeOf, shows } from './tree.ts'
+import {
+  CONTROLS,
+  drawnNodes,
+  fold,
+  frameDocuments,
+  is,
+  isEditable,
+  isElement,
+  lineage,
+  parentOf,
+  placeOf,
+  shows,
+} from './tree.ts'
 
 type Line = Pick<Change, 'kind' | 'text'> & { node: Node; place: string; name?: string }
 
@@ -10,6 +22,10 @@ const BURST_MS = 400
 /** A transition can show a mutation this much later. */
 const EFFECT_MS = 2_500
 const TEXT_CHARS = 300
+/** A code editor's line numbers say nothing that its text does not. */
+const GUTTERS = '.cm-gutters, .ace_gutter, .monaco-editor .margin'
+/** Where editors that are not `contenteditable` draw their text. */
+const DRAWN_CODE = '.ace_content, .monaco-editor .view-lines'
 
 function describeControl(control: Element): string {
   const states = STATES.filter((state) => /^(true|mixed)$/.test(control.getAttribute(state) ?? ''))
@@ -35,8 +51,9 @@ function lineOf(node: Node): Pick<Line, 'kind' | 'text' | 'name'> | undefined {
       : undefined
   }
   const [text, parent] = [fold(node.nodeValue), parentOf(node)]
-  if (!text || !parent) return undefined
-  return { kind: isEditable(parent) ? 'entry' : parent.closest(CONTROLS) ? 'label' : 'text', text }
+  if (!text || !parent || (/^\d+$/.test(text) && parent.closest(GUTTERS))) return undefined
+  const isEntry = isEditable(parent) || parent.closest(DRAWN_CODE)
+  return { kind: isEntry ? 'entry' : parent.closest(CONTROLS) ? 'label' : 'text', text }
 }
 
 /** The lines that `others` has no counterpart for. A line whose own node still says the same is matched first. */
@@ -82,6 +99,15 @@ export class Sight {
   #lines: Line[] | undefined
   #isDirty = true
 
+  constructor() {
+    // The address changes without a mutation. Its line belongs to the document.
+    const navigation: EventTarget | undefined = Reflect.get(window, 'navigation')
+    navigation?.addEventListener('currententrychange', () => {
+      this.#isDirty = true
+      this.#touches.set(document, { first: Date.now(), last: Date.now() })
+    })
+  }
+
   /** Unless `isThorough`, a page is not read again while its DOM has stayed the same. */
   look(isThorough: boolean): Look {
     this.#note(this.#mutations.takeRecords())
@@ -97,7 +123,7 @@ export class Sight {
       changes: before && before !== now ? this.#compare(before, now) : [],
       hasMutated,
       inputs: this.#inputs.splice(0),
-      isLoading: document.readyState !== 'complete',
+      isLoading: [document, ...frameDocuments(document)].some(({ readyState }) => readyState !== 'complete'),
       animatingSince: animatingSince(),
       isFocusInField: isFocusInField(),
     }
@@ -148,11 +174,13 @@ export class Sight {
     const now = Date.now()
     for (const { type, target, addedNodes, removedNodes } of records) {
       this.#isDirty = true
-      for (const node of type === 'childList' ? [...addedNodes, ...removedNodes] : [target]) {
-        const earlier = this.#touches.get(node)
-        this.#touches.set(node, { first: earlier && now - earlier.last < BURST_MS ? earlier.first : now, last: now })
-      }
+      for (const node of type === 'childList' ? [...addedNodes, ...removedNodes] : [target]) this.#touch(node, now)
     }
+  }
+
+  #touch(node: Node, now: number): void {
+    const earlier = this.#touches.get(node)
+    this.#touches.set(node, { first: earlier && now - earlier.last < BURST_MS ? earlier.first : now, last: now })
   }
 
   #watch(root: Document | ShadowRoot): void {

@@ -18,8 +18,8 @@ function sharedLog(): Wake[] {
 const log = sharedLog()
 Object.defineProperty(window, LOG, { value: log })
 
-for (const name of ['setTimeout', 'setInterval'] as const) {
-  window[name] = new Proxy(window[name], {
+for (const name of ['setTimeout', 'setInterval', 'requestIdleCallback'] as const) {
+  const noting = new Proxy(window[name], {
     apply(set, self: unknown, [callback, delay, ...rest]: unknown[]): unknown {
       if (typeof callback !== 'function') return Reflect.apply(set, self, [callback, delay, ...rest])
       const begunAt = Date.now()
@@ -35,4 +35,5 @@ for (const name of ['setTimeout', 'setInterval'] as const) {
       return Reflect.apply(set, self, [noted, delay, ...rest])
     },
   })
+  Reflect.set(window, name, noting)
 }

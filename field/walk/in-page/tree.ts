@@ -58,7 +58,7 @@ export function hides(element: Element): boolean {
   if (display === 'none' || opacity === '0') return true
   const isPlaced = position === 'absolute' || position === 'fixed'
   if (isPlaced && (/^rect\(([01]px,? ?){4}\)/.test(clip) || /^inset\((50|100)%\)/.test(clipPath))) return true
-  if (isPlaced && Math.min(Number.parseFloat(left), Number.parseFloat(top)) <= -999) return true
+  if (position !== 'static' && Math.min(Number.parseFloat(left), Number.parseFloat(top)) <= -999) return true
   if (/^(inline|contents)$/.test(display) || element.localName === 'body') return false
   if (overflow === 'visible' && position !== 'fixed') return false
   const box = element.getBoundingClientRect()
@@ -100,7 +100,7 @@ export function htmlOf(element: Element): string {
   return element.outerHTML.slice(0, HTML_CHARS)
 }
 
-function frameDocuments(within: Document): Document[] {
+export function frameDocuments(within: Document): Document[] {
   return [...within.querySelectorAll('iframe')].flatMap(({ contentDocument: inner }) =>
     inner ? [inner, ...frameDocuments(inner)] : [],
   )

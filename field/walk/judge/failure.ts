@@ -1,4 +1,5 @@
-export const KINDS = ['unlisted', 'unusable', 'unsettled', 'incomplete', 'needless', 'timeout'] as const
+/** `expired` is counted apart, and has no target: a notice that the result showed has gone by its own timer. */
+export const KINDS = ['unlisted', 'unusable', 'unsettled', 'incomplete', 'needless', 'timeout', 'expired'] as const
 export type Kind = (typeof KINDS)[number]
 
 export type Failure = {

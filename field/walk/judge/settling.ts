@@ -3,6 +3,7 @@ import type { Effect, Effects } from './causes.ts'
 import { type Failure, untold } from './failure.ts'
 
 const NAMED_EFFECTS = 4
+const LONG_TIMER = /setTimeout of \d{4,} ms/
 /** A line of the product's own, which says that `changes` leaves something out. */
 const ADMITS_MORE = /^\(.*(inspect|not read|not all).*\)$/m
 
@@ -19,7 +20,15 @@ export function judgeSettling(result: Result, text: string, { during, late }: Ef
   const isTold = ({ sign, afterMs, text: shown }: Effect): boolean =>
     sign === '+' && afterMs < 0 && untold([shown], text).length === 0
   const missed = late.filter((effect) => !isTold(effect))
-  if (missed.length > 0) return [{ kind: 'unsettled', why: `After a settled result: ${describe(missed)}` }]
+  const hasExpired = ({ sign, kind, text: gone, cause }: Effect): boolean =>
+    sign === '-' &&
+    LONG_TIMER.test(cause) &&
+    during.some((effect) => effect.sign === '+' && effect.text === gone) &&
+    (kind === 'control' || untold([gone], text).length === 0)
+  if (missed.length > 0)
+    return [
+      { kind: missed.every(hasExpired) ? 'expired' : 'unsettled', why: `After a settled result: ${describe(missed)}` },
+    ]
   if (result.changes === undefined || result.partial || ADMITS_MORE.test(result.changes)) return []
   if (result.changes === '' && during.length > 0)
     return [{ kind: 'unsettled', why: `"No change", but: ${describe(during)}` }]

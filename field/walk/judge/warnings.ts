@@ -31,6 +31,9 @@ const NOTES: NoteRule[] = [
   { says: /not in a text field/, isTrue: ({ atResult }) => !atResult.isFocusInField },
   { says: /removed the field/, isTrue: ({ held }) => held === undefined || held.reach !== 'hit' },
   { says: /kept only a part/, isTrue: ({ held }, _, { expected }) => held?.value !== expected },
+  { says: /list is still open/, isTrue: ({ held }) => held?.isExpanded === true },
+  { says: /^Could not confirm/, isTrue: ({ held }, _, { expected }) => !held?.surroundings.includes(`${expected}`) },
+  { says: /native select/, isTrue: ({ held }) => held?.field === 'select' },
   { says: /by its own means/, isTrue: ({ atResult }) => atResult.hasMutated },
   { says: /the press but no click/, isTrue: ({ held }) => !held?.gotClick },
 ]

@@ -23,6 +23,16 @@ export type Watch = {
 /** How long after a result each further look is taken. */
 const LOOKS_MS = [400, 1_000, 2_000, 3_000]
 
+const REST = { stillMs: 1_000, mostLooks: 6 }
+
+/** Lets a page that is still at work come to rest, so that the next action is not blamed for the remainder. */
+export async function untilAtRest(observer: Observer, { later }: Watch): Promise<void> {
+  for (let [look, looks] = [later.at(-1), 0]; look?.changes.length && looks < REST.mostLooks; looks++) {
+    await delay(REST.stillMs)
+    look = await observer.look(false)
+  }
+}
+
 /** Makes a call, and watches the page from just before it until 3 s after its answer. */
 export async function watch<Answer extends { result: { partial?: string } }>(
   observer: Observer,
