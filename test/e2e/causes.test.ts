@@ -26,6 +26,7 @@ async function clickEach(tab, cases: Record<string, string>) {
 
 test('a click waits for the timers, workers and storage that it set off', async ({ open, site }) => {
   site.route('/data', (_request, response) => response.end('1'))
+  site.route('/slow', (_request, response) => setTimeout(() => response.end('1'), 150))
   site.route('/news', (_request, response) =>
     setTimeout(() => response.writeHead(200, { 'content-type': 'text/event-stream' }).end('data: 1\n\n'), 150),
   )
@@ -41,6 +42,8 @@ test('a click waits for the timers, workers and storage that it set off', async 
     'a timer after a message': `const { port1, port2 } = new MessageChannel()
       port1.onmessage = () => setTimeout(show, 150, name); port2.postMessage(null)`,
     'a shared worker': 'common.port.onmessage = () => show(name); common.port.postMessage(1)',
+    'a new worker': `workerOf('setTimeout(postMessage, 150, 1)').onmessage = () => show(name)`,
+    'a request that may outlive the page': `await fetch('/slow', { method: 'POST', keepalive: true }); show(name)`,
     'a broadcast': 'radio.onmessage = () => show(name); radio.postMessage(1)',
     'an event stream': `const news = new EventSource('/news'); news.onmessage = () => { news.close(); show(name) }`,
     'a posted task': 'await scheduler.postTask(() => {}, { delay: 150 }); show(name)',
@@ -110,6 +113,7 @@ test('what is too far off to wait for is named', async ({ open }) => {
   const cases = {
     timer: 'setTimeout(show, 4500, name)',
     'timer due': `show('Loading…'); setTimeout(show, 9000, name)`,
+    'due in': `show('Bitte warten'); event.target.disabled = true; await sleep(4000)`,
     worker: `workerOf('').postMessage(name)`,
     repeats: `let done = 0; window.bar = setInterval(() => show(++done + '%'), 200)`,
     animation: `clearInterval(bar); out.animate({ opacity: [0.5, 1] }, 3000)`,

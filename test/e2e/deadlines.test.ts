@@ -87,10 +87,15 @@ test('after 30 idle seconds a tab is hardly drawn but keeps its focus, and the n
   expect(await site.seen()).toEqual(['asleep', 'blur', 'click'])
 })
 
-test('wait_for can wait for longer than any other call has', { timeout: 90_000 }, async ({ expect, open }) => {
-  const tab = await open('Working')
+test('wait_for can outlast any other call, and a worker that was silent meanwhile is still awaited', {
+  timeout: 90_000,
+}, async ({ expect, open }) => {
+  const tab = await open(`<button onclick="worker.postMessage('Paid')">Pay</button><script>
+    const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = ({ data }) => setTimeout(postMessage, 200, data)'])))
+    worker.onmessage = ({ data }) => document.body.append(data)</script>`)
   const { error } = await atDeadline(20_000, () => tab.call('wait_for', { text: 'Done', timeoutMs: 20_000 }))
   expect(error).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('Waited 20000 ms') })
+  expect((await tab.ok('click', { selector: 'button' })).changes).toContain('Paid')
 })
 
 test('a screenshot token outlasts the sleep of its tab, but not 60 s', { timeout: 120_000 }, async ({ open, site }) => {

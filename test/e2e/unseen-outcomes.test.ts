@@ -15,6 +15,7 @@ test('a change that leaves the text as it was is named, and "no change" means no
     ['takes a class back', `cell.classList.remove('cross'); cell.classList.add('cross')`, ''],
     ['sets what has no style', `cell.classList.add('counted'); cell.dataset.clicks = 1`, ''],
     ['adds a rule', `document.styleSheets[0].insertRule('p { color: red }')`, '(same text; changed the style sheets)'],
+    ['animates', `cell.animate({ scale: 0.5 }, { duration: 50, fill: 'forwards' })`, '(same text; restyled div#cell)'],
     ['retitles', `document.title = 'Won'`, '(same text; the title is now "Won")'],
     ['mutes', 'sound.muted = true', '(same text; changed the playback of audio#sound)'],
     ['focuses', 'city.focus()', '(same text; moved the focus to textbox "City")'],

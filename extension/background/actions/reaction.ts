@@ -128,7 +128,8 @@ export class Reaction {
       await op.until(this.#tab.changed, () => this.#requests.hasSeen(answer?.requests ?? []), REQUEST_NEWS_MS)
       const { beacons = [], polls = [] } = answer ?? {}
       const origin = URL.canParse(document.address.url) && new URL(document.address.url).origin
-      this.#requests.ignore(beacons)
+      // A request that may outlive the page is mostly for statistics, unless it is all that the input has led to.
+      if (afterLoad || answer?.hasAnswered) this.#requests.ignore(beacons)
       this.#requests.disown([...polls, ...beacons.filter((url) => !url.startsWith(`${origin}/`))])
       this.#pending ??= answer?.pending
       this.hasAnswered ||= answer?.hasAnswered ?? false

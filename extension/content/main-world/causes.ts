@@ -22,6 +22,8 @@ export type Cause = {
   loopAt: number
   /** The latest timer was as slow as a poll's. */
   isSlow: boolean
+  /** A request lies in the chain. */
+  hasAsked?: boolean
 }
 
 type Stray = { cause: Cause; at: number; gapMs: number; inputAt: number; times: number }

@@ -3,7 +3,7 @@ import type { Hooks } from './hooks.ts'
 import type { Job, Jobs } from './jobs.ts'
 
 /** The latest message to a worker or socket, or through a port. */
-type Question = { job: Job; id: string }
+type Question = { job: Job; id: string; isOpening?: boolean }
 
 /** Enters what the page sends to workers, sockets and ports as jobs, until something comes back. */
 export class Channels {
@@ -28,8 +28,9 @@ export class Channels {
       this.#partners.set(port1, port2)
       this.#partners.set(port2, port1)
     })
-    hooks.afterNew('WebSocket', (socket: WebSocket) => this.#ask(socket, 'socket'))
-    hooks.afterNew('EventSource', (stream: EventSource) => this.#ask(stream, 'stream'))
+    hooks.afterNew('WebSocket', (socket: WebSocket) => this.#open(socket, 'socket'))
+    hooks.afterNew('EventSource', (stream: EventSource) => this.#open(stream, 'stream'))
+    hooks.afterNew('Worker', (worker: Worker) => this.#open(worker, 'shared'))
     hooks.afterNew('SharedWorker', ({ port }: SharedWorker) => this.#sharedPorts.add(port))
     hooks.before(BroadcastChannel.prototype, 'postMessage', (_args, channel) => this.#ask(channel, 'shared'))
     hooks.before(window.ServiceWorker?.prototype, 'postMessage', (args) =>
@@ -46,12 +47,19 @@ export class Channels {
     })
   }
 
+  /** A new channel may speak first. If it does not, that says nothing of how it will answer. */
+  #open(channel: EventTarget, kind: Job['kind']): void {
+    this.#ask(channel, kind)
+    const question = this.#questions.get(channel)
+    if (question) question.isOpening = true
+  }
+
   #ask(channel: unknown, kind: Job['kind'], transfer?: unknown): undefined {
     if (!(channel instanceof EventTarget)) return
     const jobs = this.#jobs
     const cause = jobs.causes.of(kind)
     const last = this.#questions.get(channel)
-    const open = last?.job.owesSince === undefined ? undefined : last.job
+    const open = last?.job.owesSince === undefined || last.isOpening ? undefined : last.job
     // A heartbeat does not take the place of a question that has a later cause.
     if (!open || open.cause.at <= cause.at) {
       const job = { kind, cause, setAt: now(), owesSince: open?.owesSince ?? now() }

@@ -5,7 +5,7 @@ import type { Hooks } from './hooks.ts'
 type JobFacts = {
   /**
    * `task` is whatever ends by itself and soon: a message to the page's own port, or a step in storage.
-   * `shared` is a message to what all of a site's tabs share, which often is only news and gets no answer.
+   * `shared` may well get no answer: a message to what all of a site's tabs share, or a worker that was only started.
    */
   kind: 'timer' | 'interval' | 'task' | 'worker' | 'shared' | 'socket' | 'stream'
   setAt: number
@@ -27,7 +27,7 @@ type JobFacts = {
 export type Job = JobFacts & { cause: Cause; key?: string; wasReported?: boolean }
 
 /** `origin` is undefined if no input came before. `isPassing`: the pointer set it off on its way to a press. */
-export type JobReport = JobFacts & { origin?: Origin; isPassing: boolean }
+export type JobReport = JobFacts & { origin?: Origin; isPassing: boolean; hasAsked?: boolean }
 
 /** Nothing that is further off, or older, is anybody's answer. */
 export const HORIZON_MS: number = 10_000
@@ -111,6 +111,7 @@ export class Jobs {
         key: undefined,
         origin,
         isPassing,
+        hasAsked: job.cause.hasAsked,
         loopAt,
       })
       lines += `${stringify(report)}\n`

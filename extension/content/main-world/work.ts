@@ -1,4 +1,4 @@
-import { now } from './causes.ts'
+import { type Cause, now } from './causes.ts'
 import { Channels } from './channels.ts'
 import type { Hooks } from './hooks.ts'
 import { HORIZON_MS, Jobs } from './jobs.ts'
@@ -30,16 +30,17 @@ function watchRequests(hooks: Hooks, { causes }: Jobs): void {
     else if (known?.isSlow) hooks.tell('timedRequest', `${known.at} ${addressIn(resource)}`)
     else hooks.tell('request', addressIn(resource))
   }
+  const causeOfAnswer = (): Cause => ({ ...(causes.known ?? causes.fresh()), hasAsked: true })
   hooks.around(window, 'fetch', (call, args) => {
     announce(args[0], (args[1] as RequestInit | undefined)?.keepalive)
-    return causes.across(call(), causes.known ?? causes.fresh())
+    return causes.across(call(), causeOfAnswer())
   })
   aroundEach(hooks, 'Response', ['json', 'text', 'blob', 'arrayBuffer'], (call) => {
     const { known } = causes
     return known ? causes.across(call(), known) : call()
   })
   hooks.before(XMLHttpRequest.prototype, 'open', (args, request) => {
-    const cause = causes.known ?? causes.fresh()
+    const cause = causeOfAnswer()
     if (request instanceof EventTarget) causes.carry(request, () => cause)
     announce(args[1])
     return undefined
@@ -76,6 +77,8 @@ function watchStorage(hooks: Hooks, jobs: Jobs): void {
   aroundEach(hooks, 'FileSystemDirectoryHandle', ['getFileHandle', 'getDirectoryHandle'], untilResolved)
   aroundEach(hooks, 'FileSystemFileHandle', ['getFile', 'createWritable'], untilResolved)
   aroundEach(hooks, 'SubtleCrypto', ['digest', 'encrypt', 'decrypt', 'deriveKey', 'deriveBits'], untilResolved)
+  aroundEach(hooks, 'SubtleCrypto', ['generateKey', 'importKey', 'sign', 'verify'], untilResolved)
+  hooks.around(window, 'createImageBitmap', untilResolved)
 }
 
 function watchOtherTasks(hooks: Hooks, jobs: Jobs): void {

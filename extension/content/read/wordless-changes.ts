@@ -23,6 +23,8 @@ type Kind = (typeof KINDS)[number]
 
 const NAMED_ELEMENTS = 3
 const NAME_CHARS = 40
+/** An animation starts by the clock of the last frame. */
+const FRAME_MS = 20
 const PLACE = /^(left|top|right|bottom|inset|transform|translate|margin|grid-(area|row|column)|order|[cd]?[xy][12]?$)/
 const SIZE = /^((min-|max-)?(width|height)|flex|scale|grid-template|r[xy]?$)/
 /** These come and go with the pointer and the focus, whatever the page makes of the input. */
@@ -130,14 +132,26 @@ function describeSelection(selection: string): string {
   return selection ? `selected ${selection.length - selection.indexOf(' ') - 1} characters` : 'ended the selection'
 }
 
+/** A script's animation that keeps its last frame leaves no trace in the document. */
+function animatedSince({ activity }: ReadContext, since: number): Element[] {
+  return document.getAnimations().flatMap((animation) => {
+    const { effect, id, playState, startTime } = animation
+    const isKept = playState === 'finished' && Number(startTime) >= since && id !== activity.markerId
+    const target = isKept && !(animation instanceof CSSAnimation) && effect instanceof KeyframeEffect && effect.target
+    return target && isVisible(target) ? [target] : []
+  })
+}
+
 function surfaceChanges(page: ReadContext, { before, caret = [] }: TraceRecord): (string | false)[] {
   if (!before) return []
   const { selection, title, sheets } = surfaceNow()
   const now = caretNow()
+  const animated = animatedSince(page, before.at - FRAME_MS)
   const hasCaretMoved = caret.length > 0 && caret[0] === now[0] && !isSameList(caret, now)
   return [
     selection === before.selection ? hasCaretMoved && 'moved the caret' : describeSelection(selection),
     title !== before.title && `the title is now ${JSON.stringify(page.redactor.clip(title, NAME_CHARS * 2))}`,
+    animated.length > 0 && describe(page, 'restyled', animated),
     !isSameList(sheets, before.sheets) && 'changed the style sheets',
   ]
 }

@@ -74,7 +74,12 @@ export function showsWork(changed?: Changed): boolean {
   if (!changed) return someDrawn([pageRoot()], isSignOfWork)
   // A class on a large part of the page says nothing of what was in it already.
   const isNews = (element: Element): boolean => changed.get(element) || !hasMoreElementsThan(element, WIDGET_ELEMENTS)
-  return [...changed.keys()].some(isSignOfWork) || someDrawn(withoutPage(changed).filter(isNews), isSignOfWork)
+  // A button that its own press has disabled says so in any language.
+  const isHeldUp = (element: Element): boolean => matches(element, 'button:disabled:hover, input:disabled:hover')
+  return (
+    [...changed.keys()].some((element) => isSignOfWork(element) || isHeldUp(element)) ||
+    someDrawn(withoutPage(changed).filter(isNews), isSignOfWork)
+  )
 }
 
 export function showsNotice(changed: Changed): boolean {

@@ -13,7 +13,7 @@ export type Trace = {
 }
 
 /** What can change with no trace on any element of the body. */
-export type Surface = { selection: string; title: string; sheets: unknown[] }
+export type Surface = { at: number; selection: string; title: string; sheets: unknown[] }
 
 /** `focus` is where the input itself put the focus or found it. It is unset if no key or button was pressed. */
 export type TraceRecord = {
@@ -46,6 +46,7 @@ function ruleCount(sheet: CSSStyleSheet): number {
 export function surfaceNow(): Surface {
   const sheets = [...document.styleSheets, ...document.adoptedStyleSheets]
   return {
+    at: performance.now(),
     selection: selectionNow(),
     title: Reflect.get(Document.prototype, 'title', document),
     sheets: sheets.flatMap((sheet) => (sheet.disabled ? [] : [sheet, ruleCount(sheet)])),

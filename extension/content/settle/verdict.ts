@@ -30,6 +30,8 @@ const FRAME_LIKE_MS = 50
 const LIVELY_MS = 200
 /** A worker or socket that has owed an answer for this long gives none. */
 const SILENT_MS = 5_000
+/** No toast is taken away sooner. */
+const SHORTEST_NOTICE_MS = 1_000
 /** Up to which delay a timer is taken for a part of the answer. */
 const LIKELY_MS = { unanswered: 9_500, renewed: 5_000, draws: 3_000, answered: 2_000, pointed: 1_500 }
 
@@ -47,7 +49,8 @@ function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): V
   return owesSince !== undefined && (showsNothing || (kind === 'worker' && !isLoad)) ? 'pending' : 'ignore'
 }
 
-function ofLoop({ setAt, delayMs = 0, repeats = 0, loopAt = 0 }: JobReport, evidence: Evidence): Verdict {
+function ofLoop(job: JobReport, evidence: Evidence): Verdict {
+  const { setAt, delayMs = 0, repeats = 0, loopAt = 0 } = job
   const { now, isLoad, rewrittenAt, restyledAt } = evidence
   const isFast = delayMs <= FRAME_LIKE_MS
   // The loops that a page starts as it loads are its tickers. Two frames in a row are no loop yet.
@@ -56,7 +59,8 @@ function ofLoop({ setAt, delayMs = 0, repeats = 0, loopAt = 0 }: JobReport, evid
   if (isFast && now - Math.max(rewrittenAt, restyledAt) < LIVELY_MS) return 'wait'
   // A slow loop that only restyles is a blinking caret. What it writes comes as it goes round.
   const isWriting = rewrittenAt > loopAt + delayMs / 2 && Math.abs(rewrittenAt - setAt) < LIVELY_MS
-  return isWriting || evidence.showsWork() ? 'pending' : 'ignore'
+  const awaitsServer = job.hasAsked && job.origin === 'press' && !evidence.hasAnswered
+  return isWriting || awaitsServer || evidence.showsWork() ? 'pending' : 'ignore'
 }
 
 /** Most long timers end a session, dismiss a toast, save a draft or send statistics. */
@@ -69,18 +73,19 @@ function isAnswer(job: JobReport, evidence: Evidence): boolean {
   const isRenewed = replaces < evidence.since && intent !== 'draws' && !isDebounce
   if (isRenewed) return delayMs <= LIKELY_MS.renewed && evidence.showsWork()
   if (evidence.showsWork()) return true
-  if (evidence.isLoad) return intent === 'draws' && delayMs <= LIKELY_MS.draws
+  if (evidence.isLoad) return job.kind === 'timer' && intent === 'draws' && delayMs <= LIKELY_MS.draws
   if (intent === 'draws') return delayMs <= (evidence.hasAnswered ? LIKELY_MS.draws : LIKELY_MS.unanswered)
+  const mayDismiss = delayMs >= SHORTEST_NOTICE_MS && evidence.showsNotice()
   // Typing and pointing need no answer, so the lack of one says nothing.
-  if (!evidence.hasAnswered && origin === 'press') return delayMs <= LIKELY_MS.unanswered && !evidence.showsNotice()
-  return delayMs <= LIKELY_MS.answered && intent !== 'tidies' && !evidence.showsNotice()
+  if (!evidence.hasAnswered && origin === 'press') return delayMs <= LIKELY_MS.unanswered && !mayDismiss
+  return delayMs <= LIKELY_MS.answered && intent !== 'tidies' && !mayDismiss
 }
 
 /** What to do about one job that the action set off. */
 export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   if (job.kind === 'task') return 'wait'
   if (job.kind !== 'timer' && job.kind !== 'interval') return ofChannel(job, evidence)
-  if (job.kind === 'interval' && evidence.isLoad) return 'ignore'
+  // Some libraries use an interval for a timer that runs once, so its first round counts as one.
   if (job.repeats) return ofLoop(job, evidence)
   if ((job.delayMs ?? 0) <= AWAITED_MS) return 'wait'
   return isAnswer(job, evidence) ? 'pending' : 'ignore'
