@@ -114,6 +114,8 @@ test('what is too far off to wait for is named', async ({ open }) => {
     timer: 'setTimeout(show, 4500, name)',
     'timer due': `show('Loading…'); setTimeout(show, 9000, name)`,
     'due in': `show('Bitte warten'); event.target.disabled = true; await sleep(4000)`,
+    'a timer': `show('Thanks'); await sleep(2900)`,
+    'timer due in': `show('Thanks again'); setTimeout(() => show(name), 2900)`,
     worker: `workerOf('').postMessage(name)`,
     repeats: `let done = 0; window.bar = setInterval(() => show(++done + '%'), 200)`,
     animation: `clearInterval(bar); out.animate({ opacity: [0.5, 1] }, 3000)`,

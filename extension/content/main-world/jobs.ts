@@ -14,8 +14,8 @@ type JobFacts = {
   /** How often its loop has gone round, and since when. */
   repeats?: number
   loopAt?: number
-  /** What the source of a long timer's callback suggests. */
-  intent?: 'draws' | 'tidies'
+  /** What the source of a long timer's callback suggests. `resumes`: code that awaits it goes on. */
+  intent?: 'draws' | 'tidies' | 'resumes'
   /** Tells one long timer's place in the page's code from another's. */
   site?: string
   /** The start of the chain of the timer that was cleared for this one. */

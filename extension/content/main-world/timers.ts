@@ -16,6 +16,7 @@ const SHORT_SOURCE = 200
 const READ_SOURCE = 2_000
 const DRAWS =
   /(innerHTML|textContent|innerText)\s*\+?=(?!=|\s*(''|""|``))|\.(append|prepend|insertAdjacent|insertBefore|replaceChildren|showModal)|hidden\s*=\s*(false|!1)|location\.(href\s*=[^=]|assign|replace|reload)/
+const CALLS_TO_DRAW = /\b(set[A-Z]\w*\((?!false|null|!1|undefined|''|"")|(render|show|draw)\w*\(|\.(html|text)\([^)])/
 const TIDIES = /\.(remove|removeChild|hide|close|fadeOut)\(|=\s*(''|""|``)|hidden\s*=\s*(true|!0)|sendBeacon|Storage\b/
 const { max } = Math
 const { apply } = Reflect
@@ -31,7 +32,9 @@ function callSite(): string {
 function intentOf(source: string): Job['intent'] {
   // One that sets a timer again is most likely a clock.
   if (source.length > READ_SOURCE || /setTimeout/.test(source)) return undefined
-  return DRAWS.test(source) ? 'draws' : TIDIES.test(source) ? 'tidies' : undefined
+  if (DRAWS.test(source)) return 'draws'
+  if (TIDIES.test(source)) return 'tidies'
+  return source.length < SHORT_SOURCE && CALLS_TO_DRAW.test(source) ? 'draws' : undefined
 }
 
 function repeatsIn({ keys, repeats, depth }: Cause, key: string): number {
@@ -83,7 +86,7 @@ export class Timers {
       const job = this.#jobFor(kind, key, delayMs)
       if (site && delayMs > LONG_MS) {
         job.site = `${key} ${site}`
-        job.intent = intentOf(source)
+        job.intent = isNative && callback.name === '' ? 'resumes' : intentOf(source)
       }
       let id = ''
       const onRun = (): void => this.#onRun(job, id)

@@ -33,7 +33,7 @@ const SILENT_MS = 5_000
 /** No toast is taken away sooner. */
 const SHORTEST_NOTICE_MS = 1_000
 /** Up to which delay a timer is taken for a part of the answer. */
-const LIKELY_MS = { unanswered: 9_500, renewed: 5_000, draws: 3_000, answered: 2_000, pointed: 1_500 }
+const LIKELY_MS = { unanswered: 9_500, renewed: 5_000, draws: 3_000, debounce: 2_000, pointed: 1_500 }
 
 function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): Verdict {
   const { now, since, isLoad, hasAnswered } = evidence
@@ -46,7 +46,7 @@ function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): V
   // What has come back may be only a receipt, or a message about something else.
   if (isEarly && (owesSince !== undefined || showsNothing)) return 'wait'
   if (evidence.showsWork()) return isEarly ? 'wait' : 'pending'
-  return owesSince !== undefined && (showsNothing || (kind === 'worker' && !isLoad)) ? 'pending' : 'ignore'
+  return owesSince !== undefined && (showsNothing || kind === 'worker') ? 'pending' : 'ignore'
 }
 
 function ofLoop(job: JobReport, evidence: Evidence): Verdict {
@@ -58,7 +58,8 @@ function ofLoop(job: JobReport, evidence: Evidence): Verdict {
   if (setAt + delayMs - loopAt <= (isFast ? AWAITED_MS : LOOP_MS)) return 'wait'
   if (isFast && now - Math.max(rewrittenAt, restyledAt) < LIVELY_MS) return 'wait'
   // A slow loop that only restyles is a blinking caret. What it writes comes as it goes round.
-  const isWriting = rewrittenAt > loopAt + delayMs / 2 && Math.abs(rewrittenAt - setAt) < LIVELY_MS
+  const isWriting =
+    evidence.hasAnswered && rewrittenAt > loopAt + delayMs / 2 && Math.abs(rewrittenAt - setAt) < LIVELY_MS
   const awaitsServer = job.hasAsked && job.origin === 'press' && !evidence.hasAnswered
   return isWriting || awaitsServer || evidence.showsWork() ? 'pending' : 'ignore'
 }
@@ -69,16 +70,19 @@ function isAnswer(job: JobReport, evidence: Evidence): boolean {
   if (intent !== 'draws' && evidence.isIdle(site) && !evidence.showsWork()) return false
   if (job.isPassing) return delayMs <= LIKELY_MS.pointed && intent !== 'tidies'
   // An idle timer or a poll is set anew at every input. So is a search that waits for a pause in typing.
-  const isDebounce = origin === 'key' && delayMs <= LIKELY_MS.answered
+  const isDebounce = origin === 'key' && delayMs <= LIKELY_MS.debounce
   const isRenewed = replaces < evidence.since && intent !== 'draws' && !isDebounce
   if (isRenewed) return delayMs <= LIKELY_MS.renewed && evidence.showsWork()
-  if (evidence.showsWork()) return true
+  if (evidence.showsWork()) return delayMs <= LIKELY_MS.unanswered
   if (evidence.isLoad) return job.kind === 'timer' && intent === 'draws' && delayMs <= LIKELY_MS.draws
   if (intent === 'draws') return delayMs <= (evidence.hasAnswered ? LIKELY_MS.draws : LIKELY_MS.unanswered)
   const mayDismiss = delayMs >= SHORTEST_NOTICE_MS && evidence.showsNotice()
   // Typing and pointing need no answer, so the lack of one says nothing.
   if (!evidence.hasAnswered && origin === 'press') return delayMs <= LIKELY_MS.unanswered && !mayDismiss
-  return delayMs <= LIKELY_MS.answered && intent !== 'tidies' && !mayDismiss
+  if (intent === 'tidies' || mayDismiss) return false
+  if (intent === 'resumes') return delayMs <= LIKELY_MS.draws
+  // Once a press or a hover has been answered, other timers hardly ever show anything.
+  return delayMs <= LIKELY_MS.debounce && (origin === 'key' || !evidence.hasAnswered)
 }
 
 /** What to do about one job that the action set off. */
