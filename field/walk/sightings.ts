@@ -70,11 +70,12 @@ export const heldSchema = z.object({
 })
 export type Held = z.infer<typeof heldSchema>
 
-/** A list or an editor that draws only a part of what it holds. */
+/** A list or an editor that draws only a part of what it holds, or a field whose value a view has to cut. */
 export const undrawnSchema = z.object({
   evidence: z.string(),
   /** False where the empty stretch is short enough to be mere spacing. */
   isCertain: z.boolean(),
+  isLongValue: z.boolean().optional(),
   isOnScreen: z.boolean(),
   /** It is the held element, or lies in it, or is the editor around it. */
   isHeld: z.boolean(),

@@ -132,7 +132,11 @@ export class Trial {
 
   /** A very long page is not paged to its end, and a query is a view too. */
   async #isFoundByName({ name, index }: OnScreen): Promise<boolean> {
-    const query = name.trim().slice(0, QUERY_CHARS)
+    // Chrome's name has the characters of icon fonts in it.
+    const query = name
+      .replace(/\p{Co}/gu, '')
+      .trim()
+      .slice(0, QUERY_CHARS)
     const { controls = [] } = (query && (await this.#call('inspect', { query, selectors: true })).result.page) || {}
     const listed = controls.map((one) => ({ selector: one.selector ?? ':not(*)', isInFrame: isInFrame(one) }))
     return !(await this.#parts.observer.strike(listed)).some((one) => one.index === index)

@@ -77,6 +77,7 @@ test.each([
 })
 
 const UNDRAWN = { evidence: '', isCertain: true, isOnScreen: true, isHeld: true, html: '' }
+const LONG = { ...UNDRAWN, isCertain: false, isLongValue: true }
 const CHOOSER = { notes: ['This opens a file chooser, which was kept shut.'] }
 
 test.each([
@@ -92,6 +93,8 @@ test.each([
   ['busy, for a timer that shows nothing', { settled: false }, { timers: [timer(10_010, 11_010)] }, ['needless']],
   ['partial, of a recycling list', { partial: 'rows' }, { undrawn: [UNDRAWN] }, []],
   ['partial, of a whole page', { partial: 'rows' }, {}, ['needless']],
+  ['partial, of a long value', { partial: 'The value is cut here' }, { undrawn: [LONG] }, []],
+  ['partial of rows, beside a long value', { partial: 'rows' }, { undrawn: [LONG] }, ['needless']],
   ['a true note', CHOOSER, { happenings: [{ kind: 'chooser', at: 10_020 }] }, []],
   ['a false note', CHOOSER, {}, ['needless']],
   ['a note that has no rule', { notes: ['Take care.'] }, {}, ['needless']],

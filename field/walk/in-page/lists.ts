@@ -1,13 +1,14 @@
 import type { List, Undrawn } from '../sightings.ts'
 import { isHit } from './reach.ts'
-import { drawnNodes, htmlOf, isElement, isInside, parentOf, textsIn } from './tree.ts'
+import { drawnNodes, htmlOf, is, isElement, isInside, parentOf, textsIn } from './tree.ts'
 
-type Evidence = Pick<Undrawn, 'evidence' | 'isCertain'>
+type Evidence = Pick<Undrawn, 'evidence' | 'isCertain' | 'isLongValue'>
 
 const LEAST_GAP = 100
 /** An editor may leave one screen empty below its text. An empty stretch of this many is more than that. */
 const CERTAIN_SCREENS = 1.5
 const LEAST_ROWS = 3
+const LONG_VALUE = 200
 
 function declaredCount(element: Element): Evidence | undefined {
   const rows = Number(element.getAttribute('aria-rowcount'))
@@ -60,10 +61,17 @@ function emptySpace(element: Element): Evidence | undefined {
   return gap > LEAST_GAP ? { evidence, isCertain: gap > Math.max(screen, LEAST_GAP * 3) * CERTAIN_SCREENS } : undefined
 }
 
+function longValue(element: Element): Evidence | undefined {
+  const isEditor = element.matches('[contenteditable=true], [contenteditable=""], .view-lines, .ace_content')
+  const text = is(element, 'textarea') || is(element, 'input') ? element.value : isEditor ? element.textContent : ''
+  if (!text || text.length < LONG_VALUE) return undefined
+  return { evidence: `it holds ${text.length} characters`, isCertain: false, isLongValue: true }
+}
+
 export function findUndrawn(held: Element | undefined): Undrawn[] {
   const editor = held?.closest('.cm-editor, .CodeMirror, .monaco-editor, .ace_editor') ?? held
   return (document.body ? drawnNodes(document.body) : []).filter(isElement).flatMap((element) => {
-    const found = declaredCount(element) ?? emptySpace(element)
+    const found = declaredCount(element) ?? emptySpace(element) ?? longValue(element)
     if (!found) return []
     const isHeld = editor !== undefined && isInside(element, editor)
     return { ...found, isOnScreen: isHit(element), isHeld, html: htmlOf(element) }

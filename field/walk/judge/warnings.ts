@@ -44,7 +44,9 @@ function needless(what: string): Failure[] {
 
 /** `partial` needs a list or editor that may draw only a part, or a value that is longer than the one given. */
 export function judgePartial(result: Result, held: Held | undefined, undrawn: Undrawn[]): Failure[] {
-  if (!result.partial || undrawn.length > 0) return []
+  if (!result.partial) return []
+  const isOfValue = result.partial.includes('is cut here')
+  if (undrawn.some(({ isLongValue }) => isOfValue || !isLongValue)) return []
   const given = result.observed?.value ?? result.observed?.text ?? result.actual
   const isCut = typeof given === 'string' && (given.endsWith('…') || given.length < (held?.value?.length ?? 0))
   return isCut ? [] : needless(result.partial)
