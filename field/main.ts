@@ -25,6 +25,7 @@ const given = new Command('npm run field --')
   .option('--chore <words...>', 'do only the chores whose names have any of these words')
   .option('--seed <number>', "the walk's seed (default: a new one)")
   .option('--actions <number>', "the walk's actions in each app", '300')
+  .option('--minutes <number>', 'end the walk after this long at the latest', '90')
   .option('--build <folder>', 'use the build in that folder')
   .option('--out <folder>', 'where transcripts and failures are saved (default: a new folder in .cache/field-runs)')
   .option('--by-hand', 'start the apps, sign in, and give a shell in which tabreins drives them')
@@ -40,6 +41,7 @@ const options = z
       .int()
       .default(randomInt(2 ** 31)),
     actions: z.coerce.number().int().positive(),
+    minutes: z.coerce.number().positive(),
     build: z.string().optional(),
     out: z.string().default(join(ROOT, '.cache/field-runs', new Date().toISOString().replaceAll(':', '-'))),
     byHand: z.boolean().default(false),
@@ -105,12 +107,13 @@ async function doChores(build: string): Promise<void> {
 async function doWalks(build: string): Promise<void> {
   console.error(`Walking with seed ${options.seed}`)
   const tallies = new Map<string, Tally>(apps.map(({ name }) => [name, new Tally()]))
+  const endAt = Date.now() + options.minutes * 60_000
   const walks: Promise<void>[] = []
   for (const app of apps) {
     await new Promise<void>((started) => {
       const walking = inApp(app, build, async (setting) => {
         started()
-        tallies.set(app.name, await walk(options.seed, options.actions, setting))
+        tallies.set(app.name, await walk({ ...options, endAt }, setting))
       })
       walks.push(walking.finally(started))
     })
