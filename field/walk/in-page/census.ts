@@ -41,7 +41,7 @@ export class Census {
     if (is(listed, 'label')) return listed.control === control
     if (!isInside(control, listed) && !isInside(listed, control)) return false
     // A disabled control may let the pointer through to its wrapper.
-    if (listed.matches(':disabled, [aria-disabled=true]') && control.firstElementChild === listed) return true
+    if (getComputedStyle(listed).pointerEvents === 'none' && control.firstElementChild === listed) return true
     const isEditorsInput = (is(control, 'textarea') || isEditable(control)) && !this.#controls.has(listed)
     return isEditorsInput || (isInside(control, listed) ? isAtCentreOf(control, listed) : isAtCentreOf(listed, control))
   }
