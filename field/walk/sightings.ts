@@ -83,8 +83,8 @@ export const undrawnSchema = z.object({
 })
 export type Undrawn = z.infer<typeof undrawnSchema>
 
-/** A control on screen, by its place among those that were asked about. */
-export const sightedSchema = z.object({ index: z.number(), place: z.string(), html: z.string() })
+/** A control on screen, by its place among those that were asked about, with the first text in it. */
+export const sightedSchema = z.object({ index: z.number(), place: z.string(), text: z.string(), html: z.string() })
 export type Sighted = z.infer<typeof sightedSchema>
 
 /** A list or table on screen, with the texts that it shows. */

@@ -1,6 +1,18 @@
 import type { Address, Sighted } from '../sightings.ts'
 import { isAtCentreOf, isHit } from './reach.ts'
-import { hides, htmlOf, is, isEditable, isElement, isInside, lineage, parentOf, placeOf, resolve } from './tree.ts'
+import {
+  hides,
+  htmlOf,
+  is,
+  isEditable,
+  isElement,
+  isInside,
+  lineage,
+  parentOf,
+  placeOf,
+  resolve,
+  textsIn,
+} from './tree.ts'
 
 function isOnScreen(control: Element): boolean {
   // The parts of a date field or a player are Chrome's own, and a link in an editor is text to be edited.
@@ -21,7 +33,12 @@ export class Census {
     this.#controls = new Set(controls)
     for (const [index, control] of controls.entries()) {
       if (isElement(control) && isOnScreen(control))
-        this.#unlisted.set(control, { index, place: placeOf(control), html: htmlOf(control) })
+        this.#unlisted.set(control, {
+          index,
+          place: placeOf(control),
+          text: textsIn(control)[0] ?? '',
+          html: htmlOf(control),
+        })
     }
   }
 
