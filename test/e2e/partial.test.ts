@@ -76,7 +76,7 @@ test('a long file is read whole from an editor that draws a part, and a correct 
   expect(tab.opened.partial).toContain(`has ${LONG.length} characters`)
   expect((await tab.ok('observe', { selector })).partial).toContain(`has ${LONG.length} characters`)
   const read = await tab.ok('read', { selector })
-  expect(read.text).toBe(`\`\`\`\n${LONG}\`\`\``)
+  expect(read.text).toBe(`\`\`\`\n${LONG}\n\`\`\``)
   expect(read.partial).toBeUndefined()
   expect((await tab.ok('inspect', { query: 'line399' })).page.text).toContain('line399 = 399')
   const value = LONG.replace('line7 ', 'seventh ')

@@ -100,7 +100,8 @@ function leafText(page: ReadContext, element: Element): string {
   if (tagOf(element) === 'canvas') return '(canvas)'
   const alt = tagOf(element) === 'img' ? foldSpace(attribute(element, 'alt') ?? '') : ''
   if (alt) return `![${page.redactor.redact(printable(alt))}]`
-  if (isCode(page, element)) return safeValue(page, element, Infinity) ?? ''
+  // The line break before the closing fence is ours, so a final one of the text's own comes before it.
+  if (isCode(page, element)) return safeValue(page, element, Infinity)?.replace(/\n$/, '\n\n') ?? ''
   const isBox = isFormField(element) || ariaRole(element) === 'checkbox'
   const checked = isBox ? isChecked(element) : undefined
   if (checked !== undefined) return checked ? '[x]' : isMixed(element) ? '[-]' : '[ ]'
