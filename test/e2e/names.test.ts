@@ -34,6 +34,11 @@ test.for([
     `<div ${ICON}><i class="fa-gear"></i><ul hidden>${'<li>Copy'.repeat(15)}</ul></div>`,
     'gear',
   ],
+  [
+    'its label, not its two icons',
+    '<a aria-label="Library" onclick="0"><i class="fa">▤</i><i class="fa">▾</i></a>',
+    'Library',
+  ],
   ['its name attribute', '<input name="billingCity">', 'billing city'],
   ['its class', '<button class="destroy"></button>', 'destroy'],
   ["its class, less a library's namespace", '<button class="red-ui-flow-port"></button>', 'flow port'],

@@ -87,11 +87,11 @@ export function hasMoreElementsThan(element: Element, most: number): boolean {
 
 const CAN_HOST = /-|^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/
 
-/** Open or closed. */
-export function shadowOf(element: Element): ShadowRoot | null {
+/** Open or closed. Asking Chrome for a closed one is slow. */
+export const shadowOf = memo((element: Element): ShadowRoot | null => {
   if (!CAN_HOST.test(tagOf(element)) || !(element instanceof HTMLElement)) return null
   return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null
-}
+})
 
 const MOST_PLACED = 1_000
 /** A header and the element that gives a list its height need not be placed like the rows. */

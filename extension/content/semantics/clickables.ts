@@ -85,7 +85,8 @@ const holdsLikeItems = memo((parent: Element): boolean => {
   const tag = tagOf(parent)
   const children = childElements(parent)
   const [first, second, third] = [children.item(0), children.item(1), children.item(2)]
-  if (!first) return false
+  // What has a name of its own and two icons, such as a picture and a caret, is one thing.
+  if (!first || tag === 'a' || (!third && attribute(parent, 'aria-label') && !rawText(parent).trim())) return false
   if (tag === 'tr') return isCalendarRow(parent)
   if (tag === 'tbody') return !isCalendarRow(first)
   if (tag === 'ul' || tag === 'ol') return true
