@@ -131,12 +131,9 @@ export class Trial {
   }
 
   /** A very long page is not paged to its end, and a query is a view too. */
-  async #isFoundByName({ name, index }: OnScreen): Promise<boolean> {
+  async #isFoundByName({ name, text, index }: OnScreen): Promise<boolean> {
     // Chrome's name has the characters of icon fonts in it.
-    const query = name
-      .replace(/\p{Co}/gu, '')
-      .trim()
-      .slice(0, QUERY_CHARS)
+    const query = (name.replace(/\p{Co}/gu, '').trim() || text).slice(0, QUERY_CHARS)
     const { controls = [] } = (query && (await this.#call('inspect', { query, selectors: true })).result.page) || {}
     const listed = controls.map((one) => ({ selector: one.selector ?? ':not(*)', isInFrame: isInFrame(one) }))
     return !(await this.#parts.observer.strike(listed)).some((one) => one.index === index)
