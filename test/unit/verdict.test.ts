@@ -37,6 +37,7 @@ test.for<[string, Partial<JobReport>, Partial<Evidence>, Verdict]>([
   ['an idle timer that was set anew', { delayMs: 1_000, replaces: 0 }, { hasAnswered: false }, 'ignore'],
   ['a timer that did nothing last time', { delayMs: 1_000, intent: 'resumes' }, { isIdle: yes }, 'ignore'],
   ["a tooltip's timer on the way to a click", { delayMs: 1_000, isPassing: true }, {}, 'pending'],
+  ["a hover's timer that did nothing last time", { delayMs: 1_000, origin: 'move' }, { isIdle: yes }, 'pending'],
   ['a longer timer on that way', { delayMs: 2_000, isPassing: true }, {}, 'ignore'],
   ['a slow search that more typing put off', { delayMs: 1_000, origin: 'key', replaces: 0 }, {}, 'pending'],
   ['a poll that was set anew beside a spinner', { delayMs: 9_000, replaces: 0 }, { showsWork: yes }, 'ignore'],

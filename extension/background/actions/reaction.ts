@@ -7,8 +7,8 @@ import type { Request, RequestWatch } from '../page/request-watch.ts'
 import { BLOCK_CODES } from '../policy/site-access.ts'
 import type { Tab } from '../tabs/tab.ts'
 
-/** Kept back from the deadline, to read the page after waiting for it. */
-const READING_MS = 1_000
+/** Kept back from the deadline, to read the page after waiting for it. An app that is starting is slow to answer. */
+const READING_MS = { samePage: 1_000, newPage: 5_000 }
 /** An app that is starting asks its server for something new at least this often. */
 const STARTING_MS = 1_000
 const FRAME_LOOK_MS = 100
@@ -81,7 +81,8 @@ export class Reaction {
 
   async #wait(actedIn: PageDocument | undefined): Promise<boolean> {
     const [op, tab] = [this.#op, this.#tab]
-    const left = (until: number): number => Math.min(until, op.endsAt - READING_MS) - Date.now()
+    const readingMs = (): number => (this.hasNavigated ? READING_MS.newPage : READING_MS.samePage)
+    const left = (until: number): number => Math.min(until, op.endsAt - readingMs()) - Date.now()
     const loadedBy = (actedIn ? Date.now() : this.#since) + LIMITS.navigationMs
     let quietBy = Date.now() + LIMITS.settleMs
     const patience = (): number => left(Math.max(quietBy, Math.min(loadedBy, this.#startingUntil())))

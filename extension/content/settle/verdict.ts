@@ -67,8 +67,10 @@ function ofLoop(job: JobReport, evidence: Evidence): Verdict {
 /** Most long timers end a session, dismiss a toast, save a draft or send statistics. */
 function isAnswer(job: JobReport, evidence: Evidence): boolean {
   const { delayMs = 0, intent, site = '', origin, replaces = Infinity } = job
-  if (intent !== 'draws' && evidence.isIdle(site) && !evidence.showsWork()) return false
-  if (job.isPassing) return delayMs <= LIKELY_MS.pointed && intent !== 'tidies'
+  // One timer often serves all of a page's tooltips, those with nothing to say too.
+  if (intent !== 'draws' && origin !== 'move' && evidence.isIdle(site) && !evidence.showsWork()) return false
+  if (job.isPassing || (origin === 'move' && delayMs <= LIKELY_MS.pointed))
+    return delayMs <= LIKELY_MS.pointed && intent !== 'tidies'
   // An idle timer or a poll is set anew at every input. So is a search that waits for a pause in typing.
   const isDebounce = origin === 'key' && delayMs <= LIKELY_MS.debounce
   const isRenewed = replaces < evidence.since && intent !== 'draws' && !isDebounce
@@ -81,7 +83,7 @@ function isAnswer(job: JobReport, evidence: Evidence): boolean {
   if (!evidence.hasAnswered && origin === 'press') return delayMs <= LIKELY_MS.unanswered && !mayDismiss
   if (intent === 'tidies' || mayDismiss) return false
   if (intent === 'resumes') return delayMs <= LIKELY_MS.draws
-  // Once a press or a hover has been answered, other timers hardly ever show anything.
+  // Once a press has been answered, other timers hardly ever show anything.
   return delayMs <= LIKELY_MS.debounce && (origin === 'key' || !evidence.hasAnswered)
 }
 
