@@ -25,5 +25,6 @@ export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Va
 }
 
 export function forgetMemos(): void {
-  for (const cache of caches) cache.clear()
+  // Clearing allocates, even for an empty map, and most are empty.
+  for (const cache of caches) if (cache.size > 0) cache.clear()
 }

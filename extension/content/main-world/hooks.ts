@@ -79,6 +79,12 @@ export class Hooks {
     this.#restorers[this.#restorers.length] = () => owner[name] === wrapper && set(owner, name, original)
   }
 
+  /** Wraps these methods of one of the browser's classes, as far as it has them. */
+  aroundEach(owner: string, names: string[], hook: Parameters<Hooks['around']>[2]): void {
+    const prototype: Record<string, unknown> | undefined = get(window, owner)?.prototype
+    for (let index = 0; index < names.length; index++) this.around(prototype, names[index] ?? '', hook)
+  }
+
   release(): void {
     this.#isReleased = true
     apply(abort, this.#controller, [])

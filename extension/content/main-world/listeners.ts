@@ -16,6 +16,11 @@ const { getRootNode } = Node.prototype
 const { apply, get, ownKeys } = Reflect
 const sourceOf = Function.prototype.toString
 
+/** Made once, as they are looked up on every element of a view. */
+const HANDLER_NAMES = Object.fromEntries(
+  PRESS_EVENTS.map((type) => [type, { standard: `on${type}`, solid: `$$${type}`, svelte: `__${type}` }]),
+)
+
 function join(list: string, selector: string): string {
   try {
     apply(matches, document.documentElement, [selector])
@@ -37,7 +42,8 @@ function selectorsIn(source: string): string {
 
 /** React marks a node that has onClick with an empty `onclick`. Solid and Svelte keep handlers under names of their own. */
 function handlerOf(target: Node, type: string): unknown {
-  return get(target, `on${type}`) ?? get(target, `$$${type}`) ?? get(target, `__${type}`)
+  const names = HANDLER_NAMES[type]
+  return names && (get(target, names.standard) ?? get(target, names.solid) ?? get(target, names.svelte))
 }
 
 function sourceText(listener: unknown): string {

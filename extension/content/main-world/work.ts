@@ -1,21 +1,11 @@
+import { watchCanvases } from './canvases.ts'
 import { type Cause, now } from './causes.ts'
 import { Channels } from './channels.ts'
 import type { Hooks } from './hooks.ts'
 import { HORIZON_MS, Jobs } from './jobs.ts'
 import { Timers } from './timers.ts'
 
-type Methods = Record<string, unknown>
-
 const SMOOTH_START_MS = 100
-const { apply, get } = Reflect
-const { dispatchEvent: dispatch } = EventTarget.prototype
-const Message = Event
-
-/** Wraps these methods of one of the browser's classes, as far as it has them. */
-function aroundEach(hooks: Hooks, owner: string, names: string[], hook: Parameters<Hooks['around']>[2]): void {
-  const prototype: Methods | undefined = get(window, owner)?.prototype
-  for (let index = 0; index < names.length; index++) hooks.around(prototype, names[index] ?? '', hook)
-}
 
 function addressIn(resource: unknown): string {
   if (typeof resource === 'string') return resource
@@ -35,7 +25,7 @@ function watchRequests(hooks: Hooks, { causes }: Jobs): void {
     announce(args[0], (args[1] as RequestInit | undefined)?.keepalive)
     return causes.across(call(), causeOfAnswer())
   })
-  aroundEach(hooks, 'Response', ['json', 'text', 'blob', 'arrayBuffer'], (call) => {
+  hooks.aroundEach('Response', ['json', 'text', 'blob', 'arrayBuffer'], (call) => {
     const { known } = causes
     return known ? causes.across(call(), known) : call()
   })
@@ -61,29 +51,29 @@ function watchStorage(hooks: Hooks, jobs: Jobs): void {
         hooks.listenWeakly(target, types[index] ?? '', () => jobs.take(id))
       return made
     }
-  aroundEach(hooks, 'IDBDatabase', ['transaction'], untilEvent('complete', 'abort'))
-  aroundEach(hooks, 'IDBFactory', ['open', 'deleteDatabase'], untilEvent('success', 'error', 'blocked'))
-  aroundEach(hooks, 'FileReader', ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'], untilEvent('loadend'))
+  hooks.aroundEach('IDBDatabase', ['transaction'], untilEvent('complete', 'abort'))
+  hooks.aroundEach('IDBFactory', ['open', 'deleteDatabase'], untilEvent('success', 'error', 'blocked'))
+  hooks.aroundEach('FileReader', ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'], untilEvent('loadend'))
   const untilResolved = (call: () => unknown): unknown => {
     const promise = call()
     const cause = causes.of('storage')
     const id = jobs.add({ kind: 'task', cause, setAt: now() })
     return causes.across(promise, cause, () => jobs.take(id))
   }
-  aroundEach(hooks, 'CacheStorage', ['open', 'match'], untilResolved)
-  aroundEach(hooks, 'Cache', ['match', 'put', 'keys'], untilResolved)
-  aroundEach(hooks, 'Blob', ['text', 'arrayBuffer'], untilResolved)
-  aroundEach(hooks, 'StorageManager', ['getDirectory'], untilResolved)
-  aroundEach(hooks, 'FileSystemDirectoryHandle', ['getFileHandle', 'getDirectoryHandle'], untilResolved)
-  aroundEach(hooks, 'FileSystemFileHandle', ['getFile', 'createWritable'], untilResolved)
-  aroundEach(hooks, 'SubtleCrypto', ['digest', 'encrypt', 'decrypt', 'deriveKey', 'deriveBits'], untilResolved)
-  aroundEach(hooks, 'SubtleCrypto', ['generateKey', 'importKey', 'sign', 'verify'], untilResolved)
+  hooks.aroundEach('CacheStorage', ['open', 'match'], untilResolved)
+  hooks.aroundEach('Cache', ['match', 'put', 'keys'], untilResolved)
+  hooks.aroundEach('Blob', ['text', 'arrayBuffer'], untilResolved)
+  hooks.aroundEach('StorageManager', ['getDirectory'], untilResolved)
+  hooks.aroundEach('FileSystemDirectoryHandle', ['getFileHandle', 'getDirectoryHandle'], untilResolved)
+  hooks.aroundEach('FileSystemFileHandle', ['getFile', 'createWritable'], untilResolved)
+  hooks.aroundEach('SubtleCrypto', ['digest', 'encrypt', 'decrypt', 'deriveKey', 'deriveBits'], untilResolved)
+  hooks.aroundEach('SubtleCrypto', ['generateKey', 'importKey', 'sign', 'verify'], untilResolved)
   hooks.around(window, 'createImageBitmap', untilResolved)
 }
 
 function watchOtherTasks(hooks: Hooks, jobs: Jobs): void {
   const { causes } = jobs
-  aroundEach(hooks, 'Scheduler', ['postTask'], (call, args) => {
+  hooks.aroundEach('Scheduler', ['postTask'], (call, args) => {
     const cause = causes.of('postTask')
     const delayMs = +((args[1] as SchedulerPostTaskOptions | undefined)?.delay ?? 0)
     const callback = args[0]
@@ -100,43 +90,17 @@ function watchOtherTasks(hooks: Hooks, jobs: Jobs): void {
     if ((args[0] as ScrollOptions | undefined)?.behavior === 'smooth') setTimeout(() => {}, SMOOTH_START_MS)
     return call()
   }
-  aroundEach(hooks, 'Element', ['scrollTo', 'scrollBy', 'scrollIntoView'], beforeScroll)
+  hooks.aroundEach('Element', ['scrollTo', 'scrollBy', 'scrollIntoView'], beforeScroll)
   hooks.around(window, 'scrollTo', beforeScroll)
   hooks.around(window, 'scrollBy', beforeScroll)
   // The page is redrawn in a callback, which Chrome runs a frame or two later.
-  aroundEach(hooks, 'Document', ['startViewTransition'], (call) => {
+  hooks.aroundEach('Document', ['startViewTransition'], (call) => {
     const transition = call() as ViewTransition
     const id = jobs.add({ kind: 'task', cause: causes.of('view transition'), setAt: now() })
     const end = (): unknown => jobs.take(id)
     transition.ready.then(end, end)
     return transition
   })
-}
-
-/** Sends an event from each canvas that is drawn on, once a task. */
-function watchCanvases(hooks: Hooks): void {
-  let told: WeakSet<object> | undefined
-  const forgetSoon = async (): Promise<void> => {
-    await undefined
-    told = undefined
-  }
-  const onDraw = (call: () => unknown, _args: unknown[], context: unknown): unknown => {
-    const drawn = call()
-    if (told?.has(context as object)) return drawn
-    if (!told) void forgetSoon()
-    told ??= new WeakSet()
-    told.add(context as object)
-    const { canvas } = context as CanvasRenderingContext2D
-    if (canvas.isConnected) apply(dispatch, canvas, [new Message(hooks.nameOf('drawn'), { composed: true })])
-    return drawn
-  }
-  const strokes = ['fill', 'stroke', 'fillRect', 'strokeRect', 'clearRect', 'fillText', 'strokeText']
-  aroundEach(hooks, 'CanvasRenderingContext2D', strokes, onDraw)
-  aroundEach(hooks, 'CanvasRenderingContext2D', ['drawImage', 'putImageData', 'reset'], onDraw)
-  aroundEach(hooks, 'ImageBitmapRenderingContext', ['transferFromImageBitmap'], onDraw)
-  aroundEach(hooks, 'GPUCanvasContext', ['getCurrentTexture'], onDraw)
-  aroundEach(hooks, 'WebGLRenderingContext', ['clear', 'drawArrays', 'drawElements'], onDraw)
-  aroundEach(hooks, 'WebGL2RenderingContext', ['clear', 'drawArrays', 'drawElements'], onDraw)
 }
 
 /** Cancelling says that there has been a real press since the time that is asked about. */
@@ -158,7 +122,7 @@ export function watchWork(hooks: Hooks): void {
   watchOtherTasks(hooks, jobs)
   watchCanvases(hooks)
   watchPresses(hooks)
-  aroundEach(hooks, 'History', ['back', 'forward', 'go'], (call) => {
+  hooks.aroundEach('History', ['back', 'forward', 'go'], (call) => {
     jobs.noteDeferred()
     return call()
   })
