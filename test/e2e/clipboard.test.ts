@@ -133,3 +133,21 @@ test('an item whose content never comes is not waited for, and one that is withd
   }
   await site.untilSeen('NotAllowedError')
 })
+
+test('no piece of a secret is copied, and an idle frame cannot replace the clipboard', async ({ open, site }) => {
+  const frame = site.page(
+    `<script>onmessage = () => navigator.clipboard.writeText('swapped').catch(() => saw('refused'))</script>`,
+    { host: 'other.localhost' },
+  )
+  const tab = await open(`<input type="password" value="correct-4-horse"><p><b id="word">correct</b>-4-horse</p>
+    <input id="check" autocomplete="cc-csc" value="123"><button id="copy" onclick="check.select(); document.execCommand('copy')">Copy</button>
+    <button id="poke" onclick="frames[0].postMessage(1, '*')">Poke</button><iframe src="${frame}"></iframe>`)
+
+  await tab.ok('click', { selector: '#word', double: true })
+  const piece = await chord(tab, undefined, 'c')
+  expect([said(piece), piece.notes]).toEqual([[], [expect.stringContaining('secret')]])
+  expect(said(await tab.ok('click', { selector: '#copy' }))).toEqual([expect.stringContaining('«••••»')])
+
+  await tab.ok('click', { selector: '#poke' })
+  await site.untilSeen('refused')
+})

@@ -1,8 +1,10 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Clip, PageParams } from '../../../protocol/page-api.ts'
-import { activeElement } from '../dom/dom.ts'
+import { foldSpace, MASK } from '../../../protocol/text.ts'
+import { activeElement, printable, withTags } from '../dom/dom.ts'
 import { forgetMemos } from '../dom/memo.ts'
 import { notify } from '../link/notify.ts'
+import { maskedData } from '../secrets/masked-text.ts'
 import { copy, paste } from './clipboard-edits.ts'
 import type { GuardsContext } from './context.ts'
 
@@ -24,8 +26,13 @@ export class PageClipboard {
     scope.listen(window, 'keydown', (event: KeyboardEvent) => this.#onKeyDown(event))
     scope.listen(window, 'keyup', () => this.#carryOut())
     probe.answer('copying', () => notify({ kind: 'expect', what: 'notice' }))
-    probe.answer('copied', (json) => this.#keep(JSON.parse(json)))
-    probe.answer('command', (command) => this.#keep(copy(command === 'cut' ? 'cut' : 'copy') ?? []))
+    // As in the browser, a frame that nobody is working in cannot replace what is on the clipboard.
+    const mayWrite = (): boolean => window === top || driver.isAgentInput || navigator.userActivation.isActive
+    probe.answer('copied', (json) => this.#keep(mayWrite() ? JSON.parse(json) : []) && mayWrite())
+    probe.answer(
+      'command',
+      (command) => !this.#cutsSecret() && this.#keep(copy(command === 'cut' ? 'cut' : 'copy') ?? []),
+    )
     probe.answer('wantsClip', () => {
       if (driver.isAgentInput) notify({ kind: 'wantsClip' })
       return driver.isAgentInput
@@ -65,13 +72,35 @@ export class PageClipboard {
       if (paste(clip)) return undefined
       return clip.length === 0 ? EMPTY : 'Nothing was pasted: the focus is on nothing that takes it.'
     }
-    forgetMemos()
-    const focus = activeElement()
-    // Copied in pieces, a secret would get past the masking.
-    if (focus && this.#page.secrets.isSecret(focus)) return 'Nothing was copied: the field is a secret one.'
+    if (this.#cutsSecret()) return 'Nothing was copied: the selection begins or ends beside a secret.'
+    if (this.#isInSecretField()) return 'Nothing was copied: the field is a secret one.'
     const copied = copy(command)
     if (copied?.length === 0) return `Nothing was selected that could be ${command === 'cut' ? 'cut' : 'copied'}.`
     return this.#keep(copied ?? []) ? undefined : 'Nothing was copied: it is too much for the clipboard.'
+  }
+
+  #isInSecretField(): boolean {
+    const focus = activeElement()
+    return focus !== undefined && this.#page.secrets.isSecret(focus)
+  }
+
+  /** Copied in pieces, a secret would get past the masking. */
+  #cutsSecret(): boolean {
+    forgetMemos()
+    const page = this.#page
+    const focus = activeElement()
+    if (focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement) {
+      const { value, selectionStart, selectionEnd } = focus
+      const length = (selectionEnd ?? 0) - (selectionStart ?? 0)
+      if (length > 0) return length < value.length && (page.secrets.isSecret(focus) || page.secrets.isIn(value))
+    }
+    const selection = getSelection()
+    const ends = selection?.type === 'Range' ? [selection.anchorNode, selection.focusNode] : []
+    // A node that holds only a later part of a secret is masked to nothing.
+    return ends.some((node) => {
+      const masked = node instanceof Text ? maskedData(page, node) : undefined
+      return masked !== undefined && foldSpace(masked) !== foldSpace(printable(node?.textContent ?? ''))
+    })
   }
 
   /** False if it is too large. */
@@ -79,7 +108,13 @@ export class PageClipboard {
     const fits = clip.reduce((chars, { data }) => chars + data.length, 0) <= LIMITS.clipboardChars
     // The page may have filled a secret field since the last call.
     forgetMemos()
-    const text = clip.find(({ type }) => type === 'text/plain')?.data ?? ''
+    const plain = clip.find(({ type }) => type === 'text/plain')?.data ?? ''
+    // A short secret, such as a card's check number, is known only by the field that it is in.
+    const { secrets } = this.#page
+    const isSecret = withTags('input').some(
+      (field) => field instanceof HTMLInputElement && field.value === plain && secrets.isSecret(field),
+    )
+    const text = plain && isSecret ? MASK : plain
     notify({ kind: 'copied', clip: fits ? clip : [], text: this.#page.redactor.cut(text, LIMITS.questionChars) })
     return fits
   }
