@@ -34,6 +34,20 @@ test.for(['a link', 'the address bar', 'Back', 'the app'])(
   },
 )
 
+test('so it is if they left while the agent was waiting', async ({ open, site, user }) => {
+  const other = site.page(deletes('Account'))
+  const tab = await open(`${deletes('Draft')}<a href="${other}">Go</a>`)
+  await user.select(tab.url)
+  const page = await user.page(tab.url)
+
+  const waiting = tab.ok('wait_for', { text: 'Account' })
+  await page.click('a')
+  await waiting
+
+  expect((await tab.call('click', { selector: 'text=Delete' })).error?.code).toBe('TARGET_CHANGED')
+  expect(await site.seen()).toEqual([])
+})
+
 test('a page that moves on by itself is not put down to the user', async ({ open, site, user }) => {
   const [next, signal] = [site.page(deletes('Next')), site.gate('/signal')]
   const tab = await open(

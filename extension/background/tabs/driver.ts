@@ -13,6 +13,8 @@ export class Driver {
   #operation: Operation | undefined
   /** The top frame's address when the agent's last call ended. */
   #leftAt: string | undefined
+  /** The user has given input since the agent last did. */
+  #hasUserActed = false
   #hasUserMoved = false
 
   constructor(documents: Documents) {
@@ -34,13 +36,15 @@ export class Driver {
     op.onEnd(() => {
       if (this.#operation !== op) return
       this.#operation = undefined
+      // The agent knows of a page that this call has shown it.
+      if (op.findings.page) this.#hasUserMoved = false
       if (!this.#hasUserMoved) this.#leftAt = this.#documents.top?.address.url
     })
   }
 
   /** The top frame has come to another address. Back and Forward need not send a request, or the page any input. */
   onArrival(byHistory: boolean): void {
-    if (!this.#operation && (byHistory || !this.#isAgent)) this.#hasUserMoved = true
+    if (this.#hasUserActed || (byHistory && !this.#operation)) this.#hasUserMoved = true
   }
 
   /** The page to which the user has taken the tab since the agent's last call, if they have. It says so once. */
@@ -51,6 +55,7 @@ export class Driver {
   }
 
   handToAgent(): void {
+    this.#hasUserActed = false
     if (this.#isAgent) return
     this.#isAgent = true
     for (const document of this.#documents.known) void document.tell('takeOver', null)
@@ -58,6 +63,7 @@ export class Driver {
 
   /** What the page does from now on is the user's doing, in every frame. */
   handToUser(): void {
+    this.#hasUserActed = true
     if (!this.#isAgent) return
     this.#isAgent = false
     for (const document of this.#documents.known) void document.tell('handBack', null)
