@@ -10,21 +10,27 @@ const OPENING = new RegExp(`^(${REF}|frame |end of frame)`, 'u')
 const NO_KEYWORD = '(?!(for|if|in|is|as|or|and|not)\\s)'
 const WHOLE = new RegExp(`^((${REF}+|frame)\\s+${NO_KEYWORD}\\p{L}|end of frame)`, 'u')
 
-function withRoundBrackets(text: string, forgery: RegExp): string {
+function withoutForgeries(text: string, forgery: RegExp, standIn: (bracket: string) => string = () => '('): string {
   return text.replace(BRACKET, (bracket, at: number) => {
     const following = text.slice(at + 1, at + LOOKAHEAD_CHARS)
     const read = following.normalize('NFKD').replace(UNSEEN, '')
     const isPadded = read.length < 12 && following.length > LOOKAHEAD_CHARS / 2
-    return forgery.test(read) || isPadded ? '(' : bracket
+    return forgery.test(read) || isPadded ? standIn(bracket) : bracket
   })
 }
 
 /** For a piece of a view, where the rest of a forgery may follow in another piece. */
 export function defuse(pageText: string): string {
-  return withRoundBrackets(pageText, OPENING)
+  return withoutForgeries(pageText, OPENING)
 }
 
 /** For text that stands alone, such as a title or code. `list[e1]` stays as it is. */
 export function defuseWhole(pageText: string): string {
-  return withRoundBrackets(pageText, WHOLE)
+  return withoutForgeries(pageText, WHOLE)
+}
+
+/** For a value that may be written back. JSON's own escape hides the bracket, and loses nothing. */
+export function defusedJson(value: string): string {
+  const escaped = (bracket: string): string => `\\u${bracket.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return withoutForgeries(JSON.stringify(value), WHOLE, escaped)
 }

@@ -149,6 +149,14 @@ test("a page's words cannot pass for a control outside a view either, and code i
   expect(renderResult({ ok: true, text: code }, 'read')).toContain(code)
 })
 
+test('a value that looks like a control loses nothing, and a text that does says how it was changed', () => {
+  const value = 'See [frame rate](rate.md)'
+  const shown = renderResult({ ok: true, observed: { matched: true, count: 1, value } }, 'observe')
+  expect(shown).not.toContain('[frame')
+  expect(JSON.parse(shown.match(/^value: (.*)$/m)[1])).toBe(value)
+  expect(renderResult({ ok: true, text: value }, 'read')).toContain('"(" stands for a "["')
+})
+
 test('what is left out is said once, and a half-ticked box is not called unchecked', () => {
   const observed = { matched: true, count: 1, checked: false, mixed: true }
   expect(renderResult({ ok: true, observed, partial: 'It is cut.' }, 'observe')).toBe('ok, mixed\nPartial: It is cut.')

@@ -1,4 +1,4 @@
-import { defuseWhole } from '../../../protocol/defuse.ts'
+import { defusedJson, defuseWhole } from '../../../protocol/defuse.ts'
 import type { Control, Envelope, Observed, Page } from '../../../protocol/envelope.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import type { OutputText } from './output.ts'
@@ -15,7 +15,7 @@ function controlLine(control: Control): string {
 
 function observedLines({ text, value }: Observed): string[] {
   const lines = text && text !== value ? [text] : []
-  return value === undefined ? lines : [...lines, `value: ${JSON.stringify(value)}`]
+  return value === undefined ? lines : [...lines, `value: ${defusedJson(value)}`]
 }
 
 function unreadFrameLines(frames: Page['frames']): string[] {
@@ -48,6 +48,9 @@ export function contentLines(result: Envelope, output: OutputText): string[] {
   return [
     ...(error?.candidates ?? []).map(controlLine),
     ...before.map(defuseWhole),
+    before.some((text) => defuseWhole(text) !== text)
+      ? '(Above, "(" stands for a "[" that would have looked like a control.)'
+      : '',
     page?.text ?? '',
     changes ?? '',
     ...after.map(defuseWhole),
