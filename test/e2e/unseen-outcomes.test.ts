@@ -158,7 +158,7 @@ test('a menu that a right click opens comes first among more changes than fit, w
 
 test('a toast with no role that comes and goes during the action is announced', async ({ open }) => {
   const tab = await open(`<button onclick="note.hidden = false; setTimeout(() => note.remove(), 300)">Save</button>
-    <p id="note" class="toast" hidden>Not saved</p>`)
+    <p id="note" class="toast" hidden>Saving failed…</p>`)
   const { events } = await tab.ok('click', { selector: 'button' })
-  expect(events).toMatchObject([{ kind: 'announced', text: expect.stringContaining('Not saved') }])
+  expect(events).toMatchObject([{ kind: 'announced', text: expect.stringContaining('Saving failed…') }])
 })

@@ -28,6 +28,7 @@ test.for<[string, Partial<JobReport>, Partial<Evidence>, Verdict]>([
   ['the same after typing', { delayMs: 4_000, origin: 'key' }, { hasAnswered: false }, 'ignore'],
   ['the same beside a spinner', { delayMs: 4_000 }, { showsWork: yes }, 'pending'],
   ['a slow search', { delayMs: 1_000, origin: 'key' }, { hasAnswered: false }, 'pending'],
+  ['the same, nearly due', { delayMs: 1_500, origin: 'key' }, { ...LATER, hasAnswered: false }, 'wait'],
   ["a toast's timer", { delayMs: 1_000, intent: 'resumes' }, { showsNotice: yes }, 'ignore'],
   ['a timer too short to be that', { delayMs: 900, intent: 'resumes' }, { showsNotice: yes }, 'pending'],
   ['a timer of 1 s after an answer', { delayMs: 1_000 }, {}, 'ignore'],

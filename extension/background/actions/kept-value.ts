@@ -39,8 +39,15 @@ export function wasNotKept({ before, expected, actual, isEditor }: Edit): boolea
   return actual === before || kept === '' || wasAddedToOld || hasOtherSymbol
 }
 
+/** Many languages put points between thousands, and between a day and its month. */
+function isWithPoints(expected: string, actual: string): boolean {
+  const digits = /^\D*?(\d{1,3}(\.\d{3})+(?=(,0+)?\D*$)|0\d\.\d\d$)/.exec(actual)?.[1]
+  return digits?.replaceAll('.', '') === expected.trim()
+}
+
 /** Whether the field kept only a part of the value, as one with a `maxlength` or a filter does. */
 export function lostContent(expected: string, actual: string): boolean {
+  if (isWithPoints(expected, actual)) return false
   const [wantedAmount, keptAmount] = [amountIn(expected), amountIn(actual)]
   if (wantedAmount !== undefined && keptAmount !== undefined) return wantedAmount !== keptAmount
   if (actual.length < expected.trim().length && expected.trim().startsWith(actual)) return true

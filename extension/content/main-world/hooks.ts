@@ -5,6 +5,7 @@ const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.protot
 const { abort } = AbortController.prototype
 const { apply, construct, get, set } = Reflect
 const Message = CustomEvent
+const OwnObject = Object
 
 /** The probe's listeners and wrappers, which `release` takes out of the page again. */
 export class Hooks {
@@ -75,6 +76,8 @@ export class Hooks {
         this.#isReleased ? apply(target, self, args) : hook(() => apply(target, self, args), args, self),
     })
     owner[name] = wrapper
+    // Another window may go to another origin, where it cannot be reached again.
+    if (!(owner instanceof OwnObject)) return
     // If the page has wrapped or copied our wrapper, that stays in use, and only passes calls on.
     this.#restorers[this.#restorers.length] = () => owner[name] === wrapper && set(owner, name, original)
   }

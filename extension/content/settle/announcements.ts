@@ -67,8 +67,9 @@ export class Announcements {
     if (texts.length === 0) return
     this.#look()
     const unseen = [...this.#showing.values()].filter(({ isSeen }) => !isSeen)
-    const answered = unseen.length > 0 ? texts.join(' ').toLowerCase() : ''
-    for (const showing of unseen) showing.isSeen = wordsIn(showing.text).every((word) => answered.includes(word))
+    // A view puts its own words between those of a message that has a link or a button.
+    const answered = new Set(unseen.length > 0 ? wordsIn(texts.join(' ')) : [])
+    for (const showing of unseen) showing.isSeen = wordsIn(showing.text).every((word) => answered.has(word))
   }
 
   #onMutations(mutations: MutationRecord[]): void {

@@ -28,13 +28,14 @@ const WORK_MARKS = '[aria-busy=true], progress:not([value]), [role=progressbar]:
 const WORK_CLASSES = /(^|[\s_-])(spinner|spin|loading|loader|skeleton|throbber|busy)($|[\s_-])/i
 const WORK_WORDS =
   /^(loading|saving|sending|searching|working|processing)\W*$|\b(please wait|one moment)\b|^\p{L}+ing\b.*(…|\.\.\.)$/iu
+const TROUBLE = /fail|error|wrong|warning|too many|could not|cannot|unable|denied|\b(some|no)thing\b/i
 /** In any language. On a command, the dots say that a dialog will follow. */
 const TRAILING_OFF = /^(\S+ ){0,2}\S+ ?(…|\.\.\.)$/
 const COMMANDS = 'a, button, label, li, td, option, [role^=menu], [role=option], [role=button]'
 const NOTICE_CLASSES = /toast|snack|notif|notice|flash|alert/i
 
 export function saysWork(text: string): boolean {
-  return text.length <= WORK_CHARS && WORK_WORDS.test(text)
+  return text.length <= WORK_CHARS && WORK_WORDS.test(text) && !TROUBLE.test(text)
 }
 
 function isOnScreen(element: Element): boolean {
@@ -48,7 +49,9 @@ function isSignOfWork(node: Node): boolean {
   const text = node instanceof Text && node.length <= WORK_CHARS * 3 ? foldSpace(node.data) : ''
   const parent = text ? drawnParent(node) : null
   if (!parent) return false
-  const isSign = saysWork(text) || (TRAILING_OFF.test(text) && !closest(parent, (above) => matches(above, COMMANDS)))
+  const isSign =
+    saysWork(text) ||
+    (TRAILING_OFF.test(text) && !TROUBLE.test(text) && !closest(parent, (above) => matches(above, COMMANDS)))
   return isSign && isOnScreen(parent)
 }
 

@@ -93,8 +93,11 @@ export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   if (job.kind !== 'timer' && job.kind !== 'interval') return ofChannel(job, evidence)
   // Some libraries use an interval for a timer that runs once, so its first round counts as one.
   if (job.repeats) return ofLoop(job, evidence)
-  if ((job.delayMs ?? 0) <= AWAITED_MS) return 'wait'
-  return isAnswer(job, evidence) ? 'pending' : 'ignore'
+  const { setAt, delayMs = 0 } = job
+  if (delayMs <= AWAITED_MS) return 'wait'
+  if (!isAnswer(job, evidence)) return 'ignore'
+  // While other things were waited for, a longer timer may have come near.
+  return setAt + delayMs - evidence.now <= AWAITED_MS ? 'wait' : 'pending'
 }
 
 export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing }: JobReport, now: number): string {
