@@ -66,3 +66,9 @@ test('a feed that grows when its end is reached is not at its end', async ({ ope
   )
   expect((await tab.ok('scroll', { deltaY: 3000 })).scrolled.atEnd).toBe(false)
 })
+
+test("a list that reads the wheel's older field is turned the right way", async ({ open, site }) => {
+  const tab = await open(`<p onwheel="saw([event.deltaY, event.wheelDeltaY]); return false">Rows</p>`)
+  await tab.ok('scroll', { selector: 'p', deltaY: 100 })
+  expect(await site.seen()).toEqual([[100, -120]])
+})

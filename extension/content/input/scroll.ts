@@ -5,6 +5,8 @@ import type { Axis, Scroll } from './action.ts'
 import type { InputContext } from './context.ts'
 import { elementAt, surfaceOf } from './hit.ts'
 
+const WHEEL_DELTA_PER_PX = 1.2
+
 function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement
 }
@@ -84,7 +86,9 @@ function turnWheel(over: Element, deltaX: number, deltaY: number): boolean {
   const x = (Math.max(0, left) + Math.min(innerWidth, right)) / 2
   const y = (Math.max(0, top) + Math.min(innerHeight, bottom)) / 2
   const hit = elementAt({ x, y })
-  const wheel = { deltaX, deltaY, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true }
+  // Many widgets read the older fields, which count the other way. Left to itself, Chrome gives them the wrong sign.
+  const older = { wheelDeltaX: -deltaX * WHEEL_DELTA_PER_PX, wheelDeltaY: -deltaY * WHEEL_DELTA_PER_PX }
+  const wheel = { deltaX, deltaY, ...older, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true }
   return !(hit && isWithin(hit, over) ? hit : over).dispatchEvent(new WheelEvent('wheel', wheel))
 }
 

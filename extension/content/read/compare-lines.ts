@@ -55,7 +55,9 @@ export function compare(before: SeenLine[], lines: Line[], now: SeenLine[]): Cha
   const byPlace = Map.groupBy(gone, ({ anchor, block }) => anchor ?? block)
   const claim = (candidates: SeenLine[] = []): boolean => candidates.some((candidate) => gone.delete(candidate))
   const rebuilt = new Set(fresh.filter(({ seen }) => claim(byText.get(seen.text))))
-  const changes = fresh.flatMap((entry): Change[] => {
+  // A line that was only built anew is listed for its new refs, after the real news.
+  const ordered = [...fresh.filter((entry) => !rebuilt.has(entry)), ...rebuilt]
+  const changes = ordered.flatMap((entry): Change[] => {
     const { anchor, block, identity } = entry.seen
     // If some lines only moved to other nodes, the nodes were reused, and sharing one does not make two lines the same.
     const isSame = (other: SeenLine): boolean => rebuilt.size === 0 || (!!identity && other.identity === identity)
