@@ -142,14 +142,14 @@ export class Chromium {
 
   /** Runs a function in the extension's service worker, where `chrome.*` is. Arguments and result travel as JSON. */
   async inWorker<T>(work: (...args: never[]) => T, ...args: unknown[]): Promise<Awaited<T>> {
-    const { targetId } = await this.#workerTarget()
-    const { result, exceptionDetails } = await this.attached(targetId, (session) =>
-      session.send('Runtime.evaluate', {
+    const { session } = await this.#attachToWorker()
+    const { result, exceptionDetails } = await session
+      .send('Runtime.evaluate', {
         expression: `(${work})(...${JSON.stringify(args)})`,
         awaitPromise: true,
         returnByValue: true,
-      }),
-    )
+      })
+      .finally(() => session.detach().catch(() => {}))
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text)
     return result.value
   }
@@ -218,17 +218,25 @@ export class Chromium {
     return { browser, page: await target.asPage() }
   }
 
-  /** The worker's target appears before its script has run, and before it has `chrome`. */
-  #workerTarget() {
+  async #workerTarget() {
+    const { target, session } = await this.#attachToWorker()
+    await session.detach().catch(() => {})
+    return target
+  }
+
+  /** The worker's target appears before its script has run, and before it has `chrome`. The caller detaches. */
+  #attachToWorker() {
     return until("the extension's worker", async () => {
       const target = (await this.targets()).find(
         ({ type, url }) => type === 'service_worker' && url.startsWith(EXTENSION_ORIGIN),
       )
       if (!target) return undefined
-      const { result } = await this.attached(target.targetId, (session) =>
-        session.send('Runtime.evaluate', { expression: "self.chrome && serviceWorker.state === 'activated'" }),
-      )
-      return result.value ? target : undefined
+      const session = await this.cdp.connection().createSession(target)
+      const expression = "self.chrome && serviceWorker.state === 'activated'"
+      const answer = await session.send('Runtime.evaluate', { expression }).catch(() => undefined)
+      if (answer?.result.value) return { target, session }
+      await session.detach()
+      return undefined
     })
   }
 
