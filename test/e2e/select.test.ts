@@ -162,3 +162,17 @@ test('a picker that still says that it is open is opened again', async ({ open }
       <p role="option">Fuzzy</p><p role="option">Exact</p></div>`)
   expect(await tab.ok('select', { selector: '#box', value: 'Exact' })).toMatchObject({ actual: 'Exact', matches: true })
 })
+
+test('a long list that is drawn whole is searched at once, and a choice is read back from two lines', async ({
+  open,
+}) => {
+  const options = Array.from({ length: 600 }, (_, n) => `<div role="option"><p>Issue ${n}</p><p>shop</p></div>`)
+  const tab =
+    await open(`<div><b>Needs</b><input role="combobox" readonly aria-controls="menu" onclick="menu.hidden = !menu.hidden"><div id="shown"></div></div>
+    <div id="menu" role="listbox" hidden style="height: 40px; overflow: auto"
+      onclick="shown.innerHTML = event.target.closest('[role]').innerHTML; hidden = true">${options.join('')}</div>`)
+  expect((await tab.call('select', { selector: 'input', value: 'None' })).error.message).toContain(
+    'Choose one of its options',
+  )
+  expect(await tab.ok('select', { selector: 'input', value: 'Issue 3 shop' })).toMatchObject({ matches: true })
+})

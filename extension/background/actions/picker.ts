@@ -13,6 +13,9 @@ import type { Reaction } from './reaction.ts'
 type Found = PageAnswer<'findOption'>
 
 const SCROLLED_SCREENS = 100
+/** Kept back from the deadline, to close the list and answer. */
+const CLOSING_MS = 4_000
+const TOO_LONG = 'was not found in the part of this list that there was time for. Open it, and scroll or search.'
 
 /** Works an ARIA combobox or listbox as a person would: opens it, looks, searches or scrolls, and clicks. */
 export class Picker {
@@ -118,8 +121,10 @@ export class Picker {
     } else if (first.options.length === 0) {
       found = await this.#lookUntil(value, ({ options }) => options.length > 0)
     }
-    for (let screen = 0; !found.match && screen < SCROLLED_SCREENS; screen++) {
-      if (!(await document.call(op, 'scrollOptions', { fromTop: screen === 0 }))) break
+    let isAllSeen = false
+    for (let screen = 0; !found.match && screen < SCROLLED_SCREENS && op.endsAt - Date.now() > CLOSING_MS; screen++) {
+      isAllSeen = !(await document.call(op, 'scrollOptions', { fromTop: screen === 0 }))
+      if (isAllSeen) break
       await this.#reaction.settle(document)
       found = await this.#look(value)
     }
@@ -129,13 +134,10 @@ export class Picker {
     await this.#close()
     const options = first.options.length > 0 ? first.options : found.options
     const advice = options.length > 0 ? 'Choose one of its options.' : 'It showed no options: click it and look.'
-    throw new ToolError(
-      'NO_SUCH_OPTION',
-      `${op.redactor.quote(value)} is not an enabled option of this picker. ${advice}`,
-      {
-        options,
-      },
-    )
+    const verdict = isAllSeen ? `is not an enabled option of this picker. ${advice}` : TOO_LONG
+    throw new ToolError('NO_SUCH_OPTION', `${op.redactor.quote(value)} ${verdict}`, {
+      options,
+    })
   }
 
   async #isOpen(): Promise<boolean> {

@@ -61,6 +61,19 @@ export function displayText(page: FormsContext, picker: Element, widget: Element
   return (isTextInput(picker) && safeValue(page, picker, Infinity)) || texts.map(({ label }) => label).join(' ')
 }
 
+/** A choice may be shown in several pieces, as its option was: a title, and a line below it. */
+function spreadOver(texts: ShownChoice[], label: string): ShownChoice | undefined {
+  for (const [start, { element }] of texts.entries()) {
+    let joined = ''
+    for (const { label: piece } of texts.slice(start)) {
+      joined = `${joined} ${piece}`.trim()
+      if (joined === label) return { label, element }
+      if (!label.startsWith(joined)) break
+    }
+  }
+  return undefined
+}
+
 /** Those of `labels` that are shown, and whatever else is shown in the same way as they are. */
 export function shownChoices(
   page: FormsContext,
@@ -75,6 +88,8 @@ export function shownChoices(
   if (labels.includes(whole)) return [{ label: whole, element: picker }]
   if (confirmed.length > 0)
     return texts.filter((text) => confirmed.some(({ element }) => isSameKind(element, text.element)))
+  const spread = labels.flatMap((label) => spreadOver(texts, label) ?? [])
+  if (spread.length > 0) return spread
   const parts = whole.split(/\s*,\s*/)
   return parts.some((part) => labels.includes(part)) ? parts.map((label) => ({ label, element: picker })) : []
 }

@@ -1,6 +1,7 @@
 import {
   activeElement,
   attribute,
+  boxOf,
   closest,
   descendants,
   drawnParent,
@@ -64,6 +65,8 @@ export function scrollList(list: Element, fromTop: boolean): boolean {
   const scroller = first && closest(first, overflows)
   if (!scroller || !(isWithin(scroller, list) || scroller === list.parentElement)) return false
   const before = scroller.scrollTop
-  scroller.scrollTo({ top: fromTop ? 0 : before + scroller.clientHeight, behavior: 'instant' })
+  // All that is drawn has been looked at, however far below it reaches.
+  const drawnPx = boxOf(optionsIn(list).at(-1) ?? first).top - boxOf(scroller).top
+  scroller.scrollTo({ top: fromTop ? 0 : before + Math.max(scroller.clientHeight, drawnPx), behavior: 'instant' })
   return fromTop || scroller.scrollTop > before
 }
