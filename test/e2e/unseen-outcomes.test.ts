@@ -162,3 +162,11 @@ test('a toast with no role that comes and goes during the action is announced', 
   const { events } = await tab.ok('click', { selector: 'button' })
   expect(events).toMatchObject([{ kind: 'announced', text: expect.stringContaining('Saving failed…') }])
 })
+
+test('a huge part that a class brings on screen in place of another is shown', async ({ open }) => {
+  const tab = await open(`<style>.shut { display: none }</style>
+    <button onclick="rendered.className = 'shut'; source.className = ''">Source</button>
+    <div id="rendered">${repeat(2_600, (n) => `<p>Row ${n}</p>`)}</div>
+    <div id="source" class="shut">${repeat(2_600, (n) => `<p>Line ${n}</p>`)}</div>`)
+  expect((await tab.ok('click', { selector: 'button' })).changes).toMatch(/Line 1\n.*more changed/s)
+})

@@ -45,6 +45,7 @@ test.for<[string, Partial<JobReport>, Partial<Evidence>, Verdict]>([
   ['a long timer of a loading page', { delayMs: 1_000 }, { isLoad: true }, 'ignore'],
   ['the same that draws', { delayMs: 1_000, intent: 'draws' }, { isLoad: true }, 'pending'],
   ["a loading page's interval", { kind: 'interval', delayMs: 100, repeats: 1 }, { isLoad: true }, 'ignore'],
+  ['a pause that start-up takes again', { delayMs: 500, repeats: 1, hasAsked: true }, { isLoad: true }, 'wait'],
   ['its first round', { kind: 'interval', delayMs: 400 }, { isLoad: true }, 'wait'],
   ['its clock', { kind: 'interval', delayMs: 1_000, intent: 'draws' }, { isLoad: true }, 'ignore'],
   ["a loading page's poll", { delayMs: 100, repeats: 1 }, { isLoad: true }, 'ignore'],

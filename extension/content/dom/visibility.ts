@@ -118,6 +118,11 @@ export function isVisible(element: Element): boolean {
   return isDrawn(element) && styleOf(element).visibility === 'visible' && showsSomething(element, 4)
 }
 
+export function isOnScreen(element: Element): boolean {
+  const box = boxOf(element)
+  return box.bottom >= 0 && box.top <= innerHeight && isVisible(element)
+}
+
 const openModal = memo((_: null): Element | undefined => {
   const modals = withTags('dialog').filter((dialog) => dialog.matches(':modal'))
   // The topmost modal holds the focus, also when it is inside a shadow root.

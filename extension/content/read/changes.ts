@@ -13,7 +13,7 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { memo } from '../dom/memo.ts'
-import { isDrawn } from '../dom/visibility.ts'
+import { isDrawn, isOnScreen } from '../dom/visibility.ts'
 import { SMALL_PAGE_ELEMENTS } from '../locate/search.ts'
 import { maskedContent } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
@@ -128,7 +128,9 @@ function unwatchedChanges(page: ReadContext): Found {
     )
       return
     const isHuge = element === pageRoot() || hasMoreElementsThan(element, WALKED_ELEMENTS)
-    if (sign === '~' && !isSmall(element) && (holdsWatched(page, element) || (isHuge && isDrawn(element)))) {
+    // A part that is on screen, and of which the agent has seen nothing, has only now come there.
+    const isOutOfSight = (): boolean => isDrawn(element) && (element === pageRoot() || !isOnScreen(element))
+    if (sign === '~' && !isSmall(element) && (holdsWatched(page, element) || (isHuge && isOutOfSight()))) {
       unsure = true
       return
     }

@@ -10,7 +10,7 @@ import {
   pageRoot,
   styleOf,
 } from '../dom/dom.ts'
-import { hidesItself, isDrawn, isVisible } from '../dom/visibility.ts'
+import { hidesItself, isDrawn, isOnScreen, isVisible } from '../dom/visibility.ts'
 
 // How a page tells a person that there is more to come, or that all has been said.
 
@@ -36,11 +36,6 @@ const NOTICE_CLASSES = /toast|snack|notif|notice|flash|alert/i
 
 export function saysWork(text: string): boolean {
   return text.length <= WORK_CHARS && WORK_WORDS.test(text) && !TROUBLE.test(text)
-}
-
-function isOnScreen(element: Element): boolean {
-  const box = boxOf(element)
-  return box.bottom >= 0 && box.top <= innerHeight && isVisible(element)
 }
 
 function isSignOfWork(node: Node): boolean {

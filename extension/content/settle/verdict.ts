@@ -54,7 +54,9 @@ function ofLoop(job: JobReport, evidence: Evidence): Verdict {
   const { now, isLoad, rewrittenAt, restyledAt } = evidence
   const isFast = delayMs <= FRAME_LIKE_MS
   // The loops that a page starts as it loads are its tickers. Two frames in a row are no loop yet.
-  if (isLoad) return delayMs <= FRAME_LIKE_MS / 2 && repeats <= 2 ? 'wait' : 'ignore'
+  // Nor is the second use of one pause by an app that is fetching what it starts with.
+  const isStartUp = job.kind === 'timer' && job.hasAsked && repeats === 1 && delayMs <= AWAITED_MS
+  if (isLoad) return isStartUp || (delayMs <= FRAME_LIKE_MS / 2 && repeats <= 2) ? 'wait' : 'ignore'
   if (setAt + delayMs - loopAt <= (isFast ? AWAITED_MS : LOOP_MS)) return 'wait'
   if (isFast && now - Math.max(rewrittenAt, restyledAt) < LIVELY_MS) return 'wait'
   // A slow loop that only restyles is a blinking caret. What it writes comes as it goes round.
