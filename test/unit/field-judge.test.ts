@@ -50,6 +50,11 @@ test.each([
   ['something unseen, where an interval draws', { late: [change('+', 'Tip', 11_010, 'tips')] }, []],
   ['the input, where an interval draws', { during: [change('+', 'Tip', 10_011, 'tips')] }, ['unsettled']],
   ['a clock', { late: [change('+', '2 minutes ago', 11_010), change('-', '1 minute ago', 11_010)] }, []],
+  [
+    'twin clocks',
+    { late: [change('+', '1 minute ago', 11_010, 'p > time'), change('-', 'now', 11_010, 'li > time')] },
+    [],
+  ],
   ['a highlighter', { late: [change('+', 'let', 11_010), change('+', 'x', 11_010), change('-', 'let x', 11_010)] }, []],
 ])('"no change", and a change by %s', (_, facts, expected) => {
   const effects = effectsOf(watched(facts), { restless: new Set(['ticker']), own: new Set(['tips']) })

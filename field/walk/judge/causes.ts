@@ -78,8 +78,10 @@ function restlessPlaces({ later }: Watch): Set<string> {
 /** Leaves out a clock that moves on, and text that is only split up anew, as by a syntax highlighter. */
 function realChanges({ changes }: Look): Change[] {
   const times = changes.filter(({ text }) => TIME_TEXT.test(text))
+  // Two clocks that showed the same time may be taken for each other, so only the innermost element has to agree.
+  const holderOf = ({ place }: Change): string | undefined => place.split(' > ').at(-1)
   const isClock = (change: Change): boolean =>
-    times.includes(change) && times.some(({ sign, place }) => sign !== change.sign && place === change.place)
+    times.includes(change) && times.some((other) => other.sign !== change.sign && holderOf(other) === holderOf(change))
   const rest = changes.filter((change) => !isClock(change))
   const isText = ({ kind }: Change): boolean => kind !== 'control' && kind !== 'address'
   const [come, gone] = ['+', '-'].map((wanted) =>
