@@ -18,7 +18,7 @@ function wholeValue(element: Element): string | undefined {
   return is(element, 'textarea') ? element.value : undefined
 }
 
-export function describeHeld(element: Element, targets: Map<string, Node>, avoided: string[]): Held {
+export function describeHeld(element: Element, targets: Map<string, Element[]>, avoided: string[]): Held {
   const around = lineage(element)
   const [pressed, clicked] = [targets.get('pointerdown'), targets.get('click')]
   const isIn = (selector: string): boolean => around.some((outer) => outer.matches(selector))

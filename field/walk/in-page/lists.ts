@@ -69,7 +69,9 @@ function longValue(element: Element): Evidence | undefined {
 }
 
 export function findUndrawn(held: Element | undefined): Undrawn[] {
-  const editor = held?.closest('.cm-editor, .CodeMirror, .monaco-editor, .ace_editor') ?? held
+  // A field of an editor's search box has a value of its own.
+  const isSearch = held?.closest('.cm-panel, .find-widget, .ace_search')
+  const editor = isSearch ? held : (held?.closest('.cm-editor, .CodeMirror, .monaco-editor, .ace_editor') ?? held)
   return (document.body ? drawnNodes(document.body) : []).filter(isElement).flatMap((element) => {
     const found = declaredCount(element) ?? emptySpace(element) ?? longValue(element)
     if (!found) return []

@@ -31,14 +31,14 @@ function topmost(root: Document | ShadowRoot, point: Point): Element | undefined
   return hit?.shadowRoot && hit.shadowRoot !== root ? (topmost(hit.shadowRoot, point) ?? hit) : hit
 }
 
-/** Whether input to `hit` goes to `element`. */
-export function serves(hit: Node, element: Element): boolean {
-  return lineage(hit).some((outer) => outer === element || (is(outer, 'label') && outer.control === element))
+/** Whether input that passes these elements goes to `element`. */
+export function serves(path: Element[], element: Element): boolean {
+  return path.some((outer) => outer === element || (is(outer, 'label') && outer.control === element))
 }
 
 function isHitAt(element: Element, point: Point): boolean {
   const hit = topmost(element.ownerDocument, point)
-  if (!hit || !serves(hit, element)) return false
+  if (!hit || !serves(lineage(hit), element)) return false
   const frame = element.ownerDocument.defaultView?.frameElement
   if (!frame) return true
   const { left, top } = frame.getBoundingClientRect()

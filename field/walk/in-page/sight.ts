@@ -89,8 +89,8 @@ function animatingSince(): number | undefined {
 
 /** Follows the text and the controls that a person could see by scrolling, from one look to the next. */
 export class Sight {
-  /** Where the latest input of each type went. */
-  readonly targets = new Map<string, Node>()
+  /** The elements that the latest input of each type passed. The page may have replaced some since. */
+  readonly targets = new Map<string, Element[]>()
   readonly #touches = new WeakMap<Node, { first: number; last: number }>()
   readonly #places = new WeakMap<Node, string>()
   readonly #watched = new WeakSet<Node>()
@@ -190,7 +190,7 @@ export class Sight {
     const onInput = (event: Event): void => {
       const now = Date.now()
       this.#inputs.push({ kind: 'input', label: event.type, begunAt: now, from: now, to: now })
-      this.targets.set(event.type, event.composedPath()[0] as Node)
+      this.targets.set(event.type, lineage(event.composedPath()[0] as Node))
     }
     const view = 'defaultView' in root ? root.defaultView : undefined
     for (const type of INPUTS.split(' ')) view?.addEventListener(type, onInput, { capture: true, passive: true })
