@@ -155,8 +155,10 @@ test('the cache is off, whatever the server says', async ({ agent, site }) => {
 
 test("Vite's hot reload works, and a hot update needs a new check", async ({ agent, home }) => {
   const module = (word) => `document.querySelector('p').textContent = '${word}'; import.meta.hot.accept()`
-  const html = (title) => `<title>${title}</title><p></p><input><script type="module" src="/main.js"></script>`
-  await write(home, { 'vite/index.html': html('One'), 'vite/main.js': module('First') })
+  // Vite's watcher drops a change that comes within 50 ms of another to the same file. So each update has its own.
+  const scripts = '<script type="module" src="/more.js"></script><script type="module" src="/main.js"></script>'
+  const html = (title) => `<title>${title}</title><p></p><input>${scripts}`
+  await write(home, { 'vite/index.html': html('One'), 'vite/main.js': module('First'), 'vite/more.js': module('') })
   const server = { host: '127.0.0.1', port: 0 }
   const vite = await createServer({ root: join(home.project, 'vite'), configFile: false, logLevel: 'silent', server })
   onTestFinished(() => vite.close())
@@ -170,7 +172,7 @@ test("Vite's hot reload works, and a hot update needs a new check", async ({ age
   await write(home, { 'vite/main.js': module('Second') })
   await tab.ok('wait_for', { text: 'Second' })
   expect((await tab.ok('observe', { selector: 'input' })).observed.value).toBe('kept')
-  await write(home, { 'vite/main.js': module('Third') })
+  await write(home, { 'vite/more.js': module('Third') })
   await expect.poll(async () => (await listed(tab)).verified).toBe(false)
   await tab.ok('wait_for', { text: 'Third' })
   await write(home, { 'vite/index.html': html('Two') })
