@@ -27,6 +27,7 @@ import { Announcements } from './settle/announcements.ts'
 import { Outlook } from './settle/outlook.ts'
 import { Refusals } from './settle/refusals.ts'
 import { Responses } from './settle/responses.ts'
+import { RestingPointer } from './settle/resting-pointer.ts'
 
 /**
  * All that we know of a document, and all that we have put in it, from one hand-over of its tab until the release.
@@ -44,6 +45,7 @@ export class PageSession implements FormsContext {
   readonly responses: Responses
   readonly outlook: Outlook
   readonly refusals: Refusals = new Refusals(this.scope, this.activity)
+  readonly restingPointer: RestingPointer = new RestingPointer(this.scope)
   readonly announcements: Announcements = new Announcements(this)
   readonly editCounts = new WeakMap<Element, number>()
   readonly refs: Refs = new Refs(this)

@@ -172,3 +172,14 @@ test('a timer that showed nothing is named once, and not again after a reload', 
   await tab.ok('reload')
   expect((await tab.ok('click', { selector: 'button' })).pending).toBeUndefined()
 })
+
+test('what the page does as it comes to lie under the resting pointer is waited for or named', async ({ open }) => {
+  const page = (onEnter) => `${HELPERS}<style>button { position: fixed; left: 100px; top: 100px }</style>
+    <button id="next" onmouseenter="${onEnter}" hidden>Next</button>
+    <button id="first" onclick="this.hidden = true; next.hidden = false; show('Second step')">First</button>`
+
+  const soon = await open(page("setTimeout(() => show('Tooltip'), 100)"))
+  expect((await soon.ok('click', { selector: '#first' })).changes).toContain('Tooltip')
+  const late = await open(page('setTimeout(() => next.click(), 1200)'))
+  expect((await late.ok('click', { selector: '#first' })).pending).toContain("such as a tooltip's")
+})

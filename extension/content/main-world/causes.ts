@@ -31,6 +31,7 @@ type Stray = { cause: Cause; at: number; gapMs: number; inputAt: number; times: 
 /** How many promises deep a callback's cause is followed. */
 const MICROTASKS = 40
 const HABIT = { times: 3, leastGapMs: 10, mostGapMs: 2_000, afterInputMs: 50, kept: 500 }
+const HOVERING = /^(pointer|mouse)(over|enter|out|leave)$/
 const { apply, getOwnPropertyDescriptor } = Reflect
 const { create } = Object
 const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get
@@ -89,7 +90,9 @@ export class Causes {
 
   fresh(): Cause {
     const at = now()
-    return { at, origin: this.origin, inputAt: this.inputAt, keys: [], depth: 0, repeats: 0, loopAt: at, isSlow: false }
+    // The page may come to lie under a resting pointer, whatever the input was.
+    const origin = HOVERING.test(eventNow()?.type ?? '') ? 'move' : this.origin
+    return { at, origin, inputAt: this.inputAt, keys: [], depth: 0, repeats: 0, loopAt: at, isSlow: false }
   }
 
   /** The code that runs next has this cause, and so have the promises that it resolves. */

@@ -7,6 +7,7 @@ import { nextFrame } from './next-frame.ts'
 import type { Outlook, Prospect } from './outlook.ts'
 import type { Refusals } from './refusals.ts'
 import type { Responses } from './responses.ts'
+import type { RestingPointer } from './resting-pointer.ts'
 
 export type SettleContext = SecretsContext & {
   readonly scope: Scope
@@ -15,6 +16,7 @@ export type SettleContext = SecretsContext & {
   readonly responses: Responses
   readonly outlook: Outlook
   readonly refusals: Refusals
+  readonly restingPointer: RestingPointer
   /** An element as a message names it. */
   mention(element: Element): string
 }
@@ -37,14 +39,15 @@ export function watchFrameAfterClick({ scope, activity }: SettleContext): void {
 }
 
 /** Whether the page has run its queued tasks, put nothing off, and reacted exactly `count` times. */
-async function isDoneAt({ probe, activity, outlook }: SettleContext, count: number): Promise<boolean> {
+async function isDoneAt(page: SettleContext, count: number): Promise<boolean> {
+  const { probe, activity, outlook, restingPointer } = page
   if (activity.reaction?.count !== count) return false
   await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()])
   const { reaction } = activity
   if (!probe.hasDeferredNothing() || reaction?.count !== count || activity.hasShortTransition(reaction.startedAt))
     return false
   const { awaited, pending } = outlook.prospect(reaction.startedAt)
-  if (awaited || pending) return false
+  if (awaited || pending || (count > 0 && restingPointer.isOverNewElement())) return false
   reaction.until = 0
   return true
 }
@@ -65,7 +68,8 @@ function isMoving(activity: Activity, { startedAt, styledFrames, restyledAt }: R
 }
 
 /** Waits for a frame before and after which nothing that the action set off is due, and in which nothing has moved. */
-async function untilQuiet({ scope, activity, outlook }: SettleContext, since: number, withinMs: number): Promise<Rest> {
+async function untilQuiet(page: SettleContext, since: number, withinMs: number): Promise<Rest> {
+  const { scope, activity, outlook, restingPointer } = page
   const limit = performance.now() + withinMs
   const { reaction } = activity
   if (reaction) reaction.until = Infinity
@@ -78,6 +82,7 @@ async function untilQuiet({ scope, activity, outlook }: SettleContext, since: nu
     prospect = outlook.prospect(since)
     awaited = prospect.awaited ?? before.awaited
     isQuiet = !awaited && reaction?.count === count && !(reaction && isMoving(activity, reaction))
+    if (isQuiet && count) isQuiet = !restingPointer.isOverNewElement()
   } while (!isQuiet && performance.now() < limit && !scope.signal.aborted)
   if (reaction) reaction.until = 0
   if (!isQuiet) return { isQuiet, pending: awaited ?? 'it keeps changing' }
