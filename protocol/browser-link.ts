@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice, pageContextSchema } from './chat.ts'
-import { connectionSchema, FORWARDED_METHODS } from './panel-link.ts'
+import { stepDetailsMethod } from './journal.ts'
+import { connectionSchema, FORWARDED_METHODS, problemsSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
 import { policySchema } from './settings.ts'
-import { stepSchema } from './timeline.ts'
+import { stepEventSchema, stepNotice } from './timeline.ts'
 import { gatherPrepared, versionsSchema } from './versions.ts'
 
 /** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
@@ -34,6 +35,8 @@ const runSchema = z.object({
   prepared: z.unknown().optional(),
   /** For the compatible preset: an action without `observe` returns `page`, with selectors, and never `changes`. */
   alwaysPage: z.boolean().optional(),
+  /** The call's record in the journal. */
+  stepId: z.number().optional(),
   /** The host asks for its own sake, so this is no step on the timeline. */
   isHostsOwn: z.boolean().optional(),
 })
@@ -67,7 +70,13 @@ export const EXTENSION_METHODS = {
   /** Answers with a result for every expected failure, cancellation included, once all keys and buttons are up. */
   run: { params: z.preprocess(gatherPrepared, runSchema), result: replySchema },
   end: { params: z.object({ conversationId: z.string() }), result: z.null() },
+  /** A client has joined this conversation, and has yet to call. */
+  introduce: { params: z.object({ conversation: conversationInfoSchema }) },
   ping: { params: z.null(), result: versionsSchema },
+  /** Sent only while the extension watches steps. */
+  step: stepNotice,
+  /** Sent whenever they change. */
+  problems: { params: problemsSchema },
   chatEntry: chatEntryNotice,
   turn: { params: z.object({ conversationId: z.string(), state: z.enum(['idle', 'working', 'waiting']) }) },
   /** Sent whenever the settings change. */
@@ -95,8 +104,6 @@ export const HOST_CHAT_METHODS = {
     params: z.object({ conversationId: z.string() }),
     result: z.object({ title: z.string(), project: z.string().optional() }),
   },
-  /** A finished step of a panel conversation, for its transcript. */
-  step: { params: z.object({ conversationId: z.string(), step: stepSchema }) },
 }
 
 /** What the host does for the extension. */
@@ -115,6 +122,8 @@ export const HOST_METHODS = {
       /** Such as "Chromium" or "Microsoft Edge". */
       browser: z.string(),
       conversations: z.array(conversationInfoSchema),
+      /** The IDs of those among them that the user has ended, and whose clients are refused. */
+      endedByUser: z.array(z.string()).optional(),
     }),
     result: z.object({
       linkVersion: z.number(),
@@ -123,6 +132,7 @@ export const HOST_METHODS = {
       context: contextSchema.optional(),
       browserName: connectionSchema.shape.browserName,
       clientLines: connectionSchema.shape.clientLines,
+      problems: problemsSchema.optional(),
     }),
   },
   /**
@@ -140,8 +150,23 @@ export const HOST_METHODS = {
   progress: { params: progressSchema.extend({ runId: z.number() }) },
   /** The user's Stop: cancels the conversation's running and waiting calls with this code and message. */
   stop: { params: errorSchema.extend({ conversationId: z.string() }) },
-  /** The user's End. The host answers once it has had the extension `end` the conversation, if it knew of it. */
+  /** The user has ended an outside agent's conversation. It is kept, to refuse its clients, until the last has left. */
+  endedByUser: { params: z.object({ conversationId: z.string() }) },
+  /**
+   * Ends a conversation for good, so that its clients go on in a new one. The host answers once it has had the
+   * extension `end` the conversation, if it knew of it.
+   */
   endConversation: { params: z.object({ conversationId: z.string() }), result: z.null() },
+  renamed: { params: z.object({ conversationId: z.string(), label: z.string() }) },
+  /** Whether a panel is open, and wants to hear of each step. */
+  watchSteps: { params: z.boolean() },
+  stepDetails: stepDetailsMethod,
+  /** For the journal. An event between calls goes to the last one, which set it off. */
+  stepEvent: { params: z.object({ conversationId: z.string(), event: stepEventSchema }) },
+  /** For the journal: the label of the user's choice, on a question that this step asked. */
+  answered: { params: z.object({ conversationId: z.string(), stepId: z.number(), label: z.string() }) },
+  /** The value of a stored secret, if it may go into a frame of this origin. */
+  revealSecret: { params: z.object({ runId: z.number(), name: z.string(), origin: z.string() }), result: z.string() },
   /** The IDs of those among these file previews that are behind the disk. */
   outdatedTabs: {
     params: z.object({ conversationId: z.string(), loadedFiles: z.record(z.string(), loadedFilesSchema) }),

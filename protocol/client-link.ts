@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { progressSchema } from './browser-link.ts'
+import { historyQuerySchema, journalRecordSchema } from './journal.ts'
 import { LIMITS } from './limits.ts'
-import { replySchema } from './result.ts'
+import { errorSchema, replySchema } from './result.ts'
 import { versionsSchema } from './versions.ts'
 
 /** The largest call, and room for its envelope. */
@@ -49,6 +50,8 @@ const joinSchema = z.object({
   project: z.string().optional(),
   /** The project was asked for, not taken from the working directory, so a different one is a conflict. */
   projectIsChosen: z.boolean(),
+  /** The panel lists the conversation before its first call, so that the user can share a tab with it. */
+  isListed: z.boolean().optional(),
 })
 export type Join = z.infer<typeof joinSchema>
 
@@ -71,10 +74,18 @@ export const SERVICE_METHODS = {
     params: callOptionsSchema.extend({ callId: z.number(), tool: z.string(), args: z.unknown() }),
     result: callReplySchema,
   },
+  /** For the journal: a call that the client has refused by itself. */
+  refused: { params: z.object({ tool: z.string(), code: errorSchema.shape.code }) },
+  /** Needs no conversation. Gives the records that are not on disk, or are newer than those there. */
+  unsavedHistory: { params: historyQuerySchema, result: z.array(journalRecordSchema) },
   /** Needs no conversation. The host asks the extension before it answers. */
   ping: { params: z.null(), result: z.object({ host: versionsSchema, extension: versionsSchema.optional() }) },
   end: { params: z.null(), result: z.null() },
 }
 
 /** What the host tells a client. */
-export const CLIENT_METHODS = { progress: { params: progressSchema.extend({ callId: z.number() }) } }
+export const CLIENT_METHODS = {
+  progress: { params: progressSchema.extend({ callId: z.number() }) },
+  /** The client's conversation has ended, and this one follows it. */
+  rejoined: { params: z.object({ id: z.string() }) },
+}

@@ -41,6 +41,7 @@ export const ERROR_CODES = [
   'TIMEOUT',
   'CANCELLED',
   'PAUSED',
+  'ENDED',
   'NO_USER',
   'INTERNAL',
 ] as const

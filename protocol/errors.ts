@@ -15,6 +15,11 @@ export class ToolError extends Error {
   }
 }
 
+export function endedByUserError(): ToolError {
+  const advice = 'Do not go on or work around it. Only they can let it start again, in the side panel.'
+  return new ToolError('ENDED', `The user has ended this conversation, and its tabs are no longer yours. ${advice}`)
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -17,6 +17,13 @@ export const LIMITS = {
   awakeMs: 30_000,
   attachedMs: 300_000,
   handoverKeyMs: 60_000,
+  /** A Stop between two calls cancels the next one, if that comes this soon. */
+  stopMs: 60_000,
+  /** How long an Allow that came after its call waits for the same step. */
+  allowedStepMs: 300_000,
+  /** A password manager may first ask to be unlocked. */
+  secretCommandMs: 30_000,
+  secretChars: 8_192,
 
   repeats: 25,
   holdMs: 5_000,
@@ -55,6 +62,14 @@ export const LIMITS = {
   proxyIdleMs: 300_000,
   /** When the log reaches this size it replaces the one older file. */
   hostLogBytes: 262_144,
+
+  /** One conversation's share of the journal, and all of it. The oldest records make way. */
+  conversationJournalBytes: 8_388_608,
+  journalBytes: 104_857_600,
+  /** How many of a conversation's records are kept while they cannot go to disk. */
+  unsavedRecords: 1_000,
+  /** How many ended conversations the panel lists beside the live ones. History has the rest. */
+  shownEnded: 20,
 
   listedChats: 200,
   chatMessageChars: 100_000,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { CONSENT_METHODS } from './page-methods/consent.ts'
 import { FORM_METHODS } from './page-methods/forms.ts'
 import { clipSchema, GUARD_METHODS } from './page-methods/guards.ts'
 import { FRAME_METHODS, INPUT_METHODS } from './page-methods/input.ts'
@@ -8,6 +9,7 @@ import { SETTLE_METHODS } from './page-methods/settle.ts'
 import type { Secret } from './redact.ts'
 import { errorSchema, secretSchema } from './result.ts'
 
+export type { Spot, Stakes } from './page-methods/consent.ts'
 export type { Clip } from './page-methods/guards.ts'
 export type { Box, Interception, Point, Slot } from './page-methods/input.ts'
 export type { Outline, ViewRequest } from './page-methods/read.ts'
@@ -32,6 +34,7 @@ export const PAGE_METHODS = {
   ...INPUT_METHODS,
   ...FRAME_METHODS,
   ...FORM_METHODS,
+  ...CONSENT_METHODS,
 }
 
 export type PageMethod = keyof typeof PAGE_METHODS
@@ -52,6 +55,8 @@ export type PageTrip = {
   secrets?: Secret[]
   /** Set if the conversation has other secrets too. The worker looks for those in the reply's `excerpts`. */
   wantsExcerpts?: boolean
+  /** Chrome blocks this document's writes, until the user's next input. */
+  blocksWrites?: boolean
 }
 
 const outcomeSchema = z.object({ value: z.unknown().optional(), error: errorSchema.optional() })
@@ -81,6 +86,8 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('announced'), text: z.string() }),
   /** A long timer has run. `site` stands for its place in the page's code. */
   z.object({ kind: z.literal('timerRan'), site: z.number(), wasSilent: z.boolean() }),
+  /** A form was kept from being sent, since Chrome would have blocked it and left an error page. */
+  z.object({ kind: z.literal('keptForm'), url: z.string() }),
   z.object({ kind: z.literal('keptEdit'), field: z.string() }),
   z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'link', 'download']), url: z.string() }),
   /** `notice`: a `prompt` or `copied` is to follow. */

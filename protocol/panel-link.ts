@@ -1,15 +1,21 @@
 import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice } from './chat.ts'
+import { JOURNAL_METHODS, stepDetailsMethod } from './journal.ts'
 import { errorSchema, tabInfoSchema } from './result.ts'
 import { editableSettingsSchema, settingChangeSchema } from './settings.ts'
+import { SECRET_METHODS } from './stored-secrets.ts'
 import { messageText, ownText } from './text-kinds.ts'
-import { stepDetailsSchema, stepSchema } from './timeline.ts'
+import { stepNotice } from './timeline.ts'
 
 export const PANEL_PORT: string = 'panel'
 export const PANEL_PAGE: string = 'sidepanel/index.html'
 export const PAUSE_COMMAND: string = 'pause-all'
 
 export const GROUP_COLORS = ['blue', 'green', 'purple', 'orange', 'cyan', 'pink', 'yellow', 'red'] as const
+
+/** What is wrong on the host's side although it is connected, each in a message for the user. */
+export const problemsSchema = z.object({ settings: z.string().optional(), journal: z.string().optional() })
+export type Problems = z.infer<typeof problemsSchema>
 
 export const connectionSchema = z.object({
   state: z.enum(['connecting', 'connected', 'missing', 'lost']),
@@ -21,6 +27,7 @@ export const connectionSchema = z.object({
   browserName: z.string().optional(),
   /** What to give each known client so that it starts our MCP server. */
   clientLines: z.array(z.object({ client: z.string(), line: z.string() })).optional(),
+  problems: problemsSchema.optional(),
 })
 export type Connection = z.infer<typeof connectionSchema>
 
@@ -32,18 +39,24 @@ export const questionSchema = z.object({
   explanation: messageText().optional(),
   /** What exactly is to be allowed or done, in words that are not ours. */
   details: z.object({ look: z.enum(['address', 'list', 'quotation', 'code']), lines: z.array(z.string()) }).optional(),
+  /** The page as it looks now: a small JPEG, as a data URL. */
+  picture: ownText().optional(),
+  /** A box that goes with the answer, and is ticked at first. */
+  option: messageText().optional(),
   /** The tab in which the user is needed. */
   tabId: ownText().optional(),
   choices: z.array(z.object({ answer: ownText(), label: messageText(), hint: ownText().optional() })),
-  /** The wording is an agent's and must be read whole. So no choice is suggested, and the notification offers none. */
+  /** It must be read whole, as when the wording is an agent's. So no choice is suggested, and the notification offers none. */
   needsReading: z.boolean().optional(),
 })
 export type Question = z.infer<typeof questionSchema>
 
 /** What the user has decided for one conversation alone. `site` is absent for popups and downloads. */
 export const grantSchema = z.object({
-  kind: z.enum(['site', 'denied', 'upload', 'popups', 'downloads']),
+  kind: z.enum(['site', 'look', 'denied', 'confirm', 'upload', 'popups', 'downloads']),
   site: z.string().optional(),
+  /** It came with a tab that the user handed over, and goes with the last such tab. */
+  isShared: z.boolean().optional(),
 })
 export type Grant = z.infer<typeof grantSchema>
 
@@ -51,13 +64,23 @@ const conversationViewSchema = z.object({
   id: z.string(),
   label: z.string(),
   color: z.enum(GROUP_COLORS),
-  state: z.enum(['idle', 'working', 'waiting', 'paused', 'ended']),
+  state: z.enum(['idle', 'working', 'waiting', 'stopped', 'paused', 'ended']),
+  /** It has ended, and its agent is still there to be let in again. */
+  canStartAgain: z.boolean().optional(),
   /** Made in the panel, and not by an outside client. */
   fromPanel: z.boolean(),
   /** An agent is answering a message. */
   isInTurn: z.boolean().optional(),
   project: z.string().optional(),
-  tabs: z.array(tabInfoSchema.extend({ chromeId: z.number(), isLoading: z.boolean() })),
+  tabs: z.array(
+    tabInfoSchema.extend({
+      chromeId: z.number(),
+      isLoading: z.boolean(),
+      /** Why the settings keep the agent from this tab's site. */
+      blockedBy: z.string().optional(),
+      isLookOnly: z.boolean().optional(),
+    }),
+  ),
   questions: z.array(questionSchema),
   grants: z.array(grantSchema),
 })
@@ -86,8 +109,7 @@ export type SettingsView = z.infer<typeof settingsViewSchema>
 export const PANEL_METHODS = {
   /** On connecting, and after every change. */
   state: { params: panelStateSchema },
-  /** A step that has begun or ended. It replaces the one with its ID. */
-  step: { params: conversation.extend({ step: stepSchema }) },
+  step: stepNotice,
   chatEntry: chatEntryNotice,
   /** The settings have changed, whoever changed them. */
   settingsChanged: { params: z.null() },
@@ -96,6 +118,8 @@ export const PANEL_METHODS = {
 /** What the panel asks of the host. The worker passes each on as it is, so a new one needs no code there. */
 export const FORWARDED_METHODS = {
   ...CHAT_METHODS,
+  ...JOURNAL_METHODS,
+  ...SECRET_METHODS,
   readSettings: { params: z.null(), result: settingsViewSchema },
   writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
 }
@@ -103,15 +127,21 @@ export const FORWARDED_METHODS = {
 /** What the panel asks of the service worker. A refusal is a ToolError whose message is meant for the user. */
 export const WORKER_METHODS = {
   reconnect: { params: z.null() },
+  /** Whether the user can see this panel now, so that a notification would only cover it. */
+  inSight: { params: z.boolean() },
 
   newConversation: { params: z.null(), result: conversation },
   rename: { params: conversation.extend({ label: z.string() }), result: done },
   /** `dismiss` forgets a conversation that has ended. */
   steer: {
-    params: conversation.extend({ action: z.enum(['stop', 'pause', 'resume', 'end', 'dismiss']) }),
+    params: conversation.extend({ action: z.enum(['stop', 'pause', 'resume', 'end', 'startAgain', 'dismiss']) }),
     result: done,
   },
-  answer: { params: conversation.extend({ questionId: z.string(), answer: z.string() }), result: done },
+  /** `isTicked` is the state of the question's `option`. */
+  answer: {
+    params: conversation.extend({ questionId: z.string(), answer: z.string(), isTicked: z.boolean().optional() }),
+    result: done,
+  },
   grant: { params: conversation.extend({ kind: z.enum(['popups', 'downloads']) }), result: done },
   revoke: { params: conversation.extend({ grant: grantSchema }), result: done },
 
@@ -126,10 +156,10 @@ export const WORKER_METHODS = {
   /** `address` as the user typed it. */
   goTo: { params: tab.extend({ address: z.string() }), result: done },
 
-  /** Oldest first. */
-  steps: { params: conversation, result: z.array(stepSchema) },
-  /** Null once the details have made room for newer ones. */
-  stepDetails: { params: conversation.extend({ stepId: z.number() }), result: stepDetailsSchema.nullable() },
+  /** The journal's details, with the picture if the worker still has it. */
+  stepDetails: stepDetailsMethod,
+  /** Lists a conversation from the journal among the ended ones, unless it is listed already. */
+  showRecord: { params: conversation.extend({ label: z.string(), project: z.string().optional() }), result: done },
 
   ...FORWARDED_METHODS,
   /** Shares the tab `chromeId` as "this page", if it is a web page, and then starts a turn. */

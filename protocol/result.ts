@@ -1,6 +1,8 @@
 import { z } from 'zod'
+import { signInFieldSchema } from './stored-secrets.ts'
 import { resultSchemaOf } from './tools/declaration.ts'
 import { TOOLS } from './tools/index.ts'
+import { traceSchema } from './trace.ts'
 
 export {
   controlSchema,
@@ -37,6 +39,10 @@ export const replySchema = z.object({
   nextRef: z.number().optional(),
   /** For the host alone: the address that the tab could not load, after any redirects. */
   failedUrl: z.string().optional(),
+  /** For the host alone: what the journal needs beside the result. */
+  trace: traceSchema.optional(),
+  /** For the host alone: the password and code fields that the result shows. */
+  signInFields: z.array(signInFieldSchema).optional(),
   /** For the host alone, in a chat: what this call entered into secret fields. */
   newSecrets: z.array(z.string()).optional(),
 })

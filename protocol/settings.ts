@@ -8,7 +8,8 @@ const siteEntry = z.string().transform((typed, context) => {
   context.addIssue({ code: 'custom', message: `"${clip(typed, 80)}" ${normalized.problem}` })
   return z.NEVER
 })
-const siteLists = { allow: z.array(siteEntry).default([]), deny: z.array(siteEntry).default([]) }
+const siteList = z.array(siteEntry).default([])
+const siteLists = { allow: siteList, deny: siteList }
 
 /** `"Allow "` can only mean `"allow"`. */
 function tidyWord(value: unknown): unknown {
@@ -17,7 +18,8 @@ function tidyWord(value: unknown): unknown {
 const blockOrAllow = z.preprocess(tidyWord, z.enum(['block', 'allow'])).default('block')
 const mode = z.preprocess(tidyWord, z.enum(['any', 'ask', 'allowlist'])).default('ask')
 
-const sites = z.object({ mode, ...siteLists })
+const sites = z.object({ mode, ...siteLists, look: siteList, confirm: siteList })
+const history = z.object({ days: z.number().min(0).max(3650).default(7) })
 const isolated = z.object({
   headless: z.boolean().default(true),
   ...siteLists,
@@ -50,6 +52,7 @@ export const settingsSchema = z.strictObject({
   isolated: isolated.strict().prefault({}),
   popups: blockOrAllow,
   downloads: blockOrAllow,
+  history: history.strict().prefault({}),
   agents: z.record(z.string(), agent).default({}),
 })
 export type Settings = z.infer<typeof settingsSchema>
@@ -85,20 +88,26 @@ export function maskSecrets(settings: Settings): Settings {
 }
 
 /** What the panel may see and change. Agents are not part of it, so the panel can never name a command. */
-export const editableSettingsSchema = policySchema.extend({ isolated: isolated.prefault({}) })
+export const editableSettingsSchema = policySchema.extend({
+  isolated: isolated.prefault({}),
+  history: history.prefault({}),
+})
 
 export const settingChangeSchema = z.object({
   key: z.enum([
     'sites.mode',
     'sites.allow',
     'sites.deny',
+    'sites.look',
+    'sites.confirm',
     'isolated.headless',
     'isolated.allow',
     'isolated.deny',
     'isolated.privateNetwork',
     'popups',
     'downloads',
+    'history.days',
   ]),
-  value: z.union([z.string(), z.boolean(), z.array(z.string())]),
+  value: z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]),
 })
 export type SettingChange = z.infer<typeof settingChangeSchema>

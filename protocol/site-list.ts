@@ -55,13 +55,16 @@ function covers({ host, subdomainsOnly, port }: SiteEntry, url: URL): boolean {
   return actual.endsWith(`.${host}`) || (actual === host && !subdomainsOnly)
 }
 
+/** Whether a list covers an absolute URL. */
+export function isListed(list: string[], url: string): boolean {
+  return entriesOf(list).some((entry) => covers(entry, new URL(url)))
+}
+
 /** What a pair of lists says of an absolute URL. Deny beats allow. */
 export function siteVerdict(
   lists: { allow: string[]; deny: string[] },
   url: string,
 ): 'denied' | 'allowed' | 'unlisted' {
-  const address = new URL(url)
-  const isIn = (list: string[]): boolean => entriesOf(list).some((entry) => covers(entry, address))
-  if (isIn(lists.deny)) return 'denied'
-  return isIn(lists.allow) ? 'allowed' : 'unlisted'
+  if (isListed(lists.deny, url)) return 'denied'
+  return isListed(lists.allow, url) ? 'allowed' : 'unlisted'
 }

@@ -2,8 +2,16 @@ import { z } from 'zod'
 import { errorSchema } from './result.ts'
 import { messageText, ownText } from './text-kinds.ts'
 
-/** How much of a conversation's timeline is kept. Older steps go first, and before that their details and pictures. */
-export const TIMELINE_LIMITS = { steps: 5_000, details: 200, thumbnails: 20 } as const
+/** How many of a conversation's latest steps the panel shows, and how many of their pictures. */
+export const TIMELINE_LIMITS = { steps: 5_000, thumbnails: 20 } as const
+
+/** Something that happened on the way. `blocked` is set on what the user can allow for the conversation. */
+export const stepEventSchema = z.object({
+  text: messageText(),
+  url: z.string().optional(),
+  blocked: z.enum(['popups', 'downloads']).optional(),
+})
+export type StepEvent = z.infer<typeof stepEventSchema>
 
 /** One call, in plain words. All of its text may have come from a page, and secrets are masked. */
 export const stepSchema = z.object({
@@ -17,18 +25,13 @@ export const stepSchema = z.object({
   durationMs: z.number().optional(),
   errorCode: errorSchema.shape.code.optional(),
   hasThumbnail: z.boolean().optional(),
-  /** What happened on the way. `blocked` is set on what the user can allow for the conversation. */
-  events: z
-    .array(
-      z.object({
-        text: messageText(),
-        url: z.string().optional(),
-        blocked: z.enum(['popups', 'downloads']).optional(),
-      }),
-    )
-    .optional(),
+  events: z.array(stepEventSchema).optional(),
 })
 export type TimelineStep = z.infer<typeof stepSchema>
+
+/** A step that has begun, ended or gained something. It replaces the one with its ID. */
+export const stepNotice = { params: z.object({ conversationId: z.string(), step: stepSchema }) }
+export type StepNotice = z.infer<typeof stepNotice.params>
 
 export const stepDetailsSchema = z.object({
   /** The arguments, a line each. */

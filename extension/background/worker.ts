@@ -1,10 +1,12 @@
 import './base/jitless.ts'
 import type { EntryNotice } from '../../protocol/chat.ts'
 import { Emitter } from '../../protocol/emitter.ts'
+import type { StepNotice } from '../../protocol/timeline.ts'
 import pageScriptFile from '../content/main.ts?iife'
 import probeFile from '../content/main-world/probe.ts?iife'
 import { Approvals } from './approvals/approvals.ts'
 import { detectEnvironment } from './base/environment.ts'
+import { restoreQuestions } from './consent/restoring.ts'
 import type { Services } from './context/tool-context.ts'
 import { hostHandlers } from './link/host-handlers.ts'
 import { HostLink } from './link/host-link.ts'
@@ -20,6 +22,7 @@ import { BROWSER_STORE, NO_STORE } from './storage/record-store.ts'
 import { Downloads } from './tabs/downloads.ts'
 import { showBadge, showGroupTitles } from './ui/badge.ts'
 import { showNotifications } from './ui/notifications.ts'
+import { OpenPanels } from './ui/open-panels.ts'
 import { servePanels } from './ui/panel-link.ts'
 import { askForPermissions } from './ui/permissions.ts'
 import { ShownStates } from './ui/shown-states.ts'
@@ -51,13 +54,16 @@ const services: Services = {
   policyEditor: new PolicyEditor(policy, (change) => host.connected.request('writeSetting', change)),
 }
 const chatEntries = new Emitter<EntryNotice>()
+const steps = new Emitter<StepNotice>()
 const host: HostLink = new HostLink({
   environment,
   registry,
   policy,
-  handlersFor: (peer) => hostHandlers({ services, policy, chatEntries }, peer),
+  handlersFor: (peer) =>
+    hostHandlers({ services, policy, chatEntries, steps, onProblems: (problems) => host.setProblems(problems) }, peer),
 })
 const states = new ShownStates(registry, approvals)
+const panels = new OpenPanels()
 const steering = new Steering({ host, services })
 
 for (const { changed } of [policy, registry]) {
@@ -69,13 +75,14 @@ routeBrowserEvents({
   ...services,
   onClosed: (tab) => host.peer?.notify('tabClosed', { conversationId: tab.conversation.info.id, tabId: tab.id }),
 })
-keepHostInformed(host, registry)
-servePanels({ host, services, states, steering, policy, chatEntries })
+restoreQuestions(services, policy)
+keepHostInformed(host, services)
+servePanels({ host, services, states, steering, policy, panels, chatEntries, steps })
 askForPermissions(host, services, chatEntries)
 steering.followPauseRequests()
 showBadge(registry, states)
 showGroupTitles(registry, states)
-showNotifications(services, states)
+showNotifications(services, states, panels)
 chrome.runtime.onStartup.addListener(() => host.connect())
 chrome.alarms.onAlarm.addListener(() => host.connect())
 void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 })

@@ -11,6 +11,7 @@ import type {
   SESSION_METHODS,
 } from '../../protocol/page-api.ts'
 import { Redactor } from '../../protocol/redact.ts'
+import { CONSENT_HANDLERS } from './consent/methods.ts'
 import { forgetMemos } from './dom/memo.ts'
 import { FORM_HANDLERS } from './forms/methods.ts'
 import { GUARD_HANDLERS } from './guards/methods.ts'
@@ -30,6 +31,7 @@ const HANDLERS: Handlers<PageSession, Omit<typeof PAGE_METHODS, keyof typeof SES
   ...INPUT_HANDLERS,
   ...FRAME_HANDLERS,
   ...FORM_HANDLERS,
+  ...CONSENT_HANDLERS,
 }
 
 /** What the worker calls in a document. It has a session only while the tab is handed over. */
@@ -81,7 +83,7 @@ export class PageScript {
     if (request.method === 'hello') return this.#hello(request.params, trip)
     const session = this.#session
     if (!session || trip.token !== session.token) throw new ToolError('STALE_FRAME', 'The document was replaced.')
-    if (trip.secrets) session.secrets.give(trip.secrets)
+    session.brief(trip)
     const call = { notAfter: request.notAfter, excerpts }
     requireInTime(call)
     if (request.method === 'release') return this.#release()
@@ -95,7 +97,7 @@ export class PageScript {
   #hello(params: PageParams<'hello'>, trip: PageTrip): PageAnswer<'hello'> {
     if (this.#session?.channel !== params.channel) this.#release()
     this.#session ??= this.#begin(params)
-    if (trip.secrets) this.#session.secrets.give(trip.secrets)
+    this.#session.brief(trip)
     this.#session.greet(params.isAgentsTurn)
     return { token: this.#session.token }
   }

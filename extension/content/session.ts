@@ -1,4 +1,4 @@
-import type { PageParams } from '../../protocol/page-api.ts'
+import type { PageParams, PageTrip } from '../../protocol/page-api.ts'
 import type { Redactor } from '../../protocol/redact.ts'
 import { Scope } from './dom/scope.ts'
 import type { Choosing, FormsContext, Upload } from './forms/context.ts'
@@ -20,6 +20,7 @@ import { ProbeLink } from './link/probe-link.ts'
 import { FrameKeys } from './locate/frame-keys.ts'
 import { Refs } from './locate/refs.ts'
 import { Baseline } from './read/baseline.ts'
+import { SecretCover } from './secrets/cover.ts'
 import { Secrets } from './secrets/secrets.ts'
 import { mention } from './semantics/controls.ts'
 import { Activity } from './settle/activity.ts'
@@ -58,6 +59,7 @@ export class PageSession implements FormsContext {
   readonly action: Action
   readonly clipboard: PageClipboard
   readonly marker: Marker = new Marker(this.scope, this.activity.markerId)
+  readonly secretCover: SecretCover = new SecretCover(this.scope, this.secrets)
   readonly announcedFrames = new Map<string, MessageEventSource | null>()
   choosing: Choosing | undefined
   upload: Upload = { pieces: [] }
@@ -87,6 +89,12 @@ export class PageSession implements FormsContext {
 
   mention(element: Element): string {
     return mention(this, element)
+  }
+
+  /** Takes what the worker tells with every trip. */
+  brief({ secrets, blocksWrites = false }: PageTrip): void {
+    if (secrets) this.secrets.give(secrets)
+    this.driver.blocksWrites = blocksWrites
   }
 
   /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */

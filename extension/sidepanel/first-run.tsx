@@ -12,6 +12,12 @@ import { useStore } from './store/store.ts'
 
 export function Repair({ connection: { state, detail = '', command } }: { connection: Connection }): VNode {
   const { worker } = useStore()
+  const [checkedAt, setCheckedAt] = useState<string>()
+  // If the host answers, this card goes.
+  const check = (): void => {
+    worker.peer.value.notify('reconnect', null)
+    setCheckedAt(new Date().toLocaleTimeString())
+  }
   return (
     <section class="card repair">
       <h2>{state === 'missing' ? 'One step left' : 'Agents cannot reach this browser'}</h2>
@@ -19,7 +25,10 @@ export function Repair({ connection: { state, detail = '', command } }: { connec
         <Words text={detail} />
       </p>
       {command && <CopyLine key={command} line={command} what="the command" />}
-      <Button look="primary" label="Check again" onPress={() => worker.peer.value.notify('reconnect', null)} />
+      <Button look="primary" label="Check again" onPress={check} />
+      <p class="quiet" aria-live="polite">
+        {checkedAt && `Checked at ${checkedAt}. The host has not answered.`}
+      </p>
     </section>
   )
 }

@@ -5,11 +5,12 @@ import { AgentSetup } from './chat/agent-setup.tsx'
 import { Composer } from './chat/composer.tsx'
 import { History } from './chat/history.tsx'
 import { ConversationPane } from './conversation/conversation.tsx'
-import { Switcher, WaitingElsewhere } from './conversation/switcher.tsx'
+import { Dock } from './conversation/dock.tsx'
+import { Heading } from './conversation/heading.tsx'
 import { Repair, Welcome } from './first-run.tsx'
 import { Button } from './parts/button.tsx'
+import { Notice } from './parts/notice.tsx'
 import { Page } from './parts/page.tsx'
-import { Refusal } from './parts/refusal.tsx'
 import { Settings } from './settings/settings.tsx'
 import { useStore } from './store/store.ts'
 
@@ -27,6 +28,7 @@ export function Panel(): VNode {
   const [page, setPage] = useState<'settings' | 'history' | 'agents'>()
   const shown = page ? undefined : conversations.find(({ id }) => id === chosenId)
   const isHostDown = connection.state === 'missing' || connection.state === 'lost'
+  const isBroken = connection.problems?.settings !== undefined
 
   const leavePage = (): void => setPage(undefined)
   const toggle = (wanted: typeof page): void => setPage(page === wanted ? undefined : wanted)
@@ -42,26 +44,15 @@ export function Panel(): VNode {
     <>
       <header>
         <h1>tabreins</h1>
-        <p role="status" data-connection={connection.state}>
-          {STATUS[connection.state]}
+        <p role="status" data-connection={isBroken ? 'broken' : connection.state}>
+          {isBroken ? 'Settings broken' : STATUS[connection.state]}
         </p>
         <Button look="icon" icon="conversation" label="New conversation" onPress={startConversation} />
         <Button look="icon" icon="clock" label="History" onPress={() => toggle('history')} />
         <Button look="icon" icon="settings" label="Settings" onPress={() => toggle('settings')} />
       </header>
-      {!page && conversations.length > 1 && <Switcher conversations={conversations} shown={shown} onShow={show} />}
+      {shown && <Heading conversations={conversations} shown={shown} onShow={show} />}
       <main>
-        <WaitingElsewhere conversations={conversations} shown={shown} onShow={show} />
-        {!shown && (
-          <div class="banners">
-            <Refusal />
-          </div>
-        )}
-        {shown && isHostDown && (
-          <div class="banners">
-            <Repair connection={connection} />
-          </div>
-        )}
         {shown && <ConversationPane key={shown.id} conversation={shown} />}
         {page === 'settings' && <Settings conversations={conversations} onDone={leavePage} />}
         {page === 'history' && <History onShow={show} onDone={leavePage} />}
@@ -72,6 +63,13 @@ export function Panel(): VNode {
         )}
         {!page && conversations.length === 0 && <Welcome connection={connection} />}
       </main>
+      <Dock conversations={conversations} shown={shown} onShow={show}>
+        {shown && isHostDown && <Repair connection={connection} />}
+        {isBroken && page !== 'settings' && (
+          <Notice text={`Agents can do nothing while the settings are broken. ${connection.problems?.settings}`} />
+        )}
+        {connection.problems?.journal && <Notice text={connection.problems.journal} />}
+      </Dock>
       <Composer shown={shown} isHidden={page !== undefined} onAddAgent={() => setPage('agents')} />
     </>
   )

@@ -4,6 +4,8 @@ import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { type ConversationFlags, clientOptions, withConversationOptions } from '../client/cli/conversation-options.ts'
 import { addToolCommands } from '../client/cli/tool-commands.ts'
 import { addConfigCommands } from '../commands/config.ts'
+import type { HistoryFlags } from '../commands/history.ts'
+import type { SecretFlags } from '../commands/secret.ts'
 import { systemCode } from '../shared/system-error.ts'
 import { VERSION } from '../shared/version.ts'
 
@@ -76,6 +78,36 @@ withConversationOptions(program.command('end').description("End a named conversa
     if (name !== undefined && (flags.conversation ?? name) !== name) command.error('error: name one conversation')
     await (await import('../client/cli/run-tool.ts')).endConversation({ conversation: name, ...flags })
   })
+
+program
+  .command('history')
+  .description('Print the steps that agents have taken from this folder, or in one conversation.')
+  .option('--conversation <name>', 'a named conversation, also one that has ended')
+  .option('--project <dir>', 'another folder than this one')
+  .option('--json', 'print one JSON object a line')
+  .action(async (flags: HistoryFlags) => (await import('../commands/history.ts')).history(flags))
+
+const secret = program.command('secret').description('Store passwords that agents can enter and never see.')
+secret
+  .command('set')
+  .description('Store a password or the seed of one-time codes. It is read from standard input, or a hidden prompt.')
+  .argument('<name>', 'what agents call it')
+  .requiredOption('--site <site>', 'where it may be entered; repeat for several', (site, sites: string[] = []) => [
+    ...sites,
+    site,
+  ])
+  .option('--totp', 'it is the setup key for one-time codes')
+  .option('--command <line>', 'store a command that prints it, in place of the secret')
+  .action(async (name: string, flags: SecretFlags) => (await import('../commands/secret.ts')).setSecret(name, flags))
+secret
+  .command('list')
+  .description('Print the names and sites of the stored secrets.')
+  .action(async () => (await import('../commands/secret.ts')).listSecrets())
+secret
+  .command('remove')
+  .description('Delete a stored secret.')
+  .argument('<name>', 'its name')
+  .action(async (name: string) => (await import('../commands/secret.ts')).removeSecret(name))
 
 addConfigCommands(program)
 addToolCommands(program)

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { CallOptions, CallReply } from '../../protocol/client-link.ts'
-import { failure, ToolError } from '../../protocol/errors.ts'
+import type { CallOptions, CallReply, Join } from '../../protocol/client-link.ts'
+import { describeError, failure, ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Reply } from '../../protocol/result.ts'
 import type { Call } from '../../protocol/tools/index.ts'
@@ -8,7 +8,7 @@ import { parseCall } from '../../protocol/tools/parse-call.ts'
 import type { Home } from '../shared/home.ts'
 import { HeldEvents, unanswered } from '../shared/outcomes.ts'
 import type { CallControls, HostConnection } from '../transport/host-connection.ts'
-import { findHost } from './find-host.ts'
+import { findHost, type Wanted } from './find-host.ts'
 import { describeMembership, type MembershipOptions } from './membership.ts'
 import { presentCredential } from './present-credential.ts'
 import { launchCommand, startDetached } from './start-host.ts'
@@ -40,10 +40,27 @@ export class Client {
   #lostAt = 0
   #openCalls = 0
   #isClosed = false
+  #isListed = false
+  /** Until a call has gone to a profile, the client is bound to none. */
+  #hasCalled = false
 
   constructor(options: ClientOptions) {
     this.#options = options
     this.#isIsolated = options.isolated
+  }
+
+  /** Has the panel list this conversation as soon as a browser is there, before any call. It starts no browser. */
+  introduce(): void {
+    if (this.#isListed || this.#options.credential !== undefined) return
+    this.#isListed = true
+    void this.#joinQuietly().then(() => this.#joinWhileIdle())
+  }
+
+  /** The reply to a call that cannot be sent. The journal hears of it, if a host is running. */
+  async refuse(tool: string, error: unknown): Promise<Reply> {
+    await this.#joinQuietly()
+    this.#connection?.peer.notify('refused', { tool: tool.slice(0, LIMITS.nameChars), code: describeError(error).code })
+    return { result: failure(error) }
   }
 
   /** Every failure is a result. Calls reach the host in the order in which they were made. */
@@ -52,7 +69,7 @@ export class Client {
     try {
       call = parseCall(tool, args)
     } catch (error) {
-      return { result: failure(error) }
+      return this.refuse(tool, error)
     }
     this.#openCalls++
     const { cancellationNoted, ...reply } = await this.#send(call, controls)
@@ -98,7 +115,11 @@ export class Client {
   async #send(call: Call, controls: CallControls): Promise<CallReply> {
     try {
       const connection = await this.#connected()
-      if (controls.signal?.aborted) throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
+      if (controls.signal?.aborted) {
+        connection.peer.notify('refused', { tool: call.tool, code: 'CANCELLED' })
+        throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
+      }
+      this.#hasCalled = true
       connection.keepProcessAlive(true)
       const { noImages, alwaysPage } = this.#options
       return await connection.call(call, { noImages, alwaysPage }, controls)
@@ -109,7 +130,7 @@ export class Client {
 
   #connected(): Promise<HostConnection> {
     if (this.#isClosed) throw new ToolError('NOT_CONNECTED', 'This client has been closed. Connect again.')
-    if (!this.#connecting && this.#connection?.isOpen) return Promise.resolve(this.#connection)
+    if (!this.#connecting && this.#connection?.isOpen && this.#hasCalled) return Promise.resolve(this.#connection)
     this.#connecting ??= this.#connect().finally(() => {
       this.#connecting = undefined
     })
@@ -117,13 +138,14 @@ export class Client {
   }
 
   async #connect(): Promise<HostConnection> {
+    await this.#reclaiming
+    if (this.#connection?.isOpen) return this.#confirmed(this.#connection)
     await this.#connection?.closed
     const { home, credential } = this.#options
     if (credential !== undefined) {
       this.#connection = await presentCredential(home, credential)
       return this.#connection
     }
-    await this.#reclaiming
     while (
       !this.#connection?.isOpen &&
       !this.#isClosed &&
@@ -137,49 +159,75 @@ export class Client {
       : this.#join(false).catch((error: unknown) => this.#joinAgain(error))
   }
 
+  /** A further profile may have connected since the client was listed, and then the choice is the user's. */
+  async #confirmed(connection: HostConnection): Promise<HostConnection> {
+    if (this.#hasCalled || !this.#isListed) return connection
+    const found = await findHost(this.#options.home, this.#wanted(await describeMembership(this.#options)), false)
+    found?.close()
+    return connection
+  }
+
+  #wanted({ name }: Join): Wanted {
+    const { browser, launch } = this.#options
+    const profileId = this.#hasCalled ? this.#joined?.profileId : undefined
+    return { browser, launch, conversation: name, profileId, isolated: this.#isIsolated }
+  }
+
   /** The isolated host exits with its last conversation, which may be just as we reach it. */
   #joinAgain(error: unknown): Promise<HostConnection> {
     const wasLost = error instanceof ToolError && error.code === 'CONNECTION_LOST'
     return wasLost && this.#isIsolated ? this.#join(false) : Promise.reject(error)
   }
 
-  async #join(onlySameProfile: boolean): Promise<HostConnection> {
-    const { home, browser, launch } = this.#options
+  /** With `isQuiet` it starts nothing, and does not work out why there is no host. */
+  async #join(isQuiet: boolean): Promise<HostConnection> {
+    const { home, launch } = this.#options
     const join = await describeMembership(this.#options)
-    const wanted = {
-      browser,
-      launch,
-      conversation: join.name,
-      profileId: this.#joined?.profileId,
-      isolated: this.#isIsolated,
-    }
-    const find = (): Promise<HostConnection | undefined> => findHost(home, wanted, onlySameProfile)
-    const connection =
-      (await find()) ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
+    const find = (): Promise<HostConnection | undefined> => findHost(home, this.#wanted(join), isQuiet)
+    const found = await find()
+    if (!found && isQuiet) throw new ToolError('NOT_CONNECTED', 'The host is not running.')
+    const connection = found ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
     this.#isIsolated = connection.record.isolatedSince !== undefined
     try {
-      const { id } = await connection.peer.request('join', { ...join, reclaim: this.#joined?.id })
-      this.#joined = { id, profileId: connection.record.profileId, isNamed: join.name !== undefined }
+      const { id } = await connection.peer.request('join', {
+        ...join,
+        reclaim: this.#joined?.id,
+        isListed: this.#isListed,
+      })
+      const joined = { id, profileId: connection.record.profileId, isNamed: join.name !== undefined }
+      this.#joined = joined
+      connection.rejoined.listen((next) => Object.assign(joined, { id: next }))
     } catch (error) {
       connection.close()
       throw error
     }
     this.#connection = connection
     connection.keepProcessAlive(this.#openCalls > 0)
-    void connection.closed.then(() => this.#reclaimLater())
+    void connection.closed.then(() => {
+      this.#lostAt = Date.now()
+      this.#connection = undefined
+      return this.#joinWhileIdle()
+    })
     return connection
   }
 
   /** An idle client must come back by itself, or the next host would end its conversation. */
-  async #reclaimLater(): Promise<void> {
-    this.#lostAt = Date.now()
-    this.#connection = undefined
-    while (!this.#joined?.isNamed && !this.#isIsolated) {
+  async #joinWhileIdle(): Promise<void> {
+    while (!this.#connection && !this.#isClosed && !this.#isIsolated) {
       await delay(RECLAIM_POLL_MS, undefined, { ref: false })
-      if (this.#connection || this.#isClosed) return
-      if (!this.#connecting) this.#reclaiming ??= this.#join(true).catch(() => {})
-      await this.#reclaiming
-      this.#reclaiming = undefined
+      await this.#joinQuietly()
     }
+  }
+
+  async #joinQuietly(): Promise<void> {
+    const mayJoin = !this.#isClosed && !this.#isIsolated && this.#options.credential === undefined
+    if (mayJoin && !this.#connection && !this.#connecting) {
+      this.#reclaiming ??= this.#join(true)
+        .catch(() => {})
+        .finally(() => {
+          this.#reclaiming = undefined
+        })
+    }
+    await this.#reclaiming
   }
 }

@@ -68,20 +68,16 @@ async function chooseIsolated(
 }
 
 /**
- * Connects to the one running host that fits. With `onlySameProfile`, no profile but the one used before will do.
+ * Connects to the one running host that fits. With `isQuiet`, no profile but the one used before will do, if any.
  * Undefined means that the isolated host, or the browser of `tabreins launch`, is wanted and does not run.
  */
-export async function findHost(
-  home: Home,
-  wanted: Wanted,
-  onlySameProfile: boolean,
-): Promise<HostConnection | undefined> {
+export async function findHost(home: Home, wanted: Wanted, isQuiet: boolean): Promise<HostConnection | undefined> {
   if (wanted.launch && wanted.browser) {
     throw new ToolError('INVALID_ARGUMENT', '--launch picks the browser already. Leave out --browser or --launch.')
   }
   const { hosts, failures } = await connectToHosts(
     home,
-    ({ profileId }) => !onlySameProfile || profileId === wanted.profileId,
+    ({ profileId }) => !isQuiet || profileId === (wanted.profileId ?? profileId),
   )
   const profiles = hosts.filter(({ record }) => record.isolatedSince === undefined)
   let chosen: HostConnection | undefined
@@ -89,7 +85,7 @@ export async function findHost(
     chosen = requireSameLink(await chooseIsolated(hosts, wanted))
     if (chosen || wanted.isolated) return chosen
     // This is asked many times a second while a host restarts, and nobody reads the answer.
-    if (profiles.length === 0 && onlySameProfile) throw new ToolError('NOT_CONNECTED', 'The host is not back yet.')
+    if (profiles.length === 0 && isQuiet) throw new ToolError('NOT_CONNECTED', 'The host is not back yet.')
     if (profiles.length === 0 && !wanted.launch) throw await notConnected(home, failures)
     chosen = requireSameLink(await choose(profiles, wanted))
     return chosen

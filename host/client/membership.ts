@@ -9,13 +9,13 @@ const LABEL_PART_CHARS = 40
 export type MembershipOptions = {
   conversation?: string
   project?: string
-  /** Who is calling, for the tab group's title. Asked at the first call, since an MCP client says so only then. */
+  /** Who is calling, for the tab group's title. Asked when joining, since an MCP client says so only once it runs. */
   clientName(): string
   /** The conversation to use when none is named. Without it, the client has one of its own. */
   defaultConversation?(project: string | undefined): string
 }
 
-function checkName(name: string): string {
+export function checkName(name: string): string {
   const checked = conversationNameSchema.safeParse(name).data
   if (checked !== undefined) return checked
   throw new ToolError('INVALID_ARGUMENT', "A conversation's name is one line of 1 to 100 characters.")

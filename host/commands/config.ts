@@ -25,6 +25,14 @@ export function addConfigCommands(program: Command): void {
       await printSetting(key)
     })
   config
+    .command('unset')
+    .description('Remove a key from the settings, so that its default holds again.')
+    .argument('<key>', 'a dotted key, such as sites.look or agents.mine')
+    .action(async (key: string) => {
+      const { unsetSetting } = await import('../settings/edit-settings.ts')
+      console.log((await unsetSetting(findHome().config, key)) ? 'Removed.' : 'It was not set.')
+    })
+  config
     .command('path')
     .description('Print where the settings file is.')
     .action(() => console.log(findHome().config))

@@ -11,6 +11,8 @@ function keptIn(home: Home): string[] {
   const kept = {
     Settings: home.config,
     Transcripts: home.transcripts,
+    'The journal': home.journal,
+    'Stored secrets': home.secrets,
     "Agents' files": home.agentFolders,
     'The profile of `tabreins launch`': home.launchProfile,
     'The log': home.log,

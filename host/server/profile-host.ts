@@ -1,8 +1,12 @@
 import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { LINK_VERSION } from '../../protocol/identity.ts'
+import type { Problems } from '../../protocol/panel-link.ts'
 import type { Message } from '../../protocol/rpc.ts'
 import { policyOf } from '../../protocol/settings.ts'
 import { mismatch } from '../../protocol/versions.ts'
+import { JournalFiles } from '../journal/files.ts'
+import { Journal } from '../journal/journal.ts'
+import { SecretStore } from '../secrets/store.ts'
 import { LiveSettings } from '../settings/live-settings.ts'
 import type { Home } from '../shared/home.ts'
 import type { Log } from '../shared/log.ts'
@@ -10,6 +14,7 @@ import { VERSION, VERSIONS } from '../shared/version.ts'
 import { nameOf, type ProfileIdentity, rename } from './browser-names.ts'
 import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
+import { journalServices, secretServices } from './conversations/panel-services.ts'
 import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
 import { keepHandoverKey, takeHandoverKey } from './handover-key.ts'
@@ -25,6 +30,8 @@ type Options = {
   send(message: Message): void
 }
 
+const SWEEP_MS = 3_600_000
+
 /** Serves one browser profile to local clients, over whatever carries messages to its extension. */
 export class ProfileHost {
   /** Set once it takes clients, and so not if it has only answered a ping or refused its extension. */
@@ -32,6 +39,7 @@ export class ProfileHost {
   readonly #options: Options
   readonly #link: ExtensionLink
   readonly #settings: LiveSettings
+  readonly #journal: Journal
   readonly #conversations: Conversations
   readonly #chats: Chats
   #server: Promise<LocalServer> | undefined
@@ -39,8 +47,21 @@ export class ProfileHost {
 
   constructor(options: Options) {
     this.#options = options
-    this.#settings = new LiveSettings(options.home.config, (settings) => this.#link.sendPolicy(policyOf(settings)))
-    this.#conversations = new Conversations(() => this.#link, { settings: this.#settings, log: options.log })
+    const { home, log } = options
+    const settings: LiveSettings = new LiveSettings(home.config, (changed) => {
+      this.#link.sendPolicy(policyOf(changed))
+      void journal.sweep()
+    })
+    const journal = new Journal({
+      files: new JournalFiles(home.journal),
+      days: () => (settings.isKnown ? settings.current.history.days : undefined),
+    })
+    const storedSecrets = new SecretStore(home)
+    this.#settings = settings
+    this.#journal = journal
+    for (const { problemChanged } of [settings, journal])
+      problemChanged.listen(() => this.#link.sendProblems(this.#problems))
+    this.#conversations = new Conversations(() => this.#link, { settings, log, journal, storedSecrets })
     const services = servicesOf(this.#conversations, this.#settings)
     this.#chats = new Chats({
       home: options.home,
@@ -53,6 +74,8 @@ export class ProfileHost {
       {
         ...services,
         ...this.#chats.services,
+        ...journalServices(this.#conversations, (notice) => this.#link.sendStep(notice)),
+        ...secretServices(storedSecrets),
         hello: (hello) => this.#welcome(hello),
         keepHandoverKey: ({ profileId, key }) => keepHandoverKey(options.home, profileId, key),
         takeHandoverKey: ({ profileId }) => takeHandoverKey(options.home, profileId),
@@ -84,6 +107,10 @@ export class ProfileHost {
     await server?.close()
   }
 
+  get #problems(): Problems {
+    return { settings: this.#settings.problem?.message, journal: this.#journal.problem }
+  }
+
   async #welcome(hello: Hello): Promise<Welcome> {
     this.#server ??= this.#listen(hello)
     const server = await this.#server
@@ -94,6 +121,7 @@ export class ProfileHost {
       policy: policyOf(this.#settings.current),
       browserName: server.name,
       clientLines: this.#options.clientLines(),
+      problems: this.#problems,
     }
   }
 
@@ -114,7 +142,9 @@ export class ProfileHost {
     const { home, log, launcherPid } = this.#options
     const skew = mismatch({ part: 'extension', ...hello }, { part: 'host', ...VERSIONS })
     if (skew) throw this.#refusal(skew)
-    this.#conversations.restore(hello.conversations)
+    this.#conversations.restore(hello.conversations, hello.endedByUser)
+    void this.#journal.sweep()
+    setInterval(() => this.#journal.sweep(), SWEEP_MS).unref()
     try {
       const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
       this.#profile = { browser, profileId: hello.profileId, launcherPid }

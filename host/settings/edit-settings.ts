@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs'
 import { writeFile } from 'atomically'
 import { applyEdits, modify } from 'jsonc-parser'
+import { z } from 'zod'
 import { ToolError } from '../../protocol/errors.ts'
 import { maskSecrets } from '../../protocol/settings.ts'
 import { clip } from '../../protocol/text.ts'
 import { parseJson } from '../shared/json.ts'
+import { withListEntries, withoutKey } from './comment-keeping.ts'
 import { invalidAt, parseSettings, parseSyntax, readSettings, readSettingsText } from './settings-file.ts'
 
 const NEW_FILE = '{\n  "version": 1\n}\n'
-const LIST_KEY = /^(sites|isolated)\.(allow|deny)$/
+const LIST_KEY = /^(sites|isolated)\.(allow|deny|look|confirm)$/
 
 /** The value in force at a dotted key, or all of them, with secrets masked. */
 export function getSetting(file: string, key?: string): unknown {
@@ -33,6 +35,9 @@ function readingsOf(key: string, words: string[]): unknown[] {
 }
 
 function withValue(text: string, key: string, value: unknown): string {
+  const entries = LIST_KEY.test(key) ? z.array(z.string()).safeParse(value).data : undefined
+  const commented = entries && withListEntries(text, key.split('.'), entries)
+  if (commented) return commented
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
   try {
@@ -62,4 +67,22 @@ export async function setSetting(file: string, key: string, words: string[]): Pr
   const before = parseSettings(text)
   if ('cause' in before && causes.includes(before.cause)) throw invalidAt(file, text, before)
   throw new ToolError('INVALID_ARGUMENT', `${causes[0]}. Nothing was changed.`)
+}
+
+/** Removes one key, also one that is no setting and breaks the file. Returns whether the file had it. */
+export async function unsetSetting(file: string, key: string): Promise<boolean> {
+  const text = readSettingsText(file) ?? NEW_FILE
+  const syntax = parseSyntax(text)
+  if ('cause' in syntax) throw invalidAt(file, text, syntax)
+  const edited = withoutKey(text, key.split('.'))
+  if (edited === undefined) {
+    // This refuses a misspelt key.
+    getSetting(file, key)
+    return false
+  }
+  const outcome = parseSettings(edited)
+  if ('cause' in outcome && !('cause' in parseSettings(text)))
+    throw new ToolError('INVALID_ARGUMENT', `${outcome.cause}. Nothing was changed.`)
+  await writeFile(file, edited)
+  return true
 }

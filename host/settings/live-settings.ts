@@ -1,5 +1,8 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { Emitter } from '../../protocol/emitter.ts'
+import type { ResultError } from '../../protocol/envelope.ts'
+import { describeError } from '../../protocol/errors.ts'
 import { CLOSED_SETTINGS, type Settings } from '../../protocol/settings.ts'
 import { readSettings } from './settings-file.ts'
 
@@ -18,6 +21,7 @@ function stampOf(file: string): string {
 /** Follows the settings file. While it is broken, the last good settings stay in force and no call runs. */
 export class LiveSettings {
   readonly file: string
+  readonly problemChanged = new Emitter()
   readonly #onChange: (settings: Settings) => void
   readonly #timer: NodeJS.Timeout
   #stamp = ''
@@ -28,16 +32,25 @@ export class LiveSettings {
     this.file = file
     this.#onChange = onChange
     this.#load()
-    this.#timer = setInterval(() => this.#refresh(), POLL_MS).unref()
+    this.#timer = setInterval(() => this.refresh(), POLL_MS).unref()
   }
 
   get current(): Settings {
     return this.#settings
   }
 
+  /** False if the file has been broken from the start, so that `current` is none of the user's choosing. */
+  get isKnown(): boolean {
+    return this.#settings !== CLOSED_SETTINGS
+  }
+
+  get problem(): ResultError | undefined {
+    return this.#problem ? describeError(this.#problem) : undefined
+  }
+
   /** Looks at the file now, so that a call made right after a change is under the new settings. */
   check(): void {
-    this.#refresh()
+    this.refresh()
     if (this.#problem) throw this.#problem
   }
 
@@ -45,10 +58,11 @@ export class LiveSettings {
     clearInterval(this.#timer)
   }
 
-  #refresh(): void {
-    const before = this.#settings
+  refresh(): void {
+    const [before, problem] = [this.#settings, this.problem]
     this.#load()
     if (!isDeepStrictEqual(before, this.#settings)) this.#onChange(this.#settings)
+    if (problem?.message !== this.problem?.message) this.problemChanged.emit()
   }
 
   #load(): void {

@@ -16,6 +16,9 @@ export type Home = {
   log: string
   launchProfile: string
   transcripts: string
+  journal: string
+  /** Named as a key file is, so that it can never be uploaded or previewed, wherever the project lies. */
+  secrets: string
   /** Where ACP agents run in conversations that have no project, a folder for each. */
   agentFolders: string
   /** The throwaway profile of isolated conversations, while there are any. */
@@ -35,6 +38,8 @@ export function homeAt(folder: string): Home {
     log: join(root, 'host.log'),
     isolated: join(root, 'isolated'),
     transcripts: join(root, 'transcripts'),
+    journal: join(root, 'journal'),
+    secrets: join(root, 'secrets.keystore'),
     agentFolders: join(root, 'agent-folders'),
     launchProfile: join(root, 'profile'),
   }

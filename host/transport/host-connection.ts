@@ -10,6 +10,7 @@ import {
   type HostRecord,
   SERVICE_METHODS,
 } from '../../protocol/client-link.ts'
+import { Emitter } from '../../protocol/emitter.ts'
 import { failure, ToolError } from '../../protocol/errors.ts'
 import { Peer } from '../../protocol/rpc.ts'
 import type { Call } from '../../protocol/tools/index.ts'
@@ -25,6 +26,8 @@ export class HostConnection {
   readonly record: HostRecord
   readonly peer: Peer<typeof CLIENT_METHODS, typeof SERVICE_METHODS>
   readonly closed: Promise<void>
+  /** Emits the ID of each conversation that the host has put in the place of an ended one. */
+  readonly rejoined = new Emitter<string>()
   readonly #stream: Socket
   readonly #socket: WebSocket
   readonly #progressListeners = new Map<number, (progress: Progress) => void>()
@@ -52,7 +55,10 @@ export class HostConnection {
       local: CLIENT_METHODS,
       remote: SERVICE_METHODS,
       send: (message) => this.#socket.send(JSON.stringify(message)),
-      handlers: { progress: ({ callId, ...progress }) => this.#progressListeners.get(callId)?.(progress) },
+      handlers: {
+        progress: ({ callId, ...progress }) => this.#progressListeners.get(callId)?.(progress),
+        rejoined: ({ id }) => this.rejoined.emit(id),
+      },
     })
     this.#socket.on('message', (data) => this.peer.receive(parseJson(data.toString())))
     // An error is always followed by close.

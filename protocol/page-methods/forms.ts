@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { signInFieldSchema } from '../stored-secrets.ts'
 import { method, none } from './method.ts'
 
 const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
@@ -13,6 +14,8 @@ export const FORM_METHODS = {
       secret: z.boolean(),
     }),
   ),
+  /** Holds the field that a stored secret is to go into, and refuses any other. `isBox`: it takes one character. */
+  planSecret: method<null>()(signInFieldSchema.extend({ isBox: z.boolean() })),
   fillField: method<{ value: string }>()(none),
   pasteIntoEditor: method<{ value: string }>()(none),
   /** With `isPartial`, the value is only what an editor has drawn. */

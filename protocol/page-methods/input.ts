@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { scrolledSchema } from '../result.ts'
+import { locatorSchema } from '../trace.ts'
 import { method, none } from './method.ts'
 
 const pointSchema = z.object({ x: z.number(), y: z.number() })
 export type Point = z.infer<typeof pointSchema>
-const boxSchema = pointSchema.extend({ width: z.number(), height: z.number() })
+export const boxSchema = pointSchema.extend({ width: z.number(), height: z.number() })
 export type Box = z.infer<typeof boxSchema>
 
 /** An action holds its element under one of these names between calls. */
@@ -16,9 +17,7 @@ export const INPUT_METHODS = {
   /** Input from now until `endInput` is the agent's. */
   beginInput: method<Interception>()(none),
   endInput: method<null>()(none),
-  locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(
-    z.object({ role: z.string(), name: z.string() }),
-  ),
+  locate: method<{ selector: string; slot: Slot; need: 'visible' | 'enabled' }>()(locatorSchema),
   aim: method<{ slot: Slot; repeat?: boolean; middleButton?: boolean }>()(pointSchema),
   /** `mayFlicker`: the element is an image from a style sheet, which has no size while one for hovering loads. */
   guardClick: method<null>()(z.object({ mayFlicker: z.boolean() })),
@@ -55,6 +54,8 @@ export const INPUT_METHODS = {
   focusWindow: method<null>()(none),
   mark: method<{ on: 'target' | 'pointer' | 'focus'; forMs: number }>()(none),
   unmark: method<null>()(none),
+  /** Draws every secret field as dots, or again as the page has it. */
+  coverSecrets: method<boolean>()(none),
   back: method<null>()(none),
   forward: method<null>()(none),
 }

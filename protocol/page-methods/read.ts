@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { controlSchema, observedSchema, secretSchema, viewportSchema } from '../result.ts'
+import { signInFieldSchema } from '../stored-secrets.ts'
 import { messageText } from '../text-kinds.ts'
 import { method } from './method.ts'
 
@@ -13,6 +14,7 @@ const outlineSchema = z.object({
   frameKeys: z.array(z.number()),
   tokens: z.number(),
   omissions,
+  signInFields: z.array(signInFieldSchema).optional(),
 })
 export type Outline = z.infer<typeof outlineSchema>
 

@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import type { Envelope } from '../envelope.ts'
-import { graphemes, parseChord } from '../keys.ts'
 import { LIMITS } from '../limits.ts'
 import { MASK } from '../text.ts'
 import { argument, isBlank } from './argument.ts'
@@ -15,27 +14,21 @@ import {
   inFrame,
   inTab,
   locator,
-  type Modifier,
   modifiers,
-  optionalLocator,
   optionalName,
   optionalSelector,
-  optionalTypedText,
   selector,
   typedText,
 } from './fields.ts'
+import { CHARACTER_MS, checkKey, isCommandKey, KEY_HELP } from './key-arguments.ts'
+import { point } from './point.ts'
 import { line, type Rendering } from './rendering.ts'
 
 const REPEAT_MS = 500
-const CHARACTER_MS = 20
-const PATH_MS = 50
-const KEY_HELP = 'one character, or a name such as Enter, Tab or ArrowDown'
 
 const onElement = { ...inTab, selector }
 const common = { ...inFrame, ...asAction }
 const holdMs = z.int().min(0).max(LIMITS.holdMs).optional()
-const pixel = z.number().min(0).optional()
-const dragEnd = argument(pixel, "where a drag ends, in the image's pixels")
 
 export const scrolledSchema = z.object({ x: z.number(), y: z.number(), atEnd: z.boolean() })
 
@@ -59,34 +52,6 @@ const renderReadback = { expected: (): Rendering => ({}), actual: (): Rendering 
 
 function repeatsMs({ count = 1, holdMs = 0 }: { count?: number; holdMs?: number }): number {
   return (count - 1) * REPEAT_MS + count * holdMs
-}
-
-type Chord = { key?: string; modifiers?: Modifier[]; with?: string[] }
-
-function checkKey({ key, modifiers = [], with: others = [] }: Chord): undefined {
-  if (key !== undefined) parseChord([...others, key], modifiers)
-}
-
-/** A single character that is typed may be a part of a password. */
-function isCommandKey({ key = '', modifiers = [] }: Chord): boolean {
-  return graphemes(key).length > 1 || modifiers.some((name) => name !== 'shift')
-}
-
-type Pointing = { action: string; path?: number[]; text?: string; key?: string } & Partial<
-  Record<'x' | 'y' | 'toX' | 'toY' | 'deltaX' | 'deltaY', number>
->
-
-function pointProblem({ action, x, y, toX, toY, deltaX, deltaY, text, key, path }: Pointing): string | undefined {
-  if (path && action !== 'drag') return 'takes path only with action drag'
-  if (path && path.length % 2 === 1) return 'needs an x and a y for each point of path'
-  if (action === 'type' || action === 'key') {
-    if ((x ?? y) !== undefined) return `with action ${action} takes no x or y: it goes to the focused element`
-    if (action === 'type') return text ? undefined : 'with action type needs text'
-    return key ? undefined : 'with action key needs key'
-  }
-  if (x === undefined || y === undefined) return `with action ${action} needs x and y`
-  if (action === 'drag' && (toX === undefined || toY === undefined)) return 'with action drag needs toX and toY'
-  return action === 'scroll' && !deltaX && !deltaY ? 'with action scroll needs deltaX or deltaY' : undefined
 }
 
 export const ACTION_TOOLS = {
@@ -150,18 +115,24 @@ export const ACTION_TOOLS = {
     reveals: { key: isCommandKey },
   }),
   fill: declare({
-    description: "Replace a field's or editor's value. Checkboxes take true or false, dates ISO. Never submits.",
+    description:
+      "Replace a field's or editor's value. Checkboxes take true or false, dates ISO. Never submits. secret names a stored password or code.",
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc e4 Ada --observe '#total'",
     shape: {
       ...onElement,
-      value: argument(fieldValue, 'the new value; an empty one clears the field', {
+      value: argument(fieldValue.optional(), 'the new value; an empty one clears the field', {
         isSensitive: true,
-        meansBlank: () => true,
+        isPositional: true,
+        meansBlank: (_, given) => isBlank(given.secret),
       }),
+      secret: argument(optionalName, 'the name of a stored secret, in place of value'),
       ...common,
     },
+    check: ({ value, secret }) =>
+      (value === undefined) === (secret === undefined) ? 'needs either value or secret' : undefined,
+    extraMs: ({ secret }) => (secret === undefined ? 0 : LIMITS.secretCommandMs),
     isStep: true,
     output: readback,
     render: renderReadback,
@@ -257,43 +228,5 @@ export const ACTION_TOOLS = {
     verbs: ['upload', 'Uploading', 'Uploaded'],
     summary: ({ paths }) => paths.join(', '),
   }),
-  point: declare({
-    description:
-      'Act at pixels of the latest screenshot, once per token. A drag passes path (x,y,x,y). match=target ignores animation elsewhere. For when no selector works.',
-    effect: 'acts',
-    risk: 'destructive',
-    example: 't1abc s4f09a2 click --x 412 --y 230',
-    shape: {
-      ...inTab,
-      token: argument(locator, 'from the latest screenshot of the viewport'),
-      action: argument(z.enum(['click', 'move', 'drag', 'scroll', 'type', 'key']), 'what to do there'),
-      x: argument(pixel, "from the left, in the image's pixels"),
-      y: argument(pixel, "from the top, in the image's pixels"),
-      toX: dragEnd,
-      toY: dragEnd,
-      path: argument(
-        z
-          .array(z.number().min(0))
-          .max(2 * LIMITS.pathPoints)
-          .optional(),
-        'points that a drag passes on its way, as x, y, x, y',
-      ),
-      deltaX,
-      deltaY,
-      text: optionalTypedText,
-      key: argument(optionalLocator, KEY_HELP, { isSensitive: true }),
-      modifiers,
-      match: argument(
-        z.enum(['viewport', 'target']).optional(),
-        'what must be unchanged since the screenshot (default: viewport)',
-      ),
-      ...asAction,
-    },
-    check: (args) => pointProblem(args) ?? checkKey(args),
-    extraMs: ({ text = '', path = [] }) => text.length * CHARACTER_MS + path.length * PATH_MS,
-    icon: 'pointer',
-    verbs: ['act at', 'Acting at', 'Acted at'],
-    summary: () => 'a spot in the screenshot',
-    reveals: { key: isCommandKey },
-  }),
+  point,
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { type Envelope, envelopeShape } from '../envelope.ts'
+import type { Trace } from '../trace.ts'
 import { withoutOptional } from './argument.ts'
 import type { Rendering } from './rendering.ts'
 
@@ -58,8 +59,8 @@ export type Declaration<Args extends Shape = Shape, Out extends Shape = Shape, P
   /** For the timeline. */
   icon: ToolIcon
   verbs: [plain: string, running: string, done: string]
-  /** What follows the verb: by default the element, or "the page". `args` are masked already. */
-  summary?(args: Infer<Args>): string | undefined
+  /** What follows the verb: by default the element, or "the page". `args` are masked already. `page` is the tab's. */
+  summary?(args: Infer<Args>, page?: Trace['page']): string | undefined
   /** Whether this call's sensitive argument is known to be no secret, by the argument's name. */
   reveals?: { [Name in keyof Args]?: { test(args: Infer<Args>, output: Partial<Infer<Out>>): boolean }['test'] }
 }

@@ -82,7 +82,7 @@ export const READING_TOOLS = {
     isStep: true,
     output: { observed: observedSchema },
     icon: 'eye',
-    verbs: ['check', 'Checking', 'Checked'],
+    verbs: ['look at', 'Looking at', 'Looked at'],
   }),
   read: declare({
     description: 'Read the content as Markdown.',

@@ -3,8 +3,10 @@ import type { Result } from '../result.ts'
 import { refIn } from '../selectors.ts'
 import { clip, foldSpace, MASK } from '../text.ts'
 import { redactBySchema } from '../text-kinds.ts'
+import type { Trace } from '../trace.ts'
 import { withoutCredentials } from '../urls.ts'
 import { type Fields, marksOf, nameMarked } from './argument.ts'
+import { endedSentence } from './endings.ts'
 import { type Call, declarationOf, type Step, type ToolName } from './index.ts'
 
 // A call in words for the user. Everything is masked first and cut afterwards, since half a secret is not recognized.
@@ -13,8 +15,11 @@ const OBJECT_CHARS = 60
 const SUMMARY_CHARS = 200
 const VALUE_CHARS = 200
 const DETAIL_CHARS = 1_500
+const STORED_CHARS = 2_000
+const STORED_ITEMS = 200
 
 type AnyCall = { tool: ToolName; args: Fields }
+type Page = Trace['page']
 
 /** The arguments as the user may see them. A declaration's `summary` gets no others. */
 function maskedArguments({ tool, args }: AnyCall, result: Result | undefined, redactor: Redactor): Fields {
@@ -46,20 +51,42 @@ function elementOf({ tool, args }: AnyCall, result: Result | undefined, redactor
   return refIn(selector) ? 'an element' : selector.replace(/^text=/, '')
 }
 
-function sentence(call: AnyCall, result: Result | undefined, redactor: Redactor): string {
+function sentence(call: AnyCall, result: Result | undefined, redactor: Redactor, page: Page): string {
   const { verbs, summary } = declarationOf(call.tool)
-  const [plain, running, done] = verbs
-  const verb = result ? (result.ok ? done : `Could not ${plain}`) : running
   const args = maskedArguments(call, result, redactor)
-  const object = summary?.(args) ?? elementOf({ ...call, args }, result, redactor) ?? 'the page'
-  return `${verb} ${redactor.clip(foldSpace(object), OBJECT_CHARS)}`
+  const named = summary?.(args, page) ?? elementOf({ ...call, args }, result, redactor) ?? 'the page'
+  const object = redactor.clip(foldSpace(named), OBJECT_CHARS)
+  return result ? endedSentence(verbs, object, result) : `${verbs[1]} ${object}`
 }
 
 /** A call in plain words: as it runs without `result`, else as it ended. */
-export function summarize(call: Call, result: Result | undefined, redactor: Redactor): string {
+export function summarize(call: Call, result: Result | undefined, redactor: Redactor, page?: Page): string {
   const ended = stepsOf(call).slice(0, result?.steps?.length ?? 0)
-  if (ended.length === 0) return sentence(call, result, redactor)
-  return clip(ended.map((step, index) => sentence(step, result?.steps?.[index], redactor)).join(' · '), SUMMARY_CHARS)
+  const sentences = ended.map((step, index) => sentence(step, result?.steps?.[index], redactor, page))
+  const last = sentences.pop()
+  if (last === undefined) return sentence(call, result, redactor, page)
+  // The last step says how the batch ended, so the cut comes before it.
+  return sentences.length > 0 ? `${clip(sentences.join(' · '), SUMMARY_CHARS)} · ${last}` : last
+}
+
+function bounded(value: unknown): unknown {
+  if (Array.isArray(value)) return value.slice(0, STORED_ITEMS).map((item) => bounded(item))
+  return typeof value === 'string' ? clip(value, STORED_CHARS) : value
+}
+
+/** A call's arguments as the journal stores them. */
+export function storedArguments(call: AnyCall, result: Result | undefined, redactor: Redactor): Fields {
+  const { shape } = declarationOf(call.tool)
+  const steps = (): Fields[] =>
+    stepsOf(call).map((step, index) => ({
+      tool: step.tool,
+      ...storedArguments(step, result?.steps?.[index], redactor),
+    }))
+  const stored = Object.entries(maskedArguments(call, result, redactor)).map(([name, value]) => [
+    name,
+    marksOf(shape[name]).isSteps ? steps() : bounded(value),
+  ])
+  return Object.fromEntries(stored)
 }
 
 function asText(value: unknown): string {
@@ -67,9 +94,10 @@ function asText(value: unknown): string {
   return isNested ? JSON.stringify(value) : String(value)
 }
 
-function argumentLines(call: AnyCall, result: Result | undefined, redactor: Redactor): string[] {
+function argumentLines(call: AnyCall, result: Result | undefined, redactor: Redactor, page?: Page): string[] {
   const { shape } = declarationOf(call.tool)
   return Object.entries(maskedArguments(call, result, redactor)).flatMap(([name, value]) => {
+    if (marksOf(shape[name]).isTab) return page ? `tab: ${redactor.clip(page.title || page.url, VALUE_CHARS)}` : []
     // Masked once more with its name, since a secret that is a common word counts only where it stands as a value.
     if (!marksOf(shape[name]).isSteps) return name + redactor.clip(`: ${asText(value)}`, VALUE_CHARS + 2)
     return stepsOf(call).map(
@@ -78,9 +106,9 @@ function argumentLines(call: AnyCall, result: Result | undefined, redactor: Reda
   })
 }
 
-/** A call's arguments, a line each. */
-export function describeCall(call: Call, result: Result, redactor: Redactor): string {
-  return clip(argumentLines(call, result, redactor).join('\n'), DETAIL_CHARS)
+/** A call's arguments, a line each. The tab goes by its title, since the user never sees its ID. */
+export function describeCall(call: Call, result: Result, redactor: Redactor, page?: Page): string {
+  return clip(argumentLines(call, result, redactor, page).join('\n'), DETAIL_CHARS)
 }
 
 /** What a tool's long output starts with, as its declaration renders it. */

@@ -150,7 +150,7 @@ export const TAB_TOOLS = {
     shape: { ...inTab, dialog },
     icon: 'close',
     verbs: ['close', 'Closing', 'Closed'],
-    summary: () => 'a tab',
+    summary: (_, page) => (page?.title ? `the tab ${page.title}` : 'a tab'),
   }),
   resize: declare({
     description: 'Emulate a viewport size or colour scheme. tabId alone resets both.',

@@ -54,9 +54,9 @@ export async function provideBrowser(): Promise<string> {
   return installedBrowser() ?? chromeForTesting()
 }
 
-/** Installs Xvfb where that is possible. Without it, headed tests use the machine's own display. */
+/** Installs Xvfb, and xdotool for a real pointer, where that is possible. Without Xvfb, headed tests use the machine's own display. */
 export function provideXvfb(): string | undefined {
   if (process.platform !== 'linux') return undefined
-  if (!onPath('Xvfb') && canUseApt()) aptInstall('xvfb')
+  if (!(onPath('Xvfb') && onPath('xdotool')) && canUseApt()) aptInstall('xvfb', 'xdotool')
   return onPath('Xvfb')
 }

@@ -1,3 +1,4 @@
+import type { JournalRecord } from '../../protocol/journal.ts'
 import type { Result } from '../../protocol/result.ts'
 import type { Sighting } from './page.ts'
 import type { Action } from './plan.ts'
@@ -12,10 +13,21 @@ export type Call = Action & {
   excuses: string[]
 }
 
+/** How a call must fail that comes after each press. */
+export const REFUSALS = { stop: 'CANCELLED', pause: 'PAUSED', end: 'ENDED' }
+/** With these, the call may never have reached a host, or the host's answer never the agent. */
+export const LINK_CODES = ['CONNECTION_LOST', 'NOT_CONNECTED']
+
+/** What a call observes. The second selector matches nothing, and tells the call's record from the others. */
+export function tagOf({ numbers }: Pick<Action, 'numbers'>) {
+  return `#roll, #call-${numbers[0]}`
+}
+
 function judgeNumber(call: Call, sightings) {
   const late = Math.max(...sightings.map(({ at }) => at - call.answeredAt))
   return [
     sightings.length > 1 && 'twice',
+    sightings.length > 0 && call.press && `after ${call.press}`,
     late > 0 && `${late} ms after its answer`,
     sightings.some(({ tab }) => tab !== call.tab) && 'in another tab',
     sightings.length === 0 && call.result?.ok && 'never, though it was ok',
@@ -33,6 +45,26 @@ function leftDown(sightings: Sighting[]) {
         return own.filter(({ what }, index) => what === device && own[index + 1]?.what !== `${device} up`)
       }),
     )
+}
+
+/** Each way in which the journal disagrees with the pages or with a result, one a line. */
+export function judgeJournal(calls: Call[], sightings: Sighting[], journal: JournalRecord[]): string[] {
+  const seen = new Set(sightings.flatMap((sighting) => ('number' in sighting ? sighting.number : [])))
+  const byTag = new Map()
+  for (const record of journal) byTag.set(record.args?.observe, [...(byTag.get(record.args?.observe) ?? []), record])
+  return calls.flatMap(({ numbers, result, tool }) => {
+    const [record, another] = byTag.get(tagOf({ numbers })) ?? []
+    const arrived = numbers.filter((number) => seen.has(number)).length
+    const isAnswered = result && !LINK_CODES.includes(result.error?.code)
+    const faults = [
+      another && 'is on record twice',
+      !record && (isAnswered || arrived > 0) && 'is not on record',
+      record && arrived > 0 && !record.dispatched && 'arrived, and is on record as not sent',
+      record?.ok && arrived < numbers.length && 'is on record as done, and did not arrive',
+      record && isAnswered && record.code !== result.error?.code && `is on record as ${record.code ?? 'ok'}`,
+    ]
+    return faults.filter(Boolean).map((fault) => `${numbers[0]} (${tool}, ${result?.error?.code}) ${fault}`)
+  })
 }
 
 /** Every broken promise, one a line. */

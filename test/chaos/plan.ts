@@ -9,6 +9,22 @@ const RARITY = { cancel: 6, host: 80, client: 100, crash: 80, close: 100, worker
 export type Fault = keyof typeof RARITY
 export const FAULTS = Object.keys(RARITY) as Fault[]
 
+/** One action in so many comes after a press of each button, with no call running. */
+const PRESS_RARITY = { stop: 40, pause: 50, end: 80 }
+export type Press = keyof typeof PRESS_RARITY
+export const PRESSES = Object.keys(PRESS_RARITY) as Press[]
+/** What restarts between a press and the action, for each press in turn. */
+const MEANWHILE = [
+  'host',
+  undefined,
+  undefined,
+  'worker',
+  ...Array(10).fill(undefined),
+  'browser',
+  undefined,
+  undefined,
+]
+
 export type Action = {
   agent: number
   tool: string
@@ -18,6 +34,8 @@ export type Action = {
   /** It names a neighbour's tab, and must be refused. */
   isAstray: boolean
   fault?: Fault
+  press?: Press
+  meanwhile?: Fault
   /** When the fault strikes, as a share of how long a call takes. */
   moment: number
 }
@@ -48,8 +66,11 @@ export function planChaos(seed: number, count: number): Action[] {
     return { agent: index % AGENTS, tool, args, numbers, isAstray: random() < 0.02, moment: random() }
   })
   const spared = actions.filter(({ isAstray }) => !isAstray)
-  for (const fault of FAULTS)
-    for (let dealt = 0; dealt < count / RARITY[fault]; dealt++)
-      spared.splice(Math.floor(random() * spared.length), 1)[0].fault = fault
+  const draw = () => spared.splice(Math.floor(random() * spared.length), 1)[0]
+  for (const fault of FAULTS) for (let dealt = 0; dealt < count / RARITY[fault]; dealt++) draw().fault = fault
+  let presses = 0
+  for (const press of PRESSES)
+    for (let dealt = 0; dealt < count / PRESS_RARITY[press]; dealt++)
+      Object.assign(draw(), { press, meanwhile: MEANWHILE[presses++ % MEANWHILE.length] })
   return actions
 }

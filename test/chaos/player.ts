@@ -1,11 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import type { Chromium } from '../support/chromium.ts'
 import { Agent, type Home, until } from '../support/index.ts'
 import type { Site } from '../support/site.ts'
-import type { Call } from './judge.ts'
+import { type Call, REFUSALS, tagOf } from './judge.ts'
 import type { Action } from './plan.ts'
+import { steer } from './reins.ts'
 import type { Saboteur } from './saboteur.ts'
 
-type Stage = { home: Home; site: Site; saboteur: Saboteur; players: Player[] }
+type Stage = { chromium: Chromium; home: Home; site: Site; saboteur: Saboteur; players: Player[] }
 
 /** One agent of a chaos run. It makes its calls in order, and gets back on its feet as an agent would. */
 export class Player {
@@ -29,21 +31,26 @@ export class Player {
     return this.#index % 2 === 0
   }
 
+  get #name() {
+    return `chaos-${this.#index}`
+  }
+
   async start() {
-    const args = this.#isNamed ? ['--conversation', `chaos-${this.#index}`] : []
-    this.#agent = await Agent.start(this.#stage.home, { args })
+    const args = this.#isNamed ? ['--conversation', this.#name] : []
+    this.#agent = await Agent.start(this.#stage.home, { args, name: this.#name })
     await this.#agent.connected()
   }
 
   async play(action: Action) {
     await this.openTab()
+    if (action.press) return this.#playAfterPress(action)
     const { players, saboteur } = this.#stage
     const { tab } = this
     const { id: tabId } = (action.isAstray && players[(this.#index + 1) % players.length].tab) || tab
     const cancelling = new AbortController()
     const { signal } = cancelling
     const startedAt = Date.now()
-    const answer = this.#agent.call(action.tool, { tabId, ...action.args, observe: '#roll' }, { signal }).then(
+    const answer = this.#agent.call(action.tool, { tabId, ...action.args, observe: tagOf(action) }, { signal }).then(
       (result) => ({ result, answeredAt: Date.now() }),
       (error) => (['cancel', 'client'].includes(action.fault) ? undefined : Promise.reject(error)),
     )
@@ -86,6 +93,22 @@ export class Player {
 
   async close() {
     await this.#agent?.close()
+  }
+
+  /** The user presses a button between two calls, and lets the agent go on once the next has been refused. */
+  #playAfterPress(action: Action) {
+    const { chromium, saboteur } = this.#stage
+    const { tab } = this
+    const { press, meanwhile, tool, args } = action
+    return saboteur.inTurn(async (strike) => {
+      await this.#agent.connected()
+      await steer(chromium, this.#name, press)
+      if (meanwhile) await strike(meanwhile, tab.url)
+      const result = await this.#agent.call(tool, { tabId: tab.id, ...args, observe: tagOf(action) })
+      this.calls.push({ ...action, tab: tab.name, excuses: [REFUSALS[press]], answeredAt: Date.now(), result })
+      if (press !== 'stop') await steer(chromium, this.#name, press === 'end' ? 'startAgain' : 'resume')
+      if (press === 'end') this.tab = undefined
+    })
   }
 
   async #strike({ fault }: Action, cancelling: AbortController) {

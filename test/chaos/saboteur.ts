@@ -1,8 +1,7 @@
 import type { Chromium } from '../support/chromium.ts'
 import { until } from '../support/index.ts'
+import { LINK_CODES } from './judge.ts'
 import type { Fault } from './plan.ts'
-
-const LINK_CODES = ['CONNECTION_LOST', 'NOT_CONNECTED']
 
 /** Causes the faults on the browser's side, one at a time, and knows which errors they account for. */
 export class Saboteur {
@@ -17,13 +16,12 @@ export class Saboteur {
   }
 
   strike(fault: Fault, url: string) {
-    this.#last = this.#last.then(async () => {
-      const strike = { fault, url, startedAt: Date.now(), endedAt: Number.POSITIVE_INFINITY }
-      this.#strikes.push(strike)
-      await this.#cause(fault, url)
-      await this.#untilConnected()
-      strike.endedAt = Date.now()
-    })
+    return this.inTurn((strike) => strike(fault, url))
+  }
+
+  /** Runs `work` while no fault strikes but its own. */
+  inTurn(work: (strike: (fault: Fault, url: string) => Promise<void>) => Promise<unknown>) {
+    this.#last = this.#last.then(() => work((fault, url) => this.#strikeNow(fault, url)))
     return this.#last
   }
 
@@ -42,6 +40,14 @@ export class Saboteur {
   outagesMs(kind: Fault) {
     const strikes = this.#strikes.filter(({ fault }) => fault === kind)
     return strikes.map(({ startedAt, endedAt }) => endedAt - startedAt).sort((one, other) => one - other)
+  }
+
+  async #strikeNow(fault: Fault, url: string) {
+    const strike = { fault, url, startedAt: Date.now(), endedAt: Number.POSITIVE_INFINITY }
+    this.#strikes.push(strike)
+    await this.#cause(fault, url)
+    await this.#untilConnected()
+    strike.endedAt = Date.now()
   }
 
   async #cause(fault: Fault, url: string) {

@@ -13,14 +13,14 @@ const test = browserTest({ headed: true, flags: [TEST_NAMES], config: {} }).exte
   },
 })
 
-const asked = (user) => until('a notification', async () => (await notifications(user)).length === 1)
+const asked = (panel) => panel.waitForSelector('.question')
 
 /** Makes a call, answers its question in the panel, and gives its result. */
-async function answering({ user, panel }, button, call) {
-  await asked(user)
+async function answering(panel, button, call) {
+  await asked(panel)
   await press(panel, button)
   const result = await call
-  await expect.poll(() => notifications(user)).toEqual([])
+  await panel.waitForSelector('.question', { hidden: true })
   return result
 }
 
@@ -33,20 +33,23 @@ test('a new site gets no request until it is approved, for this conversation alo
 }) => {
   const url = site.page('<p>Shop</p>', { host: 'shop.test' })
   const opening = agent.call('open', { url })
-  await asked(user)
+  await asked(panel)
   expect(site.requests.filter(({ host }) => host.startsWith('shop.test'))).toEqual([])
 
-  expect((await answering({ user, panel }, 'This conversation', opening)).page.text).toContain('Shop')
+  expect((await answering(panel, 'This conversation', opening)).page.text).toContain('Shop')
   await agent.open(url)
 
   const bank = site.page('', { host: 'bank.test', path: '/no' })
-  expectBlocked(await answering({ user, panel }, 'Deny', agent.call('open', { url: bank })), 'denied bank.test')
+  expectBlocked(await answering(panel, 'Deny', agent.call('open', { url: bank })), 'denied bank.test')
   expectBlocked(await agent.call('open', { url: site.redirect('/away', bank) }), 'denied bank.test')
   expect(site.requestsTo('/no')).toEqual([])
 
   const other = await newAgent()
   void other.call('open', { url }).catch(() => {})
-  await asked(user)
+  await panel.locator('::-p-text(is waiting for you)').wait()
+  expect(await notifications(user), 'none covers the panel').toEqual([])
+  await panel.evaluate(() => void setTimeout(close))
+  await until('a notification', async () => (await notifications(user)).length === 1)
   await other.close()
   await expect.poll(() => notifications(user)).toEqual([])
 })
@@ -56,7 +59,6 @@ test('a frame is read once approved, and the first upload to its site asks too',
   home,
   panel,
   site,
-  user,
 }) => {
   await writeFile(join(home.project, 'report.txt'), 'Figures')
   const form = site.page('<input type="file" onchange="saw(this.files[0].name)">', { host: 'forms.test' })
@@ -65,18 +67,20 @@ test('a frame is read once approved, and the first upload to its site asks too',
   expect(inspected).toBe(false)
   const upload = () => tab.call('upload', { frameId, selector: 'input', paths: ['report.txt'] })
 
-  const read = await answering({ user, panel }, 'This conversation', tab.call('inspect', { frameId }))
+  const reading = tab.call('inspect', { frameId })
+  await panel.locator('.question input').click()
+  const read = await answering(panel, 'This conversation', reading)
   expect(read.page.controls).toHaveLength(1)
   const denied = upload()
   await expect.poll(() => panel.evaluate(() => document.body.textContent)).toContain('report.txt')
-  expectBlocked(await answering({ user, panel }, 'Deny', denied), 'upload')
+  expectBlocked(await answering(panel, 'Deny', denied), 'upload')
   expect(await site.seen()).toEqual([])
-  await answering({ user, panel }, 'Allow', upload())
+  await answering(panel, 'Allow', upload())
   expect(await site.seen()).toEqual(['report.txt'])
   expect((await upload()).ok).toBe(true)
 })
 
-test('after waiting for the user, an upload finds its field again', async ({ agent, home, panel, site, user }) => {
+test('after waiting for the user, an upload finds its field again', async ({ agent, home, panel, site }) => {
   await writeFile(join(home.project, 'report.txt'), 'Figures')
   const redraw = site.gate('/redraw')
   const url = site.page(
@@ -84,13 +88,15 @@ test('after waiting for the user, an upload finds its field again', async ({ age
     <script>fetch('/redraw').then(() => { form.innerHTML = '<input type="file" name="new">'; saw('redrawn') })</script>`,
     { host: 'forms.test' },
   )
-  const { tabId } = await answering({ user, panel }, 'This conversation', agent.call('open', { url }))
+  const opening = agent.call('open', { url })
+  await panel.locator('.question input').click()
+  const { tabId } = await answering(panel, 'This conversation', opening)
   const upload = agent.call('upload', { tabId, selector: 'input', paths: ['report.txt'] })
-  await asked(user)
+  await asked(panel)
   redraw.release()
   await site.untilSeen('redrawn')
 
-  expect((await answering({ user, panel }, 'Allow', upload)).ok).toBe(true)
+  expect((await answering(panel, 'Allow', upload)).ok).toBe(true)
   expect(await site.seen()).toEqual(['redrawn', 'new'])
 })
 
@@ -119,27 +125,29 @@ test("ask_user gives the user's answer, also one given between calls, and leaves
   await tab.ok('click', { selector: 'button' })
   const ask = (options) => tab.call('ask_user', { message: 'Please <b>sign in</b>' }, options)
 
-  expect((await answering({ user, panel }, 'Decline', ask())).answer).toBe('declined')
+  expect((await answering(panel, 'Decline', ask())).answer).toBe('declined')
 
   const giveUp = new AbortController()
   const abandoned = ask({ signal: giveUp.signal }).catch(() => {})
-  await asked(user)
+  await asked(panel)
   await user.select(tab.url)
   await (await user.page(tab.url)).click('a')
   await user.tab(help)
   giveUp.abort()
-  await answering({ user, panel }, 'Done', abandoned)
+  await answering(panel, 'Done', abandoned)
   expect((await ask()).answer).toBe('done')
 
-  expect((await answering({ user, panel }, 'Stop', ask())).error?.code).toBe('CANCELLED')
+  expect((await answering(panel, 'Stop', ask())).error?.code).toBe('CANCELLED')
 })
 
-test('Always and All sites are written to the settings', async ({ agent, home, newAgent, panel, site, user }) => {
+test('Always and All sites are written to the settings', async ({ agent, home, newAgent, panel, site }) => {
   const at = (host) => site.page('<p>Here</p>', { host })
 
-  expect((await answering({ user, panel }, 'Always', agent.call('open', { url: at('docs.test') }))).ok).toBe(true)
-  expect(await storedSites(home)).toEqual({ allow: ['docs.test'] })
-  expect((await answering({ user, panel }, 'All sites', agent.call('open', { url: at('blog.test') }))).ok).toBe(true)
-  expect(await storedSites(home)).toEqual({ allow: ['docs.test'], mode: 'any' })
+  expect((await answering(panel, 'Always', agent.call('open', { url: at('docs.test') }))).ok).toBe(true)
+  expect(await storedSites(home)).toEqual({ allow: ['docs.test'], confirm: ['docs.test'] })
+  const opening = agent.call('open', { url: at('blog.test') })
+  await panel.locator('.question input').click()
+  expect((await answering(panel, 'All sites', opening)).ok).toBe(true)
+  expect(await storedSites(home)).toEqual({ allow: ['docs.test'], confirm: ['docs.test'], mode: 'any' })
   await (await newAgent()).open(at('else.test'))
 })

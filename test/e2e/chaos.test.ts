@@ -1,4 +1,4 @@
-import { judge } from '../chaos/judge.ts'
+import { judge, judgeJournal } from '../chaos/judge.ts'
 import { chaosPage } from '../chaos/page.ts'
 import { AGENTS, planChaos } from '../chaos/plan.ts'
 import { Player } from '../chaos/player.ts'
@@ -21,7 +21,7 @@ test(`${AGENTS} agents make ${ACTIONS} actions under faults, from seed ${SEED}`,
   const actions = planChaos(SEED, ACTIONS)
   site.page(chaosPage(actions), { path: '/chaos' })
   const players = []
-  const stage = { home, site, players, saboteur: new Saboteur(chromium, () => agent.connected()) }
+  const stage = { chromium, home, site, players, saboteur: new Saboteur(chromium, () => agent.connected()) }
   for (let index = 0; index < AGENTS; index++) players.push(new Player(index, stage))
 
   try {
@@ -39,7 +39,12 @@ test(`${AGENTS} agents make ${ACTIONS} actions under faults, from seed ${SEED}`,
   const calls = players.flatMap((player) => player.calls)
   const outcomes = calls.map(({ result }) => (result ? (result.error?.code ?? 'ok') : 'unanswered'))
   const sightings = await site.seen()
+  const journal = await home.history()
   if (IS_LONG) {
+    const presses = actions.flatMap(({ press, meanwhile }) =>
+      press ? [press, meanwhile].filter(Boolean).join('+') : [],
+    )
+    console.log(`Presses: ${tally(presses)}\nRecords: ${journal.length}`)
     console.log(`Faults: ${tally(actions.flatMap(({ fault }) => fault ?? []))}\nCalls: ${tally(outcomes)}`)
     console.log(`Pages saw: ${tally(sightings.map(({ what }) => what))}`)
     for (const fault of ['host', 'worker']) {
@@ -48,6 +53,7 @@ test(`${AGENTS} agents make ${ACTIONS} actions under faults, from seed ${SEED}`,
     }
   }
   expect([...judge(calls, sightings), ...players.flatMap((player) => player.badOpens)]).toEqual([])
+  expect(judgeJournal(calls, sightings, journal)).toEqual([])
   expect(outcomes.filter((outcome) => outcome === 'ok').length, 'refusing all is no pass').toBeGreaterThan(ACTIONS / 3)
   expect(outcomes.filter((outcome) => outcome === 'unanswered').length, 'cancellations hit').toBeGreaterThan(
     ACTIONS / 50,

@@ -131,7 +131,7 @@ test('the chip leaves the page out, takes it back, and asks before taking it fro
   const agent = await newAgent({ name: 'outsider' })
   const { url } = await agent.open(site.page('<title>Theirs</title>'))
   await user.select(url)
-  await expect.poll(texts(panel.page, '.heading h2')).toEqual([expect.stringContaining('outsider')])
+  await expect.poll(texts(panel.page, '.switcher [aria-current=true]')).toEqual([expect.stringContaining('outsider')])
   await say(panel, 'Beside', 'Third.')
   expect(model.requests[2].thisPage).toBeUndefined()
   expect(await agent.tabs()).toHaveLength(1)

@@ -12,7 +12,7 @@ const status = (panel) => async () => (await texts(panel, '[role=status]')())[0]
 const text = (panel) => () => panel.evaluate(() => document.body.textContent)
 const titles = (panel) => texts(panel, '[aria-label=Tabs] .title')
 const steps = (panel) => texts(panel, '[aria-label=Timeline] .words')
-const shown = (panel) => async () => (await texts(panel, '.heading h2')())[0]
+const shown = (panel) => async () => (await texts(panel, '.switcher [aria-current=true]')())[0]
 const press = (panel, name) => panel.locator(`::-p-aria([name="${name}"][role="button"])`).click()
 
 /** Opens the panel, and gives a way to send it more of the worker's notices over its real port. */
@@ -70,8 +70,11 @@ test('with no agent the panel says how to add one, and it all works by keyboard 
   await expect.poll(texts(panel, '.entries span')).toEqual([])
   await home.writeConfig('{ "popup": "allow" }')
   await until('the broken file to be explained', async () => (await text(panel)()).includes('line 1: popup'))
-  await home.writeConfig({})
   await pressByKeys(panel, 'Done')
+  await expect.poll(text(panel)).toContain('line 1: popup')
+  expect(await status(panel)()).toBe('Settings broken')
+  await home.writeConfig({})
+  await expect.poll(status(panel)).toBe('Connected')
   await pressByKeys(panel, 'End')
   await pressByKeys(panel, 'Dismiss')
   await expect.poll(text(panel)).toContain('No agent is working here')
@@ -105,8 +108,12 @@ test('questions are accessible at 320 px, and one out of sight is announced', as
 
   await press(panel, 'Show Asker')
 
-  await expect.poll(texts(panel, 'blockquote')).toEqual(['<b>Sign in</b>'])
-  await expectAccessible(panel)
+  for (const [index, { details }] of questions.entries()) {
+    conversations[0].questions = questions.slice(index)
+    await send('state', [{ connection: { state: 'connected' }, conversations }])
+    await expect.poll(texts(panel, '.matter')).toEqual(details.lines)
+    if (details.look === 'address' || details.look === 'code') await expectAccessible(panel)
+  }
 })
 
 test('5,000 steps keep the DOM small, and scrolling reaches the first that is kept', async ({ user }) => {
@@ -195,6 +202,7 @@ test('HTML from a page stays text, and the panel outlives the worker', async ({ 
   await agent.open(site.page('<title>After</title>'))
   await expect.poll(titles(panel)).toEqual([title, 'After'])
   await expect.poll(async () => (await steps(panel)()).at(-1)).toMatch(/^Opened/)
+  expect(await steps(panel)()).toContain('Clicked <i>Buy</i>')
 })
 
 test('without the host the panel gives the fix, and connects after it', async ({ chromium, home, user }) => {
@@ -204,6 +212,9 @@ test('without the host the panel gives the fix, and connects after it', async ({
   const panel = await user.openPanel()
   await expect.poll(status(panel)).toBe('Not set up')
   expect(await texts(panel, '.copy-line code')()).toEqual(['tabreins setup'])
+
+  await press(panel, 'Check again')
+  await expect.poll(text(panel)).toContain('The host has not answered')
 
   await home.run('setup', '--user-data-dir', chromium.profile)
   // The worker also retries by itself, and may have got there first.

@@ -51,7 +51,7 @@ test('Stop ends running and waiting calls, Pause refuses more until Resume, and 
 
   await panel.press('End')
   await expect.poll(() => user.groups()).toEqual([])
-  expect((await tab.call('inspect')).error.code).toBe('UNKNOWN_TAB')
+  expect((await tab.call('inspect')).error.code).toBe('ENDED')
   expect(await user.urls()).toContain(tab.url)
 })
 

@@ -113,16 +113,24 @@ export class Agent {
     await until('a connection', getsThrough, 40_000).catch(() => Promise.reject(new Error(`Not connected: ${answer}`)))
   }
 
-  /** Has the host end this conversation, as when the client exits. The next call starts another. */
-  endConversation() {
-    return new Promise<void>((resolve) => {
+  /** Has the host end this conversation, as when the client exits. After `wake`, the next call starts another. */
+  async endConversation() {
+    await new Promise<void>((resolve) => {
       this.#onHungUp = resolve
       process.kill(this.#transport.pid, 'SIGUSR2')
     })
+    // It would join again by itself, and be listed in another test's panel.
+    process.kill(this.#transport.pid, 'SIGSTOP')
+  }
+
+  /** Lets the process go on after `endConversation`. */
+  wake() {
+    if (this.#transport.pid) process.kill(this.#transport.pid, 'SIGCONT')
   }
 
   /** Exits as a client does, by closing the server's input. */
   async close() {
+    this.wake()
     await this.client.close()
     await this.#closed
   }

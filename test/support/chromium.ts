@@ -111,6 +111,12 @@ export class Chromium {
     })
   }
 
+  /** Runs xdotool on a headed browser's screen, for input that reaches the browser's own window. */
+  async xdotool(...words: (string | number)[]) {
+    const env = { ...process.env, ...this.#display.env }
+    return (await promisify(execFile)('xdotool', words.map(String), { env })).stdout
+  }
+
   get isRunning() {
     return this.#browser?.connected ?? false
   }

@@ -26,12 +26,24 @@ export class Home {
   }
 
   /** Runs `tabreins ...args` in the project folder. */
-  run(...args: string[]): Promise<{ code: number; stdout: string; stderr: string }> {
+  run(...args: string[]) {
+    return this.runWithInput('', ...args)
+  }
+
+  runWithInput(input: string, ...args: string[]): Promise<{ code: number; stdout: string; stderr: string }> {
     return new Promise((resolve) => {
-      execFile(process.execPath, [this.cli, ...args], { env: this.env, cwd: this.project }, (error, stdout, stderr) =>
+      const options = { env: this.env, cwd: this.project, maxBuffer: Number.POSITIVE_INFINITY }
+      const { stdin } = execFile(process.execPath, [this.cli, ...args], options, (error, stdout, stderr) =>
         resolve({ code: error ? Number(error.code ?? 1) : 0, stdout, stderr }),
       )
+      stdin.on('error', () => {}).end(input)
     })
+  }
+
+  /** What `tabreins history --json` prints. */
+  async history(...args: string[]) {
+    const { stdout } = await this.run('history', '--json', ...args)
+    return stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []))
   }
 
   /** From here on `launch` and --launch start the real browser without a window, and keep it off the network. */

@@ -28,6 +28,11 @@ export class Panel {
     return this.page.evaluate('document.body.innerText')
   }
 
+  /** The words of the timeline's steps. */
+  steps(): Promise<string[]> {
+    return this.page.$$eval('[aria-label=Timeline] .words', (all) => all.map((one) => one.textContent))
+  }
+
   shows(text: string) {
     return until(`the panel to show ${text}`, async () => (await this.text()).includes(text))
   }

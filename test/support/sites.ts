@@ -6,6 +6,9 @@ import { expect } from 'vitest'
 export const TEST_NAMES =
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.test. 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1'
 
+/** The extension asks nothing in a browser that calls itself headless. This one passes for a browser with a user. */
+export const ATTENDED = '--user-agent=Chrome'
+
 export async function storedSites(home) {
   return JSON.parse(await readFile(join(home.path, 'config.json'), 'utf8')).sites
 }

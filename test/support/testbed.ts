@@ -48,7 +48,11 @@ export class Testbed {
   }
 
   async refreshExtension() {
-    if (this.#isExtensionUsed) await this.chromium.reloadExtension()
+    if (this.#isExtensionUsed) {
+      // A Stop, Pause or End outlives the extension.
+      await this.chromium.inWorker(() => chrome.storage.local.remove('holds'))
+      await this.chromium.reloadExtension()
+    }
     this.#isExtensionUsed = false
   }
 
@@ -57,6 +61,7 @@ export class Testbed {
     const index = this.#idle.findIndex(({ kind }) => kind === Agent.kindOf(this.home, options))
     const agent = index < 0 ? await Agent.start(this.home, options) : this.#idle.splice(index, 1)[0]
     this.#busy.push(agent)
+    agent.wake()
     await agent.connected()
     return agent
   }

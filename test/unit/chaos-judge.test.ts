@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { judge } from '../chaos/judge.ts'
-import { FAULTS, planChaos } from '../chaos/plan.ts'
+import { judge, judgeJournal, tagOf } from '../chaos/judge.ts'
+import { FAULTS, PRESSES, planChaos } from '../chaos/plan.ts'
 
 const CALL = { tool: 'press_key', numbers: [7], tab: 'own', result: { ok: true }, answeredAt: 100, excuses: [] }
 const place = { tab: 'own', load: 'first' }
@@ -21,6 +21,7 @@ test.each([
 test.each([
   ['twice', {}, [down, up, down, up]],
   ['1 ms after its answer', {}, [{ ...down, at: 101 }, up]],
+  ['after stop', { press: 'stop' }, [down, up]],
   ['in another tab', {}, [{ ...down, tab: 'other' }]],
   ['never, though it was ok', {}, []],
   ['though it was not dispatched', { result: lost(false), excuses: ['CONNECTION_LOST'] }, [down, up]],
@@ -32,11 +33,28 @@ test.each([
   expect(judge([{ ...CALL, ...call }], sightings)).toEqual([expect.stringContaining(finding)])
 })
 
+const RECORD = { args: { observe: tagOf(CALL) }, ok: true, dispatched: true }
+
+test.each([
+  [undefined, {}, [RECORD], [down]],
+  [undefined, { result: lost(true) }, [], []],
+  ['on record twice', {}, [RECORD, RECORD], [down]],
+  ['not on record', { result: lost(true) }, [], [down]],
+  ['on record as not sent', {}, [{ ...RECORD, dispatched: false }], [down]],
+  ['did not arrive', {}, [RECORD], []],
+  ['on record as TIMEOUT', {}, [{ ...RECORD, ok: false, code: 'TIMEOUT' }], [down]],
+])('of the journal, the judge reports %j', (finding, call, journal, sightings) => {
+  expect(judgeJournal([{ ...CALL, ...call }], sightings, journal)).toEqual(
+    finding ? [expect.stringContaining(finding)] : [],
+  )
+})
+
 test('a seed decides the plan, which has every fault and no number twice', () => {
   const plan = planChaos(1, 80)
   expect(planChaos(1, 80)).toEqual(plan)
   expect(planChaos(2, 80)).not.toEqual(plan)
   expect(new Set(plan.flatMap(({ fault }) => fault ?? []))).toEqual(new Set(FAULTS))
+  expect(new Set(plan.flatMap(({ press }) => press ?? []))).toEqual(new Set(PRESSES))
   const numbers = plan.flatMap((action) => action.numbers)
   expect(new Set(numbers).size).toBe(numbers.length)
 })

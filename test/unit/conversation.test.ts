@@ -1,5 +1,6 @@
 import { getEventListeners } from 'node:events'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { Journal } from '../../host/journal/journal.ts'
 import { ExtensionLink } from '../../host/server/conversations/extension-link.ts'
 import { Conversations } from '../../host/server/conversations/registry.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
@@ -18,7 +19,7 @@ function start() {
     () => {},
   )
   const far = new FarEnd((message) => link.receive(message))
-  const conversations = new Conversations(() => link, { settings: { check() {} }, log() {} })
+  const conversations = new Conversations(() => link, { settings: { check() {} }, log() {}, journal: new Journal() })
   const join = (more = {}) => conversations.join({ label: 'test', projectIsChosen: false, ...more })
   return { link, far, conversations, join, conversation: join() }
 }

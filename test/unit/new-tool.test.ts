@@ -153,7 +153,7 @@ test('the timeline has its words, shows its one-letter key, and hides its sensit
     'Keeping the note k',
     'Kept the note k',
   ])
-  expect(describeCall(call, { ok: true, note }, none)).toBe('tabId: t1\nkey: k\noptions: {"days":3}\npin: ••••')
+  expect(describeCall(call, { ok: true, note }, none)).toBe('key: k\noptions: {"days":3}\npin: ••••')
 })
 
 test('a tool cannot give a result field of another tool a second meaning', () => {

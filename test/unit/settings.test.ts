@@ -1,7 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { getSetting, setSetting } from '../../host/settings/edit-settings.ts'
+import { getSetting, setSetting, unsetSetting } from '../../host/settings/edit-settings.ts'
 import { LiveSettings } from '../../host/settings/live-settings.ts'
 import { readSettings } from '../../host/settings/settings-file.ts'
 import { editableSettingsSchema, policySchema } from '../../protocol/settings.ts'
@@ -16,7 +17,8 @@ function configWith(text) {
 test('without a file the defaults hold', () => {
   expect(readSettings(configWith())).toEqual({
     version: 1,
-    sites: { mode: 'ask', allow: [], deny: [] },
+    sites: { mode: 'ask', allow: [], deny: [], look: [], confirm: [] },
+    history: { days: 7 },
     isolated: { headless: true, allow: [], deny: [], privateNetwork: false },
     popups: 'block',
     downloads: 'block',
@@ -127,7 +129,7 @@ test('changes are noticed within a second, and a broken file loosens nothing', (
 test('a file that is broken from the start allows no site', () => {
   const settings = new LiveSettings(configWith('{'), () => {})
   settings.close()
-  expect(settings.current.sites).toEqual({ mode: 'allowlist', allow: [], deny: [] })
+  expect(settings.current.sites).toEqual({ mode: 'allowlist', allow: [], deny: [], look: [], confirm: [] })
 })
 
 test.each([
@@ -142,9 +144,63 @@ test.each([
 })
 
 test("a newer host's setting is passed over on the link, and refused in the file", () => {
-  const newer = { sites: { deny: ['bank.example'], confirm: [] }, isolated: { proxy: '' } }
+  const newer = { sites: { deny: ['bank.example'], hours: [] }, isolated: { proxy: '' } }
   for (const schema of [policySchema, editableSettingsSchema])
-    expect(schema.parse(newer).sites).toEqual({ mode: 'ask', allow: [], deny: ['bank.example'] })
+    expect(schema.parse(newer).sites).toEqual({ mode: 'ask', allow: [], deny: ['bank.example'], look: [], confirm: [] })
   for (const key of ['sites', 'isolated'])
     expect(() => readSettings(configWith(JSON.stringify({ [key]: newer[key] })))).toThrow(/is not a setting/)
+})
+
+test('an edit of a list keeps the comments inside it, and the spelling of its other entries', async () => {
+  const file = configWith(`{
+  "sites": {
+    "allow": [
+      // Work
+      "https://Docs.example/", // Ours
+      "old.example",
+      /* Home */ "shop.example" // Last
+    ]
+  }
+}`)
+  await setSetting(file, 'sites.allow', ['docs.example', 'shop.example', 'new.example'])
+  expect(readFileSync(file, 'utf8')).toBe(`{
+  "sites": {
+    "allow": [
+      // Work
+      "https://Docs.example/", // Ours
+      /* Home */ "shop.example", // Last
+      "new.example"
+    ]
+  }
+}`)
+})
+
+test('whatever a list holds and wherever its comments stand, an edit gives the entries asked for and loses no comment', () => {
+  const sites = fc.uniqueArray(fc.constantFrom('a.example', 'b.example', 'c.example', 'd.example'))
+  const gaps = fc.array(fc.constantFrom('', ' ', '\n  ', ' // c, "x" ]\n', '/* c, */', '\r\n// c\r\n'), {
+    minLength: 10,
+    maxLength: 10,
+  })
+  const keepsComments = async (before, after, between, hasLastComma) => {
+    const entries = before.map((site, index) => `${between[2 * index]}"${site}"${between[2 * index + 1]}`)
+    const text = `{ "sites": { "look": [${entries.join(',')}${hasLastComma && entries.length > 0 ? ',' : ''}${between[9]}] } }`
+    const file = configWith(text)
+    await setSetting(file, 'sites.look', [JSON.stringify(after)])
+    expect(readSettings(file).sites.look.sort()).toEqual(after.toSorted())
+    expect(readFileSync(file, 'utf8').match(/\/[/*] c/g)).toEqual(text.match(/\/[/*] c/g))
+  }
+  return fc.assert(fc.asyncProperty(sites, sites, gaps, fc.boolean(), keepsComments), { seed: 13, numRuns: 80 })
+})
+
+test('unset removes one key and no comment, mends a misspelt key, and refuses what would break the file', async () => {
+  const file = configWith(
+    '{\n  // Mine\n  "popups": "allow",\n  "sites": { "denny": [] },\n  "agents": { "a": { "command": "x" } }\n}',
+  )
+  expect(await unsetSetting(file, 'sites.denny')).toBe(true)
+  expect(await unsetSetting(file, 'popups')).toBe(true)
+  expect(await unsetSetting(file, 'popups')).toBe(false)
+  await expect(unsetSetting(file, 'popup')).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' })
+  await expect(unsetSetting(file, 'agents.a.command')).rejects.toThrow('Nothing was changed')
+  await unsetSetting(file, 'agents')
+  expect(readFileSync(file, 'utf8')).toBe('{\n  // Mine\n  "sites": { }\n}')
 })

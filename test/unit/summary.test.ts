@@ -64,7 +64,6 @@ test('each step of a batch is judged by its own read-back, and one that never ra
   const result = { ok: false, steps: [plain, { ...secret, ok: false }] }
   expect(summarize(call, result, none)).toBe('Filled #f · Could not fill #f')
   expect(describeCall(call, result, none).split('\n')).toEqual([
-    'tabId: t1',
     'fill: selector: #f, value: Ada',
     'fill: selector: #f, value: ••••',
     'fill: selector: #f, value: ••••',
@@ -83,7 +82,7 @@ test('a known secret is masked wherever a cut would fall', () => {
 test('a secret that is a common word is masked as a value, and left in our words', () => {
   const redactor = new Redactor([{ text: 'element', isCommon: true }])
   expect(shown('select', { ...on, value: 'element' }, plain, redactor)).toBe(
-    'Choosing in an element\nChose in an element\ntabId: t1\nselector: e1\nvalue: ••••',
+    'Choosing in an element\nChose in an element\nselector: e1\nvalue: ••••',
   )
 })
 
@@ -106,4 +105,36 @@ test('the outcome is the error, or what was read, without the credentials of an 
   expect(describeOutcome(read, { ok: false, error })).toBe('«http://localhost:1/?token=••••» did not load.')
   expect(describeOutcome(read, { ok: true, url: 'http://localhost/', text: '# Hello' })).toBe('# Hello')
   expect(describeOutcome(parseCall('click', on), { ok: true, changes: '' })).toBe('Nothing changed.')
+})
+
+test.each([
+  ['click', 'CANCELLED', { dispatched: true }, 'Clicked Pay now, then stopped'],
+  ['click', 'CANCELLED', { dispatched: false }, 'Could not click Pay now: it was stopped first'],
+  ['click', 'TIMEOUT', { dispatched: true }, 'Clicked Pay now, then ran out of time'],
+  ['click', 'CONNECTION_LOST', { dispatched: true }, 'Was clicking Pay now when the connection broke'],
+  ['click', 'TARGET_CHANGED', { dispatched: true }, 'Tried to click Pay now, which may have had an effect'],
+  ['click', 'PAUSED', { dispatched: false }, 'Could not click Pay now: the conversation was paused'],
+  [
+    'type',
+    'CANCELLED',
+    { dispatched: true, completed: 53, requested: 200 },
+    'Typed in Pay now (53 of 200), then stopped',
+  ],
+])('a %s that ends in %s with %j reads %j', (tool, code, progress, words) => {
+  const call = parseCall(tool, tool === 'type' ? { ...on, text: 'x' } : on)
+  const result = { ok: false, error: { code }, target: { role: 'button', name: 'Pay now' }, ...progress }
+  expect(summarize(call, result, none)).toBe(words)
+})
+
+test('a long batch keeps the words of its last step, and a tab goes by its title', () => {
+  const steps = Array.from({ length: 25 }, () => ({ tool: 'click', selector: 'text=Add one more to the basket' }))
+  const results = [...Array(24).fill({ ok: true }), { ok: false, error: { code: 'CANCELLED' }, dispatched: true }]
+  expect(summarize(parseCall('batch', { tabId: 't1', steps }), { ok: false, steps: results }, none)).toMatch(
+    /…? · Clicked [^·]*, then stopped$/,
+  )
+  const [closing, page] = [parseCall('close_tab', { tabId: 't1' }), { title: 'Inbox', url: 'https://mail.example/' }]
+  expect([summarize(closing, { ok: true }, none, page), describeCall(closing, { ok: true }, none, page)]).toEqual([
+    'Closed the tab Inbox',
+    'tab: Inbox',
+  ])
 })

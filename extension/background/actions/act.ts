@@ -36,6 +36,8 @@ export async function act(
 ): Promise<void> {
   const { op, tab } = context
   await admitDocument(context, document)
+  tab.driver.handToAgent()
+  tab.writeGuard.refresh()
   await op.do(() => context.services.requestRules.guardPopups(tab))
   // Even input that needs no debugger can open a dialog, and its outcome is drawn only in a tab that is awake.
   await tab.attachment.require(op).catch(ignoring(op, 'DEBUGGER_UNAVAILABLE'))
@@ -51,7 +53,6 @@ export async function act(
   }
   const { arrivals } = tab.documents
   const choosers: Chooser[] = []
-  tab.driver.handToAgent()
   if (!onlyReads) tab.keep()
   for (const reached of [document, ...others]) {
     if (op.isFirst('input', reached)) op.onEnd(() => void reached.tell('endInput', null))
@@ -68,7 +69,13 @@ export async function act(
     ...others.map((other) => bestEffort(op, other.call(op, 'beginInput', blocks))),
   ])
   const reaction = new Reaction(context, document.lastSaid?.workerOrigin)
+  context.resumeInput = async () => {
+    tab.driver.handToAgent()
+    await op.do(() => context.services.requestRules.guardPopups(tab))
+    await Promise.all([document, ...others].map((reached) => bestEffort(op, reached.call(op, 'resumeInput', blocks))))
+  }
   await work({ reaction, choosers })
+  context.resumeInput = undefined
   if (context.observes && document.isTop)
     reaction.prefetch.push({ method: 'observe', params: { selector: context.observes } })
   showMarker(context, document, marks ?? (op.findings.target ? 'target' : 'focus'))

@@ -1,6 +1,8 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { characterKey, graphemes, type Keystroke } from '../../../protocol/keys.ts'
 import { ignoring } from '../base/operation.ts'
+import { checksFor, consentToKeys } from '../consent/checks.ts'
+import type { Step } from '../consent/step.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { admitFocused } from '../guards/blocked-frames.ts'
 import { passGate } from '../guards/gate.ts'
@@ -18,6 +20,9 @@ const PROGRESS_KEYS = 50
 /** Tab and Enter may move the focus to another field. */
 const FIELD_BREAK = /[\t\n]/
 
+/** The keys that may set something off are judged one by one, as they are sent. */
+export const KEYS: Step = { gesture: 'edit', doing: 'send keys to', at: 'focus' }
+
 /** Runs `send` with the focus where the call wants its keys: in `selector`, else wherever it is in that document. */
 export async function withKeyboard(
   context: ToolContext,
@@ -31,8 +36,12 @@ export async function withKeyboard(
     await requireOnShow(op, named, 'enabled')
     return { named, document: (await focusedIn(op, tab.documents, named)).document }
   }
-  const found = selector ? (await find(context, { selector, frameId })).document : undefined
-  const { named, document } = found ? { named: found, document: found } : await passGate(context, focusedDocument)
+  const found = selector
+    ? (await find(context, { selector, frameId }, { step: { ...KEYS, at: undefined } })).document
+    : undefined
+  const { named, document } = found
+    ? { named: found, document: found }
+    : await passGate(context, focusedDocument, checksFor(KEYS))
   context.actedIn = named
   await act(context, document, async () => {
     if (selector) await document.call(op, 'focus', { forTyping })
@@ -60,6 +69,7 @@ export async function pressKey(
   holdMs?: number,
 ): Promise<void> {
   const { op } = context
+  await consentToKeys(context, [stroke].flat())
   await document.call(op, 'guardKeys', null)
   await sendKey(context, document, [stroke].flat(), holdMs)
 }
@@ -80,6 +90,7 @@ export async function typeText(
   context: ToolContext,
   document: PageDocument,
   text: string,
+  { onlyIntoSecrets = false }: { onlyIntoSecrets?: boolean } = {},
 ): Promise<string | undefined> {
   const { op } = context
   const plain = text.replace(/\r\n?/g, '\n')
@@ -107,7 +118,10 @@ export async function typeText(
       if (document.isGone)
         throw new ToolError('TARGET_CHANGED', 'The page navigated while the text was typed. Look before going on.')
       if (FIELD_BREAK.test(characters[sent - 1] ?? '')) await keepIfSecret(context, characters.slice(sent).join(''))
-      await sendKey(context, document, [characterKey(character)])
+      if (onlyIntoSecrets && !(await document.call(op, 'focused', null)).secret) throw focusMoved(sent)
+      const strokes = [characterKey(character)]
+      if (await consentToKeys(context, strokes)) await document.call(op, 'guardKeys', null)
+      await sendKey(context, document, strokes)
       if (++sent % PROGRESS_KEYS === 0) op.count(sent, characters.length)
     }
     return document.isGone ? undefined : await requireFocusKept(true)

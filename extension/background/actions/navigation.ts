@@ -31,11 +31,11 @@ export async function navigate(context: ToolContext, start: () => Promise<unknow
   const { op, tab } = context
   if (isSilent(tab)) throw unansweredError()
   await requireNoUserEdits(op, tab)
+  tab.driver.handToAgent()
   await op.do(() => context.services.requestRules.inPlace())
   const { documents } = tab
   const reaction = new Reaction(context)
   const { arrivals, top: left } = documents
-  tab.driver.handToAgent()
   tab.preview?.setVerified(false)
   op.markDispatched()
   start().catch((error: unknown) => {

@@ -6,6 +6,7 @@ import type { PageDocument } from '../page/page-document.ts'
 import type { Request, RequestWatch } from '../page/request-watch.ts'
 import { BLOCK_CODES } from '../policy/site-access.ts'
 import type { Tab } from '../tabs/tab.ts'
+import { traceWrites } from './writes.ts'
 
 /** Kept back from the deadline, to read the page after waiting for it. An app that is starting is slow to answer. */
 const READING_MS = { samePage: 1_000, newPage: 5_000 }
@@ -40,7 +41,10 @@ export class Reaction {
     this.#topBefore = tab.documents.top
     this.#requests = tab.requests.watch(workerOrigin)
     tab.openings.reset()
-    op.onEnd(() => this.stop())
+    op.onEnd(() => {
+      this.stop()
+      traceWrites(op, this.writes)
+    })
   }
 
   stop(): void {

@@ -3,7 +3,10 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageParams, Slot } from '../../../protocol/page-api.ts'
 import { refIn } from '../../../protocol/selectors.ts'
+import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
+import { checksFor } from '../consent/checks.ts'
+import type { Step } from '../consent/step.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { type Check, type Found, passGate } from '../guards/gate.ts'
 import { requireOnShow } from '../page/frame-tree.ts'
@@ -13,8 +16,8 @@ import { documentFor } from '../reading/frames.ts'
 export type Named = { selector: string; frameId?: string }
 /** An element that the script in `document` holds for us. */
 export type Target = { document: PageDocument; slot: Slot }
-/** `checks` are the action's own, for the gate. */
-type Wanted = Partial<Omit<PageParams<'locate'>, 'selector'>> & { checks?: Check[] }
+/** `step` is the input that will follow, or `look` if that changes nothing. `checks` are the action's own, for the gate. */
+type Wanted = Partial<Omit<PageParams<'locate'>, 'selector'>> & { step: Step | 'look'; checks?: Check[] }
 
 const MAY_PASS: ErrorCode[] = ['NOT_FOUND', 'NOT_VISIBLE', 'DISABLED', 'COVERED', 'TARGET_CHANGED']
 
@@ -51,15 +54,18 @@ function explainLoss(error: unknown, { selector, frameId }: Named): unknown {
 export async function findReady<Value>(
   context: ToolContext,
   named: Named,
-  { slot = 'target', need = 'enabled', checks }: Wanted,
+  { slot = 'target', need = 'enabled', step, checks }: Wanted,
   prepare: (target: Target) => Promise<Value>,
 ): Promise<[Target, Value]> {
   const { op } = context
   const attempt = async (document: PageDocument): Promise<Found & { prepared: Value }> => {
     let element: Found['element']
-    document.callAhead(op, 'locate', { selector: named.selector, slot, need }, ({ role, name }) => {
-      element = { role, name }
-      if (slot === 'target') op.report({ target: element })
+    document.callAhead(op, 'locate', { selector: named.selector, slot, need }, (locator) => {
+      element = { role: locator.role, name: locator.name }
+      if (slot !== 'target') return
+      op.report({ target: element })
+      const documents = document.addresses.map((url) => op.redactor.clip(withoutCredentials(url), LIMITS.urlChars))
+      op.trace.target = { ...locator, documents }
     })
     if (!document.isTop) await document.flush(op)
     await requireOnShow(op, document, need)
@@ -72,11 +78,11 @@ export async function findReady<Value>(
     const found = retryUntilActionable(op, document, () => attempt(document))
     return found.catch((error: unknown) => Promise.reject(explainLoss(error, named)))
   }
-  const { document, prepared } = await passGate(context, findOnce, checks)
+  const { document, prepared } = await passGate(context, findOnce, step === 'look' ? checks : checksFor(step, checks))
   return [{ document, slot }, prepared]
 }
 
-export async function find(context: ToolContext, named: Named, options: Wanted = {}): Promise<Target> {
+export async function find(context: ToolContext, named: Named, options: Wanted): Promise<Target> {
   const { op } = context
   const [target] = await findReady(context, named, options, ({ document }) => document.flush(op))
   return target

@@ -4,6 +4,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { type Question, questionSchema } from '../../../protocol/panel-link.ts'
 import type { Environment } from '../base/environment.ts'
 import type { Operation } from '../base/operation.ts'
+import type { Matter, StoredQuestion } from '../storage/records.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 
 /** Something for the user to decide. The panel and the notification show any of these in the same way. */
@@ -13,16 +14,18 @@ export type ApprovalRequest = {
   /** What exactly is asked. A request with another subject replaces the question, since its answer would not fit. */
   subject: string
   wording: Omit<Question, 'id'>
+  /** With this, the question outlives the worker. */
+  matter?: Matter
   /** Something else has settled it, such as a grant or a change of the settings. */
   isMoot(): boolean
   /** Acts on the answer, which may come after the call has ended. If it throws, the question stays open. */
-  remember?(answer: string): unknown
+  remember?(answer: string, isTicked: boolean): unknown
 }
 
 /** For NO_USER: what nobody can do in a headless browser, and what would help. */
 type WithoutUser = { task: string; remedy: string }
 
-type Asked = { request: ApprovalRequest; question: Question; answer?: string }
+type Asked = { request: ApprovalRequest; question: Question; answer?: string; stepId?: number }
 
 /** Kept back from the deadline, so that a wait which runs into it still says what it waited for. */
 const ANSWERING_MS = 500
@@ -39,6 +42,8 @@ export function approvalPending(what: string): ToolError {
  */
 export class Approvals {
   readonly changed = new Emitter()
+  /** Emits the label of each choice, with the step that asked for it. */
+  readonly answered = new Emitter<{ conversationId: string; stepId: number; label: string }>()
   readonly #environment: Pick<Environment, 'isHeadless'>
   readonly #asked = new WeakMap<Conversation, Map<string, Asked>>()
 
@@ -57,13 +62,28 @@ export class Approvals {
     return request && answer !== undefined ? { subject: request.subject, answer } : undefined
   }
 
-  /** Opens the question, unless it is open or answered already. */
-  ask(conversation: Conversation, request: ApprovalRequest): void {
-    const asked = this.#of(conversation)
-    if (asked.get(request.key)?.request.subject === request.subject) return
+  /** Whether this very question is open, or answered already. */
+  has(conversation: Conversation, { key, subject }: Pick<ApprovalRequest, 'key' | 'subject'>): boolean {
+    return this.#of(conversation).get(key)?.request.subject === subject
+  }
+
+  /** Opens the question, unless it `has` it. */
+  ask(conversation: Conversation, request: ApprovalRequest, stepId?: number): void {
+    const known = this.has(conversation, request) ? this.#of(conversation).get(request.key) : undefined
     // A new ID, so that a click meant for the question before it answers nothing.
-    const question = conversation.vault.redact(questionSchema, { id: crypto.randomUUID(), ...request.wording })
-    asked.set(request.key, { request, question })
+    const question =
+      known?.question ?? conversation.vault.redact(questionSchema, { id: crypto.randomUUID(), ...request.wording })
+    this.#of(conversation).set(request.key, Object.assign(known ?? { request, question }, { stepId }))
+    this.#commit(conversation)
+  }
+
+  /** Takes up the questions that the last worker left. */
+  restore(conversation: Conversation, requestFor: (stored: StoredQuestion) => ApprovalRequest): void {
+    for (const stored of conversation.record.questions ?? []) {
+      const request = requestFor(stored)
+      this.#of(conversation).set(request.key, { ...stored, request })
+    }
+    this.dropMoot(conversation)
     this.changed.emit()
   }
 
@@ -80,7 +100,7 @@ export class Approvals {
     if (this.#environment.isHeadless)
       throw new ToolError('NO_USER', `The browser is headless, so nobody can ${task}. ${remedy}`)
     op.throwIfOver()
-    this.ask(conversation, request)
+    this.ask(conversation, request, op.run.stepId)
     const asked = this.#of(conversation)
     const isClosed = (): boolean => !asked.has(request.key) || asked.get(request.key)?.answer !== undefined
     const [since, { deadline }] = [Date.now(), op]
@@ -88,29 +108,36 @@ export class Approvals {
     await op.until(this.changed, isClosed, Math.min(LIMITS.userMs, op.endsAt - ANSWERING_MS - since))
     op.moveDeadline(deadline + Date.now() - since)
     const answer = asked.get(request.key)?.answer
-    if (answer !== undefined) asked.delete(request.key)
+    if (answer !== undefined) this.withdraw(conversation, request.key)
     return answer
   }
 
   /** Takes the user's answer. One to a question that has closed meanwhile does nothing. */
-  async answer(conversation: Conversation, questionId: string, answer: string): Promise<void> {
+  async answer(
+    conversation: Conversation,
+    questionId: string,
+    answer: string,
+    isTicked: boolean = true,
+  ): Promise<void> {
     const asked = this.#unanswered(conversation).find(({ question }) => question.id === questionId)
     if (!asked) return
-    if (!asked.question.choices.some((choice) => choice.answer === answer))
-      throw new ToolError('INVALID_ARGUMENT', 'That is no answer to this question.')
-    await asked.request.remember?.(answer)
+    const { question, request, stepId } = asked
+    const label = question.choices.find((choice) => choice.answer === answer)?.label
+    if (label === undefined) throw new ToolError('INVALID_ARGUMENT', 'That is no answer to this question.')
+    await request.remember?.(answer, isTicked)
+    if (stepId !== undefined) this.answered.emit({ conversationId: conversation.info.id, stepId, label })
     asked.answer = answer
     this.dropMoot(conversation)
-    this.changed.emit()
+    this.#commit(conversation)
   }
 
   withdraw(conversation: Conversation, key: string): void {
-    if (this.#of(conversation).delete(key)) this.changed.emit()
+    if (this.#of(conversation).delete(key)) this.#commit(conversation)
   }
 
-  /** Closes the open questions without an answer. */
+  /** Closes the open questions, and forgets the answers that no call has taken. */
   withdrawAll(conversation: Conversation): void {
-    this.#drop(conversation, this.#unanswered(conversation))
+    this.#drop(conversation, [...this.#of(conversation).values()])
   }
 
   dropMoot(conversation: Conversation): void {
@@ -120,7 +147,17 @@ export class Approvals {
 
   #drop(conversation: Conversation, dropped: Asked[]): void {
     for (const { request } of dropped) this.#of(conversation).delete(request.key)
-    if (dropped.length > 0) this.changed.emit()
+    if (dropped.length > 0) this.#commit(conversation)
+  }
+
+  /** A picture is not masked, and the record passes through the disk in an upgrade. */
+  #commit(conversation: Conversation): void {
+    const questions = [...this.#of(conversation).values()].flatMap(
+      ({ request: { matter }, question, answer, stepId }) =>
+        matter ? [{ matter, question: { ...question, picture: undefined }, answer, stepId }] : [],
+    )
+    conversation.update({ questions })
+    this.changed.emit()
   }
 
   #unanswered(conversation: Conversation): Asked[] {

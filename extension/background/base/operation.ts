@@ -4,17 +4,19 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { Reply, Result } from '../../../protocol/result.ts'
+import type { Trace } from '../../../protocol/trace.ts'
 
 /** What a handler has found out. It is kept when the handler fails later on. */
 export type Findings = Omit<Result, 'ok' | 'error'>
 
 /** What goes to the host beside the result. */
-type Attachments = Pick<Reply, 'imageData' | 'failedUrl'>
+type Attachments = Pick<Reply, 'imageData' | 'failedUrl' | 'signInFields'>
 
 /** What the host does for one running call. */
 export type RunServices = {
   progress(progress: Progress): void
   readUpload(file: number, offset: number): Promise<string>
+  revealSecret(name: string, origin: string): Promise<string>
 }
 
 /** What a batch and its steps have in common. */
@@ -44,6 +46,9 @@ const TRANSIT_MS = 150
 /** One call: its deadline, its cancellation, what it has found out, and what it must undo. */
 export class Operation {
   readonly findings: Findings = {}
+  readonly trace: Trace = {}
+  /** Unlike `dispatched`, this is a batch step's own. */
+  hasSentInput = false
   readonly #shared: Shared
   readonly #isStep: boolean
 
@@ -75,7 +80,7 @@ export class Operation {
     return op
   }
 
-  /** One step of a batch. It has findings of its own, and shares everything else. */
+  /** One step of a batch. It has findings and a trace of its own, and shares everything else. */
   child(): Operation {
     return new Operation(this.#shared, true)
   }
@@ -203,7 +208,7 @@ export class Operation {
   markDispatched(): void {
     this.throwIfOver()
     if (!this.dispatched) this.host.progress({ dispatched: true })
-    this.#shared.dispatched = true
+    this.#shared.dispatched = this.hasSentInput = true
   }
 
   /** What was sent so far only prepared the tab, and was none of the call's own input. */

@@ -11,6 +11,7 @@ const FLAT_BYTES_PER_PIXEL = { png: 0.025, lossy: 0.06 }
 const FLAT_BYTES_PER_ROW = 16
 const BAND_PX = 100
 const THUMBNAIL_PX = 400
+const CLOSE_UP = { width: 640, height: 280 }
 
 export function pngSize(png: string): { width: number; height: number } {
   const header = new DataView(Uint8Array.from(atob(png.slice(0, 32)), (byte) => byte.charCodeAt(0)).buffer)
@@ -77,6 +78,24 @@ export async function looksTheSame(one: string, other: string, areas?: Box[]): P
     const now = pixelsOf(after, area)
     return pixelsOf(before, area).every((pixel, index) => pixel === now[index])
   })
+}
+
+/** A small JPEG of what is around `box`, with the box outlined, as a data URL. */
+export async function closeUpOf(png: string, box: Box, pixelsPerCss: number): Promise<string> {
+  const image = await decode(png)
+  const width = Math.min(image.width, CLOSE_UP.width * pixelsPerCss)
+  const height = Math.min(image.height, CLOSE_UP.height * pixelsPerCss)
+  const around = (middle: number, side: number, whole: number, share: number): number =>
+    Math.max(0, Math.min(middle * pixelsPerCss - side * share, whole - side))
+  const x = around(box.x + box.width / 2, width, image.width, 0.5)
+  // What a button is about mostly stands above it.
+  const y = around(box.y + box.height / 2, height, image.height, 0.75)
+  const context = draw(image, { x, y, width, height }, 1 / pixelsPerCss)
+  image.close()
+  context.strokeStyle = '#ea580c'
+  context.lineWidth = 3
+  context.strokeRect(box.x - x / pixelsPerCss - 4, box.y - y / pixelsPerCss - 4, box.width + 8, box.height + 8)
+  return `data:image/jpeg;base64,${await encode(context.canvas, 'image/jpeg')}`
 }
 
 /** A small JPEG of the picture's top, as a data URL. */

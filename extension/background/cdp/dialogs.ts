@@ -46,6 +46,11 @@ export class Dialogs {
     return this.#current?.firstAt !== undefined
   }
 
+  /** Whether the running operation would agree to a dialog. */
+  get accepts(): boolean {
+    return this.#current?.wishes.dialog === 'accept'
+  }
+
   /** Answers dialogs until the operation ends. Resolves once a dialog left over from before has been dismissed. */
   async answerFor(op: Operation, wishes: DialogWishes, patienceMs: number): Promise<void> {
     const answering = { op, wishes, patienceMs, count: 0 }

@@ -21,8 +21,11 @@ export type Services = {
   policyEditor: PolicyEditor
 }
 
+/** What it takes to ask a conversation's user, also while no call runs. */
+export type ConversationContext = { readonly conversation: Conversation; readonly services: Services }
+
 /** One call of one conversation. */
-export type CallContext = { readonly op: Operation; readonly conversation: Conversation; readonly services: Services }
+export type CallContext = ConversationContext & { readonly op: Operation }
 
 /** A call, or one step of a batch, in the tab that it names. */
 export type ToolContext = CallContext & {
@@ -37,4 +40,8 @@ export type ToolContext = CallContext & {
   readonly wasRevived?: boolean
   /** The document that the action works in, once that is known. */
   actedIn?: PageDocument
+  /** Set while input is being sent. It makes that the agent's again, after a wait in which it was the user's. */
+  resumeInput?: (() => Promise<void>) | undefined
+  /** The step that the user has just allowed, until its control has been found again. */
+  allowedStep?: string | undefined
 }

@@ -39,5 +39,5 @@ export async function admitUnder(context: ToolContext, point: Point): Promise<bo
   const { op, tab } = context
   if (!tab.documents.known.some(isBlocked)) return false
   const top = await tab.documents.main(op)
-  return admitDocument(context, top.block ? top : await documentUnder(op, tab.documents, top, point))
+  return admitDocument(context, top.block ? top : (await documentUnder(op, tab.documents, top, point)).document)
 }

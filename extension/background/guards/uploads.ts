@@ -4,10 +4,11 @@ import { type ApprovalRequest, approvalPending } from '../approvals/approvals.ts
 import type { Conversation } from '../tabs/conversation.ts'
 import type { Check } from './gate.ts'
 
-function uploadRequest({ access, redactor }: Conversation, site: string, files: string[]): ApprovalRequest {
+export function uploadRequest({ access, redactor }: Conversation, site: string, files: string[]): ApprovalRequest {
   return {
     key: `upload ${site}`,
     subject: JSON.stringify(files),
+    matter: { kind: 'upload', site, files },
     wording: {
       icon: 'file',
       title: `Upload to ${site}?`,

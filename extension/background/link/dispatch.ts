@@ -1,18 +1,33 @@
 import type { Run } from '../../../protocol/browser-link.ts'
-import { failure, ToolError } from '../../../protocol/errors.ts'
+import { describeError, endedByUserError, failure, ToolError } from '../../../protocol/errors.ts'
 import { type Reply, type Result, resultSchema } from '../../../protocol/result.ts'
 import { declarationOf } from '../../../protocol/tools/index.ts'
+import { traceSchema } from '../../../protocol/trace.ts'
 import { parseRelayedCall } from '../../../protocol/versions.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
 import { Operation, type RunServices } from '../base/operation.ts'
 import type { CallContext, Services } from '../context/tool-context.ts'
 import { loadedFilesOf, whereabouts } from '../registry/listing.ts'
-import { pausedError } from '../tabs/conversation.ts'
-import { recordStep } from '../timeline/recording.ts'
+import { pausedError, stoppedError } from '../tabs/conversation.ts'
 import { handle } from '../tools/index.ts'
 
 function endedError(): ToolError {
   return new ToolError('CANCELLED', 'The conversation has ended.')
+}
+
+/** Whatever the user pressed before this call came. */
+function requireReins({ op, conversation }: CallContext): void {
+  const { isEndedByUser, isPaused } = conversation.record
+  if (isEndedByUser) throw endedByUserError()
+  if (isPaused) throw pausedError()
+  if (conversation.isStopped && !op.run.isHostsOwn) throw stoppedError()
+}
+
+/** A Stop holds until one call has failed for it. That may be a call which the host cancelled first. */
+function tellingOfStop({ op, conversation }: CallContext, error: unknown): unknown {
+  if (!conversation.isStopped || op.run.isHostsOwn || describeError(error).code !== 'CANCELLED') return error
+  conversation.update({ stoppedAt: undefined })
+  return stoppedError()
 }
 
 /** A call that fails because its tab has crashed or closed should say so, and not how it first noticed. */
@@ -37,6 +52,7 @@ async function replyTo({ op, conversation, services }: CallContext, outcome: Res
   return {
     result: conversation.vault.redact(resultSchema, result),
     ...op.attachments,
+    trace: conversation.vault.redact(traceSchema, op.trace),
     loadedFiles: loadedFilesOf(result.tabs ? tabs : tab ? [tab] : []),
     nextRef: conversation.refs.nextRef,
     // For a host of the first release, which does not know the `secrets` notice.
@@ -62,23 +78,24 @@ export async function dispatch(
   let outcome: Result = { ok: true }
   let isAction = false
   let finishRun: (() => void) | undefined
-  let completeStep: ((reply: Reply) => void) | undefined
   try {
     const call = parseRelayedCall('extension', run.tool, run.args)
     isAction = declarationOf(call.tool).effect !== 'reads'
     await op.do(() => ownership.settled())
     if (conversation.hasEnded) op.abort(endedError())
     op.throwIfOver()
-    if (conversation.record.isPaused) throw pausedError()
+    requireReins(context)
     finishRun = conversation.run(op)
-    if (!run.isHostsOwn) completeStep = recordStep(conversation.timeline, conversation.redactor, call)
     await handle(context, call)
   } catch (error) {
-    outcome = { ...failure(await causeOf(op, error)), dispatched: isAction ? op.dispatched : undefined }
+    outcome = {
+      ...failure(tellingOfStop(context, await causeOf(op, error))),
+      dispatched: isAction ? op.dispatched : undefined,
+    }
   }
   await op.end()
   finishRun?.()
   const reply = await replyTo(context, outcome)
-  completeStep?.(reply)
+  if (run.stepId !== undefined) conversation.thumbnails.add(run.stepId, reply)
   return reply
 }

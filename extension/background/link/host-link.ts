@@ -2,7 +2,7 @@ import { EXTENSION_METHODS, HOST_METHODS } from '../../../protocol/browser-link.
 import { Emitter } from '../../../protocol/emitter.ts'
 import { describeError, messageOf, ToolError } from '../../../protocol/errors.ts'
 import { LINK_VERSION } from '../../../protocol/identity.ts'
-import type { Connection } from '../../../protocol/panel-link.ts'
+import type { Connection, Problems } from '../../../protocol/panel-link.ts'
 import { type Handlers, Peer } from '../../../protocol/rpc.ts'
 import type { Versions } from '../../../protocol/versions.ts'
 import type { Environment } from '../base/environment.ts'
@@ -86,6 +86,10 @@ export class HostLink {
     this.#become({ ...this.connection, browserName })
   }
 
+  setProblems(problems: Problems): void {
+    this.#become({ ...this.connection, problems })
+  }
+
   async #greet(peer: HostPeer): Promise<void> {
     const { environment, registry, policy } = this.#deps
     await registry.restored
@@ -95,6 +99,7 @@ export class HostLink {
       profileId: registry.profileId,
       browser: browserName(),
       conversations: registry.conversations.map(({ info }) => info),
+      endedByUser: registry.conversations.flatMap(({ info, record }) => (record.isEndedByUser ? info.id : [])),
     })
     policy.set(welcome.policy)
     if (welcome.context) {
@@ -103,7 +108,8 @@ export class HostLink {
       followRequestedOrigins((origin) => peer.notify('requested', { origin }))
     }
     this.#retryMs = FIRST_RETRY_MS
-    this.#become({ state: 'connected', browserName: welcome.browserName, clientLines: welcome.clientLines })
+    const { browserName: name, clientLines, problems } = welcome
+    this.#become({ state: 'connected', browserName: name, clientLines, problems })
   }
 
   /** Takes up the secrets that the build before this one left. True if the extension is reloading into a newer one. */

@@ -112,18 +112,19 @@ export async function requireFocusIn(op: Operation, document: PageDocument): Pro
   }
 }
 
-/** The innermost document that answers under a point of `start`. */
+/** The innermost document that answers under a point of `start`, and where the point lies in it. */
 export async function documentUnder(
   op: Operation,
   documents: Documents,
   start: PageDocument,
   point: Point,
-): Promise<PageDocument> {
+): Promise<{ document: PageDocument; point: Point }> {
+  const here = { document: start, point }
   const under = await start.call(op, 'frameUnder', point)
   const child = under && (await childrenAt(op, documents, start, [under.key])).get(under.key)
-  if (child?.block) return child
-  if (!under || !child || !canAnswer(child)) return start
-  return (await bestEffort(op, documentUnder(op, documents, child, under.point))) ?? start
+  if (!under || !child) return here
+  if (child.block) return { document: child, point: under.point }
+  return canAnswer(child) ? ((await bestEffort(op, documentUnder(op, documents, child, under.point))) ?? here) : here
 }
 
 /** A point of a frame's document in the tab's viewport. With `check`, it must be in view and clear at every level. */

@@ -40,6 +40,7 @@ export type DocumentDeps = {
   previewOrigin?: string
   blockFor(url: string): SiteBlock | undefined
   isAgentsTurn(): boolean
+  blocksWrites(urls: string[]): boolean
 }
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
@@ -223,7 +224,7 @@ export class PageDocument {
     const token = await op.do(() => this.#whileHere(this.greet()))
     const { nextRef, settle } = this.refs.reserve(methods.some((method) => GIVES_REFS.includes(method)))
     const [{ vault }, { site }] = [this.#deps, this]
-    const trip: PageTrip = { requests, token, nextRef, ...vault.briefingFor(site) }
+    const trip: PageTrip = { requests, token, nextRef, ...this.#briefing() }
     const send = (): Promise<PageReply> => this.#whileHere(this.#exchange(trip))
     const reply = await (notAfter === undefined ? op.do(send) : op.sendInput(send))
     settle(reply.nextRef)
@@ -241,7 +242,11 @@ export class PageDocument {
 
   #sendAlone(call: PageCall, token?: string): Promise<PageReply> {
     const requests = [{ ...call, notAfter: Number.MAX_SAFE_INTEGER }]
-    return this.#exchange({ requests, token, nextRef: 0, ...this.#deps.vault.briefingFor(this.site) })
+    return this.#exchange({ requests, token, nextRef: 0, ...this.#briefing() })
+  }
+
+  #briefing(): Partial<PageTrip> {
+    return { ...this.#deps.vault.briefingFor(this.site), blocksWrites: this.#deps.blocksWrites(this.addresses) }
   }
 
   async #exchange(trip: PageTrip): Promise<PageReply> {

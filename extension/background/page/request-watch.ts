@@ -1,4 +1,5 @@
 export type Request = {
+  method: string
   url: string
   /** Method and path. Polling repeats these, with another query. */
   kind: string
@@ -7,6 +8,10 @@ export type Request = {
   sources?: string[]
   /** Its status, or the browser's error, once it has ended. */
   outcome?: string
+}
+
+export function isWrite(method: string): boolean {
+  return !/^(GET|HEAD|OPTIONS)$/.test(method)
 }
 
 /** A read's address without its counters and clocks. */
@@ -95,8 +100,7 @@ export class RequestWatch {
     const isPoll = this.#isDirectAnswer ? polls.some(isAlike) : polls.length > 0
     this.#begun.push(request)
     if (!isPoll && !startsPolling) this.#open.add(request)
-    const isWrite = !/^(GET|HEAD|OPTIONS) /.test(request.kind)
-    if (isWrite && !isPoll) this.#writes.add(request)
+    if (isWrite(request.method) && !isPoll) this.#writes.add(request)
   }
 
   onEnd(request: Request, isAnswered: boolean): void {

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { RequestLog } from '../cdp/request-log.ts'
 import type { Documents } from './documents.ts'
-import { type Request, RequestWatch } from './request-watch.ts'
+import { isWrite, type Request, RequestWatch } from './request-watch.ts'
 
 type Details = {
   requestId: string
@@ -16,7 +16,14 @@ type Details = {
 }
 type Ended = Details & { statusCode?: number; error?: string }
 type DocumentResponse = { url: string; status: number; contentType?: string }
-type RequestsDeps = { chromeId: number; log: RequestLog; documents: Documents; redactor: Redactor; changed: Emitter }
+type RequestsDeps = {
+  chromeId: number
+  log: RequestLog
+  documents: Documents
+  redactor: Redactor
+  changed: Emitter
+  onBlockedWrite(method: string, url: string, sources: string[]): void
+}
 
 /** What a page waits for before it draws. Images, beacons and media are not among them. */
 const AWAITED_TYPES = ['xmlhttprequest', 'script', 'stylesheet']
@@ -121,7 +128,7 @@ export class Requests {
     const isForm = type.endsWith('_frame') && method === 'POST' && this.#form?.requestId !== requestId
     if (!(isForm || AWAITED_TYPES.includes(type)) || this.#open.has(requestId)) return
     const kind = `${method} ${url.replace(/[?#].*/, '')}`
-    const request = { url, kind, isRead: method === 'GET', sources: this.#sourcesOf(details) }
+    const request = { method, url, kind, isRead: method === 'GET', sources: this.#sourcesOf(details) }
     if (isForm) {
       this.#form = { requestId, request }
       for (const watch of this.#watches) watch.onFormSent(request)
@@ -151,6 +158,7 @@ export class Requests {
     const sources = this.#sourcesOf(details)
     const request = this.#form?.requestId === requestId ? this.#form.request : this.#open.get(requestId)
     if (request) request.outcome ??= `${statusCode ?? error}`
+    if (error === 'net::ERR_BLOCKED_BY_CLIENT' && isWrite(method)) this.#deps.onBlockedWrite(method, url, sources)
     log.add({ id: requestId, method, url: redactor.clip(url, LIMITS.urlChars), status: statusCode, error, sources })
   }
 

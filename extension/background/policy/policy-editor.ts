@@ -17,11 +17,9 @@ export class PolicyEditor {
     this.#write = write
   }
 
-  allowSite(site: string): Promise<void> {
-    return this.#change(() => ({
-      key: 'sites.allow',
-      value: [...new Set([...this.#policy.current.sites.allow, site])],
-    }))
+  async addSite(list: 'allow' | 'confirm', site: string): Promise<void> {
+    const listed = (): string[] => this.#policy.current.sites[list]
+    if (!listed().includes(site)) await this.#change(() => ({ key: `sites.${list}`, value: [...listed(), site] }))
   }
 
   allowAllSites(): Promise<void> {

@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Grant } from '../../../protocol/panel-link.ts'
-import { siteOf, siteVerdict } from '../../../protocol/site-list.ts'
+import { isListed, siteOf, siteVerdict } from '../../../protocol/site-list.ts'
 import { isLoopbackHost, isWebUrl } from '../../../protocol/urls.ts'
 import type { PolicyStore } from './policy-store.ts'
 
@@ -10,7 +10,18 @@ export type SiteBlock = { site: string; why: 'denied' | 'unlisted' | 'refused' |
 /** Where a conversation's grants are stored. */
 type GrantStore = { get(): Grant[]; set(grants: Grant[]): void }
 
+/** What holds on a site that is open: no input but following links, or a question before each risky step. */
+export type Restriction = 'look' | 'confirm'
+
+const ANSWERS: Grant['kind'][] = ['site', 'look', 'denied']
+
 export const BLOCK_CODES = ['BLOCKED_BY_POLICY', 'APPROVAL_PENDING'] as const
+
+/** Undefined for an address that names no site, such as about:blank. */
+export function originOf(url: string): string | undefined {
+  const address = url.replace(/^(blob|filesystem|view-source):/, '')
+  return isWebUrl(address) && URL.canParse(address) ? new URL(address).origin : undefined
+}
 
 /** What one conversation may do: the settings, and what the user has decided for it alone. */
 export class SiteAccess {
@@ -27,17 +38,29 @@ export class SiteAccess {
    * blocked. A preview needs no approval for its own origin.
    */
   blockFor(url: string, previewOrigin?: string): SiteBlock | undefined {
-    const address = url.replace(/^(blob|filesystem|view-source):/, '')
-    const origin = isWebUrl(address) && URL.canParse(address) && new URL(address).origin
+    const origin = originOf(url)
     if (!origin) return undefined
     const [site, verdict, { mode }] = [siteOf(origin), this.#policy.verdictOn(origin), this.#policy.current.sites]
     if (verdict === 'denied') return { site, why: 'denied' }
     if (origin === previewOrigin) return undefined
-    const answer = siteVerdict({ allow: this.sitesWith('site'), deny: this.sitesWith('denied') }, origin)
+    const allow = [...this.sitesWith('site'), ...this.sitesWith('look')]
+    const answer = siteVerdict({ allow, deny: this.sitesWith('denied') }, origin)
     if (answer === 'denied') return { site, why: 'refused' }
     if (verdict === 'allowed' || mode === 'any') return undefined
     if (mode === 'allowlist') return { site, why: 'unlisted' }
     return answer === 'allowed' || isLoopbackHost(site) ? undefined : { site, why: 'unapproved' }
+  }
+
+  /** The sites that have this restriction, by the settings or by the user's answer. */
+  restrictedTo(restriction: Restriction): string[] {
+    return [...this.#policy.current.sites[restriction], ...this.sitesWith(restriction)]
+  }
+
+  /** The first site among these addresses that has the restriction, if any has. */
+  siteUnder(restriction: Restriction, urls: string[]): string | undefined {
+    const list = this.restrictedTo(restriction)
+    const origin = list.length > 0 ? urls.map(originOf).find((one) => one && isListed(list, one)) : undefined
+    return origin && siteOf(origin)
   }
 
   allows(what: 'popups' | 'downloads'): boolean {
@@ -54,7 +77,7 @@ export class SiteAccess {
 
   /** The user's latest word on a site replaces the one before. */
   grant(grant: Grant): void {
-    const replaced: Grant['kind'][] = ['site', 'denied'].includes(grant.kind) ? ['site', 'denied'] : [grant.kind]
+    const replaced = ANSWERS.includes(grant.kind) ? ANSWERS : [grant.kind]
     const others = this.#grants.get().filter(({ kind, site }) => site !== grant.site || !replaced.includes(kind))
     this.#grants.set([...others, grant])
   }
@@ -67,7 +90,14 @@ export class SiteAccess {
   grantShared(url: string = ''): void {
     const block = this.blockFor(url)
     // Until the host has sent the settings, every site is unlisted.
-    if (block && block.why !== 'denied') this.grant({ kind: 'site', site: block.site })
+    if (block && block.why !== 'denied') this.grant({ kind: 'site', site: block.site, isShared: true })
+  }
+
+  /** Revokes what came with tabs that are gone. `origins` are those at which the remaining ones were handed over. */
+  keepShared(origins: string[]): void {
+    const isLeft = ({ isShared, site = '' }: Grant): boolean =>
+      !isShared || origins.some((origin) => isListed([site], origin))
+    if (!this.#grants.get().every(isLeft)) this.#grants.set(this.#grants.get().filter(isLeft))
   }
 }
 

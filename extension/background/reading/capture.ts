@@ -1,11 +1,11 @@
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Box } from '../../../protocol/page-api.ts'
-import type { Operation } from '../base/operation.ts'
+import { ignoring, type Operation } from '../base/operation.ts'
 import { type CaptureArea, capturePng, layoutMetrics } from '../cdp/page-commands.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { admitAllOnShow } from '../guards/blocked-frames.ts'
-import { bestEffort, focusedIn } from '../page/frame-tree.ts'
+import { bestEffort, canAnswer, focusedIn } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { markedDocuments } from './marker.ts'
@@ -52,6 +52,18 @@ async function hideCaret(context: ToolContext): Promise<void> {
   await untilDrawn(op, focus.document)
 }
 
+/** The model must never see a stored secret, and a code field or "Show password" would draw it. */
+async function coverSecrets({ op, tab, conversation }: ToolContext): Promise<void> {
+  if (!conversation.record.hasUsedStoredSecret) return
+  const covering = (await tab.documents.all(op)).filter((document) => !document.block && canAnswer(document))
+  const cover = async (document: PageDocument): Promise<void> => {
+    op.onEnd(() => document.tell('coverSecrets', false))
+    await document.call(op, 'coverSecrets', true).catch(ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
+    await untilDrawn(op, document)
+  }
+  await Promise.all(covering.map(cover))
+}
+
 async function failed(tab: Tab, reason: string): Promise<ToolError> {
   const { state } = await chrome.windows.get((await chrome.tabs.get(tab.chromeId)).windowId)
   const advice =
@@ -59,19 +71,29 @@ async function failed(tab: Tab, reason: string): Promise<ToolError> {
   return new ToolError('CAPTURE_FAILED', `The browser gave no picture: ${reason}. ${advice}`)
 }
 
-/** The viewport as a PNG in base64, in the screen's own pixels. */
-export async function capture(context: ToolContext, area: CaptureArea = {}): Promise<string> {
+/** Like `capture`, with sites that the agent may not see. It is for the user's eyes alone. */
+export async function captureForUser(context: ToolContext, area: CaptureArea = {}): Promise<string> {
   const { op, tab } = context
-  await admitAllOnShow(context)
   const giveUpAt = Date.now() + LIMITS.captureMs
   await tab.attachment.require(op)
-  await Promise.all([hideCaret(context), ...markedDocuments(tab).map((document) => hideMarker(op, document))])
+  await Promise.all([
+    hideCaret(context),
+    coverSecrets(context),
+    ...markedDocuments(tab).map((document) => hideMarker(op, document)),
+  ])
   const captured = tab.attachment.retrying(op, () => capturePng(tab.debugger, area))
   const png = await op.within(giveUpAt - Date.now(), captured).catch(async (error: unknown) => {
     op.throwIfOver()
     throw await failed(tab, op.redactor.quote(messageOf(error)))
   })
   if (!png) throw await failed(tab, NOTHING_DRAWN)
+  return png
+}
+
+/** The viewport as a PNG in base64, in the screen's own pixels. */
+export async function capture(context: ToolContext, area: CaptureArea = {}): Promise<string> {
+  await admitAllOnShow(context)
+  const png = await captureForUser(context, area)
   // A site may have come into the page meanwhile.
   await admitAllOnShow(context)
   return png

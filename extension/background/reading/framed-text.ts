@@ -47,6 +47,8 @@ export class FramedText {
     this.controls.push(...outline.controls.map((control) => document.withFrameId(control)))
     this.inspected.add(document)
     reportOmissions(this.#op, document, outline.omissions)
+    if (outline.signInFields)
+      this.#op.attach({ signInFields: [...(this.#op.attachments.signInFields ?? []), ...outline.signInFields] })
     this.tokensLeft -= outline.tokens + outline.frameKeys.length * LABEL_TOKENS
     this.controlsLeft -= outline.controls.length
     document.shownAt = document.lastSaid?.url

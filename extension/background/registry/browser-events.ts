@@ -7,16 +7,29 @@ import type { Tab } from '../tabs/tab.ts'
 import type { Ownership } from './ownership.ts'
 import { onPopup } from './popups.ts'
 import type { Registry } from './registry.ts'
+import type { RequestRules } from './request-rules.ts'
 import type { Selection } from './selection.ts'
 
-type RoutingDeps = { registry: Registry; ownership: Ownership; selection: Selection; onClosed(tab: Tab): void }
+type RoutingDeps = {
+  registry: Registry
+  ownership: Ownership
+  selection: Selection
+  requestRules: RequestRules
+  onClosed(tab: Tab): void
+}
 type WithTab = (chromeId: number | undefined, handle: (tab: Tab) => unknown) => void
 
 function routeNavigation(deps: RoutingDeps, withTab: WithTab): void {
   const { webNavigation } = chrome
-  webNavigation.onBeforeNavigate.addListener((frame) => withTab(frame.tabId, (tab) => tab.documents.onStart(frame)))
-  webNavigation.onCommitted.addListener((frame) => withTab(frame.tabId, (tab) => tab.onCommit(frame)))
-  webNavigation.onErrorOccurred.addListener((frame) => withTab(frame.tabId, (tab) => tab.onError(frame)))
+  // The rules against writes depend on where a tab is, and on where it is going.
+  const onMove = ({ tabId, frameId }: { tabId: number; frameId: number }, handle: (tab: Tab) => void): void =>
+    withTab(tabId, (tab) => {
+      handle(tab)
+      if (frameId === 0) void deps.requestRules.inPlace()
+    })
+  webNavigation.onBeforeNavigate.addListener((frame) => onMove(frame, (tab) => tab.documents.onStart(frame)))
+  webNavigation.onCommitted.addListener((frame) => onMove(frame, (tab) => tab.onCommit(frame)))
+  webNavigation.onErrorOccurred.addListener((frame) => onMove(frame, (tab) => tab.onError(frame)))
   webNavigation.onDOMContentLoaded.addListener((frame) =>
     withTab(frame.tabId, (tab) => tab.documents.onStage(frame, 'parsed')),
   )
@@ -40,6 +53,7 @@ function routeTabs({ registry, ownership, selection, onClosed }: RoutingDeps, wi
   chrome.tabs.onCreated.addListener(({ id, groupId }) => id && groupId >= 0 && ownership.followGroupChange(id))
   chrome.tabs.onUpdated.addListener((chromeId, change) => {
     if (change.groupId !== undefined) ownership.followGroupChange(chromeId)
+    if (change.splitViewId !== undefined) ownership.followSplitChange(chromeId)
     if (change.status === 'complete') withTab(chromeId, (tab) => tab.documents.onIdle())
     withTab(chromeId, () => registry.changed.emit())
   })

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply, TabInfo } from '../../../protocol/result.ts'
+import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -36,6 +37,12 @@ export async function describeTab(tab: Tab, audience: 'agent' | 'user'): Promise
 export async function whereabouts(op: Operation, tab: Tab): Promise<Whereabouts> {
   const said = tab.documents.top?.lastSaid
   return forAgent(tab, said?.opId === op.id ? said : await chrome.tabs.get(tab.chromeId).catch(() => undefined))
+}
+
+/** For the journal, with no question to the browser. */
+export function lastKnownPage({ conversation, documents: { top } }: Tab): Whereabouts | undefined {
+  const [url, title] = [top?.address.url, top?.lastSaid?.title ?? '']
+  return url === undefined ? undefined : bounded(conversation, { url: withoutCredentials(url), title })
 }
 
 /** What each file preview among these tabs has loaded. */

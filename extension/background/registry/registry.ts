@@ -1,12 +1,21 @@
 import type { ConversationInfo, IsolatedContext } from '../../../protocol/browser-link.ts'
 import { Emitter } from '../../../protocol/emitter.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { GROUP_COLORS } from '../../../protocol/panel-link.ts'
-import type { TimelineStep } from '../../../protocol/timeline.ts'
+import type { StepEvent } from '../../../protocol/timeline.ts'
 import { UNANSWERED_REFS } from '../page/refs.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
 import type { RecordStore } from '../storage/record-store.ts'
-import type { ConversationRecord, ProfileRecord, SecretsRecord, SessionRecord, TabRecord } from '../storage/records.ts'
+import {
+  bareRecordOf,
+  type ConversationRecord,
+  holdsOf,
+  type ProfileRecord,
+  type SecretsRecord,
+  type SessionRecord,
+  type TabRecord,
+} from '../storage/records.ts'
 import { Conversation } from '../tabs/conversation.ts'
 import { Tab, type TabDeps } from '../tabs/tab.ts'
 
@@ -14,7 +23,6 @@ type RegistryDeps = { store: RecordStore; policy: PolicyStore; tabDeps: TabDeps 
 
 /** A tab ID ends in three letters that stand for this run of the browser. */
 const RUN_NAMES = 26 ** 3
-const SHOWN_ENDED = 3
 
 /**
  * Who owns what. Chrome's tab groups only show this, and let the user change it. Every change stores itself, so that
@@ -23,7 +31,7 @@ const SHOWN_ENDED = 3
 export class Registry {
   /** Emits after any change that the user may be shown. */
   readonly changed = new Emitter()
-  readonly stepChanged = new Emitter<{ conversation: Conversation; step: TimelineStep }>()
+  readonly told = new Emitter<{ conversationId: string; event: StepEvent }>()
   readonly secretsChanged = new Emitter<Conversation>()
   /** Resolves once what an earlier worker stored is back. */
   readonly restored: Promise<void>
@@ -35,7 +43,7 @@ export class Registry {
   #profile: ProfileRecord = { version: 1, id: crypto.randomUUID(), run: Math.floor(Math.random() * RUN_NAMES) }
   #inherited: Pick<IsolatedContext, 'firstRef' | 'secrets'> = { firstRef: 1 }
   #lastTab = 0
-  #savedJson = ''
+  #savedJson = { session: '', holds: '' }
 
   constructor(deps: RegistryDeps) {
     this.#deps = deps
@@ -94,15 +102,22 @@ export class Registry {
     const { id } = conversation.info
     conversation.markEnded()
     this.#conversations.delete(id)
-    this.#ended.set(id, conversation)
-    for (const oldest of [...this.#ended.keys()].slice(0, -SHOWN_ENDED)) this.#ended.delete(oldest)
+    // An agent that came and went without a call has left nothing to show.
+    if (conversation.record.hasCalled || conversation.info.fromPanel) this.#keepEnded(conversation)
     if (conversation.vault.kept.length > 0) this.#saveSecrets()
+    this.#commit()
+  }
+
+  /** Lists a conversation that only the journal still knows. */
+  recall(info: ConversationInfo): void {
+    if (this.#conversations.has(info.id) || this.#ended.has(info.id)) return
+    this.#addEnded({ info, color: GROUP_COLORS[0], nextRef: 1, closedTabs: [], grants: [] })
     this.#commit()
   }
 
   forgetEnded(id: string): void {
     this.#ended.delete(id)
-    this.changed.emit()
+    this.#commit()
   }
 
   addSecrets({ conversations }: SecretsRecord): void {
@@ -149,12 +164,23 @@ export class Registry {
   #add(record: ConversationRecord): Conversation {
     const conversation = new Conversation(record, this.#deps.policy, this.#commit)
     this.#conversations.set(record.info.id, conversation)
-    conversation.timeline.changed.listen((step) => this.stepChanged.emit({ conversation, step }))
+    conversation.told.listen((event) => this.told.emit({ conversationId: record.info.id, event }))
     conversation.vault.changed.listen(() => {
       this.#saveSecrets()
       this.secretsChanged.emit(conversation)
     })
     return conversation
+  }
+
+  #addEnded(record: ConversationRecord): void {
+    const conversation = new Conversation(record, this.#deps.policy, this.#commit)
+    conversation.markEnded()
+    this.#keepEnded(conversation)
+  }
+
+  #keepEnded(conversation: Conversation): void {
+    this.#ended.set(conversation.info.id, conversation)
+    for (const oldest of [...this.#ended.keys()].slice(0, -LIMITS.shownEnded)) this.#ended.delete(oldest)
   }
 
   #addTab(record: TabRecord, isNew: boolean): Tab {
@@ -166,12 +192,13 @@ export class Registry {
   }
 
   async #restore(): Promise<void> {
-    const { profile = this.#profile, session, secrets } = await this.#deps.store.load()
+    const { profile = this.#profile, holds, session, secrets } = await this.#deps.store.load()
     this.#profile = session ? profile : { ...profile, run: profile.run + 1 }
     if (!session) await this.#deps.store.save({ profile: this.#profile })
     this.#lastTab = session?.lastTab ?? 0
-    for (const record of session?.conversations ?? [])
+    for (const record of (session ?? holds)?.conversations ?? [])
       this.#add({ ...record, nextRef: record.nextRef + UNANSWERED_REFS })
+    for (const record of session?.ended ?? []) this.#addEnded(record)
     if (secrets) this.addSecrets(secrets)
     for (const record of session?.tabs ?? []) void this.#addTab(record, false).resume()
     this.#commit()
@@ -183,9 +210,12 @@ export class Registry {
       lastTab: this.#lastTab,
       conversations: this.conversations.map(({ record }) => record),
       tabs: this.tabs.filter(({ conversation }) => !conversation.hasEnded).map(({ record }) => record),
+      ended: this.ended.map(({ record }) => bareRecordOf(record)),
     }
-    const json = JSON.stringify(session)
-    if (json !== this.#savedJson) void this.#deps.store.save({ session })
+    const holds = holdsOf(session.conversations)
+    const json = { session: JSON.stringify(session), holds: JSON.stringify(holds) }
+    if (json.holds !== this.#savedJson.holds) void this.#deps.store.save({ holds })
+    if (json.session !== this.#savedJson.session) void this.#deps.store.save({ session })
     this.#savedJson = json
     this.changed.emit()
   }

@@ -6,11 +6,12 @@ import { conditionsFor } from '../policy/rule-conditions.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import type { Tab } from '../tabs/tab.ts'
 import type { Registry } from './registry.ts'
+import { writeConditionsOf } from './write-rules.ts'
 
 type Condition = chrome.declarativeNetRequest.RuleCondition
 type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>
 
-/** Keeps document requests away from blocked sites. */
+/** Keeps document requests away from blocked sites, and writes away from look-only ones. */
 export type RequestRules = {
   /** Resolves once the rules fit the tabs and settings as they are now. */
   inPlace(): Promise<unknown>
@@ -57,19 +58,19 @@ export class SessionRules implements RequestRules {
   inPlace(): Promise<unknown> {
     const policy = this.#policy.current
     const guarded = this.#registry.tabs.filter(({ conversation }) => this.#blocksAnything(conversation))
-    const state = guarded
-      .map((tab) => `${tab.chromeId} ${tab.id} ${tab.conversation.access.sitesWith('denied')}`)
-      .join()
+    const denials = guarded.map((tab) => [tab.chromeId, tab.id, tab.conversation.access.sitesWith('denied')])
+    const usersTabs = this.#policy.isKnown ? [] : this.#registry.tabs.map(({ driver }) => driver.hasUserActed)
+    const state = JSON.stringify([denials, this.#writeRules(), usersTabs])
     if (this.#applied?.policy !== policy || this.#applied.state !== state) this.#queueUpdate()
     this.#applied = { policy, state }
     return this.#lastUpdate
   }
 
   guardPopups(tab: Tab): Promise<unknown> {
-    if (!this.#blocksAnything(tab.conversation)) return this.#lastUpdate
+    if (!this.#blocksAnything(tab.conversation)) return this.inPlace()
     const urls = tab.documents.known.map(({ address }) => address.url).filter(isWebUrl)
     const sites = [...new Set(urls.map(siteOf))]
-    if (sites.length === 0) return this.#lastUpdate
+    if (sites.length === 0) return this.inPlace()
     const earlier = this.#openers.get(tab)
     clearTimeout(earlier?.timer)
     this.#openers.set(tab, {
@@ -116,10 +117,18 @@ export class SessionRules implements RequestRules {
     return [...this.#rulesOf(conversation, { tabIds: tabs.map(({ chromeId }) => chromeId) }), ...previews]
   }
 
+  #writeRules(): Rule[] {
+    const conditions = this.#registry.tabs.flatMap(writeConditionsOf)
+    return conditions.map((condition) => ({ priority: PRIORITY.denied, action: { type: 'block' }, condition }))
+  }
+
   /** Until the host has sent the settings, an earlier worker's rules hold for the tabs that are still ours. */
   #stillOurs(rules: Rule[]): Rule[] {
     return rules.flatMap((rule) => {
-      const tabIds = rule.condition.tabIds?.filter((id) => this.#registry.tabAt(id)) ?? []
+      const isAgainstWrites = rule.condition.excludedRequestMethods !== undefined
+      const stillHolds = (tab: Tab | undefined): boolean =>
+        tab !== undefined && !(isAgainstWrites && tab.driver.hasUserActed)
+      const tabIds = rule.condition.tabIds?.filter((id) => stillHolds(this.#registry.tabAt(id))) ?? []
       return tabIds.length > 0 ? [{ ...rule, condition: { ...rule.condition, tabIds } }] : []
     })
   }
@@ -128,7 +137,11 @@ export class SessionRules implements RequestRules {
     await this.#registry.restored
     const [present, forPopups] = await Promise.all([chrome.declarativeNetRequest.getSessionRules(), this.#popupRules()])
     const rules = this.#policy.isKnown
-      ? [...this.#registry.conversations.flatMap((conversation) => this.#tabRules(conversation)), ...forPopups]
+      ? [
+          ...this.#registry.conversations.flatMap((conversation) => this.#tabRules(conversation)),
+          ...this.#writeRules(),
+          ...forPopups,
+        ]
       : this.#stillOurs(present)
     await chrome.declarativeNetRequest.updateSessionRules({
       removeRuleIds: present.map(({ id }) => id),

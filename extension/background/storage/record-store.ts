@@ -1,4 +1,6 @@
 import {
+  type HoldsRecord,
+  holdsRecordSchema,
   type ProfileRecord,
   profileRecordSchema,
   type SecretsRecord,
@@ -8,7 +10,7 @@ import {
 } from './records.ts'
 import { takeHandedSession } from './upgrade.ts'
 
-type StoredRecords = { profile?: ProfileRecord; session?: SessionRecord; secrets?: SecretsRecord }
+type StoredRecords = { profile?: ProfileRecord; holds?: HoldsRecord; session?: SessionRecord; secrets?: SecretsRecord }
 
 export type RecordStore = {
   load(): Promise<StoredRecords>
@@ -16,18 +18,19 @@ export type RecordStore = {
   save(records: StoredRecords): Promise<unknown>
 }
 
-/** The profile outlives the browser. The rest outlives only the worker. */
+/** The profile and the holds outlive the browser. The rest outlives only the worker. */
 export const BROWSER_STORE: RecordStore = {
   async load(): Promise<StoredRecords> {
     const [local, stored] = await Promise.all([chrome.storage.local.get(), chrome.storage.session.get()])
     return {
       profile: profileRecordSchema.safeParse(local.profile).data,
+      holds: holdsRecordSchema.safeParse(local.holds).data,
       session: sessionRecordSchema.safeParse(stored.session ?? (await takeHandedSession())).data,
       secrets: secretsRecordSchema.safeParse(stored.secrets).data,
     }
   },
-  save: ({ profile, ...rest }) =>
-    Promise.all([profile && chrome.storage.local.set({ profile }), chrome.storage.session.set(rest)]),
+  save: ({ profile, holds, ...rest }) =>
+    Promise.all([(profile || holds) && chrome.storage.local.set({ profile, holds }), chrome.storage.session.set(rest)]),
 }
 
 /** For isolated workers, which would all share one storage. A context never outlives its worker anyway. */

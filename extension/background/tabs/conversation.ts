@@ -1,17 +1,20 @@
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
+import { Emitter } from '../../../protocol/emitter.ts'
 import type { ResultEvent } from '../../../protocol/envelope.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import { SilentTimers } from '../../../protocol/silent-timers.ts'
+import type { StepEvent } from '../../../protocol/timeline.ts'
+import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
 import type { RefCounter } from '../page/refs.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
 import { SiteAccess } from '../policy/site-access.ts'
 import { Vault } from '../policy/vault.ts'
 import type { ConversationRecord } from '../storage/records.ts'
-import { Timeline } from '../timeline/timeline.ts'
 import { Clipboard } from './clipboard.ts'
+import { Thumbnails } from './thumbnails.ts'
 
 /** `blocked` names the grant that would let it through next time. */
 export type ToldEvent = ResultEvent & { blocked?: 'popups' | 'downloads' }
@@ -26,10 +29,16 @@ export function pausedError(): ToolError {
   return new ToolError('PAUSED', `The user has paused this conversation. ${advice}`)
 }
 
-/** One agent's share of the browser: its grants, its secrets, its timeline, and the events that it has yet to hear. */
+export function stoppedError(): ToolError {
+  return new ToolError('CANCELLED', 'The user pressed Stop. Do not go on or try again unless they ask.')
+}
+
+/** One agent's share of the browser: its grants, its secrets, and the events that it has yet to hear. */
 export class Conversation {
   readonly vault = new Vault()
-  readonly timeline = new Timeline(this.vault.redactor)
+  readonly thumbnails = new Thumbnails()
+  /** Emits each event as the journal may have it. */
+  readonly told = new Emitter<StepEvent>()
   readonly clipboard = new Clipboard(this.vault)
   /** Kept here, so that what one page has shown serves the next. */
   readonly silentTimers = new SilentTimers()
@@ -77,6 +86,11 @@ export class Conversation {
     return this.#hasEnded
   }
 
+  /** The user has pressed Stop a moment ago, and the agent has yet to hear of it. */
+  get isStopped(): boolean {
+    return Date.now() - (this.#record.stoppedAt ?? 0) < LIMITS.stopMs
+  }
+
   update(changes: Partial<ConversationRecord>): void {
     Object.assign(this.#record, changes)
     this.#commit()
@@ -98,7 +112,7 @@ export class Conversation {
   /** Makes this the running operation. Returns the function to call when it has ended. */
   run(op: Operation): () => void {
     this.#operation = op
-    this.#commit()
+    this.update({ hasCalled: true })
     return () => {
       if (this.#operation === op) this.#operation = undefined
       this.#commit()
@@ -108,8 +122,9 @@ export class Conversation {
   /** Keeps an event for the next result. Repeats are counted, and of a flood the first and the latest are kept. */
   tell({ blocked, ...told }: ToldEvent): void {
     const event = this.#bounded(told)
-    this.timeline.addEvent({ text: event.text, url: event.url, blocked })
     const key = JSON.stringify(event)
+    const url = event.url && withoutCredentials(event.url)
+    if (!this.#events.has(key)) this.told.emit({ text: this.redactor.redactMixed(event.text), url, blocked })
     this.#events.set(key, { event, times: (this.#events.get(key)?.times ?? 0) + 1 })
     if (this.#events.size > WAITING_EVENTS) this.#events.delete([...this.#events.keys()][WAITING_EVENTS / 2] ?? '')
   }

@@ -9,16 +9,23 @@ function pageOf(url: string): string {
 /** Who is driving a tab. Whoever gave it the last input is taken to have caused what the page does next. */
 export class Driver {
   readonly #documents: Documents
+  readonly #onTurn: () => void
   #isAgent = false
   #operation: Operation | undefined
   /** The top frame's address when the agent's last call ended. */
   #leftAt: string | undefined
-  /** The user has given input since the agent last did. */
   #hasUserActed = false
   #hasUserMoved = false
 
-  constructor(documents: Documents) {
+  /** `onTurn` hears when the user takes over, and when the agent takes over from them. */
+  constructor(documents: Documents, onTurn: () => void) {
     this.#documents = documents
+    this.#onTurn = onTurn
+  }
+
+  /** The user has given input since the agent last did. */
+  get hasUserActed(): boolean {
+    return this.#hasUserActed
   }
 
   get isAgent(): boolean {
@@ -55,17 +62,17 @@ export class Driver {
   }
 
   handToAgent(): void {
-    this.#hasUserActed = false
     if (this.#isAgent) return
     this.#isAgent = true
+    this.#noteUserActed(false)
     for (const document of this.#documents.known) void document.tell('takeOver', null)
   }
 
   /** What the page does from now on is the user's doing, in every frame. */
   handToUser(): void {
-    this.#hasUserActed = true
-    if (!this.#isAgent) return
+    if (this.#hasUserActed) return
     this.#isAgent = false
+    this.#noteUserActed(true)
     for (const document of this.#documents.known) void document.tell('handBack', null)
   }
 
@@ -80,5 +87,11 @@ export class Driver {
     const { onBeforeRequest } = chrome.webRequest
     onBeforeRequest.addListener(onRequest, { urls: ['<all_urls>'], tabId: chromeId, types: ['main_frame'] })
     return () => onBeforeRequest.removeListener(onRequest)
+  }
+
+  #noteUserActed(hasActed: boolean): void {
+    if (hasActed === this.#hasUserActed) return
+    this.#hasUserActed = hasActed
+    this.#onTurn()
   }
 }

@@ -60,6 +60,8 @@ export function onPageNotice(tab: Tab, notice: PageNotice, sender: Sender): void
   if (notice.kind === 'userInput' && !operation?.dispatched) driver.handToUser()
   else if (notice.kind === 'userEdit') tab.markEdited()
   else if (notice.kind === 'keptEdit') operation?.abort(userEditError(operation, notice.field))
+  else if (notice.kind === 'keptForm')
+    tab.writeGuard.onBlocked('POST', notice.url, documentOf(tab, sender)?.addresses ?? [])
   else if (notice.kind === 'announced') announce(tab, notice.text, sender)
   else if (notice.kind === 'timerRan') conversation.silentTimers.learn(notice.site, notice.wasSilent)
   else if (notice.kind === 'expect') tab.openings.expect(notice.what)

@@ -1,5 +1,6 @@
 import { Emitter } from '../../../protocol/emitter.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import { isWebUrl } from '../../../protocol/urls.ts'
 import type { Environment } from '../base/environment.ts'
 import { Dialogs } from '../cdp/dialogs.ts'
 import { EmulationManager } from '../cdp/emulation.ts'
@@ -21,6 +22,7 @@ import { Openings } from './openings.ts'
 import { Preview } from './preview.ts'
 import { promptEvent, watchSignIns } from './prompts.ts'
 import { ScreenshotToken } from './screenshot-token.ts'
+import { WriteGuard } from './write-guard.ts'
 
 /** What all tabs share. */
 export type TabDeps = {
@@ -57,6 +59,7 @@ export class Tab {
   readonly requests: Requests
   readonly logs: LogBook
   readonly driver: Driver
+  readonly writeGuard: WriteGuard
   readonly openings: Openings
   readonly preview: Preview | undefined
   readonly #record: TabRecord
@@ -95,8 +98,14 @@ export class Tab {
       previewOrigin: record.preview?.origin,
       blockFor: (url) => this.blockFor(url),
       isAgentsTurn: () => this.driver.isAgent,
+      blocksWrites: (urls) => this.writeGuard.covers(urls),
     })
-    const driver = new Driver(documents)
+    const driver = new Driver(documents, () => {
+      commit()
+      writeGuard.refresh()
+    })
+    const writeGuard: WriteGuard = new WriteGuard({ tabId: record.id, conversation, documents, driver, network })
+    this.writeGuard = writeGuard
     this.debugger = session
     this.emulation = emulation
     this.network = network
@@ -110,7 +119,14 @@ export class Tab {
       (event) => conversation.tell(event),
       (url) => !this.blockFor(url) && !documents.known.some(({ address, block }) => address.url === url && block),
     )
-    this.requests = new Requests({ chromeId, log: network.requests, documents, redactor, changed })
+    this.requests = new Requests({
+      chromeId,
+      log: network.requests,
+      documents,
+      redactor,
+      changed,
+      onBlockedWrite: (method, url, sources) => writeGuard.onBlocked(method, url, sources),
+    })
     this.logs = new LogBook({ session, requests: network.requests, redactor, isReadable: (url) => !this.blockFor(url) })
     this.openings = new Openings({ session, driver, conversation, changed })
     this.preview =
@@ -118,6 +134,7 @@ export class Tab {
       new Preview(record.preview, { tab: record, conversation, session, network, documents, driver, commit })
     this.#stops = [
       this.requests.stop,
+      changed.listen(() => writeGuard.refresh()),
       driver.watchAddressBar(chromeId),
       deps.downloads.watch(this.openings),
       watchSignIns(chromeId, deps.environment, () => this.tellOfPrompt('signIn')),
@@ -165,6 +182,17 @@ export class Tab {
 
   setGrouped(grouped: boolean): void {
     this.#update({ grouped })
+  }
+
+  setSplit(splitId: number | undefined): void {
+    this.#update({ splitId })
+  }
+
+  /** The user has handed it over at this address, which approves that site for as long as the tab stays. */
+  approveShared(url: string = ''): void {
+    if (!isWebUrl(url)) return
+    this.#update({ sharedAt: [...new Set([...(this.#record.sharedAt ?? []), new URL(url).origin])] })
+    this.conversation.access.grantShared(url)
   }
 
   emulate(emulation: Emulation | undefined): Promise<unknown> {

@@ -1,30 +1,14 @@
 import type { Arguments, Output } from '../../../protocol/tools/index.ts'
 import { followUserNavigation } from '../actions/user-navigation.ts'
-import type { ApprovalRequest } from '../approvals/approvals.ts'
 import type { ToolContext } from '../context/tool-context.ts'
-
-const CHOICES = [
-  { answer: 'done', label: 'Done' },
-  { answer: 'declined', label: 'Decline' },
-]
+import { helpRequest } from '../guards/help.ts'
 
 export async function askUser(context: ToolContext, { message }: Arguments<'ask_user'>): Promise<Output<'ask_user'>> {
   const { op, tab, conversation, services } = context
-  const { approvals, registry, environment } = services
-  const request: ApprovalRequest = {
-    key: `help ${tab.id}`,
-    subject: message,
-    wording: {
-      icon: 'person',
-      title: 'The agent needs your help',
-      details: { look: 'quotation', lines: [message] },
-      tabId: tab.id,
-      choices: CHOICES,
-    },
-    isMoot: () => registry.tabAt(tab.chromeId) !== tab,
-  }
+  const { approvals, environment } = services
+  const request = helpRequest(context, tab.id, op.redactor.redact(message))
   const earlier = approvals.untaken(conversation, request.key)
-  if (earlier && earlier.subject !== message)
+  if (earlier && earlier.subject !== request.subject)
     op.note(`The user answered "${earlier.answer}" to your earlier ${op.redactor.quote(earlier.subject)}.`)
   tab.driver.occupy(op)
   if (!environment.isHeadless) {

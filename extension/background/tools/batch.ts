@@ -19,7 +19,7 @@ async function runStep(context: ToolContext, step: Step, run: StepRunner, result
     if (selector) await reportObserved(context, selector)
     results.push({ ok: true, ...op.findings })
   } catch (error) {
-    results.push({ ok: false, error: describeError(error), ...op.findings })
+    results.push({ ok: false, error: describeError(error), dispatched: op.hasSentInput || undefined, ...op.findings })
     throw error
   }
 }
@@ -38,6 +38,7 @@ export async function batch(context: ToolContext, args: Arguments<'batch'>, run:
       hasNextStep: next !== undefined,
       isFollowedByInput: !observedBy(step) && next !== undefined && declarationOf(next.tool).effect === 'acts',
     }
+    op.trace.steps = [...(op.trace.steps ?? []), inStep.op.trace]
     tab.dialogs.answerAs({ ...args, ...step })
     await runStep(inStep, step, run, steps).finally(() => {
       const { status, contentType, settled, pending } = inStep.op.findings

@@ -11,11 +11,16 @@ import { liftToTab } from '../page/frame-tree.ts'
 export async function drag(context: ToolContext, args: Arguments<'drag'>): Promise<void> {
   const { op, tab } = context
   const { to, frameId, deltaX = 0, deltaY = 0 } = args
-  const [{ document }, aim] = await findReady(context, args, {}, (target) =>
+  const [{ document }, aim] = await findReady(context, args, { step: { gesture: 'drag', doing: 'drag' } }, (target) =>
     aimAt(context, target.document, { slot: 'target' }),
   )
+  const step = { gesture: 'drag', doing: 'drop something on', at: { slot: 'other' } } as const
   const goal = to
-    ? await find(context, { selector: to, frameId: frameId ?? document.frameId }, { slot: 'other', need: 'visible' })
+    ? await find(
+        context,
+        { selector: to, frameId: frameId ?? document.frameId },
+        { slot: 'other', need: 'visible', step },
+      )
     : undefined
   const shifted = ({ x, y }: Point): Point => ({ x: x + deltaX, y: y + deltaY })
   const end = async (): Promise<Point> => {

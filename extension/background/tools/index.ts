@@ -8,6 +8,7 @@ import type { Findings } from '../base/operation.ts'
 import type { DialogWishes } from '../cdp/dialogs.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import { admitTab } from '../guards/sites.ts'
+import { lastKnownPage } from '../registry/listing.ts'
 import { askUser } from './ask-user.ts'
 import { batch } from './batch.ts'
 import { click } from './click.ts'
@@ -43,6 +44,7 @@ type InTab = { tabId: string; observe?: string } & DialogWishes
 function inTab(context: CallContext, { tabId, observe }: InTab): ToolContext {
   const tab = context.services.registry.tabNamed(context.conversation, tabId)
   context.op.report({ tabId: tab.id })
+  context.op.trace.page = lastKnownPage(tab)
   return { ...context, tab, observes: observe }
 }
 

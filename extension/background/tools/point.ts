@@ -5,11 +5,13 @@ import type { Box, Point } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../actions/act.ts'
 import { dragAlong } from '../actions/dragging.ts'
-import { pressKey, typeText } from '../actions/keyboard.ts'
+import { KEYS, pressKey, typeText } from '../actions/keyboard.ts'
 import { reportLostKeys } from '../actions/readback.ts'
 import { ignoring, type Operation } from '../base/operation.ts'
 import { looksTheSame, pngSize } from '../base/pictures.ts'
+import { checksFor } from '../consent/checks.ts'
 import type { ToolContext } from '../context/tool-context.ts'
+import { passGate } from '../guards/gate.ts'
 import { documentUnder, focusedIn, liftToTab } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import { capture } from '../reading/capture.ts'
@@ -46,6 +48,19 @@ async function pressInTime(op: Operation, document: PageDocument, press: () => P
     throw new ToolError('PAGE_CHANGED', 'The page was busy, so the press was kept from it. Take a new screenshot.')
 }
 
+/** If the user is asked, the comparison with the screenshot comes after their answer. */
+async function consentAt(
+  context: ToolContext,
+  action: Arguments<'point'>['action'],
+  spots: { document: PageDocument; point: Point }[],
+): Promise<void> {
+  if (action !== 'click' && action !== 'drag') return
+  for (const spot of new Set([...spots.slice(0, 1), ...spots.slice(-1)])) {
+    const doing = spot === spots[0] ? action : 'drop something on'
+    await passGate(context, async () => spot, checksFor({ gesture: action, doing, at: { point: spot.point } }))
+  }
+}
+
 export async function point(context: ToolContext, args: Arguments<'point'>): Promise<void> {
   const { op, tab } = context
   const { action, modifiers } = args
@@ -65,8 +80,10 @@ export async function point(context: ToolContext, args: Arguments<'point'>): Pro
       : undefined
 
   const under = await Promise.all(points.map((at) => documentUnder(op, tab.documents, top, at)))
-  const document = under[0] ?? focus?.document ?? top
-  const others = [...new Set([top, ...under])].filter((other) => other !== document)
+  const document = under[0]?.document ?? focus?.document ?? top
+  const others = [...new Set([top, ...under.map((spot) => spot.document)])].filter((other) => other !== document)
+  if (focus) await passGate(context, async () => focus, checksFor(KEYS))
+  await consentAt(context, action, under)
 
   const { text = '' } = args
   const work = async (): Promise<void> => {

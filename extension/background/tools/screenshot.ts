@@ -57,7 +57,7 @@ async function take(
 ): Promise<Picture & { token?: string }> {
   const { op, tab } = context
   if (args.selector) {
-    const { document } = await find(context, { ...args, selector: args.selector }, { need: 'visible' })
+    const { document } = await find(context, { ...args, selector: args.selector }, { need: 'visible', step: 'look' })
     const { box, fits, isCut } = await document.call(op, 'reveal', null)
     if (isCut) op.note(PARTLY_CAPTURED)
     return fits || !document.isTop

@@ -13,7 +13,7 @@ export async function scroll(
   const { op } = context
   const { selector, frameId, deltaX, deltaY } = args
   const document = selector
-    ? (await find(context, { selector, frameId }, { need: 'visible' })).document
+    ? (await find(context, { selector, frameId }, { need: 'visible', step: 'look' })).document
     : await documentFor(context, args)
   context.actedIn = document
   const move = (): Promise<void> =>

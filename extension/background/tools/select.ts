@@ -12,8 +12,11 @@ import type { ToolContext } from '../context/tool-context.ts'
 export async function select(context: ToolContext, args: Omit<Arguments<'select'>, 'tabId'>): Promise<void> {
   const { op } = context
   const values = [...new Set(args.values ?? [args.value ?? ''])]
-  const [{ document }, plan] = await findReady(context, args, {}, (target) =>
-    target.document.call(op, 'planChoice', null),
+  const [{ document }, plan] = await findReady(
+    context,
+    args,
+    { step: { gesture: 'choose', doing: 'choose in', choices: values } },
+    (target) => target.document.call(op, 'planChoice', null),
   )
   if (plan.native && !plan.multiple && values.length !== 1) {
     throw new ToolError('INVALID_ARGUMENT', 'This select takes one choice. Give it as value.')

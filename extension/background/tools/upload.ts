@@ -27,7 +27,8 @@ async function sendBytes(op: Operation, document: PageDocument, files: { size: n
 export async function upload(context: ToolContext, args: Arguments<'upload'>): Promise<void> {
   const { op, tab } = context
   const plan = (target: Target): Promise<PageAnswer<'planUpload'>> => target.document.call(op, 'planUpload', null)
-  const [{ document }, way] = await findReady(context, args, { checks: [uploadCheck(args.paths)] }, plan)
+  const step = { gesture: 'upload', doing: 'upload to', choices: args.paths } as const
+  const [{ document }, way] = await findReady(context, args, { step, checks: [uploadCheck(args.paths)] }, plan)
   const { files } = preparedFor('upload', op.run.prepared)
   await sendBytes(op, document, files)
   const give = async ({ choosers }: Acting): Promise<void> => {

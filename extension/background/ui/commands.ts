@@ -38,16 +38,17 @@ function freeLabel(registry: Registry): string {
 }
 
 /** What the worker does when the panel asks. */
-export function panelCommands(deps: CommandDeps): Handlers<typeof WORKER_METHODS> {
+export function panelCommands(deps: CommandDeps): Omit<Handlers<typeof WORKER_METHODS>, 'inSight'> {
   const { host, services, steering } = deps
   const { registry, approvals } = services
-  const live = ({ conversationId }: Named): Conversation => {
-    const conversation = registry.conversation(conversationId)
-    if (conversation) return conversation
+  const listed = ({ conversationId }: Named): Conversation | undefined =>
+    [...registry.conversations, ...registry.ended].find(({ info }) => info.id === conversationId)
+  const live = (named: Named): Conversation => {
+    const conversation = listed(named)
+    if (conversation && !conversation.hasEnded && !conversation.record.isEndedByUser) return conversation
     throw new ToolError('CANCELLED', 'That conversation has ended.')
   }
-  const liveOrEnded = (named: Named): Conversation =>
-    registry.ended.find(({ info }) => info.id === named.conversationId) ?? live(named)
+  const liveOrEnded = (named: Named): Conversation => listed(named) ?? live(named)
   const tabNamed = (named: Named & { tabId: string }): Tab => registry.tabNamed(live(named), named.tabId)
   return {
     ...forwarded(host),
@@ -66,10 +67,11 @@ export function panelCommands(deps: CommandDeps): Handlers<typeof WORKER_METHODS
       if (!label) throw new ToolError('INVALID_ARGUMENT', 'A name cannot be empty.')
       conversation.updateInfo({ label })
     }),
-    steer: done(({ action, ...named }) =>
-      action === 'dismiss' ? registry.forgetEnded(named.conversationId) : steering[action](live(named)),
-    ),
-    answer: done((params) => approvals.answer(live(params), params.questionId, params.answer)),
+    steer: done(({ action, ...named }) => {
+      if (action === 'dismiss') return registry.forgetEnded(named.conversationId)
+      return steering[action](action === 'startAgain' ? liveOrEnded(named) : live(named))
+    }),
+    answer: done((params) => approvals.answer(live(params), params.questionId, params.answer, params.isTicked)),
     grant: done((params) => live(params).access.grant({ kind: params.kind })),
     revoke: done((params) => live(params).access.revoke(params.grant)),
     share: async (params) => ({ tabId: (await share(services, live(params), params.chromeId)).id }),
@@ -80,8 +82,11 @@ export function panelCommands(deps: CommandDeps): Handlers<typeof WORKER_METHODS
       return params.action === 'takeBack' ? services.ownership.takeBack(tab) : TAB_COMMANDS[params.action](tab)
     }),
     goTo: done((params) => goTo(tabNamed(params), params.address)),
-    steps: (params) => liveOrEnded(params).timeline.steps,
-    stepDetails: (params) => liveOrEnded(params).timeline.details.get(params.stepId) ?? null,
+    stepDetails: async (params) => {
+      const details = await host.connected.request('stepDetails', params)
+      return details && { ...details, thumbnail: await listed(params)?.thumbnails.of(params.stepId) }
+    },
+    showRecord: done(({ conversationId: id, label, project }) => registry.recall({ id, label, project })),
     send: (params) => send(deps, live(params), params),
     retry: (params) => retry(deps, live(params), params.agentId),
     reopen: done(({ conversationId }) => reopen(deps, conversationId)),

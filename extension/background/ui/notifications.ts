@@ -3,6 +3,7 @@ import { foldSpace } from '../../../protocol/text.ts'
 import type { Services } from '../context/tool-context.ts'
 import type { Registry } from '../registry/registry.ts'
 import type { Conversation } from '../tabs/conversation.ts'
+import type { OpenPanels } from './open-panels.ts'
 import type { ShownStates } from './shown-states.ts'
 
 type Asked = { conversation: Conversation; question: Question }
@@ -15,11 +16,12 @@ function buttonsOf({ choices, needsReading }: Question): Question['choices'] {
 }
 
 function create({ conversation, question }: Asked): void {
+  const message = (question.needsReading ? question.explanation : undefined) ?? question.details?.lines.join(', ')
   void chrome.notifications.create(question.id, {
     type: 'basic',
     iconUrl: chrome.runtime.getURL('icons/icon-128.png'),
     title: question.title,
-    message: conversation.redactor.clip(foldSpace(question.details?.lines.join(', ') ?? ''), MESSAGE_CHARS),
+    message: conversation.redactor.clip(foldSpace(message ?? ''), MESSAGE_CHARS),
     contextMessage: conversation.info.label,
     buttons: buttonsOf(question).map(({ label }) => ({ title: label })),
     requireInteraction: true,
@@ -33,11 +35,12 @@ async function goToAsker(registry: Registry, { conversation, question }: Asked):
   await chrome.windows.update(selected?.windowId ?? chrome.windows.WINDOW_ID_CURRENT, { focused: true })
 }
 
-/** Every open question has a notification, so that it is seen while the panel is closed. */
-export function showNotifications({ registry, approvals, environment }: Services, states: ShownStates): void {
+/** Every open question has a notification, unless a panel is in sight. There it would cover the question's own card. */
+export function showNotifications(services: Services, states: ShownStates, panels: OpenPanels): void {
+  const { registry, approvals, environment } = services
   const shown = new Map<string, Asked>()
-  states.changed.listen(() => {
-    const open = registry.conversations.flatMap((conversation) =>
+  const update = (): void => {
+    const open = (panels.isAnyInSight ? [] : registry.conversations).flatMap((conversation) =>
       approvals.openIn(conversation).map((question) => ({ conversation, question })),
     )
     for (const id of shown.keys())
@@ -46,7 +49,9 @@ export function showNotifications({ registry, approvals, environment }: Services
       if (!shown.has(asked.question.id)) create(asked)
       shown.set(asked.question.id, asked)
     }
-  })
+  }
+  states.changed.listen(update)
+  panels.changed.listen(update)
   chrome.notifications.onButtonClicked.addListener((id, index) => {
     const asked = shown.get(id)
     const choice = asked && buttonsOf(asked.question)[index]
@@ -56,7 +61,7 @@ export function showNotifications({ registry, approvals, environment }: Services
     const asked = shown.get(id)
     if (asked) void goToAsker(registry, asked)
   })
-  // Questions end with the worker that asked them. In an isolated browser, other workers may have some open.
+  // Those of the last worker lead nowhere, and come again with their questions. In an isolated browser, other workers may have some open.
   if (environment.isIsolated) return
   void chrome.notifications.getAll().then((left) => {
     for (const id of Object.keys(left)) if (!shown.has(id)) void chrome.notifications.clear(id)

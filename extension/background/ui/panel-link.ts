@@ -4,13 +4,21 @@ import type { Emitter } from '../../../protocol/emitter.ts'
 import { LIFELINE_PORT } from '../../../protocol/identity.ts'
 import { PANEL_METHODS, PANEL_PAGE, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
+import type { StepNotice } from '../../../protocol/timeline.ts'
 import { logLinkError } from '../link/host-link.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
 import { panelCommands } from './commands.ts'
+import type { OpenPanels } from './open-panels.ts'
 import { type PanelStateDeps, panelState } from './panel-state.ts'
 import type { Steering } from './steering.ts'
 
-type PanelDeps = PanelStateDeps & { steering: Steering; policy: PolicyStore; chatEntries: Emitter<EntryNotice> }
+type PanelDeps = PanelStateDeps & {
+  steering: Steering
+  policy: PolicyStore
+  panels: OpenPanels
+  chatEntries: Emitter<EntryNotice>
+  steps: Emitter<StepNotice>
+}
 
 /** A busy agent changes the state hundreds of times a second, and nobody reads that fast. */
 const UPDATE_GAP_MS = 40
@@ -23,12 +31,12 @@ function isOwnPage({ sender }: chrome.runtime.Port): boolean {
 }
 
 function serve(port: chrome.runtime.Port, deps: PanelDeps): void {
-  const { host, states, policy, chatEntries } = deps
+  const { host, states, policy, panels, chatEntries, steps } = deps
   const { registry } = deps.services
   const peer = new Peer({
     local: WORKER_METHODS,
     remote: PANEL_METHODS,
-    handlers: panelCommands(deps),
+    handlers: { ...panelCommands(deps), inSight: (isInSight) => panels.set(port, isInSight) },
     send: (message) => port.postMessage(message),
     onError: logLinkError,
   })
@@ -45,11 +53,11 @@ function serve(port: chrome.runtime.Port, deps: PanelDeps): void {
     host.changed.listen(update),
     states.changed.listen(update),
     policy.changed.listen(() => peer.notify('settingsChanged', null)),
-    registry.stepChanged.listen(({ conversation, step }) =>
-      peer.notify('step', { conversationId: conversation.info.id, step }),
-    ),
+    steps.listen((notice) => peer.notify('step', notice)),
     () => clearInterval(poll),
+    () => panels.remove(port),
   ]
+  panels.set(port, false)
   port.onMessage.addListener((message) => registry.restored.then(() => peer.receive(message)))
   port.onDisconnect.addListener(() => {
     for (const stop of stops) stop()
@@ -66,6 +74,9 @@ async function openInTab(): Promise<void> {
 }
 
 export function servePanels(deps: PanelDeps): void {
+  const { host, panels } = deps
+  for (const { changed } of [host, panels])
+    changed.listen(() => host.connection.state === 'connected' && host.peer?.notify('watchSteps', panels.isAnyOpen))
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PANEL_PORT && isOwnPage(port)) serve(port, deps)
     else if (port.name !== LIFELINE_PORT) port.disconnect()

@@ -2,6 +2,7 @@ import type { ConversationView, PanelState } from '../../../protocol/panel-link.
 import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Services } from '../context/tool-context.ts'
 import type { HostLink } from '../link/host-link.ts'
+import { explainBlock } from '../policy/site-access.ts'
 import { describeTab, loadedFilesOf } from '../registry/listing.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -15,14 +16,17 @@ async function outdatedAmong(host: HostLink, { info }: Conversation, tabs: Tab[]
   return host.peer.request('outdatedTabs', { conversationId: info.id, loadedFiles }).catch(() => [])
 }
 
-async function tabView(tab: Tab, outdated: Promise<string[]>): Promise<ConversationView['tabs']> {
+async function tabView(tab: Tab, outdated: Promise<string[]>, knowsPolicy: boolean): Promise<ConversationView['tabs']> {
   const info = await describeTab(tab, 'user')
   if (!info) return []
   const isLoading = tab.documents.isNavigating || (tab.documents.top?.stage ?? 'loaded') !== 'loaded'
   const staleness = (await outdated).includes(tab.id) ? ({ outdated: true, verified: false } as const) : {}
   // A page without a title is listed under its address.
   const [url, title] = [withoutCredentials(info.url), withoutCredentials(info.title)]
-  return [{ ...info, url, title, ...staleness, chromeId: tab.chromeId, isLoading }]
+  const block = tab.blockFor(info.url)
+  const blockedBy = block && block.why !== 'unapproved' && knowsPolicy ? explainBlock(block) : undefined
+  const isLookOnly = tab.conversation.access.siteUnder('look', [info.url]) !== undefined
+  return [{ ...info, url, title, ...staleness, chromeId: tab.chromeId, isLoading, blockedBy, isLookOnly }]
 }
 
 async function conversationView(
@@ -31,7 +35,9 @@ async function conversationView(
 ): Promise<ConversationView> {
   const owned = services.registry.tabsOf(conversation)
   const outdated = outdatedAmong(host, conversation, owned)
-  const tabs = (await Promise.all(owned.map((tab) => tabView(tab, outdated)))).flat()
+  const tabs = (
+    await Promise.all(owned.map((tab) => tabView(tab, outdated, host.connection.state === 'connected')))
+  ).flat()
   const { info, record } = conversation
   return {
     id: info.id,
@@ -41,6 +47,7 @@ async function conversationView(
     fromPanel: info.fromPanel === true,
     color: record.color,
     state: states.of(conversation),
+    canStartAgain: record.isEndedByUser && !conversation.hasEnded,
     tabs,
     questions: services.approvals.openIn(conversation),
     grants: record.grants,

@@ -27,8 +27,9 @@ export class ShownStates {
   }
 
   of(conversation: Conversation): ShownState {
-    if (conversation.hasEnded) return 'ended'
+    if (conversation.hasEnded || conversation.record.isEndedByUser) return 'ended'
     if (conversation.record.isPaused) return 'paused'
+    if (conversation.isStopped) return 'stopped'
     if (this.#approvals.openIn(conversation).length > 0) return 'waiting'
     return conversation.turn === 'idle' && this.#working.has(conversation) ? 'working' : conversation.turn
   }

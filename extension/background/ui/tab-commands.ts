@@ -33,7 +33,18 @@ export async function newTab({ ownership }: Services, conversation: Conversation
   return tab
 }
 
+/** Chrome's own box would search for these. Here they would load as the name of a machine. */
+function isSearch(typed: string): boolean {
+  const [name = ''] = typed.split(/[/?#]/, 1)
+  return /\s/.test(name) || !/[.:]|^(localhost)?$/i.test(name)
+}
+
 export async function goTo(tab: Tab, address: string): Promise<void> {
+  if (isSearch(address.trim()))
+    throw new ToolError(
+      'URL_REFUSED',
+      'That is no address, and this box does not search. Enter one such as example.com.',
+    )
   const url = parseWebUrl(address)
   const pinnedTo = tab.record.preview?.origin
   if (pinnedTo && url.origin !== pinnedTo)
@@ -48,7 +59,7 @@ export async function share({ ownership }: Services, conversation: Conversation,
   if (!isWebUrl(live.url ?? ''))
     throw new ToolError('URL_REFUSED', 'Only web pages can be shared. Chrome keeps extensions out of this one.')
   const tab = await ownership.giveTab(conversation, chromeId)
-  conversation.access.grantShared(live.url)
+  tab.approveShared(live.url)
   conversation.update({ thisPage: tab.id })
   void tab.resume()
   return tab

@@ -65,6 +65,19 @@ export function planFill(page: FormsContext, { value }: { value: string }): Page
   return { ...planFor(page, field, value), secret: page.secrets.isSecret(field) }
 }
 
+export function planSecret(page: FormsContext): PageAnswer<'planSecret'> {
+  const field = innerField(page.action.held(), (inner) => isFillable(page, inner))
+  const signIn = page.secrets.isSecret(field) ? page.secrets.signInFieldOf(field) : undefined
+  if (!signIn || !(field instanceof HTMLInputElement)) {
+    const why = `A stored secret goes only into a password or one-time-code field, and the ${mention(page, field)} is neither.`
+    throw new ToolError('BLOCKED_BY_POLICY', `${why} Pick the right field, or use ask_user.`)
+  }
+  requireEnabled(page, field)
+  requireWritable(page, field)
+  page.action.hold('target', field)
+  return { ...signIn, isBox: field.maxLength === 1 }
+}
+
 function planFor(page: FormsContext, field: Element, value: string): Plan {
   if (isChecked(field) !== undefined) return planToggle(page, field, value)
   requireWritable(page, field)

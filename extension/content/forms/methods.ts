@@ -1,7 +1,7 @@
 import type { FORM_METHODS } from '../../../protocol/page-methods/forms.ts'
 import type { Handlers } from '../link/handlers.ts'
 import type { FormsContext } from './context.ts'
-import { copyFromEditor, fillField, pasteIntoEditor, planFill, readValue } from './fill.ts'
+import { copyFromEditor, fillField, pasteIntoEditor, planFill, planSecret, readValue } from './fill.ts'
 import { chooseNative, matchNative } from './native-select.ts'
 import {
   findLeftover,
@@ -16,6 +16,7 @@ import { addFilePiece, giveFiles, planUpload } from './upload.ts'
 
 export const FORM_HANDLERS: Handlers<FormsContext, typeof FORM_METHODS> = {
   planFill,
+  planSecret,
   fillField,
   pasteIntoEditor,
   readValue,

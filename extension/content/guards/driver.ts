@@ -6,6 +6,8 @@ export class Driver {
   interception: Interception | undefined
   /** The agent gave the tab its last input or address, in whichever document. */
   isAgentsTurn = false
+  /** The site is look only, and Chrome blocks this document's writes until the user takes over. */
+  blocksWrites = false
   #agentInputUntil = 0
 
   get isAgentInput(): boolean {

@@ -133,7 +133,11 @@ function onContextMenu(page: GuardsContext, event: Event): void {
 }
 
 function onNavigate(page: GuardsContext, event: NavigateEvent): void {
-  if (event.downloadRequest !== null && !mayProceed(page, 'download', event.destination.url)) event.preventDefault()
+  const { url } = event.destination
+  if (event.downloadRequest !== null && !mayProceed(page, 'download', url)) event.preventDefault()
+  if (!event.formData || !page.driver.blocksWrites) return
+  event.preventDefault()
+  notify({ kind: 'keptForm', url: page.redactor.cut(url, NOTICE_CHARS) })
 }
 
 export function installInterception(page: GuardsContext): void {

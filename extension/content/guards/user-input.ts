@@ -8,6 +8,9 @@ import { isEditor } from '../semantics/roles.ts'
 import type { GuardsContext } from './context.ts'
 import { restoreForeignFrames } from './foreign-frames.ts'
 
+/** The worker takes a few milliseconds to lift the block on writes. */
+const UNBLOCKING_MS = 150
+
 export function handBack(page: GuardsContext): void {
   page.driver.endInput()
   page.driver.interception = undefined
@@ -19,10 +22,17 @@ function isTextField(element: Element): element is TextField {
   return takesText(element) && element.type !== 'hidden'
 }
 
+/** A script cannot wait without letting the event go on, and the page may write in answer to this very one. */
+function holdPageUntilUnblocked({ driver }: GuardsContext): void {
+  const until = performance.now() + UNBLOCKING_MS
+  while (driver.blocksWrites) driver.blocksWrites = performance.now() < until
+}
+
 function onInput(page: GuardsContext, event: Event): void {
   if (!event.isTrusted || page.driver.isAgentInput) return
   handBack(page)
   notify({ kind: 'userInput' })
+  holdPageUntilUnblocked(page)
 }
 
 function noteEdit(page: GuardsContext, field: Element): void {

@@ -41,7 +41,7 @@ export type Scroll = PageAnswer<'scrolled'> & { scroller: Element; axis: Axis; r
  */
 export class Action {
   readonly lateness: Lateness
-  aimed: { slot: Slot; box: DOMRect } | undefined
+  aimed: { slot: Slot; box: DOMRect; point: Point } | undefined
   guard: ClickGuard | undefined
   typing: Typing | undefined
   /** Where this document last saw the pointer. */
@@ -58,6 +58,7 @@ export class Action {
   }
 
   hold(slot: Slot, element: Element): void {
+    if (this.aimed?.slot === slot && element !== this.#slots.get(slot)?.element) this.aimed = undefined
     this.#slots.set(slot, { element, fingerprint: fingerprintOf(this.#page, element) })
   }
 

@@ -92,7 +92,7 @@ export async function aim(page: InputContext, { slot, repeat, middleButton }: Pa
     const [spot] = pointsOn(surfaceOf(page, target))
     throw coveredError(page, target, spot && elementAt(spot))
   }
-  page.action.aimed = { slot, box: repeat && aimed ? aimed.box : boxOf(surfaceOf(page, target)) }
+  page.action.aimed = { slot, point, box: repeat && aimed ? aimed.box : boxOf(surfaceOf(page, target)) }
   return point
 }
 

@@ -1,6 +1,7 @@
 import type { GuardsContext } from '../guards/context.ts'
 import type { Lifeline } from '../link/lifeline.ts'
 import type { ReadContext } from '../read/context.ts'
+import type { SecretCover } from '../secrets/cover.ts'
 import type { SettleContext } from '../settle/settle.ts'
 import type { Action } from './action.ts'
 import type { Marker } from './marker.ts'
@@ -11,6 +12,7 @@ export type InputContext = ReadContext &
   SettleContext & {
     readonly action: Action
     readonly marker: Marker
+    readonly secretCover: SecretCover
     readonly lifeline: Lifeline
     /** The window behind each message with which a child frame has announced itself. */
     readonly announcedFrames: Map<string, MessageEventSource | null>

@@ -54,6 +54,7 @@ export const INPUT_HANDLERS: Handlers<InputContext, typeof INPUT_METHODS> = {
   focusWindow: () => window.focus(),
   mark: (page, { on, forMs }) => page.marker.show(elementToMark(page, on), forMs),
   unmark: ({ marker }) => marker.hide(),
+  coverSecrets: ({ secretCover }, isOn) => (isOn ? secretCover.putOn() : secretCover.takeOff()),
   back: () => history.back(),
   forward: () => history.forward(),
 }

@@ -4,7 +4,8 @@ import { drawnNodes } from '../dom/dom.ts'
 import { blockerOf } from '../dom/visibility.ts'
 import { findOne } from '../locate/locate.ts'
 import { watchSection } from '../read/changes.ts'
-import { factsOf, isDisabled, mention } from '../semantics/controls.ts'
+import { isDisabled, mention } from '../semantics/controls.ts'
+import { locatorOf } from '../semantics/locator.ts'
 import type { InputContext } from './context.ts'
 
 export function requireEnabled(page: InputContext, element: Element): void {
@@ -37,6 +38,5 @@ export function locate(page: InputContext, { selector, slot, need }: PageParams<
   if (need === 'enabled') requireEnabled(page, element)
   page.action.hold(slot, element)
   watchSection(page, element)
-  const { role, name } = factsOf(page, element)
-  return { role, name }
+  return locatorOf(page, element)
 }

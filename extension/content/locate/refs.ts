@@ -105,6 +105,11 @@ export class Refs {
     )
   }
 
+  /** The element that has just been given this ref. */
+  peek(ref: string): Element | undefined {
+    return this.#byRef.get(ref)?.element.deref()
+  }
+
   /** The agent has been shown what the element says now, without its ref. */
   acceptName(element: Element): void {
     const known = this.#byElement.get(element)

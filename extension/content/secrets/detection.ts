@@ -44,13 +44,22 @@ function asWords(name: string): string {
     .toLowerCase()
 }
 
-function isNamedAsSecret(field: TextField): boolean {
-  if (!/^(text|tel|number)$/.test(field.type)) return false
+function isNamedAs(field: TextField, patterns: RegExp[]): boolean {
+  if (!/^(text|tel|number|password)$/.test(field.type)) return false
   const labels = [...labelsOf(field), ...referenced(field, 'aria-labelledby')].map(rawText)
   const own = ['aria-label', 'placeholder', 'name', 'id'].flatMap((name) => attribute(field, name) ?? [])
   const names = [...labels, ...own].map(asWords)
   const isNamed = (pattern: RegExp): boolean => names.some((name) => pattern.test(name))
-  return [CARD_NUMBER, SECURITY_CODE, ONE_TIME_CODE].some(isNamed) && !isNamed(HARMLESS)
+  return patterns.some(isNamed) && !isNamed(HARMLESS)
+}
+
+export function isCodeField(field: TextField): boolean {
+  const isDeclared = /\bone-time-code\b/i.test(attribute(field, 'autocomplete') ?? '')
+  return isDeclared || isNamedAs(field, [ONE_TIME_CODE]) || isInSecretRow(field)
+}
+
+export function isCardField(field: TextField): boolean {
+  return /\bcc-/i.test(attribute(field, 'autocomplete') ?? '') || isNamedAs(field, [CARD_NUMBER])
 }
 
 /** The quick half of the test: it reads no style, layout or label. */
@@ -62,5 +71,5 @@ export function looksSecret(field: TextField): boolean {
   if (field.type === 'hidden') return false
   // A field that has left the document has no style, and gives an empty string.
   const isObscured = !/^(none)?$/.test(styleOf(field).getPropertyValue('-webkit-text-security'))
-  return isObscured || isNamedAsSecret(field) || isInSecretRow(field)
+  return isObscured || isNamedAs(field, [CARD_NUMBER, SECURITY_CODE, ONE_TIME_CODE]) || isInSecretRow(field)
 }

@@ -1,8 +1,9 @@
 import type { Secret } from '../../../protocol/redact.ts'
 import { SHORTEST_SECRET } from '../../../protocol/redact.ts'
+import type { SignInField } from '../../../protocol/stored-secrets.ts'
 import { classifySecret } from './common-words.ts'
 import type { TextField } from './detection.ts'
-import { isDeclaredSecret, looksSecret, takesText } from './detection.ts'
+import { isCodeField, isDeclaredSecret, looksSecret, takesText } from './detection.ts'
 
 const WATCHED_FIELDS = 200
 const REMEMBERED_VALUES = 50
@@ -13,6 +14,9 @@ export class SecretFields {
   readonly #known = new WeakSet<Element>()
   /** "Show password" may swap the field for a plain one, which then gives itself away by its name or its value. */
   readonly #names = new Set<string>()
+  /** The fields that have been of type password, by element and by name. */
+  readonly #passwords = new WeakSet<Element>()
+  readonly #passwordNames = new Set<string>()
   /** Each field's value as last seen. `isPending` until the next `update` has put that value in `#values`. */
   readonly #watched = new Map<TextField, { value: string; isPending: boolean }>()
   readonly #values = new Map<string, Secret>()
@@ -25,6 +29,18 @@ export class SecretFields {
     return [...this.#values.values()]
   }
 
+  get all(): TextField[] {
+    return [...this.#watched.keys()]
+  }
+
+  /** What a field that has been seen to be secret takes, if it is a password or a one-time code. */
+  kindOf(field: Element): SignInField['takes'] | undefined {
+    if (!this.#known.has(field) || !(field instanceof HTMLInputElement)) return undefined
+    if (isCodeField(field)) return 'code'
+    const isPassword = this.#passwords.has(field) || this.#passwordNames.has(field.name || field.id)
+    return isPassword || /-password\b/i.test(field.autocomplete) ? 'password' : undefined
+  }
+
   /** Whether a field holds a password, card number or one-time code, or ever did. */
   isSecret(field: Element): boolean {
     if (!takesText(field)) return false
@@ -33,9 +49,12 @@ export class SecretFields {
     return isSecret
   }
 
-  add(field: TextField): void {
+  add(field: TextField, isPassword: boolean = field.type === 'password'): void {
+    const name = field.name || field.id
     this.#known.add(field)
-    if (field.name || field.id) this.#names.add(field.name || field.id)
+    if (name) this.#names.add(name)
+    if (isPassword) this.#passwords.add(field)
+    if (isPassword && name) this.#passwordNames.add(name)
     const [before, { value }] = [this.#watched.get(field), field]
     if (before ? before.value === value : this.#watched.size >= WATCHED_FIELDS) return
     // Typing on makes no new secret at each key. Any other edit may wipe a value that the page has copied.

@@ -1,8 +1,10 @@
 import type { Secret } from '../../../protocol/redact.ts'
 import { Redactor } from '../../../protocol/redact.ts'
+import type { SignInField } from '../../../protocol/stored-secrets.ts'
 import { descendants, withTags } from '../dom/dom.ts'
 import { forgetMemos, memo } from '../dom/memo.ts'
 import { classifySecret } from './common-words.ts'
+import type { TextField } from './detection.ts'
 import { SecretFields } from './secret-fields.ts'
 
 /** For a function that writes page text. */
@@ -35,6 +37,17 @@ export class Secrets {
     return this.#fields.values
   }
 
+  get fields(): TextField[] {
+    currentRedactor(this)
+    return this.#fields.all
+  }
+
+  /** Undefined unless `isSecret` has found it to be a password or code field. `origin` is "null" in a sandbox. */
+  signInFieldOf(field: Element): SignInField | undefined {
+    const takes = this.#fields.kindOf(field)
+    return takes && { origin, takes }
+  }
+
   give(secrets: Secret[]): void {
     this.#given = secrets
   }
@@ -65,7 +78,7 @@ export class Secrets {
 
   onFieldChanged(field: HTMLInputElement, { attributeName, oldValue }: MutationRecord): void {
     this.#fields.screenAgain(field)
-    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') this.#fields.add(field)
+    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') this.#fields.add(field, true)
   }
 
   /** Runs `read` a second time if it came upon a new secret, which may stand in what it had written by then. */

@@ -100,7 +100,7 @@ function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, isLive: boolean):
 
 export function ChatEntry(props: Props): VNode {
   const { body } = props.entry
-  if (body.kind === 'step') return <Step conversation={props.conversation} step={body.step} isStored />
+  if (body.kind === 'step') return <Step conversation={props.conversation} step={body.step} />
   return (
     <li class="entry" data-kind={body.kind}>
       {contentOf(body, props.isLive)}

@@ -4,13 +4,15 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 type Props = {
   tabId: string | undefined
   url: string
-  /** Resolves to whether the address was taken. */
-  onGo(address: string): Promise<boolean>
+  /** `tabId` is that of the tab which was shown when the typing began. Resolves to whether the address was taken. */
+  onGo(address: string, tabId: string | undefined): Promise<boolean>
 }
 
 /** Shows the tab's address, but never overwrites what the user is typing. */
 export function AddressBox({ tabId, url, onGo }: Props): VNode {
   const [draft, setDraft] = useState<string>()
+  const typedFor = useRef(tabId)
+  if (draft === undefined) typedFor.current = tabId
   const box = useRef<HTMLInputElement>(null)
   const shown = draft ?? (url === 'about:blank' ? '' : url)
   const isFocused = (): boolean => document.activeElement === box.current
@@ -22,7 +24,8 @@ export function AddressBox({ tabId, url, onGo }: Props): VNode {
     if (draft === undefined && isFocused()) box.current?.select()
   }, [shown, draft])
   const go = async (typed: string): Promise<void> => {
-    if (typed.trim() && (await onGo(typed.trim()))) setDraft((now) => (now === typed ? undefined : now))
+    if (typed.trim() && (await onGo(typed.trim(), typedFor.current)))
+      setDraft((now) => (now === typed ? undefined : now))
   }
   return (
     <input

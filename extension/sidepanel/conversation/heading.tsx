@@ -2,13 +2,10 @@ import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
-import { Icon } from '../parts/icon.tsx'
 import { useStore } from '../store/store.ts'
-import { STATES } from './switcher.tsx'
+import { type Choice, Switcher } from './switcher.tsx'
 
-type Props = { conversation: ConversationView }
-
-function NameBox({ conversation, onDone }: Props & { onDone(): void }): VNode {
+function NameBox({ conversation, onDone }: { conversation: ConversationView; onDone(): void }): VNode {
   const { command } = useStore()
   const box = useRef<HTMLInputElement>(null)
   const [label, setLabel] = useState(conversation.label)
@@ -41,31 +38,25 @@ function NameBox({ conversation, onDone }: Props & { onDone(): void }): VNode {
   )
 }
 
-export function Heading({ conversation }: Props): VNode {
-  const [isRenaming, setRenaming] = useState(false)
-  const { words, icon } = STATES[conversation.state]
+/** One line of a fixed height, so that a further conversation moves none of the controls below. */
+export function Heading({ shown, ...choice }: Choice & { shown: ConversationView }): VNode {
+  const [renamedId, setRenamedId] = useState<string>()
+  const isRenaming = renamedId === shown.id
   const heading = useRef<HTMLDivElement>(null)
   // When the box goes, the focus returns to Rename.
   const wasRenaming = useRef(false)
   useLayoutEffect(() => {
-    if (wasRenaming.current) heading.current?.querySelector('button')?.focus()
+    if (wasRenaming.current) heading.current?.querySelector<HTMLElement>(':scope > button')?.focus()
     wasRenaming.current = isRenaming
   }, [isRenaming])
   return (
     <div ref={heading} class="heading">
-      <span class="dot" />
       {isRenaming ? (
-        <NameBox conversation={conversation} onDone={() => setRenaming(false)} />
+        <NameBox conversation={shown} onDone={() => setRenamedId(undefined)} />
       ) : (
         <>
-          <h2 class="one-line" title={conversation.project ?? conversation.label}>
-            {conversation.label}
-          </h2>
-          <Button look="icon" icon="rename" label="Rename" onPress={() => setRenaming(true)} />
-          <span class="state" data-state={conversation.state}>
-            {icon && <Icon name={icon} />}
-            {words}
-          </span>
+          <Switcher shown={shown} {...choice} />
+          <Button look="icon" icon="rename" label="Rename" onPress={() => setRenamedId(shown.id)} />
         </>
       )}
     </div>

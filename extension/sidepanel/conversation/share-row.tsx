@@ -17,7 +17,7 @@ export function ShareRow({ conversation }: { conversation?: ConversationView }):
   }
   return (
     <div class="share-row">
-      <Button icon="share" label="Share this tab" onPress={share} />
+      <Button look={conversation ? 'quiet' : 'plain'} icon="share" label="Share this tab" onPress={share} />
       <span class="quiet one-line">{viewed?.title}</span>
     </div>
   )

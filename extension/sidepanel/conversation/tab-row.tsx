@@ -1,17 +1,26 @@
 import type { VNode } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
 
 type Tab = ConversationView['tabs'][number]
-type Props = { tab: Tab; isCurrent: boolean; onUse(action: 'select' | 'takeBack' | 'close'): void }
+type Props = { tab: Tab; isCurrent: boolean; isFolded: boolean; onUse(action: 'select' | 'takeBack' | 'close'): void }
 
 function Marks({ tab }: { tab: Tab }): VNode {
   const isPreview = tab.verified !== undefined
   return (
     <>
-      {tab.thisPage && (
+      {tab.blockedBy && (
+        <span class="mark" data-tone="trouble" title={tab.blockedBy}>
+          Blocked
+        </span>
+      )}
+      {tab.isLookOnly && !tab.blockedBy && (
+        <span class="mark" title="The agent can read and follow links here, and change nothing">
+          Look only
+        </span>
+      )}
+      {tab.thisPage && !tab.blockedBy && (
         <span class="mark" title="What “this page” means to the agent">
           Shared
         </span>
@@ -31,15 +40,11 @@ function Marks({ tab }: { tab: Tab }): VNode {
   )
 }
 
-export function TabRow({ tab, isCurrent, onUse }: Props): VNode {
-  const row = useRef<HTMLLIElement>(null)
-  useLayoutEffect(() => {
-    if (isCurrent) row.current?.scrollIntoView({ block: 'nearest' })
-  }, [isCurrent])
+export function TabRow({ tab, isCurrent, isFolded, onUse }: Props): VNode {
   const title = tab.url === 'about:blank' || !tab.url ? 'Blank page' : tab.title || tab.url
   const icon = tab.verified === undefined ? 'globe' : 'file'
   return (
-    <li ref={row}>
+    <li hidden={isFolded && !isCurrent}>
       <button type="button" class="tab" aria-current={isCurrent} title={tab.url} onClick={() => onUse('select')}>
         <Icon name={tab.isLoading && !tab.discarded ? 'spinner' : icon} />
         <span class="title one-line">{title}</span>

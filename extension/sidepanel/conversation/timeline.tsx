@@ -14,7 +14,7 @@ import { Step } from '../timeline/step.tsx'
 const TURN_END: Row = { key: 'turn-end', at: Number.POSITIVE_INFINITY }
 
 function emptyWords({ state, fromPanel }: ConversationView): string {
-  if (state === 'ended') return 'No steps were taken.'
+  if (state === 'ended') return 'No steps are on record.'
   return fromPanel ? 'Say what to do on this page. Each step shows here.' : 'Each step that an agent takes shows here.'
 }
 
@@ -29,7 +29,7 @@ export function Timeline({
   const steps = useSteps(conversation.id)
   const { isLacking } = agents
   const rows = steps && entries ? interleave(entries, steps) : undefined
-  const count = steps?.at(-1)?.id
+  const count = steps?.length ?? 0
   const isOpenChat = conversation.fromPanel && conversation.state !== 'ended'
   const lastSent = entries?.findLast(({ body }) => body.kind === 'user')
 
@@ -52,7 +52,7 @@ export function Timeline({
       {!lastSent && (
         <div class="caption">
           <h3>Activity</h3>
-          {count && <span>{count === 1 ? '1 step' : `${count.toLocaleString('en')} steps`}</span>}
+          {count > 0 && <span>{count === 1 ? '1 step' : `${count.toLocaleString('en')} steps`}</span>}
         </div>
       )}
       {rows?.length === 0 && (

@@ -11,10 +11,12 @@ type Props = {
   hint?: string
   /** It keeps the keyboard's focus, which `disabled` would drop. */
   isOff?: boolean
+  /** For a button that has never had the focus. */
+  isDisabled?: boolean
   onPress(): unknown
 }
 
-export function Button({ label, icon, look = 'plain', name, hint, isOff, onPress }: Props): VNode {
+export function Button({ label, icon, look = 'plain', name, hint, isOff, isDisabled, onPress }: Props): VNode {
   const isIcon = look === 'icon'
   return (
     <button
@@ -23,6 +25,7 @@ export function Button({ label, icon, look = 'plain', name, hint, isOff, onPress
       data-look={look}
       aria-label={isIcon ? label : name}
       aria-disabled={isOff || undefined}
+      disabled={isDisabled}
       title={hint ?? (isIcon ? label : undefined)}
       onClick={() => isOff || onPress()}
     >

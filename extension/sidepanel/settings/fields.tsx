@@ -6,6 +6,7 @@ import { Button } from '../parts/button.tsx'
 import { Notice } from '../parts/notice.tsx'
 import { Segments } from '../parts/segments.tsx'
 import type { WriteSetting } from '../store/settings.ts'
+import { useFlushOnDone } from './unsaved.ts'
 
 type Field<Value> = { setting: SettingChange['key']; label: string; value: Value; write: WriteSetting }
 
@@ -54,10 +55,41 @@ export function SwitchField(field: Field<boolean> & { hint: string; stored?: { o
   )
 }
 
-export function SiteListField(field: Field<string[]>): VNode {
+export function DaysField(field: Field<number> & { hint: string }): VNode {
+  const { notice, refuse, save } = useField(field)
+  const [typed, setTyped] = useState<string>()
+  const flush = async (): Promise<boolean> => {
+    if (typed === undefined) return true
+    const isNumber = /^\s*\d+\s*$/.test(typed)
+    if (!isNumber) refuse('Enter a whole number of days, such as 7.')
+    const isSaved = isNumber && (await save(Number(typed)))
+    if (isSaved) setTyped(undefined)
+    return isSaved
+  }
+  useFlushOnDone(flush)
+  return (
+    <div class="field">
+      <label class="add-entry">
+        {field.label}
+        <input
+          type="text"
+          inputMode="numeric"
+          value={typed ?? field.value}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === 'Enter' && flush()}
+        />
+      </label>
+      <p class="quiet">{field.hint}</p>
+      {notice}
+    </div>
+  )
+}
+
+export function SiteListField(field: Field<string[]> & { hint?: string }): VNode {
   const { label, value: sites } = field
   const { notice, refuse, save } = useField(field)
   const box = useRef<HTMLInputElement>(null)
+  const [typed, setTyped] = useState('')
   // A second edit may come before the first is saved, and must build on it.
   const unsaved = useRef<string[] | undefined>(undefined)
   const edit = async (change: (sites: string[]) => string[]): Promise<boolean> => {
@@ -67,21 +99,27 @@ export function SiteListField(field: Field<string[]>): VNode {
     if (unsaved.current === changed) unsaved.current = undefined
     return isSaved
   }
-  const add = async (): Promise<void> => {
-    const typed = box.current?.value ?? ''
+  const add = async (): Promise<boolean> => {
+    const text = box.current?.value ?? typed
     const added: string[] = []
-    for (const word of typed.split(/[\s,;]+/).filter(Boolean)) {
+    for (const word of text.split(/[\s,;]+/).filter(Boolean)) {
       const normalized = normalizeSiteEntry(word)
-      if (!('entry' in normalized)) return refuse(`«${word}» ${normalized.problem}`)
+      if ('problem' in normalized) {
+        refuse(`«${word}» ${normalized.problem}`)
+        box.current?.focus()
+        return false
+      }
       added.push(normalized.entry)
     }
-    if (added.length === 0) return box.current?.focus()
-    const isSaved = await edit((now) => [...new Set([...now, ...added])])
-    if (isSaved && box.current?.value === typed) box.current.value = ''
+    const isSaved = added.length === 0 || (await edit((now) => [...new Set([...now, ...added])]))
+    if (isSaved) setTyped((now) => (now === text ? '' : now))
+    return isSaved
   }
+  useFlushOnDone(add)
   return (
     <div class="field">
       <h4>{label}</h4>
+      {field.hint && <p class="quiet">{field.hint}</p>}
       {sites.length > 0 && (
         <ul class="entries">
           {[...new Set(sites)].map((site) => (
@@ -104,9 +142,11 @@ export function SiteListField(field: Field<string[]>): VNode {
           aria-label={label}
           placeholder="example.com"
           spellcheck={false}
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
           onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && add()}
         />
-        <Button label="Add" name={`Add to ${label}`} onPress={add} />
+        <Button label="Add" name={`Add to ${label}`} onPress={() => (typed.trim() ? add() : box.current?.focus())} />
       </div>
       {notice}
     </div>

@@ -6,6 +6,8 @@ import { useStore } from '../store/store.ts'
 function wordsFor({ kind, site = '' }: Grant): string {
   const words = {
     site,
+    look: `looking only at ${site}`,
+    confirm: `asking before risky steps on ${site}`,
     denied: `denial of ${site}`,
     upload: `uploads to ${site}`,
     popups: 'popups',

@@ -1,12 +1,15 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import type { ConversationView, SettingsView } from '../../../protocol/panel-link.ts'
 import { CopyLine } from '../parts/copy-line.tsx'
 import { Notice } from '../parts/notice.tsx'
 import { Page } from '../parts/page.tsx'
 import { useSettings, type WriteSetting } from '../store/settings.ts'
 import { BrowserName } from './browser-name.tsx'
-import { ChoiceField, SiteListField, SwitchField } from './fields.tsx'
+import { ChoiceField, DaysField, SiteListField, SwitchField } from './fields.tsx'
 import { Grants } from './grants.tsx'
+import { StoredSecrets } from './stored-secrets.tsx'
+import { type Flush, UnsavedContext } from './unsaved.ts'
 
 const MODES = { ask: 'Ask first', allowlist: 'Only allowed', any: 'Any site' }
 const MODE_HINTS = {
@@ -21,7 +24,7 @@ const SET_OFF = [
 const ALLOW_OR_BLOCK = { on: 'allow', off: 'block' }
 
 function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNode {
-  const { sites, isolated } = view.settings
+  const { sites, isolated, history } = view.settings
   return (
     <fieldset disabled={view.problem !== undefined}>
       <section class="card">
@@ -36,6 +39,20 @@ function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNo
         />
         <SiteListField setting="sites.allow" label="Allowed sites" value={sites.allow} write={write} />
         <SiteListField setting="sites.deny" label="Denied sites" value={sites.deny} write={write} />
+        <SiteListField
+          setting="sites.look"
+          label="Look-only sites"
+          hint="Agents can read and follow links there, and change nothing."
+          value={sites.look}
+          write={write}
+        />
+        <SiteListField
+          setting="sites.confirm"
+          label="Sites to confirm"
+          hint="You are asked before a step that may buy, pay, send, publish, delete or change access."
+          value={sites.confirm}
+          write={write}
+        />
       </section>
       <section class="card">
         <h3>Popups and downloads</h3>
@@ -71,14 +88,31 @@ function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNo
         <SiteListField setting="isolated.allow" label="Allowed when isolated" value={isolated.allow} write={write} />
         <SiteListField setting="isolated.deny" label="Denied when isolated" value={isolated.deny} write={write} />
       </section>
+      <section class="card">
+        <h3>History</h3>
+        <DaysField
+          setting="history.days"
+          label="Days to keep steps"
+          hint="With 0, no step is written to disk, and those that are there are deleted."
+          value={history.days}
+          write={write}
+        />
+      </section>
     </fieldset>
   )
 }
 
 export function Settings({ conversations, onDone }: { conversations: ConversationView[]; onDone(): void }): VNode {
   const { view, failure, write } = useSettings()
+  const [unsaved] = useState(() => new Set<Flush>())
+  // A field that refuses what was typed says why, so the page stays.
+  const leave = async (): Promise<void> => {
+    for (const flush of unsaved) if (!(await flush())) return
+    unsaved.clear()
+    onDone()
+  }
   return (
-    <Page title="Settings" onDone={onDone}>
+    <Page title="Settings" onDone={leave}>
       {failure && <Notice text={failure} />}
       {view?.problem && (
         <section class="card">
@@ -90,7 +124,10 @@ export function Settings({ conversations, onDone }: { conversations: Conversatio
         </section>
       )}
       {view && <BrowserName />}
-      {view && <Form view={view} write={write} />}
+      <UnsavedContext.Provider value={unsaved}>
+        {view && <Form view={view} write={write} />}
+        {view && <StoredSecrets />}
+      </UnsavedContext.Provider>
       {(view || failure) && <Grants conversations={conversations} />}
       {view && (
         <div class="field">

@@ -14,9 +14,11 @@ function withStep(steps: TimelineStep[], step: TimelineStep): TimelineStep[] {
 /** A conversation's steps, oldest first and kept current. Undefined while they load. */
 export function useSteps(conversationId: string): TimelineStep[] | undefined {
   const { worker } = useStore()
-  const peer = worker.peer.value
+  const [peer, hasHost] = [worker.peer.value, worker.hasHost.value]
   const [steps, setSteps] = useState<TimelineStep[]>()
   useLayoutEffect(() => {
+    // The journal is the host's. Until that is back, what has been shown stays.
+    if (!hasHost) return setSteps((shown) => shown ?? [])
     let known: TimelineStep[] | undefined
     let isDue = false
     const draw = (): void => {
@@ -37,7 +39,7 @@ export function useSteps(conversationId: string): TimelineStep[] | undefined {
       if (!isDue) setTimeout(draw, DRAW_GAP_MS)
       isDue = true
     })
-  }, [peer, conversationId])
+  }, [peer, hasHost, conversationId])
   return steps
 }
 

@@ -3,6 +3,7 @@ import { type Context, createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import { Agents } from './agents.ts'
 import { type Commands, createCommands } from './commands.ts'
+import { reportPresence } from './presence.ts'
 import { followShownConversation } from './shown.ts'
 import { followViewedTab, type ViewedTab, withMaskedTitle } from './viewed-tab.ts'
 import { WorkerLink } from './worker-link.ts'
@@ -20,6 +21,7 @@ type Store = Commands & {
 /** Connects to the worker, and starts following the browser. */
 export function createStore(): Store {
   const worker = new WorkerLink()
+  reportPresence(worker)
   const commands = createCommands(worker)
   const viewedTab = followViewedTab()
   const shownId = followShownConversation(worker, viewedTab)

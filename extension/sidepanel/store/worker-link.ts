@@ -6,7 +6,7 @@ import type { EntryNotice } from '../../../protocol/chat.ts'
 import { Emitter } from '../../../protocol/emitter.ts'
 import { PANEL_METHODS, PANEL_PORT, type PanelState, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
-import type { TimelineStep } from '../../../protocol/timeline.ts'
+import type { StepNotice } from '../../../protocol/timeline.ts'
 
 /** Keeps a worker that fails as it starts from being restarted in a tight loop. */
 const RECONNECT_MS = 250
@@ -17,7 +17,7 @@ type WorkerPeer = Peer<typeof PANEL_METHODS, typeof WORKER_METHODS>
 export class WorkerLink {
   readonly state: Signal<PanelState> = signal({ connection: { state: 'connecting' }, conversations: [] })
   readonly hasHost: ReadonlySignal<boolean> = computed(() => this.state.value.connection.state === 'connected')
-  readonly steps: Emitter<{ conversationId: string; step: TimelineStep }> = new Emitter()
+  readonly steps: Emitter<StepNotice> = new Emitter()
   readonly entries: Emitter<EntryNotice> = new Emitter()
   readonly settingsChanged: Emitter = new Emitter()
   /** Replaced when Chrome stops the service worker. Connecting again wakes it. */

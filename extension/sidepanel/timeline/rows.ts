@@ -3,12 +3,12 @@ import type { TimelineStep } from '../../../protocol/timeline.ts'
 
 export type Row = { key: string; at: number; step?: TimelineStep; entry?: TranscriptEntry }
 
-/** A step's ID starts again when a transcript is reopened, so it is not enough alone. */
+/** In older transcripts, a step's ID starts again at each reopening, so it is not enough alone. */
 function stepKeyOf({ startedAt, id }: TimelineStep): string {
   return `step-${startedAt}-${id}`
 }
 
-/** Messages and steps by time. A step comes from the transcript only if the live timeline lacks it. */
+/** Messages and steps by time. A step comes from the transcript only if the journal no longer has it. */
 export function interleave(entries: TranscriptEntry[], steps: TimelineStep[]): Row[] {
   const live = steps.map((step) => ({ key: stepKeyOf(step), at: step.startedAt, step }))
   if (entries.length === 0) return live

@@ -27,7 +27,7 @@ function Details({ step, details }: { step: TimelineStep; details: StepDetails |
       <p class="quiet">
         {[step.tool, new Date(step.startedAt).toLocaleTimeString(), step.errorCode].filter(Boolean).join(' · ')}
       </p>
-      {details === null && <p class="quiet">Details are kept for recent steps only.</p>}
+      {details === null && <p class="quiet">No details are on record.</p>}
       {details?.call && <pre>{details.call}</pre>}
       {details?.outcome && <p class="outcome">{step.errorCode ? <Words text={details.outcome} /> : details.outcome}</p>}
     </div>
@@ -67,11 +67,9 @@ function Events({ conversation: { id, grants, state }, step }: Props): VNode {
   return <>{rows}</>
 }
 
-/** A step that `isStored` comes from a transcript, which keeps no details. */
-export function Step({ conversation, step, isStored }: Props & { isStored?: boolean }): VNode {
+export function Step({ conversation, step }: Props): VNode {
   const [isOpen, setOpen] = useState(false)
-  const kept = useDetails(conversation.id, step, !isStored && (isOpen || step.hasThumbnail === true))
-  const details = isStored ? null : kept
+  const details = useDetails(conversation.id, step, isOpen || step.hasThumbnail === true)
   const row = useRef<HTMLLIElement>(null)
   const hasDetails = details !== undefined
   useLayoutEffect(() => {

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { failure } from '../../../protocol/errors.ts'
 import type { Reply, Result } from '../../../protocol/result.ts'
 import type { ToolName } from '../../../protocol/tools/index.ts'
+import { printable } from '../../shared/printable.ts'
 import { renderResult } from '../../shared/render/render.ts'
 import { Client } from '../client.ts'
 import { type ConversationFlags, clientOptions } from './conversation-options.ts'
@@ -28,11 +29,6 @@ async function withImageSaved({ result, imageData }: Reply): Promise<Result> {
   const path = join(await mkdtemp(join(tmpdir(), 'tabreins-')), 'screenshot.png')
   await writeFile(path, imageData, 'base64')
   return { ...result, image: { ...result.image, path } }
-}
-
-/** A page could otherwise send escape sequences to the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
 function print(result: Result, { json }: ConversationFlags, asText: string): void {

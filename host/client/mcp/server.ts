@@ -3,7 +3,6 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { z } from 'zod'
 import type { Progress } from '../../../protocol/browser-link.ts'
 import { CREDENTIAL_VARIABLE } from '../../../protocol/client-link.ts'
-import { failure } from '../../../protocol/errors.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { renderResult } from '../../shared/render/render.ts'
 import { VERSION } from '../../shared/version.ts'
@@ -65,16 +64,24 @@ export function serveMcp({ json = false, preset, ...options }: McpOptions): void
   // The low-level server, because the high-level one would validate arguments before our forgiving parser saw them.
   const createServer = (): Server => {
     const server = new Server({ name: 'tabreins', version: VERSION }, { capabilities: { tools: {} }, instructions })
-    server.setRequestHandler('tools/list', () => ({ tools: listTools() }))
-    server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const meet = (context?: ServerContext): void => {
       const caller =
-        envelopeSchema.safeParse(context.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion()
+        envelopeSchema.safeParse(context?.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion()
       clientName = caller?.title || caller?.name || clientName
+      client.introduce()
+    }
+    server.oninitialized = meet
+    server.setRequestHandler('tools/list', (_, context) => {
+      meet(context)
+      return { tools: listTools() }
+    })
+    server.setRequestHandler('tools/call', async ({ params }, context) => {
+      meet(context)
       try {
         const { tool, args } = translate(params.name, params.arguments)
         return toMcpResult(await callWithProgress(client, tool, args, context), tool, json)
       } catch (error) {
-        return toMcpResult({ result: failure(error) }, params.name, json)
+        return toMcpResult(await client.refuse(params.name, error), params.name, json)
       }
     })
     return server

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { isAbsolute } from 'node:path'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import { stepOf } from '../../journal/views.ts'
 import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
 import { findProject } from '../../workspace/files/project.ts'
@@ -34,6 +35,11 @@ export class Chats {
 
   constructor(deps: Deps) {
     this.#deps = deps
+    // A transcript outlasts the journal, so it gets a copy of each finished step. One that cannot be written loses it.
+    deps.conversations.journal.changed.listen((record) => {
+      const chat = record.ok === undefined ? undefined : this.#open.get(record.conversation.id)
+      chat?.then((opened) => opened.addStep(stepOf(record))).catch(() => {})
+    })
   }
 
   get services(): ChatServices {
@@ -61,7 +67,6 @@ export class Chats {
         ;(await this.#open.get(conversationId))?.permit(entryId, optionId)
         return null
       },
-      step: async ({ conversationId, step }) => (await this.#open.get(conversationId))?.addStep(step),
       pickProject: async ({ conversation: info, path }) => {
         const [conversation, project] = [conversations.adopt(info), await projectAt(path)]
         if (conversation.info.project)

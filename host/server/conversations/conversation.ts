@@ -1,14 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { ConversationInfo } from '../../../protocol/browser-link.ts'
+import type { ConversationInfo, Progress } from '../../../protocol/browser-link.ts'
 import type { CallReply } from '../../../protocol/client-link.ts'
-import { ToolError } from '../../../protocol/errors.ts'
+import { endedByUserError, ToolError } from '../../../protocol/errors.ts'
 import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
-import { tabNamedBy } from '../../../protocol/tools/index.ts'
+import { declarationOf, tabNamedBy } from '../../../protocol/tools/index.ts'
+import type { Journal } from '../../journal/journal.ts'
+import type { SecretStore } from '../../secrets/store.ts'
 import type { Log } from '../../shared/log.ts'
 import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { Queue } from './queue.ts'
+import { Recorder } from './recorder.ts'
 import { type CallRequest, runCall } from './run-call.ts'
 import type { SecretsCopy } from './secrets.ts'
 
@@ -21,11 +24,14 @@ export type ConversationDeps = {
   /** `check` throws when no call may run, because the settings are broken. */
   settings: { check(): void }
   log: Log
+  journal: Journal
+  storedSecrets: SecretStore
 }
 
 /** One agent's calls, in order. Its tabs are the extension's business. */
 export class HostConversation {
   readonly info: ConversationInfo
+  readonly recorder: Recorder
   readonly #link: RunLink
   readonly #secrets: SecretsCopy
   readonly #deps: ConversationDeps
@@ -36,6 +42,8 @@ export class HostConversation {
   /** The tab of each call that has not started yet. */
   readonly #waiting = new Map<AbortController, string | undefined>()
   #answeredAt = 0
+  #isEndedByUser = false
+  #toldProblem: string | undefined
 
   constructor(info: ConversationInfo, link: RunLink, secrets: SecretsCopy, deps: ConversationDeps) {
     this.info = info
@@ -43,10 +51,16 @@ export class HostConversation {
     this.#secrets = secrets
     this.#deps = deps
     this.#previews = new FilePreviews(info)
+    this.recorder = new Recorder(deps.journal, info, secrets.redactor)
   }
 
   get isBusy(): boolean {
     return this.#openCalls.size > 0 || Date.now() - this.#answeredAt < NEXT_CALL_MS
+  }
+
+  /** It refuses every call, and lasts only as long as its clients. No new client can join it. */
+  get isEndedByUser(): boolean {
+    return this.#isEndedByUser
   }
 
   /** Every failure is a result. */
@@ -61,17 +75,29 @@ export class HostConversation {
       // Concluded inside the queue, so that the very next result can report a cancellation.
       const task = async (): Promise<CallReply> => {
         this.#waiting.delete(stop)
-        return this.#conclude(request, await this.#runCall({ ...request, signal: stop.signal }))
+        return this.#conclude(request, await this.#runRecorded({ ...request, signal: stop.signal }))
       }
       return await this.#queue.run(task, stop.signal)
     } catch (error) {
-      return this.#conclude(request, { result: unanswered(request.call, error) })
+      const reply = { result: unanswered(request.call, error) }
+      this.recorder.addRefused(request.call, reply)
+      return this.#conclude(request, reply)
     } finally {
       request.signal.removeEventListener('abort', cancel)
       this.#answeredAt = Date.now()
       this.#openCalls.delete(stop)
       this.#waiting.delete(stop)
     }
+  }
+
+  /** Has the panel list it before its first call. */
+  introduce(): void {
+    this.#link.introduce(this.info)
+  }
+
+  rename(label: string): void {
+    this.info.label = label
+    this.recorder.relabel()
   }
 
   /** The origins at which this conversation's files are being served, all on 127.0.0.1. */
@@ -81,6 +107,7 @@ export class HostConversation {
 
   /** The preview tabs as they are now, with `outdated` and `verified`. Events stay for the agent's next result. */
   async previewTabs(signal: AbortSignal): Promise<TabInfo[]> {
+    this.#deps.settings.check()
     const request: CallRequest = { call: { tool: 'list_tabs', args: {} }, options: {}, signal, onProgress: () => {} }
     const { result } = await this.#queue.run(async () => this.#runCall({ ...request, isHostsOwn: true }), signal)
     this.#held.hold(result.events)
@@ -105,21 +132,53 @@ export class HostConversation {
     for (const [call, tabId] of this.#waiting) if (tabId === closedTabId) call.abort(closed)
   }
 
+  /** The extension has let go of the tabs by itself. */
+  noteEndedByUser(): void {
+    this.#isEndedByUser = true
+    this.#previews.revoke()
+  }
+
   /** Cancels all work, then has the extension let go of the tabs. */
   async end(): Promise<void> {
     this.stop(new ToolError('CANCELLED', 'The conversation has ended.'))
     this.#previews.revoke()
     await this.#queue.drained()
+    this.#deps.journal.close(this.info.id)
     await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])
   }
 
-  #runCall(request: CallRequest): Promise<Reply> {
+  async #runRecorded(request: CallRequest): Promise<Reply> {
+    const { call } = request
+    if (this.#isEndedByUser) throw endedByUserError()
     this.#deps.settings.check()
+    const { stepId, end } = this.recorder.begin(call)
+    let wasDispatched = false
+    const onProgress = (progress: Progress): void => {
+      wasDispatched = progress.dispatched ?? false
+      request.onProgress(progress)
+    }
+    const { trace, ...reply } = await this.#runCall({ ...request, stepId, onProgress })
+    // A result says whether input was sent only if it has failed.
+    const dispatched = declarationOf(call.tool).effect === 'reads' ? undefined : wasDispatched
+    end({ ...reply, trace, result: { dispatched, ...reply.result } })
+    return this.#withJournalProblem(reply)
+  }
+
+  /** The user may have no panel open, so the agent is told too, once. */
+  #withJournalProblem(reply: Reply): Reply {
+    const { problem } = this.#deps.journal
+    const isNews = problem !== undefined && problem !== this.#toldProblem
+    this.#toldProblem = problem
+    return isNews ? { ...reply, result: { ...reply.result, notes: [...(reply.result.notes ?? []), problem] } } : reply
+  }
+
+  #runCall(request: CallRequest): Promise<Reply> {
     return runCall(request, {
       link: this.#link,
       log: this.#deps.log,
       conversation: this.info,
       previews: this.#previews,
+      storedSecrets: this.#deps.storedSecrets,
       onNewSecrets: (texts) => this.#secrets.add(texts),
       onLateEvents: (late) => this.#held.hold(late),
     })

@@ -24,10 +24,9 @@ export class Credentials {
     return scope
   }
 
-  /** The conversation in which the holder may make a call right now. */
-  admit(credential: string): HostConversation {
-    const { conversation, isInTurn } = this.check(credential)
-    if (isInTurn()) return conversation
+  /** The holder may make calls only while a turn runs. */
+  requireTurn(credential: string): void {
+    if (this.check(credential).isInTurn()) return
     throw new ToolError('CANCELLED', "The turn is over, so this call did not run. Wait for the user's next message.")
   }
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import {
+  type ConversationInfo,
   EXTENSION_METHODS,
   type HOST_CHAT_METHODS,
   HOST_METHODS,
@@ -8,9 +9,13 @@ import {
 } from '../../../protocol/browser-link.ts'
 import type { EntryNotice } from '../../../protocol/chat.ts'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
+import type { JOURNAL_METHODS } from '../../../protocol/journal.ts'
+import type { Problems } from '../../../protocol/panel-link.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../../protocol/rpc.ts'
 import type { Policy } from '../../../protocol/settings.ts'
+import type { SECRET_METHODS } from '../../../protocol/stored-secrets.ts'
+import type { StepNotice } from '../../../protocol/timeline.ts'
 import { spreadPrepared, type Versions } from '../../../protocol/versions.ts'
 import type { Log } from '../../shared/log.ts'
 import { VERSIONS } from '../../shared/version.ts'
@@ -22,18 +27,25 @@ export type Welcome = z.infer<typeof HOST_METHODS.hello.result>
 export type RunListener = {
   onProgress(progress: Progress): void
   readUpload?(file: number, offset: number): Promise<string>
+  revealSecret(wanted: { name: string; origin: string }): Promise<string>
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
-export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | 'progress' | 'readUpload' | keyof OneKindsServices>
+export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | RunMethod | keyof OneKindsServices>
+type RunMethod = 'progress' | 'readUpload' | 'revealSecret'
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
+export type JournalServices = Handlers<typeof JOURNAL_METHODS> &
+  Pick<Handlers<typeof HOST_METHODS>, 'stepDetails' | 'watchSteps'>
+export type SecretServices = Handlers<typeof SECRET_METHODS>
 type ProfileServices = ChatServices &
+  JournalServices &
+  SecretServices &
   Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser' | 'keepHandoverKey' | 'takeHandoverKey'>
 /** What only a profile's host offers, or only that of an isolated context. */
 type OneKindsServices = ProfileServices & Pick<Handlers<typeof HOST_METHODS>, 'requested'>
 
 /** Where a conversation's calls run. */
-export type RunLink = Pick<ExtensionLink, 'run' | 'end' | 'isOpen'>
+export type RunLink = Pick<ExtensionLink, 'run' | 'introduce' | 'end' | 'isOpen'>
 
 /** The host's end of the link to one service worker. It knows nothing of the transport. */
 export class ExtensionLink {
@@ -58,6 +70,11 @@ export class ExtensionLink {
           const run = this.#runs.get(runId)
           if (!run?.readUpload) throw new ToolError('CANCELLED', 'The upload is over.')
           return run.readUpload(file, offset)
+        },
+        revealSecret: ({ runId, ...wanted }) => {
+          const run = this.#runs.get(runId)
+          if (!run) throw new ToolError('CANCELLED', 'The call is over.')
+          return run.revealSecret(wanted)
         },
       },
     })
@@ -85,6 +102,10 @@ export class ExtensionLink {
     }
   }
 
+  introduce(conversation: ConversationInfo): void {
+    this.#peer.notify('introduce', { conversation })
+  }
+
   async end(conversationId: string): Promise<void> {
     await this.#peer.request('end', { conversationId })
   }
@@ -101,6 +122,14 @@ export class ExtensionLink {
     if (state === 'idle') this.#inTurn.delete(conversationId)
     else this.#inTurn.add(conversationId)
     this.#peer.notify('turn', { conversationId, state })
+  }
+
+  sendStep(notice: StepNotice): void {
+    this.#peer.notify('step', notice)
+  }
+
+  sendProblems(problems: Problems): void {
+    this.#peer.notify('problems', problems)
   }
 
   sendPolicy(policy: Policy): void {

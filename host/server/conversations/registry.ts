@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { Join } from '../../../protocol/client-link.ts'
+import { Emitter } from '../../../protocol/emitter.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { Journal } from '../../journal/journal.ts'
 import { type ConversationDeps, HostConversation } from './conversation.ts'
 import { Credentials } from './credentials.ts'
 import type { RunLink } from './extension-link.ts'
@@ -13,11 +15,14 @@ export class Conversations {
   /** Called each time the last conversation has ended. */
   onEmpty: () => void = () => {}
   readonly credentials: Credentials = new Credentials()
+  /** Emits a conversation that the user has just let start again. */
+  readonly restarted = new Emitter<HostConversation>()
   readonly #linkFor: (info: ConversationInfo) => RunLink
   readonly #deps: ConversationDeps
   readonly #live = new Set<HostConversation>()
   readonly #secrets = new Map<string, SecretsCopy>()
-  readonly #unclaimed = new Map<string, HostConversation>()
+  readonly #unclaimed = new Set<HostConversation>()
+  readonly #clientCounts = new WeakMap<HostConversation, number>()
 
   constructor(linkFor: (info: ConversationInfo) => RunLink, deps: ConversationDeps) {
     this.#linkFor = linkFor
@@ -25,15 +30,22 @@ export class Conversations {
   }
 
   /** Takes over what the extension kept from an earlier host. */
-  restore(infos: ConversationInfo[]): void {
+  restore(infos: ConversationInfo[], endedByUser: string[] = []): void {
     for (const info of infos) {
       const conversation = this.#add(info)
-      if (info.name === undefined && !info.fromPanel) this.#unclaimed.set(info.id, conversation)
+      if (endedByUser.includes(info.id)) conversation.noteEndedByUser()
+      if (!info.fromPanel) this.#unclaimed.add(conversation)
     }
     setTimeout(() => {
-      for (const conversation of this.#unclaimed.values()) this.leave(conversation)
-      this.#unclaimed.clear()
+      for (const conversation of this.#unclaimed) {
+        this.#unclaimed.delete(conversation)
+        this.#endIfDeserted(conversation)
+      }
     }, LIMITS.reclaimMs).unref()
+  }
+
+  get journal(): Journal {
+    return this.#deps.journal
   }
 
   /** The host first hears of a panel's conversation when the user chats in it. */
@@ -49,7 +61,7 @@ export class Conversations {
   }
 
   named(name: string): HostConversation | undefined {
-    return [...this.#live].find(({ info }) => info.name === name)
+    return [...this.#live].find((one) => one.info.name === name && !one.isEndedByUser)
   }
 
   withId(id: string): HostConversation | undefined {
@@ -68,24 +80,35 @@ export class Conversations {
     return this.#live.has(conversation)
   }
 
-  join({ name, reclaim = '', label, project, projectIsChosen }: Join): HostConversation {
-    const existing = name === undefined ? this.#unclaimed.get(reclaim) : this.named(name)
-    if (!existing) return this.#add({ id: randomUUID(), name, label, project })
-    if (name !== undefined && projectIsChosen && project !== existing.info.project) {
+  join(join: Join): HostConversation {
+    const { name, label, project, projectIsChosen } = join
+    const existing = this.#reclaimed(join) ?? (name === undefined ? undefined : this.named(name))
+    if (existing && name !== undefined && projectIsChosen && project !== existing.info.project) {
       const its = existing.info.project ? `the project ${existing.info.project}` : 'no project'
       throw new ToolError(
         'INVALID_ARGUMENT',
         `The conversation "${name}" started with ${its}. Leave out --project, or use another name.`,
       )
     }
-    this.#unclaimed.delete(existing.info.id)
-    return existing
+    const conversation = existing ?? this.#add({ id: randomUUID(), name, label: this.#distinct(label), project })
+    // Other clients of a named one may be on their way back.
+    if (name === undefined) this.#unclaimed.delete(conversation)
+    this.#countClient(conversation, 1)
+    if (join.isListed) conversation.introduce()
+    return conversation
   }
 
   /** A client has gone. A named conversation stays for the next one. */
   leave(conversation: HostConversation): void {
-    // With the link down there is nobody to tell; the next host ends whatever is not reclaimed.
-    if (conversation.info.name === undefined) this.end(conversation).catch(() => {})
+    this.#countClient(conversation, -1)
+    this.#endIfDeserted(conversation)
+  }
+
+  noteEndedByUser(id: string): void {
+    const conversation = this.withId(id)
+    if (!conversation) return
+    conversation.noteEndedByUser()
+    this.#endIfDeserted(conversation)
   }
 
   async end(conversation: HostConversation): Promise<void> {
@@ -96,11 +119,38 @@ export class Conversations {
     })
   }
 
-  /** The user's End, also of a conversation that the host has not met. */
+  /** At the user's word, also for a conversation that the host has not met. */
   async endById(id: string): Promise<void> {
     const conversation = this.withId(id)
-    if (conversation) await this.end(conversation)
-    else this.#forgetSecrets(id)
+    if (!conversation) return this.#forgetSecrets(id)
+    await this.end(conversation)
+    this.restarted.emit(conversation)
+  }
+
+  /** The conversation that this client had before the host restarted, if it can go back to it by its ID. */
+  #reclaimed({ name, reclaim = '' }: Join): HostConversation | undefined {
+    const former = this.withId(reclaim)
+    if (!former || former.info.name !== name) return undefined
+    return name !== undefined || this.#unclaimed.has(former) ? former : undefined
+  }
+
+  #countClient(conversation: HostConversation, change: number): void {
+    this.#clientCounts.set(conversation, (this.#clientCounts.get(conversation) ?? 0) + change)
+  }
+
+  #endIfDeserted(conversation: HostConversation): void {
+    const outlivesClients = conversation.info.name !== undefined && !conversation.isEndedByUser
+    if (outlivesClients || this.#clientCounts.get(conversation) || this.#unclaimed.has(conversation)) return
+    // With the link down there is nobody to tell; the next host ends whatever is not reclaimed.
+    this.end(conversation).catch(() => {})
+  }
+
+  /** Several agents of one kind may work in one folder. */
+  #distinct(label: string): string {
+    const taken = [...this.#live].map(({ info }) => info.label)
+    let distinct = label
+    for (let number = 2; taken.includes(distinct); number++) distinct = `${label} ${number}`
+    return distinct
   }
 
   #forgetSecrets(id: string): void {

@@ -4,6 +4,8 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import { type Call, deadlineMs } from '../../../protocol/tools/index.ts'
+import { revealSecret, withFittingSecrets } from '../../secrets/signing-in.ts'
+import type { SecretStore } from '../../secrets/store.ts'
 import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
@@ -17,6 +19,7 @@ export type CallRequest = {
   call: Call
   options: CallOptions
   isHostsOwn?: boolean
+  stepId?: number
   signal: AbortSignal
   onProgress(progress: Progress): void
 }
@@ -26,6 +29,7 @@ type Deps = {
   log: Log
   conversation: ConversationInfo
   previews: FilePreviews
+  storedSecrets: SecretStore
   onNewSecrets(texts: string[]): void
   /** For events in an answer that came after the host had given up on it. */
   onLateEvents(events: ResultEvent[] | undefined): void
@@ -34,7 +38,7 @@ type Deps = {
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
 export function runCall(
   request: CallRequest,
-  { link, log, conversation, previews, onNewSecrets, onLateEvents }: Deps,
+  { link, log, conversation, previews, storedSecrets, onNewSecrets, onLateEvents }: Deps,
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
@@ -95,14 +99,15 @@ export function runCall(
             lastDeadline,
             alwaysPage: options.alwaysPage,
             isHostsOwn: request.isHostsOwn,
+            stepId: request.stepId,
             prepared,
           },
-          { onProgress, readUpload },
+          { onProgress, readUpload, revealSecret: (wanted) => revealSecret(storedSecrets, wanted, stop.signal) },
           stop.signal,
         )
         if (newSecrets) onNewSecrets(newSecrets)
-        const reply = await previews.markOutdated(answered)
-        return finish && !stop.signal.aborted ? await finish(reply) : reply
+        const reply = await withFittingSecrets(storedSecrets, await previews.markOutdated(answered))
+        return finish && !stop.signal.aborted ? { ...(await finish(reply)), trace: reply.trace } : reply
       } catch (error) {
         if (wasOpen && !link.isOpen) return { result: lostInFlight(call, progress) }
         throw error

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import { describeError, ToolError } from '../../../protocol/errors.ts'
+import { ToolError } from '../../../protocol/errors.ts'
 import type { SettingsView } from '../../../protocol/panel-link.ts'
 import { setSetting } from '../../settings/edit-settings.ts'
 import type { LiveSettings } from '../../settings/live-settings.ts'
@@ -7,14 +7,9 @@ import type { Services } from './extension-link.ts'
 import type { Conversations } from './registry.ts'
 
 function settingsViewOf(settings: LiveSettings): SettingsView {
-  let problem: SettingsView['problem']
-  try {
-    settings.check()
-  } catch (error) {
-    problem = describeError(error)
-  }
-  const { sites, isolated, popups, downloads } = settings.current
-  return { file: settings.file, settings: { sites, isolated, popups, downloads }, problem }
+  settings.refresh()
+  const { sites, isolated, popups, downloads, history } = settings.current
+  return { file: settings.file, settings: { sites, isolated, popups, downloads, history }, problem: settings.problem }
 }
 
 /** What a host does when the user, or the browser, has done something. */
@@ -26,6 +21,11 @@ export function servicesOf(conversations: Conversations, settings: LiveSettings)
     tabClosed: ({ conversationId, tabId }) => conversations.withId(conversationId)?.dropCallsOn(tabId),
     stop: ({ conversationId, code, message }) =>
       conversations.withId(conversationId)?.stop(new ToolError(code, message)),
+    endedByUser: ({ conversationId }) => conversations.noteEndedByUser(conversationId),
+    renamed: ({ conversationId, label }) => conversations.withId(conversationId)?.rename(label),
+    stepEvent: ({ conversationId, event }) => conversations.withId(conversationId)?.recorder.addEvent(event),
+    answered: ({ conversationId, stepId, label }) =>
+      conversations.withId(conversationId)?.recorder.addAnswer(stepId, label),
     endConversation: async ({ conversationId }) => {
       await conversations.endById(conversationId)
       return null

@@ -37,7 +37,7 @@ const contextSchema = z.object({ browserContextId: z.string() })
 
 /** `sites` is about the user's own profile. Here the proxy decides. */
 function isolatedPolicy(settings: Settings): Policy {
-  return { ...policyOf(settings), sites: { mode: 'any', allow: [], deny: [] } }
+  return { ...policyOf(settings), sites: { mode: 'any', allow: [], deny: [], look: [], confirm: [] } }
 }
 
 /** A browser context with a proxy and a service worker of its own, ready for calls. */

@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Settings } from '../../../protocol/settings.ts'
+import { Journal } from '../../journal/journal.ts'
+import { SecretStore } from '../../secrets/store.ts'
 import { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
 import type { Log } from '../../shared/log.ts'
@@ -28,7 +30,8 @@ export class IsolatedHost {
     this.#browser = new SharedBrowser(home.isolated)
     this.#settings = new LiveSettings(home.config, (settings) => this.#apply(settings))
     this.#network = this.#settings.current.isolated
-    this.#conversations = new Conversations((info) => this.#linkFor(info, log), { settings: this.#settings, log })
+    const deps = { settings: this.#settings, log, journal: new Journal(), storedSecrets: new SecretStore(home) }
+    this.#conversations = new Conversations((info) => this.#linkFor(info, log), deps)
     this.#conversations.onEmpty = onDone
     const identity = { name: 'isolated', profileId: 'isolated', isolatedSince: Date.now() }
     this.#server = listenLocally(home, identity, (socket) => serveClient(socket, this.#conversations))

@@ -57,6 +57,9 @@ export class IsolatedLink implements RunLink {
     }
   }
 
+  /** There is no panel to list it. */
+  introduce(): void {}
+
   async end(): Promise<void> {
     this.#deps.onEnd()
     await this.retire('The conversation has ended.')

@@ -1,7 +1,8 @@
 import type { WebSocket } from 'ws'
 import { CLIENT_METHODS, type Join, SERVICE_METHODS } from '../../../protocol/client-link.ts'
-import { ToolError } from '../../../protocol/errors.ts'
+import { describeError, ToolError } from '../../../protocol/errors.ts'
 import { Peer } from '../../../protocol/rpc.ts'
+import type { Call } from '../../../protocol/tools/index.ts'
 import { parseRelayedCall, type Versions } from '../../../protocol/versions.ts'
 import { parseJson } from '../../shared/json.ts'
 import { VERSIONS } from '../../shared/version.ts'
@@ -23,11 +24,26 @@ export function serveClient(
   }
 
   function conversation(): HostConversation {
-    if (credential) return conversations.credentials.admit(credential)
+    if (credential) return conversations.credentials.check(credential).conversation
     if (!membership) throw new ToolError('INVALID_ARGUMENT', 'Join a conversation first.')
-    // Another client may have ended a named conversation, which then starts afresh.
-    if (!conversations.isLive(membership.conversation)) membership.conversation = conversations.join(membership.join)
+    // Another client may have ended a named conversation, or the user has let this one start again.
+    if (!conversations.isLive(membership.conversation)) {
+      membership.conversation = conversations.join(membership.join)
+      // The client needs the new ID to find its way back after a restart of the host.
+      peer.notify('rejoined', { id: membership.conversation.info.id })
+    }
     return membership.conversation
+  }
+
+  function admitted(tool: string, args: unknown): Call {
+    const { recorder } = conversation()
+    try {
+      if (credential) conversations.credentials.requireTurn(credential)
+      return parseRelayedCall('host', tool, args)
+    } catch (error) {
+      recorder.addUnparsed(tool, describeError(error).code)
+      throw error
+    }
   }
 
   const peer: Peer<typeof SERVICE_METHODS, typeof CLIENT_METHODS> = new Peer({
@@ -50,11 +66,13 @@ export function serveClient(
       },
       call: ({ callId, tool, args, ...options }, signal) =>
         conversation().call({
-          call: parseRelayedCall('host', tool, args),
+          call: admitted(tool, args),
           options,
           signal,
           onProgress: (progress) => peer.notify('progress', { ...progress, callId }),
         }),
+      refused: ({ tool, code }) => conversation().recorder.addUnparsed(tool, code),
+      unsavedHistory: (query) => conversations.journal.unsaved(query),
       end: async () => {
         if (membership) await conversations.end(membership.conversation)
         return null
@@ -62,10 +80,15 @@ export function serveClient(
     },
   })
 
+  const stopListening = conversations.restarted.listen((ended) => {
+    if (membership?.conversation === ended && membership.join.isListed) conversation()
+  })
+
   socket.on('message', (data) => peer.receive(parseJson(data.toString())))
   // After an oversized or malformed frame ws closes this one connection.
   socket.on('error', () => {})
   socket.on('close', () => {
+    stopListening()
     peer.close(new ToolError('CANCELLED', 'The client has gone.'))
     if (membership) conversations.leave(membership.conversation)
   })

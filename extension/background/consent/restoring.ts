@@ -1,0 +1,30 @@
+import type { ApprovalRequest } from '../approvals/approvals.ts'
+import type { ConversationContext, Services } from '../context/tool-context.ts'
+import { helpRequest } from '../guards/help.ts'
+import { siteRequest } from '../guards/sites.ts'
+import { uploadRequest } from '../guards/uploads.ts'
+import type { PolicyStore } from '../policy/policy-store.ts'
+import type { StoredQuestion } from '../storage/records.ts'
+import { stepRequest } from './step-question.ts'
+
+function requestFor(context: ConversationContext, { matter, question }: StoredQuestion): ApprovalRequest {
+  switch (matter.kind) {
+    case 'site':
+      return siteRequest(context, matter.origin)
+    case 'upload':
+      return uploadRequest(context.conversation, matter.site, matter.files)
+    case 'help':
+      return helpRequest(context, matter.tabId, matter.message)
+    case 'step':
+      return stepRequest(context, matter, question)
+  }
+}
+
+/** Opens the last worker's questions again. That waits for the settings, without which each would look settled. */
+export function restoreQuestions(services: Services, policy: PolicyStore): void {
+  const stopListening = policy.changed.listen(() => {
+    stopListening()
+    for (const conversation of services.registry.conversations)
+      services.approvals.restore(conversation, (stored) => requestFor({ conversation, services }, stored))
+  })
+}
