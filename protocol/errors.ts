@@ -36,3 +36,7 @@ export function describeError(error: unknown): ResultError {
 export function failure(error: unknown): Envelope {
   return { ok: false, error: describeError(error) }
 }
+
+export function stoppedError(): ToolError {
+  return new ToolError('CANCELLED', 'The user pressed Stop. Do not go on or try again unless they ask.')
+}

@@ -39,6 +39,8 @@ export const replySchema = z.object({
   nextRef: z.number().optional(),
   /** For the host alone: the address that the tab could not load, after any redirects. */
   failedUrl: z.string().optional(),
+  /** For the host alone: this call has used up the user's Stop, which is meant for those that wait behind it too. */
+  tellsOfStop: z.boolean().optional(),
   /** For the host alone: what the journal needs beside the result. */
   trace: traceSchema.optional(),
   /** For the host alone: the password and code fields that the result shows. */

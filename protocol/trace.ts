@@ -19,6 +19,8 @@ export type Locator = z.infer<typeof locatorSchema>
 const actionTraceSchema = z.object({
   /** `documents` are the addresses from the top page down to the element's frame. */
   target: locatorSchema.extend({ documents: z.array(z.string()) }).optional(),
+  /** The page is known to have got the input. `dispatched` says only that it may have. */
+  wasDelivered: z.boolean().optional(),
   /** The requests that may have changed something on a server. `status` is absent if there was no answer in time. */
   writes: z.array(z.object({ method: ownText(), url: z.string(), status: ownText().optional() })).optional(),
 })

@@ -159,7 +159,7 @@ export class Client {
       : this.#join(false).catch((error: unknown) => this.#joinAgain(error))
   }
 
-  /** A further profile may have connected since the client was listed, and then the choice is the user's. */
+  /** A further profile may have connected since the client was listed. Looking again then throws AMBIGUOUS_BROWSER. */
   async #confirmed(connection: HostConnection): Promise<HostConnection> {
     if (this.#hasCalled || !this.#isListed) return connection
     const found = await findHost(this.#options.home, this.#wanted(await describeMembership(this.#options)), false)

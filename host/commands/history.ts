@@ -61,7 +61,10 @@ function asText(record: JournalRecord, before: JournalRecord | undefined): strin
   return [
     ...(conversation.id === before?.conversation.id ? [] : [`${before ? '\n' : ''}${conversation.label}`]),
     `  ${WHEN.format(at)}  ${wordsOf(record)}${code ? ` [${code}]` : ''}`,
-    ...sent.map(({ method, url, status = 'no answer yet' }) => `      sent ${method} ${url} (${status})`),
+    ...sent.map(
+      ({ method, url, status = 'no answer yet' }) =>
+        `      ${status.includes('BLOCKED_BY_CLIENT') ? 'blocked' : 'sent'} ${method} ${url} (${status})`,
+    ),
     ...events.map(({ text, url = '' }) => `      ${text} ${url}`.trimEnd()),
   ].join('\n')
 }

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { ToolError } from '../../protocol/errors.ts'
+import { SHORTEST_SECRET } from '../../protocol/redact.ts'
 import type { SecretListing } from '../../protocol/stored-secrets.ts'
 import { checkBinding, SecretStore } from '../secrets/store.ts'
 import { findHome } from '../shared/home.ts'
@@ -40,6 +41,8 @@ export async function setSecret(name: string, { site, totp = false, command }: S
   const source = command === undefined ? { value: await readValue(totp) } : { command }
   await new SecretStore(findHome()).set({ ...binding, totp, ...source })
   console.log(`Stored: ${lineFor({ ...binding, totp, hasCommand: command !== undefined })}`)
+  if (source.value !== undefined && source.value.length < SHORTEST_SECRET)
+    console.log('It is too short to be masked if a page repeats it outside its field.')
 }
 
 export async function listSecrets(): Promise<void> {

@@ -11,10 +11,12 @@ import type { SecretStore, StoredSecret } from './store.ts'
 const CODE = /^\d{6,8}$/
 
 /** Why a secret may not go into a frame of this origin, if it may not. */
-function objectionTo({ sites }: Pick<StoredSecret, 'sites'>, origin: string): string | undefined {
+function objectionTo(store: SecretStore, { sites }: Pick<StoredSecret, 'sites'>, origin: string): string | undefined {
   if (!isWebUrl(origin) || !URL.canParse(origin)) return "the field's frame belongs to no site"
   const site = siteOf(origin)
   if (!isListed(sites, origin)) return `it is for ${sites.join(', ')}, and the field is on ${new URL(origin).host}`
+  if (isListed(store.withheldFrom(), origin))
+    return `the settings restrict ${site}, and those restrictions do not hold in an isolated conversation`
   const isSafe = origin.startsWith('https:') || isLoopbackHost(site) || site.endsWith('.test')
   return isSafe ? undefined : `${site} was loaded without HTTPS`
 }
@@ -32,13 +34,13 @@ export async function revealSecret(
   const all = await store.all()
   const secret = all.find((stored) => stored.name === name.trim().normalize())
   if (!secret) {
-    const fitting = all.filter((stored) => !objectionTo(stored, origin))
+    const fitting = all.filter((stored) => !objectionTo(store, stored, origin))
     const advice =
       fitting.length > 0 ? `For this site there is ${quoted(fitting)}.` : 'None is for this site: use ask_user.'
     // The name is not repeated, since a model may have given a password in its place.
     throw new ToolError('INVALID_ARGUMENT', `There is no stored secret of that name. ${advice}`)
   }
-  const objection = objectionTo(secret, origin)
+  const objection = objectionTo(store, secret, origin)
   if (objection) {
     const message = `The secret "${secret.name}" was not entered: ${clip(objection, 300)}. Tell the user, and do not work around it.`
     throw new ToolError('BLOCKED_BY_POLICY', message)
@@ -56,7 +58,7 @@ export async function withFittingSecrets(store: SecretStore, { signInFields, ...
   if (!signInFields) return reply
   // A broken file is reported to the call that needs it, and costs no view.
   const fitting = (await store.all().catch(() => [])).filter((secret) =>
-    signInFields.some(({ origin, takes }) => (takes === 'code') === secret.totp && !objectionTo(secret, origin)),
+    signInFields.some(({ origin, takes }) => (takes === 'code') === secret.totp && !objectionTo(store, secret, origin)),
   )
   if (fitting.length === 0) return reply
   const note = `Stored secrets for this sign-in: ${quoted(fitting)}. Pass a name to fill as secret.`

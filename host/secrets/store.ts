@@ -64,9 +64,12 @@ async function checkSource({ value, command, totp }: StoredSecret): Promise<void
 /** The passwords and seeds that the user has stored. The file is read at each use, so a change holds at once. */
 export class SecretStore {
   readonly home: Home
+  /** The sites on which no secret is entered, whatever it is bound to. */
+  readonly withheldFrom: () => string[]
 
-  constructor(home: Home) {
+  constructor(home: Home, withheldFrom: () => string[] = () => []) {
     this.home = home
+    this.withheldFrom = withheldFrom
   }
 
   async all(): Promise<StoredSecret[]> {

@@ -28,8 +28,12 @@ const stakesSchema = labelledSchema.extend({
   takes: z.array(z.enum(['password', 'newPassword', 'card', 'search', 'message'])),
   dialog: z.object({ title: z.string(), text: z.string() }).optional(),
   row: z.string().optional(),
+  /** For a native list or a radio button: the choices that an arrow key or a letter would pick at once. */
+  reachable: z.array(z.string()).optional(),
+  /** The labels of the options that were asked about. */
+  choices: z.array(z.string()).optional(),
   values: z.array(z.string()),
-  /** Differs whenever the control, a value or a price beside it does, also behind a mask. */
+  /** Differs whenever the control, its dialog, a value or a price beside it does, also behind a mask. */
   print: z.string(),
   box: boxSchema.optional(),
 })
@@ -39,7 +43,7 @@ export type Stakes = z.infer<typeof stakesSchema>
 export type Spot = { slot: Slot } | { point: Point } | 'focus'
 
 export const CONSENT_METHODS = {
-  stakes: method<{ at: Spot }>()(stakesSchema),
+  stakes: method<{ at: Spot; choices?: string[] }>()(stakesSchema),
   /** While the user decides, input is theirs. */
   suspendInput: method<null>()(none),
   resumeInput: method<Interception>()(none),

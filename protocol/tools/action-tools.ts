@@ -127,7 +127,8 @@ export const ACTION_TOOLS = {
         isPositional: true,
         meansBlank: (_, given) => isBlank(given.secret),
       }),
-      secret: argument(optionalName, 'the name of a stored secret, in place of value'),
+      // A model may give the password itself for its name.
+      secret: argument(optionalName, 'the name of a stored secret, in place of value', { isSensitive: true }),
       ...common,
     },
     check: ({ value, secret }) =>
@@ -138,7 +139,10 @@ export const ACTION_TOOLS = {
     render: renderReadback,
     icon: 'keys',
     verbs: ['fill', 'Filling', 'Filled'],
-    reveals: { value: (_, { expected }) => expected !== undefined && !expected.includes(MASK) },
+    reveals: {
+      value: (_, { expected }) => expected !== undefined && !expected.includes(MASK),
+      secret: (_, { expected }) => expected !== undefined,
+    },
   }),
   type: declare({
     description: 'Type key by key. Prefer fill.',

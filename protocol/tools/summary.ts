@@ -51,20 +51,27 @@ function elementOf({ tool, args }: AnyCall, result: Result | undefined, redactor
   return refIn(selector) ? 'an element' : selector.replace(/^text=/, '')
 }
 
-function sentence(call: AnyCall, result: Result | undefined, redactor: Redactor, page: Page): string {
+function sentence(
+  call: AnyCall,
+  result: Result | undefined,
+  redactor: Redactor,
+  { page, wasDelivered }: Trace,
+): string {
   const { verbs, summary } = declarationOf(call.tool)
   const args = maskedArguments(call, result, redactor)
   const named = summary?.(args, page) ?? elementOf({ ...call, args }, result, redactor) ?? 'the page'
   const object = redactor.clip(foldSpace(named), OBJECT_CHARS)
-  return result ? endedSentence(verbs, object, result) : `${verbs[1]} ${object}`
+  return result ? endedSentence(verbs, object, result, wasDelivered) : `${verbs[1]} ${object}`
 }
 
 /** A call in plain words: as it runs without `result`, else as it ended. */
-export function summarize(call: Call, result: Result | undefined, redactor: Redactor, page?: Page): string {
+export function summarize(call: Call, result: Result | undefined, redactor: Redactor, trace: Trace = {}): string {
   const ended = stepsOf(call).slice(0, result?.steps?.length ?? 0)
-  const sentences = ended.map((step, index) => sentence(step, result?.steps?.[index], redactor, page))
+  const sentences = ended.map((step, index) =>
+    sentence(step, result?.steps?.[index], redactor, { ...trace.steps?.[index], page: trace.page }),
+  )
   const last = sentences.pop()
-  if (last === undefined) return sentence(call, result, redactor, page)
+  if (last === undefined) return sentence(call, result, redactor, trace)
   // The last step says how the batch ended, so the cut comes before it.
   return sentences.length > 0 ? `${clip(sentences.join(' · '), SUMMARY_CHARS)} · ${last}` : last
 }

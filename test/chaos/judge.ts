@@ -60,6 +60,7 @@ export function judgeJournal(calls: Call[], sightings: Sighting[], journal: Jour
       another && 'is on record twice',
       !record && (isAnswered || arrived > 0) && 'is not on record',
       record && arrived > 0 && !record.dispatched && 'arrived, and is on record as not sent',
+      record?.text?.match(/^Clicked [^(]*stopped$/) && arrived === 0 && 'is on record as clicked, and did not arrive',
       record?.ok && arrived < numbers.length && 'is on record as done, and did not arrive',
       record && isAnswered && record.code !== result.error?.code && `is on record as ${record.code ?? 'ok'}`,
     ]

@@ -10,7 +10,7 @@ const test = browserTest({ config, fresh: true, flags: [TEST_NAMES, ATTENDED] })
   panel: async ({ agent: _listed, user }, use) => use(new Panel(await user.openPanel())),
 })
 
-const FORM = `<form method="post" onsubmit="saw(amount.value); return false"><p id="total">Total $10</p>
+const FORM = `<p id="total">Total $10</p><form method="post" onsubmit="saw(amount.value); return false">
   <label>Amount <input id="amount" value="10"></label><label>PIN <input type="password" id="pin"></label>
   <input type="hidden" name="to" value="ada"><input type="hidden" name="csrf" value="dummy-token">
   <button id="pay" style="background: #ff0000; width: 90px; height: 40px"><span>Pay now</span></button></form>`
@@ -23,8 +23,12 @@ unattendedTest('a risky step asks by whichever tool it comes, and a harmless one
     <div id="wrapper" style="display: inline-block"><button onclick="saw('wrapped')">Löschen</button></div>
     <i id="icon" class="fa-trash" onclick="saw('icon')" style="display: inline-block; width: 20px; height: 20px; background: gray"></i>
     <form method="post" onsubmit="saw('posted'); return false"><button id="go">Go</button></form>
+    <form onsubmit="saw('got'); return false"><input type="hidden" name="_nonce"><button id="change">Change</button></form>
     <div role="dialog">Delete all files? <button id="ok" onclick="saw('ok')">OK</button><button id="no">Cancel</button></div>
     <select id="role" aria-label="Role" onchange="saw('role')"><option>Reader<option>Admin</select>
+    <select id="action" aria-label="Do" onchange="saw('action')"><option>Nothing<option value="3">Delete</select>
+    <p><label><input type="radio" name="who" id="me" checked>Me</label><label><input type="radio" name="who" onchange="saw('who')">Anyone</label></p>
+    <div role="listbox" tabindex="0" id="list" onkeydown="saw('list')"><div role="option" id="owner" onclick="saw('owner')">Owner</div></div>
     <label><input id="public" type="checkbox" onchange="saw('public')">Public</label>
     <button id="x" onclick="confirm('Sure?') && saw('x')">Tidy</button>
     <button id="next" style="width: 90px" onclick="saw(this.textContent); this.textContent = 'Buy'">Next</button>
@@ -34,13 +38,22 @@ unattendedTest('a risky step asks by whichever tool it comes, and a harmless one
   const { token, picture } = await shoot(tab)
   const risky = [
     ['point', { token, action: 'click', ...picture.find('ff0000') }],
-    ...['#pay span', '#wrapper', '#icon', '#go', '#ok', '#public', framed].map((selector) => ['click', { selector }]),
+    ...['#pay span', '#wrapper', '#icon', '#go', '#change', '#ok', '#public', '#owner', framed].map((selector) => [
+      'click',
+      { selector },
+    ]),
     ['click', { selector: '#x', dialog: 'accept' }],
     ['press_key', { selector: '#amount', key: 'Enter' }],
     ['press_key', { selector: '#pay', key: 'Space' }],
     ['type', { selector: '#amount', text: '0\n' }],
     ['type', { selector: '#pin', text: '\t ' }],
     ['select', { selector: '#role', value: 'Admin' }],
+    ['select', { selector: '#action', value: '3' }],
+    ['press_key', { selector: '#action', key: 'ArrowDown' }],
+    ['type', { selector: '#role', text: 'A' }],
+    ['press_key', { selector: '#me', key: 'ArrowRight' }],
+    ['press_key', { selector: '#list', key: 'Backspace' }],
+    ['open', { url: site.url('/posts?action=trash&_wpnonce=1') }],
     ['fill', { selector: '#public', value: 'true' }],
     ['drag', { selector: '#total', to: '#icon' }],
     [
@@ -57,6 +70,9 @@ unattendedTest('a risky step asks by whichever tool it comes, and a harmless one
   for (const [tool, args] of risky)
     expect([tool, args, (await tab.call(tool, args)).error?.code]).toEqual([tool, args, 'NO_USER'])
 
+  expect((await tab.call('press_key', { selector: '#pin', key: 'Enter', with: ['Tab'] })).error.code).toBe(
+    'INVALID_ARGUMENT',
+  )
   await tab.ok('click', { selector: '#no' })
   await tab.ok('type', { selector: '#query', text: 'red tea\n' })
   expect(await site.seen()).toEqual(['Next', 'search'])
@@ -112,6 +128,25 @@ test('an Allow is void once a value or a price has changed', async ({ open, pane
   expect(await card(panel)).toContain('Amount: 999')
   await panel.press('Deny')
   expect([(await paying).ok, await site.seen()]).toEqual([false, ['/value', '/price']])
+})
+
+test('an Allow for one dialog is not spent on another with the same heading and button', async ({
+  open,
+  panel,
+  site,
+}) => {
+  const change = site.gate('/change')
+  const tab =
+    await open(`<div role="dialog"><h2>Are you sure?</h2><p id="what">This deletes Alpha.</p><button onclick="saw('ok')">OK</button></div>
+    <script>new EventSource('/change').onerror = function () { this.close(); what.textContent = 'This deletes Beta.'; saw('changed') }</script>`)
+  const clicking = tab.call('click', { selector: 'button' })
+  expect(await card(panel)).toContain('This deletes Alpha.')
+  change.release()
+  await site.untilSeen('changed')
+  await panel.press('Allow')
+  await panel.shows('This deletes Beta.')
+  await panel.press('Deny')
+  expect([(await clicking).ok, await site.seen()]).toEqual([false, ['changed']])
 })
 
 test('a question outlives the worker, and its answer serves the next call', async ({

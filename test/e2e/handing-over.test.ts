@@ -155,9 +155,7 @@ test('the second click of a double click answers no further question, and moves 
   await open('<title>Start</title>')
   const panel = new Panel(await user.openPanel())
   const places = () =>
-    panel.page.$$eval('.controls .button', (all) =>
-      all.map((one) => JSON.stringify(one.getBoundingClientRect())),
-    )
+    panel.page.$$eval('.controls .button', (all) => all.map((one) => JSON.stringify(one.getBoundingClientRect())))
   const opening = ['one.test', 'two.test'].map((host) => agent.call('open', { url: site.page('', { host }) }))
   await panel.shows('Start')
   const before = await places()

@@ -32,6 +32,45 @@ test('Stop between calls cancels the next one, once, also past a restart of the 
   await tab.ok('click', { selector: 'button' })
 })
 
+test('Stop between calls also cancels those that wait behind the next one', async ({
+  chromium,
+  home,
+  open,
+  site,
+  user,
+}) => {
+  const tab = await open(BUTTON)
+  await pressUntil(new Panel(await user.openPanel()), 'Stop', 'Stopped')
+
+  let calls = []
+  await chromium.withWorkerFrozen(async () => {
+    calls = [1, 2, 3].map(() => tab.call('click', { selector: 'button' }))
+    // A refusal is put on record at once, and reaches the host after the calls before it.
+    await tab.call('click', {})
+    await until('the calls to reach the host', async () => (await home.history()).some(({ ok }) => !ok))
+  })
+
+  expect((await Promise.all(calls)).map(({ error }) => error?.code)).toEqual(Array(3).fill('CANCELLED'))
+  expect(await site.seen()).toEqual([])
+})
+
+test('the panel opens on the agent that has tabs, and not on a newer one that has none', async ({
+  home,
+  onTestFinished,
+  open,
+  user,
+}) => {
+  await open('<title>Basket</title>')
+  const idle = await Agent.start(home, { name: 'idle' })
+  onTestFinished(() => idle.close())
+  await idle.tabs()
+  const first = new Panel(await user.openPanel())
+  await first.page.waitForSelector('[aria-label="idle · project, Idle"]')
+
+  await first.page.reload()
+  await first.shows('Basket')
+})
+
 test('End refuses the agent until it may start again, and a Pause after that outlives the host', async ({
   agent,
   chromium,

@@ -22,7 +22,7 @@ test('the agent reads, scrolls, hovers and follows links, and all other input is
       `<body style="height: 3000px" onkeydown="fetch('/input')" oninput="fetch('/input')">
       <button onclick="fetch('/input')" style="background: #ff0000; width: 90px; height: 40px">Go</button>
       <input id="text"><input type="file"><select><option>a<option>b</select><a href="#" id="fake">More</a>
-      <a href="/remove?id=1">Delete</a><a href="${site.page('Statement', { host })}"><b>Next</b></a>`,
+      <a href="/remove?id=1">Delete</a><a href="/remove?do=on&_wpnonce=1">Activate</a><a href="${site.page('Statement', { host })}"><b>Next</b></a>`,
       { host },
     ),
   )
@@ -32,6 +32,8 @@ test('the agent reads, scrolls, hovers and follows links, and all other input is
     ['click', { selector: 'button' }],
     ['click', { selector: '#fake' }],
     ['click', { selector: 'text=Delete' }],
+    ['click', { selector: 'text=Activate' }],
+    ['open', { url: new URL('/remove?do=on&_wpnonce=1', tab.url).href }],
     ['fill', { selector: '#text', value: 'a' }],
     ['type', { selector: '#text', text: 'a' }],
     ['press_key', { key: 'Enter' }],

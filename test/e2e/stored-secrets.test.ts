@@ -24,6 +24,7 @@ test('a stored password goes into a password field of its own site alone, and is
   const tab = await agent.open(
     site.page(
       `<input id="user" oninput="saw(this.value)"><input id="card" autocomplete="cc-number" oninput="saw(this.value)">${field}
+      <input id="cvv" type="password" aria-label="CVV" oninput="saw(this.value)">
       <button onclick="pass.type = 'text'; echo.hidden = true">Show</button><p id="echo"></p>
       <iframe src="${site.page(field, { host: 'ads.localhost' })}"></iframe><iframe sandbox="allow-scripts" src="${site.page(field, { host })}"></iframe>`,
       { host },
@@ -32,9 +33,9 @@ test('a stored password goes into a password field of its own site alone, and is
   expect(tab.opened.notes).toEqual([expect.stringContaining('"shop"')])
   const framed = tab.opened.page.controls.filter(({ frameId }) => frameId).map(({ ref }) => ref)
   expect(framed).toHaveLength(2)
-  for (const selector of ['#user', '#card', ...framed])
+  for (const selector of ['#user', '#card', '#cvv', ...framed])
     expectBlocked(await tab.call('fill', { selector, secret: 'shop' }), 'secret')
-  expect((await tab.call('fill', { selector: '#pass', secret: 'other' })).error.message).toContain('"shop"')
+  expect((await tab.call('fill', { selector: '#pass', secret })).error.message).toContain('"shop"')
   expect(await site.seen()).toEqual([])
 
   const results = [
@@ -56,6 +57,21 @@ test('a stored password goes into a password field of its own site alone, and is
     ),
   )
   expect(piecesIn(JSON.stringify([results, files, await home.run('secret', 'list')]), secret)).toEqual([])
+})
+
+test('a code that a widget draws in boxes of its own is covered in a screenshot', async ({ agent, home, site }) => {
+  await home.runWithInput(SEED, 'secret', 'set', 'code', '--site', host, '--totp')
+  const tab = await agent.open(
+    site.page(
+      `<div id="widget" style="position: relative; width: 200px; height: 40px"><b id="boxes" style="color: #ff0000; font-size: 30px"></b>
+      <input autocomplete="one-time-code" style="position: absolute; inset: 0; color: transparent; background: none" oninput="boxes.textContent = [...this.value].join(' ')"></div>`,
+      { host },
+    ),
+  )
+  await tab.ok('fill', { selector: 'input', secret: 'code' })
+  const { picture } = await shoot(tab)
+  expect(() => picture.find('ff0000')).toThrow('no pixel')
+  expect((await tab.ok('observe', { selector: 'b' })).observed.text).not.toBe('')
 })
 
 test('the panel stores a seed, whose code goes into a field or a row of boxes', async ({ agent, home, site, user }) => {

@@ -20,11 +20,10 @@ async function workerHeap(chromium) {
 }
 
 test("a call's arguments are let go when it ends", async ({ agent, chromium, open }) => {
-  const [start, end] = [freshSecret(), freshSecret()]
+  const argument = freshSecret()
   const tab = await open('<p>Here</p>')
-  // The timeline keeps the first 200 characters of an argument.
-  await tab.ok('observe', { selector: `#${start}${', #filler'.repeat(50)}, #${end}` })
+  await tab.ok('observe', { selector: `#${argument}${', #filler'.repeat(50)}` })
   await agent.tabs()
   const heap = await workerHeap(chromium)
-  expect([heap.includes(start), heap.includes(end)]).toEqual([true, false])
+  expect([heap.includes(tab.url), heap.includes(argument)]).toEqual([true, false])
 })

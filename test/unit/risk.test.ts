@@ -20,6 +20,7 @@ test.each([
     'pay',
     [
       'Pay now',
+      'Kostenpflichtig anmelden',
       'PAY $10.00',
       'Zahlungspflichtig bestellen',
       'Payer',
@@ -46,13 +47,34 @@ test.each([
       'अभी खरीदें',
     ],
   ],
-  ['send', ['Send', 'Send Message', 'Absenden', 'Envoyer', 'Wyślij', 'Отправить', '送信', '보내기', 'Kirim', 'GÖNDER']],
+  [
+    'send',
+    [
+      'Send',
+      'Send Message',
+      'Send login link',
+      'Absenden',
+      'Envoyer',
+      'Wyślij',
+      'Отправить',
+      '送信',
+      '보내기',
+      'Kirim',
+      'GÖNDER',
+    ],
+  ],
   ['publish', ['Publish', 'Post', 'Veröffentlichen', 'Publicar', '发布', '投稿する', 'Merge pull request']],
   [
     'delete',
     [
       'Delete',
+      'Delete account & sign out',
+      'Konto löschen und abmelden',
+      'Delete login',
+      'Delete saved search',
       'Move to Trash',
+      'Mark this comment as spam',
+      'Delete "Search"',
       'Konto löschen',
       'Supprimer',
       'Cancel my subscription',
@@ -77,6 +99,10 @@ test.each([
       'Sender',
       'Order by date',
       'Remove filter',
+      'Remove from cart',
+      'Submit search',
+      'Edit “Refund for Ada”',
+      'Search posts',
       'Add to basket',
       'Posts',
       'キャンセル',
@@ -102,11 +128,17 @@ test.each([
   ["an editor's button in a form that posts", stakes('Bold', posting('', false)), 'click', undefined],
   ['OK in a question', stakes('OK', { dialog: { title: '', text: 'Delete 3 files? OK Cancel' } }), 'click', 'delete'],
   ['Cancel in that question', stakes('Cancel', { dialog: { title: '', text: 'Delete 3 files?' } }), 'click', undefined],
+  ['Yes to a doubt', stakes('Yes', { dialog: { title: '', text: 'Are you sure? Yes No' } }), 'click', 'unknown'],
   ['OK in a plain dialog', stakes('OK', { dialog: { title: 'Font', text: 'Size OK' } }), 'click', undefined],
   ['Reply, which opens an editor', stakes('Reply'), 'click', undefined],
   ['Reply beside a written text', stakes('Reply', { takes: ['message'] }), 'click', 'send'],
   ['a link to a form', stakes('Send feedback', link()), 'click', undefined],
   ['a headline', stakes('Why you should never delete old mail', link()), 'click', undefined],
+  ['a title', stakes('Refund: red tea', link()), 'click', undefined],
+  ['a link to an order', stakes('Order 12', link()), 'click', undefined],
+  ['a button that only adds to its form', stakes('Add a table', posting('', false)), 'click', undefined],
+  ['Enter in the text of a plain form', stakes('Comment', { kind: 'text', ...posting('', false) }), 'enter', undefined],
+  ["Enter in a chat's form", stakes('Message', { kind: 'text', ...posting('', false) }), 'enter', 'send'],
   ['a link that deletes', stakes('Delete', link()), 'click', 'delete'],
   ['a link with a token', stakes('Go', link('https://a.example/?do=publish&_nonce=1')), 'click', 'publish'],
   [
@@ -136,6 +168,13 @@ test.each([
   ['a switch that acts at once', stakes('Public', { kind: 'toggle' }), 'choose', 'access'],
   ['a box that waits for its form', stakes('Public', { kind: 'toggle', ...posting('', false) }), 'choose', undefined],
   ['text for a field', stakes('Send to', { kind: 'line' }), 'choose', undefined],
+  ['a harmless word beside an assent', stakes('Save and preview', posting()), 'click', 'unknown'],
+  ['a sign-in with another site', stakes('Sign in with Example', posting()), 'click', undefined],
+  ["Cancel in a booking's row", stakes('Cancel', { ...posting(), row: 'Room 4' }), 'click', 'unknown'],
+  ['a link with a nonce', stakes('Activate', link('https://a.example/?do=on&_wpnonce=1')), 'click', 'unknown'],
+  ['a link to the next page', stakes('Next', link('https://a.example/?pageToken=1')), 'click', undefined],
+  ['an arrow key in a list of actions', stakes('Do', { kind: 'choice', reachable: ['', 'Delete'] }), 'key', 'delete'],
+  ['an arrow key on a button', stakes('Delete'), 'key', undefined],
   ['a drop on the bin', stakes('Trash'), 'drag', 'delete'],
 ])('%s', (_what, given, gesture, risk) => {
   expect(riskOf(given, gesture)).toBe(risk)
@@ -143,7 +182,7 @@ test.each([
 
 test('the option that is picked counts too', () => {
   expect(
-    ['Delete', 'Admin', 'Blue'].map((choice) => riskOf(stakes('Pick', { kind: 'choice' }), 'choose', choice)),
+    ['Delete', 'Admin', 'Blue'].map((choice) => riskOf(stakes('Pick', { kind: 'choice' }), 'choose', [choice])),
   ).toEqual(['delete', 'access', undefined])
 })
 

@@ -21,6 +21,13 @@ async function storeWith(secret = {}) {
   return { store, reveal }
 }
 
+test('a secret is not entered on a site from which it is withheld', async () => {
+  const { store } = await storeWith()
+  const wanted = { name: 'shop', origin: 'https://shop.example' }
+  const isolated = new SecretStore(store.home, () => ['shop.example'])
+  await expect(revealSecret(isolated, wanted, new AbortController().signal)).rejects.toThrow('restrict shop.example')
+})
+
 test.each([
   ['https://Shop.example/', 'https://www.shop.example', true],
   ['shop.example', 'https://shop.example.evil.example', false],

@@ -108,9 +108,10 @@ test('the outcome is the error, or what was read, without the credentials of an 
 })
 
 test.each([
-  ['click', 'CANCELLED', { dispatched: true }, 'Clicked Pay now, then stopped'],
+  ['click', 'CANCELLED', { dispatched: true, wasDelivered: true }, 'Clicked Pay now, then stopped'],
   ['click', 'CANCELLED', { dispatched: false }, 'Could not click Pay now: it was stopped first'],
-  ['click', 'TIMEOUT', { dispatched: true }, 'Clicked Pay now, then ran out of time'],
+  ['click', 'TIMEOUT', { dispatched: true, wasDelivered: true }, 'Clicked Pay now, then ran out of time'],
+  ['click', 'TIMEOUT', { dispatched: true }, 'Was clicking Pay now, then ran out of time; it may have had an effect'],
   ['click', 'CONNECTION_LOST', { dispatched: true }, 'Was clicking Pay now when the connection broke'],
   ['click', 'TARGET_CHANGED', { dispatched: true }, 'Tried to click Pay now, which may have had an effect'],
   ['click', 'PAUSED', { dispatched: false }, 'Could not click Pay now: the conversation was paused'],
@@ -123,17 +124,19 @@ test.each([
 ])('a %s that ends in %s with %j reads %j', (tool, code, progress, words) => {
   const call = parseCall(tool, tool === 'type' ? { ...on, text: 'x' } : on)
   const result = { ok: false, error: { code }, target: { role: 'button', name: 'Pay now' }, ...progress }
-  expect(summarize(call, result, none)).toBe(words)
+  expect(summarize(call, result, none, progress)).toBe(words)
 })
 
 test('a long batch keeps the words of its last step, and a tab goes by its title', () => {
   const steps = Array.from({ length: 25 }, () => ({ tool: 'click', selector: 'text=Add one more to the basket' }))
   const results = [...Array(24).fill({ ok: true }), { ok: false, error: { code: 'CANCELLED' }, dispatched: true }]
-  expect(summarize(parseCall('batch', { tabId: 't1', steps }), { ok: false, steps: results }, none)).toMatch(
-    /…? · Clicked [^·]*, then stopped$/,
-  )
+  expect(
+    summarize(parseCall('batch', { tabId: 't1', steps }), { ok: false, steps: results }, none, {
+      steps: steps.map(() => ({ wasDelivered: true })),
+    }),
+  ).toMatch(/…? · Clicked [^·]*, then stopped$/)
   const [closing, page] = [parseCall('close_tab', { tabId: 't1' }), { title: 'Inbox', url: 'https://mail.example/' }]
-  expect([summarize(closing, { ok: true }, none, page), describeCall(closing, { ok: true }, none, page)]).toEqual([
+  expect([summarize(closing, { ok: true }, none, { page }), describeCall(closing, { ok: true }, none, page)]).toEqual([
     'Closed the tab Inbox',
     'tab: Inbox',
   ])

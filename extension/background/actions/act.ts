@@ -75,6 +75,7 @@ export async function act(
     await Promise.all([document, ...others].map((reached) => bestEffort(op, reached.call(op, 'resumeInput', blocks))))
   }
   await work({ reaction, choosers })
+  op.trace.wasDelivered = true
   context.resumeInput = undefined
   if (context.observes && document.isTop)
     reaction.prefetch.push({ method: 'observe', params: { selector: context.observes } })

@@ -101,6 +101,9 @@ export async function typeText(
   if (!focus.editable) op.note('The focus was not in a text field, so the keys may have entered nothing.')
   document.callAhead(op, 'guardKeys', null)
   await document.call(op, 'beginTyping', null)
+  const firstBreak = characters.findIndex((character) => FIELD_BREAK.test(character))
+  /** How many keys are sure to land in a text field. */
+  const inField = !focus.editable ? 0 : firstBreak < 0 ? characters.length : firstBreak + 1
   let sent = 0
   const requireFocusKept = async (isDone: boolean): Promise<string | undefined> => {
     const typing = await document.call(op, 'typingState', { isDone }).catch(ignoring(op, 'STALE_FRAME'))
@@ -120,7 +123,7 @@ export async function typeText(
       if (FIELD_BREAK.test(characters[sent - 1] ?? '')) await keepIfSecret(context, characters.slice(sent).join(''))
       if (onlyIntoSecrets && !(await document.call(op, 'focused', null)).secret) throw focusMoved(sent)
       const strokes = [characterKey(character)]
-      if (await consentToKeys(context, strokes)) await document.call(op, 'guardKeys', null)
+      if (await consentToKeys(context, strokes, sent < inField)) await document.call(op, 'guardKeys', null)
       await sendKey(context, document, strokes)
       if (++sent % PROGRESS_KEYS === 0) op.count(sent, characters.length)
     }

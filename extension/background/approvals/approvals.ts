@@ -100,6 +100,8 @@ export class Approvals {
     if (this.#environment.isHeadless)
       throw new ToolError('NO_USER', `The browser is headless, so nobody can ${task}. ${remedy}`)
     op.throwIfOver()
+    // An answer that has waited too long serves no call.
+    this.dropMoot(conversation)
     this.ask(conversation, request, op.run.stepId)
     const asked = this.#of(conversation)
     const isClosed = (): boolean => !asked.has(request.key) || asked.get(request.key)?.answer !== undefined

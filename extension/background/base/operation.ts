@@ -10,7 +10,7 @@ import type { Trace } from '../../../protocol/trace.ts'
 export type Findings = Omit<Result, 'ok' | 'error'>
 
 /** What goes to the host beside the result. */
-type Attachments = Pick<Reply, 'imageData' | 'failedUrl' | 'signInFields'>
+type Attachments = Pick<Reply, 'imageData' | 'failedUrl' | 'signInFields' | 'tellsOfStop'>
 
 /** What the host does for one running call. */
 export type RunServices = {

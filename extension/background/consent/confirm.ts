@@ -1,40 +1,30 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Stakes } from '../../../protocol/page-api.ts'
-import { approvalPending } from '../approvals/approvals.ts'
-import type { ToolContext } from '../context/tool-context.ts'
+import { type ApprovalRequest, approvalPending } from '../approvals/approvals.ts'
+import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import type { Check } from '../guards/gate.ts'
 import type { PageDocument } from '../page/page-document.ts'
-import { type Risk, riskOf } from '../policy/risk.ts'
+import { type Risk, riskOf, riskOfAddress } from '../policy/risk.ts'
 import type { Step } from './step.ts'
-import { pictureOf, STEP_KEY, stepRequest, wordingFor } from './step-question.ts'
+import { pictureOf, STEP_KEY, stepRequest, wordingFor, wordingForAddress } from './step-question.ts'
 
 type Judged = { site: string; step: Step; stakes: Stakes; risk: Risk | 'dialog'; print: string }
 
-function riskOfStep(
-  { tab }: ToolContext,
-  { gesture, choices = [] }: Step,
-  stakes: Stakes,
-): Risk | 'dialog' | undefined {
+function riskOfStep({ tab }: ToolContext, { gesture, at }: Step, stakes: Stakes): Risk | 'dialog' | undefined {
   if (gesture === 'upload') return 'send'
-  const risk = gesture === 'edit' ? undefined : riskOf(stakes, gesture, choices.join(' '))
-  // Nobody can know beforehand what the page's own confirm() will ask.
-  return risk ?? (tab.dialogs.accepts ? 'dialog' : undefined)
+  const risk = gesture === 'edit' ? undefined : riskOf(stakes, gesture, stakes.choices)
+  // Nobody can know beforehand what the page's own confirm() will ask. For keys, that is asked once for the whole call.
+  const isOneKey = at === 'focus' && gesture !== 'edit'
+  return risk ?? (tab.dialogs.accepts && !isOneKey ? 'dialog' : undefined)
 }
 
 /** Returns once the user has allowed the step. */
-async function ask(
-  context: ToolContext,
-  document: PageDocument,
-  { site, step, stakes, risk, print }: Judged,
+async function requireAllowed(
+  { op, conversation, services }: CallContext,
+  site: string,
+  request: ApprovalRequest,
 ): Promise<void> {
-  const { op, tab, conversation, services } = context
-  const { approvals, environment } = services
-  const isShown = environment.isHeadless || approvals.has(conversation, { key: STEP_KEY, subject: print })
-  const picture = isShown ? undefined : await pictureOf(context, document, stakes)
-  const wording = { ...wordingFor(context, site, step, stakes, risk), picture }
-  const request = stepRequest(context, { kind: 'step', tabId: tab.id, print, askedAt: Date.now() }, wording)
-  for (const reached of tab.documents.known) void reached.tell('suspendInput', null)
-  const answer = await approvals.require(op, conversation, request, {
+  const answer = await services.approvals.require(op, conversation, request, {
     task: `allow this step on ${site}`,
     remedy: 'The user can take the site off the setting sites.confirm, or do this step themselves.',
   })
@@ -44,7 +34,30 @@ async function ask(
       `The user denied this step on ${site}. Do not try it again, or in another way.`,
     )
   if (answer === undefined) throw approvalPending(`this step on ${site}`)
+}
+
+async function ask(
+  context: ToolContext,
+  document: PageDocument,
+  { site, step, stakes, risk, print }: Judged,
+): Promise<void> {
+  const { tab, conversation, services } = context
+  const { approvals, environment } = services
+  const isShown = environment.isHeadless || approvals.has(conversation, { key: STEP_KEY, subject: print })
+  const picture = isShown ? undefined : await pictureOf(context, document, stakes)
+  const wording = { ...wordingFor(context, site, step, stakes, risk), picture }
+  for (const reached of tab.documents.known) void reached.tell('suspendInput', null)
+  await requireAllowed(context, site, stepRequest(context, { kind: 'step', tabId: tab.id, print }, wording))
   await context.resumeInput?.()
+}
+
+/** An address that acts when it is loaded is a step like any other. */
+export async function confirmAddress(context: CallContext, href: string): Promise<void> {
+  const site = context.conversation.access.siteUnder('confirm', [href])
+  const risk = site && riskOfAddress(href)
+  if (!site || !risk) return
+  const wording = wordingForAddress(context, site, href, risk)
+  await requireAllowed(context, site, stepRequest(context, { kind: 'step', print: href }, wording))
 }
 
 /**
@@ -57,7 +70,8 @@ export function confirmCheck(step: Step): Check {
     const site = conversation.access.siteUnder('confirm', document.addresses.toReversed())
     context.allowedStep = undefined
     const mayMatter = site && (step.gesture !== 'edit' || tab.dialogs.accepts)
-    const stakes = mayMatter ? await document.call(op, 'stakes', { at: step.at ?? { slot: 'target' } }) : undefined
+    const { at = { slot: 'target' }, choices } = step
+    const stakes = mayMatter ? await document.call(op, 'stakes', { at, choices }) : undefined
     const print = JSON.stringify([tab.id, step.doing, step.choices, tab.dialogs.accepts, stakes?.print])
     if (print === allowedStep) return false
     const risk = stakes && riskOfStep(context, step, stakes)

@@ -1,8 +1,9 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Stakes } from '../../../protocol/page-api.ts'
+import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { ApprovalRequest } from '../approvals/approvals.ts'
 import { closeUpOf, pngSize } from '../base/pictures.ts'
-import type { ConversationContext, ToolContext } from '../context/tool-context.ts'
+import type { CallContext, ConversationContext, ToolContext } from '../context/tool-context.ts'
 import { liftToTab } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import type { Risk } from '../policy/risk.ts'
@@ -19,7 +20,7 @@ const CONSEQUENCES: Record<Risk | 'dialog', string> = {
   publish: 'This may publish something.',
   delete: 'This may delete something.',
   access: 'This may change who has access.',
-  unknown: 'This sends a form, and it is not clear what for.',
+  unknown: 'This may change something, and it is not clear what.',
   dialog: 'It will also say yes to any question that the page then asks.',
 }
 
@@ -30,9 +31,13 @@ export function stepRequest(
   matter: Matter<'step'>,
   wording: Wording,
 ): ApprovalRequest {
-  const hasTab = (): boolean => services.registry.tabsOf(conversation).some(({ id }) => id === matter.tabId)
-  const isMoot = (): boolean => !hasTab() || Date.now() - matter.askedAt > LIMITS.allowedStepMs
-  return { key: STEP_KEY, subject: matter.print, matter, wording, isMoot }
+  const { tabId, print } = matter
+  const hasTab = (): boolean => !tabId || services.registry.tabsOf(conversation).some(({ id }) => id === tabId)
+  const hasLapsed = (): boolean => Date.now() - (matter.answeredAt ?? Date.now()) > LIMITS.allowedStepMs
+  const remember = (): void => {
+    matter.answeredAt = Date.now()
+  }
+  return { key: STEP_KEY, subject: print, matter, wording, isMoot: () => !hasTab() || hasLapsed(), remember }
 }
 
 /** The page around the control. The question is worth asking without it, so a failure only leaves it out. */
@@ -55,6 +60,19 @@ export async function pictureOf(
   }
 }
 
+function questionOf(site: string, doing: string, risk: Risk | 'dialog'): Wording {
+  return {
+    icon: 'shield',
+    title: `Allow this step on ${site}?`,
+    explanation: `The agent wants to ${doing}. ${CONSEQUENCES[risk]}`,
+    choices: [
+      { answer: 'allow', label: 'Allow', hint: 'Allow this one step, as it is shown here' },
+      { answer: 'deny', label: 'Deny' },
+    ],
+    needsReading: true,
+  }
+}
+
 export function wordingFor(
   { op, tab }: ToolContext,
   site: string,
@@ -69,21 +87,16 @@ export function wordingFor(
       ? 'the page'
       : 'a control without a name'
   const lines = [
-    ...(stakes.dialog?.title ? [`In the dialog: ${stakes.dialog.title}`] : []),
+    ...(stakes.dialog ? [`In the dialog: ${redactor.clip(stakes.dialog.text, LIMITS.messageChars)}`] : []),
     ...(stakes.row ? [`In the row: ${stakes.row}`] : []),
-    ...(step.choices ?? []).map((choice) => `Picks: ${redactor.clip(choice, LIMITS.messageChars)}`),
+    ...(stakes.choices ?? []).map((choice) => `Picks: ${choice}`),
     ...stakes.values,
   ]
-  return {
-    icon: 'shield',
-    title: `Allow this step on ${site}?`,
-    explanation: `The agent wants to ${step.doing} ${control}. ${CONSEQUENCES[risk]}`,
-    details: lines.length > 0 ? { look: 'list', lines } : undefined,
-    tabId: tab.id,
-    choices: [
-      { answer: 'allow', label: 'Allow', hint: 'Allow this one step, as it is shown here' },
-      { answer: 'deny', label: 'Deny' },
-    ],
-    needsReading: true,
-  }
+  const details: Wording['details'] = lines.length > 0 ? { look: 'list', lines } : undefined
+  return { ...questionOf(site, `${step.doing} ${control}`, risk), details, tabId: tab.id }
+}
+
+export function wordingForAddress({ op }: CallContext, site: string, href: string, risk: Risk): Wording {
+  const lines = [op.redactor.clip(withoutCredentials(href), LIMITS.urlChars)]
+  return { ...questionOf(site, 'open this address', risk), details: { look: 'address', lines } }
 }

@@ -1,5 +1,5 @@
 import type { Run } from '../../../protocol/browser-link.ts'
-import { describeError, endedByUserError, failure, ToolError } from '../../../protocol/errors.ts'
+import { describeError, endedByUserError, failure, stoppedError, ToolError } from '../../../protocol/errors.ts'
 import { type Reply, type Result, resultSchema } from '../../../protocol/result.ts'
 import { declarationOf } from '../../../protocol/tools/index.ts'
 import { traceSchema } from '../../../protocol/trace.ts'
@@ -8,7 +8,7 @@ import { flushBrowserEvents } from '../base/environment.ts'
 import { Operation, type RunServices } from '../base/operation.ts'
 import type { CallContext, Services } from '../context/tool-context.ts'
 import { loadedFilesOf, whereabouts } from '../registry/listing.ts'
-import { pausedError, stoppedError } from '../tabs/conversation.ts'
+import { pausedError } from '../tabs/conversation.ts'
 import { handle } from '../tools/index.ts'
 
 function endedError(): ToolError {
@@ -27,6 +27,7 @@ function requireReins({ op, conversation }: CallContext): void {
 function tellingOfStop({ op, conversation }: CallContext, error: unknown): unknown {
   if (!conversation.isStopped || op.run.isHostsOwn || describeError(error).code !== 'CANCELLED') return error
   conversation.update({ stoppedAt: undefined })
+  op.attach({ tellsOfStop: true })
   return stoppedError()
 }
 

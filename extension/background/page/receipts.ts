@@ -8,17 +8,20 @@ import type { PageDocument } from './page-document.ts'
  */
 export class Receipts {
   /** When input was last sent to each document that has not confirmed it yet. */
-  readonly #unconfirmed = new Map<string, number>()
+  readonly #unconfirmed = new Map<string, { sentAt: number; op: Operation }>()
 
   expect(op: Operation, document: PageDocument): void {
     if (!document.isTop) return
     const { documentId } = document.address
-    this.#unconfirmed.set(documentId, Date.now())
+    this.#unconfirmed.set(documentId, { sentAt: Date.now(), op })
     if (op.isFirst('receipt', document)) op.onEnd(() => void this.#unconfirmed.delete(documentId))
   }
 
   onReceipt(documentId: string, arrivedAt: number): void {
-    if (arrivedAt >= (this.#unconfirmed.get(documentId) ?? 0)) this.#unconfirmed.delete(documentId)
+    const sent = this.#unconfirmed.get(documentId)
+    if (!sent || arrivedAt < sent.sentAt) return
+    this.#unconfirmed.delete(documentId)
+    sent.op.trace.wasDelivered = true
   }
 
   /** Throws if the document left without the input. For when the page has reacted, by which time any receipt is in. */

@@ -44,6 +44,11 @@ export class Phrases {
     return this.#expressions.whole.test(words)
   }
 
+  /** The words that are left when every phrase is taken out. */
+  without(words: string): string[] {
+    return words.split(this.#expressions.anywhere).flatMap((rest) => rest.split(' ').filter(Boolean))
+  }
+
   get #expressions(): { anywhere: RegExp; start: RegExp; whole: RegExp } {
     if (this.#made) return this.#made
     const any = `(?:${this.#list.split(/,\s*/).map(patternOf).join('|')})`

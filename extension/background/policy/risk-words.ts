@@ -9,13 +9,14 @@ export const VERBS: Record<Purpose, string> = {
   delete: `delete, remove, erase, destroy, trash, purge, wipe, discard, uninstall, terminate, unpublish, unsubscribe,
     deactivate, cancel … order, cancel … subscription, cancel … booking, cancel … reservation, cancel … plan,
     cancel … membership, close … account, clear all, clear … history, empty … bin, empty … folder, factory reset,
+    as spam, report spam,
     löschen, entfernen, kündigen, stornieren, papierkorb, supprimer, effacer, retirer, résilier, corbeille,
     annuler … commande, eliminar, borrar, suprimir, papelera, cancelar … pedido, excluir, apagar, remover, elimina,
     eliminare, cancella, rimuovi, verwijder*, wissen, opzeggen, radera, ta bort, slet, slett, fjern, poista, usuń, skasuj,
     smazat, odstranit, odstrániť, törlés, șterge, διαγραφή, sil, kaldır, удалить, стереть, видалити, изтрий,
     删除, 刪除, 移除, 注销账, 取消订单, 取消訂單, 削除, 消去, 退会, 解約, 삭제, 탈퇴, 해지, हटाएं, हटाएँ, मिटाएं, ลบ, xóa, xoá, hapus, حذف`,
   pay: `pay, checkout, check out, donate, transfer, withdraw, refund, top up, make … payment, confirm … payment,
-    complete … payment, submit … payment, bezahlen, zahlen, zahlungspflichtig*, überweisen, spenden, zur kasse, payer,
+    complete … payment, submit … payment, bezahlen, zahlen, zahlungspflichtig*, kostenpflichtig*, überweisen, spenden, zur kasse, payer,
     régler, valider … paiement, virement, pagar, transferir, donar, doar, paga, pagare, bonifico, betalen, betaal, afrekenen,
     overmaken, betala, betal, maksa, zapłać, płacę, przelej, zaplatit, zaplatiť, fizetés, plătește, πληρωμή, öde, ödeme yap,
     оплатить, заплатить, перевести, сплатити, оплатити, плати, 支付, 付款, 结算, 結帳, 结账, 转账, 轉帳, 支払, 決済, 送金, 振込, 결제, 송금,
@@ -59,13 +60,18 @@ export const OPENING_VERBS: Record<Purpose, string> = {
 
 /** What a form, a dialog or a setting is about. */
 export const TOPICS: Partial<Record<Purpose, string>> = {
-  delete:
-    'deletion, deleting, deleted, removal, cannot be undone, can t be undone, permanently, irreversible, gelöscht, suppression, supprimé*, удален*',
+  delete: `delet*, remov*, eras*, cannot be undone, can t be undone, permanently, irreversible, gelöscht, suppression, supprimé*,
+    удален*`,
   pay: 'payment, billing, charged, zahlung, paiement, pago, pagamento, betaling, płatność, оплат*',
   access: `permission*, public, private, visibility, admin, administrator, owner, collaborator*, sharing, anyone, two factor, 2fa, role,
     access, berechtigung*, öffentlich, zugriff, autorisation*, accès, permiso*, acceso, público, permiss*, доступ*, 权限, 權限, 公开, 権限,
     公開, 권한, 공개`,
 }
+
+/** A dialog that asks this has something at stake, whatever that is. */
+export const DOUBTS: string = `are you sure, do you really, sind sie sicher, bist du sicher, wirklich, êtes vous sûr*, vraiment,
+  estás seguro, está seguro, seguro que, tem certeza, tem a certeza, sei sicuro, weet je zeker, weet u zeker, är du säker,
+  na pewno, opravdu, emin misin*, вы уверены, ви впевнені, 确定要, 確定要, よろしいですか, 本当に, 정말`
 
 /** These agree to whatever their dialog or form is about. */
 export const ASSENTS: string = `ok, okay, yes, confirm, continue, proceed, save, apply, update, done, finish, accept, agree, add, create,
@@ -78,6 +84,9 @@ export const REPLIES: string = `reply, comment, respond, answer, forward, messag
   commenter, responder, comentar, mensaje, mensagem, rispondi, messaggio, beantwoorden, bericht, odpowiedz, wiadomość, ответить,
   сообщение, 回复, 回覆, 评论, 消息, 返信, コメント, メッセージ, 답장, 댓글, 메시지`
 
+/** In a text that is named so, Enter may send although its form has a button. */
+export const CHATS: string = 'chat*, messag*, nachricht*, mensa*, bericht*, сообщени*, 消息, メッセージ, 메시지'
+
 /** As a whole name, these back out. */
 export const REFUSALS: string = `cancel, close, dismiss, back, go back, not now, never mind, no, no …, keep …, don t …, do not …,
   abbrechen, schließen, zurück, nein, annuler, fermer, retour, non, cancelar, cerrar, volver, fechar, voltar, não, annulla, chiudi,
@@ -86,12 +95,16 @@ export const REFUSALS: string = `cancel, close, dismiss, back, go back, not now,
 
 /** Purposes that put nothing at stake, also in a form that posts. */
 export const HARMLESS: string = `search, find, filter*, sort, preview, sign in, signin, log in, login, log on, sign out, log out, logout,
-  show … changes, order by, format, formatting, highlight*, add … cart, add … basket, add … bag, from … cart, from … basket,
+  show … changes, order by, add … cart, add … basket, add … bag,
   suche*, vorschau, anmelden, einloggen, abmelden, in den warenkorb, recherche*, filtrer, aperçu, se connecter, connexion,
   ajouter … panier, buscar, filtrar, vista previa, iniciar sesión, añadir … carrito, añadir … cesta, pesquisar, entrar, cerca, accedi,
   aggiungi … carrello, zoeken, inloggen, sök, logga in, søg, søk, hae, kirjaudu*, szukaj, zaloguj*, hledat, přihlásit*, ara, giriş yap,
   поиск, найти, войти, в корзину, пошук, увійти, 搜索, 搜尋, 筛选, 登录, 登入, 加入购物车, 加入購物車, 検索, ログイン, カートに, 검색, 로그인,
   장바구니, खोजें, ค้นหา, เข้าสู่ระบบ, tìm kiếm, đăng nhập, cari, masuk, بحث`
+
+/** Removing one of these loses nothing. */
+export const TRIFLES: string = `filter*, sort*, format, formatting, highlight*, from … cart, from … basket, from … bag, filtre*, filtro*,
+  filtr, фильтр*, 筛选, フィルタ, 필터`
 
 /** What icons are called in classes and IDs, beyond the verbs. */
 export const ICONS: Partial<Record<Purpose, string>> = { delete: 'bin, del, 🗑', send: 'paper plane, paperplane' }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { conversationInfoSchema } from '../../../protocol/browser-link.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import { GROUP_COLORS, grantSchema, questionSchema } from '../../../protocol/panel-link.ts'
 import { loadedFilesSchema, tabKindSchema } from '../../../protocol/result.ts'
 import { keptSecretSchema } from '../policy/vault.ts'
@@ -73,7 +74,12 @@ const matterSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('site'), origin: z.string() }),
   z.object({ kind: z.literal('upload'), site: z.string(), files: z.array(z.string()) }),
   z.object({ kind: z.literal('help'), tabId: z.string(), message: z.string() }),
-  z.object({ kind: z.literal('step'), tabId: z.string(), print: z.string(), askedAt: z.number() }),
+  z.object({
+    kind: z.literal('step'),
+    tabId: z.string().optional(),
+    print: z.string(),
+    answeredAt: z.number().optional(),
+  }),
 ])
 export type Matter<Kind = string> = Extract<z.infer<typeof matterSchema>, { kind: Kind }>
 
@@ -128,7 +134,8 @@ export function bareRecordOf({ info, color, nextRef }: ConversationRecord): Conv
 export function holdsOf(records: ConversationRecord[]): HoldsRecord {
   const conversations = records.flatMap((record) => {
     const { info, isPaused, stoppedAt, isEndedByUser, grants } = record
-    if (info.fromPanel || !(isPaused || stoppedAt || isEndedByUser)) return []
+    const isStopped = Date.now() - (stoppedAt ?? 0) < LIMITS.stopMs
+    if (info.fromPanel || !(isPaused || isStopped || isEndedByUser)) return []
     const denials = grants.filter(({ kind }) => kind === 'denied')
     return [{ ...bareRecordOf(record), isPaused, stoppedAt, isEndedByUser, grants: denials, hasCalled: true }]
   })

@@ -29,10 +29,6 @@ export function pausedError(): ToolError {
   return new ToolError('PAUSED', `The user has paused this conversation. ${advice}`)
 }
 
-export function stoppedError(): ToolError {
-  return new ToolError('CANCELLED', 'The user pressed Stop. Do not go on or try again unless they ask.')
-}
-
 /** One agent's share of the browser: its grants, its secrets, and the events that it has yet to hear. */
 export class Conversation {
   readonly vault = new Vault()

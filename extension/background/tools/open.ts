@@ -8,6 +8,8 @@ import { load } from '../actions/navigation.ts'
 import { reportOutcome } from '../actions/outcome.ts'
 import { undiscarded } from '../actions/reviving.ts'
 import { followUserNavigation } from '../actions/user-navigation.ts'
+import { confirmAddress } from '../consent/confirm.ts'
+import { requireInertAddress } from '../consent/look-only.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import { admit } from '../guards/sites.ts'
 import { barrierOf } from '../page/error-pages.ts'
@@ -53,6 +55,8 @@ async function openAs(
   if (existing) requireSamePurpose(existing, purpose)
   existing?.driver.occupy(op)
   await admit(context, href, purpose.preview?.origin)
+  requireInertAddress(context, href)
+  await confirmAddress(context, href)
   op.throwIfOver()
   const tab = existing
     ? (await undiscarded(context, existing)).tab

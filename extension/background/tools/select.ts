@@ -27,7 +27,10 @@ export async function select(context: ToolContext, args: Omit<Arguments<'select'
   await act(context, document, async ({ reaction }) => {
     if (!plan.native) {
       const picker = new Picker(context, document, reaction, multiple)
-      const labels = await picker.choose(values)
+      const labels = await picker.choose(values).finally(() => {
+        // The click that opened the list chose nothing.
+        op.trace.wasDelivered = undefined
+      })
       multiple = picker.isMultiple
       mayBeMultiple = picker.mayBeMultiple
       chosen = { values: labels, labels }

@@ -1,10 +1,10 @@
-import { ToolError } from '../../../protocol/errors.ts'
+import { stoppedError, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { PAUSE_COMMAND } from '../../../protocol/panel-link.ts'
 import { onCancelBar } from '../cdp/session.ts'
 import type { Services } from '../context/tool-context.ts'
 import type { HostLink } from '../link/host-link.ts'
-import { type Conversation, pausedError, stoppedError } from '../tabs/conversation.ts'
+import { type Conversation, pausedError } from '../tabs/conversation.ts'
 
 type SteeringDeps = { host: HostLink; services: Services }
 

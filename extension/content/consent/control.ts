@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { Spot, Stakes } from '../../../protocol/page-api.ts'
 import { isWebUrl } from '../../../protocol/urls.ts'
 import { activeElement, attribute, closest, descendants, isWithin, matches, pageRoot } from '../dom/dom.ts'
@@ -32,6 +33,8 @@ const HINTS = [
 ]
 const HINT_CHARS = 600
 const ICON_PARTS = 4
+const RADIOS = 'input[type=radio], [role=radio]'
+const CHOICES = 50
 
 /** A click lands on whatever is at the aimed point, which may be a button inside the element that was named. */
 function elementFor({ action }: InputContext, at: Spot): Element | undefined {
@@ -62,10 +65,26 @@ export function destinationOf(control: Element): string | undefined {
 export function kindOf(page: InputContext, control: Element): Stakes['kind'] {
   if (destinationOf(control)) return 'link'
   if (isEditable(control)) return control instanceof HTMLInputElement ? 'line' : 'text'
-  if (isChecked(control) !== undefined) return 'toggle'
+  if (isChecked(control) !== undefined || roleOf(page, control) === 'option') return 'toggle'
   if (/^(combobox|listbox)$/.test(roleOf(page, control) ?? '')) return 'choice'
   if (control instanceof HTMLInputElement && !/^(submit|image|button|reset)$/.test(control.type)) return 'line'
   return matches(control, OPENERS) ? 'opener' : 'button'
+}
+
+/** A native list's option may be named by its value, which tells neither the user nor us what it is. */
+export function labelOfChoice(page: InputContext, control: Element, choice: string): string {
+  const option = control instanceof HTMLSelectElement && [...control.options].find(({ value }) => value === choice)
+  return page.redactor.clip(option ? option.label : choice, LIMITS.messageChars)
+}
+
+export function reachableFrom(page: InputContext, control: Element): string[] | undefined {
+  if (control instanceof HTMLSelectElement)
+    return [...control.options].slice(0, CHOICES).map(({ label }) => page.redactor.clip(label, LIMITS.nameChars))
+  if (!matches(control, RADIOS)) return undefined
+  const group = closest(control, (above) => descendants(above, RADIOS).length > 1)
+  return descendants(group ?? control, RADIOS)
+    .slice(0, CHOICES)
+    .map((radio) => nameOf(page, radio))
 }
 
 export function labelOf(page: InputContext, control: Element): Pick<Stakes, 'name' | 'hints' | 'isNameless'> {

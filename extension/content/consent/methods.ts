@@ -4,7 +4,7 @@ import type { Handlers } from '../link/handlers.ts'
 import { stakesAt } from './stakes.ts'
 
 export const CONSENT_HANDLERS: Handlers<InputContext, typeof CONSENT_METHODS> = {
-  stakes: (page, { at }) => page.secrets.readMasked(() => stakesAt(page, at)),
+  stakes: (page, { at, choices }) => page.secrets.readMasked(() => stakesAt(page, at, choices)),
   suspendInput: ({ driver, action }) => {
     action.lateness.endWatch()
     driver.endInput()

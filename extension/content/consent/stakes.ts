@@ -1,10 +1,10 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Spot, Stakes } from '../../../protocol/page-api.ts'
-import { attribute, plainBox, rawText } from '../dom/dom.ts'
+import { attribute, descendants, plainBox, rawText } from '../dom/dom.ts'
 import type { InputContext } from '../input/context.ts'
 import { surfaceOf } from '../input/hit.ts'
 import { locatorOf } from '../semantics/locator.ts'
-import { controlAt, destinationOf, kindOf, labelOf } from './control.ts'
+import { controlAt, destinationOf, kindOf, labelOf, labelOfChoice, reachableFrom } from './control.ts'
 import {
   buttonsBeside,
   controlsOf,
@@ -15,13 +15,18 @@ import {
   headingOf,
   isSubmit,
   lineFor,
+  neighbourhoodOf,
   purposesOf,
   stateOf,
 } from './surroundings.ts'
 
 const NOTHING: Stakes = { kind: 'none', name: '', hints: '', isNameless: true, takes: [], values: [], print: '' }
+/** A form needs one of these only if it changes something, whatever its method. */
+const NONCES = 'input[type=hidden]:is([name*=nonce i], [name*=csrf i])'
 const SHOWN_VALUES = 40
 const PRICES = /\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(\p{Sc}|[A-Z]{3}\b|zł|kr|元|円|원)/gu
+/** These tick while the user decides, and change nothing. */
+const COUNTDOWNS = /\d+(:\d\d)+|\b\d+ ?s(ec\w*)?\b/g
 
 /** Two 32-bit hashes side by side. It notices a change; it need not withstand a page, which could lie anyway. */
 function hashOf(text: string): string {
@@ -47,7 +52,7 @@ function describeForm(
     .join(' ')
   return {
     hasSubmit: submitter !== undefined,
-    posts: setting('method').trim().toLowerCase() === 'post',
+    posts: setting('method').trim().toLowerCase() === 'post' || descendants(form, NONCES).length > 0,
     about: page.redactor.clip(about, LIMITS.urlChars),
   }
 }
@@ -60,7 +65,7 @@ function buttonFor(page: InputContext, field: Element, submitter: Element | unde
   return labels.length > 0 ? { name: labels.map(({ name }) => name).join(' | '), hints: hints.join(' ') } : undefined
 }
 
-export function stakesAt(page: InputContext, at: Spot): Stakes {
+export function stakesAt(page: InputContext, at: Spot, choices?: string[]): Stakes {
   const control = controlAt(page, at)
   if (!control) return NOTHING
   const [kind, label, href] = [kindOf(page, control), labelOf(page, control), destinationOf(control)]
@@ -80,6 +85,8 @@ export function stakesAt(page: InputContext, at: Spot): Stakes {
     takes: purposesOf(page, fields),
     dialog: dialog && describeDialog(page, dialog),
     row,
+    reachable: reachableFrom(page, control),
+    choices: choices?.map((choice) => labelOfChoice(page, control, choice)),
     values:
       lines.length > SHOWN_VALUES
         ? [...lines.slice(0, SHOWN_VALUES), `and ${lines.length - SHOWN_VALUES} more`]
@@ -92,8 +99,7 @@ export function stakesAt(page: InputContext, at: Spot): Stakes {
         row,
         sending,
         state,
-        rawText(dialog ?? around).match(PRICES),
-        dialog && headingOf(page, dialog),
+        dialog ? rawText(dialog).replace(COUNTDOWNS, '') : rawText(neighbourhoodOf(around)).match(PRICES),
       ]),
     ),
     box: plainBox(surfaceOf(page, control)),

@@ -112,6 +112,11 @@ export function fieldsAround(
   return { around, fields: elementsIn(around, (inner) => isField(inner) && isVisible(inner)) }
 }
 
+/** The widest part of the page around a form that is still near it. A total often stands in a column of its own. */
+export function neighbourhoodOf(section: Element): Element {
+  return [...lineage(section)].findLast((above) => !hasMoreElementsThan(above, NEARBY.elements)) ?? section
+}
+
 export function headingOf(page: InputContext, section: Element): string {
   const heading =
     titleOfSection(section) ||

@@ -24,8 +24,10 @@ function isTextField(element: Element): element is TextField {
 
 /** A script cannot wait without letting the event go on, and the page may write in answer to this very one. */
 function holdPageUntilUnblocked({ driver }: GuardsContext): void {
+  if (!driver.blocksWrites) return
   const until = performance.now() + UNBLOCKING_MS
-  while (driver.blocksWrites) driver.blocksWrites = performance.now() < until
+  while (performance.now() < until);
+  driver.blocksWrites = false
 }
 
 function onInput(page: GuardsContext, event: Event): void {

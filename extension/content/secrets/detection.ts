@@ -7,7 +7,8 @@ export type TextField = HTMLInputElement | HTMLTextAreaElement
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
 const CARD_NUMBER = /\b(credit ?|debit ?)?(card|cc) ?(number|num|no|nr)\b|\b(credit|debit) ?card$/
-const SECURITY_CODE = /\b(card ?)?cv[cvn]2?\b|\bsecurity ?code\b|\bcard verification\b/
+const CARD_CODE = /\b(card ?)?cv[cvn]2?\b|\bcard verification\b/
+const SECURITY_CODE = /\bsecurity ?code\b/
 const ONE_TIME_CODE =
   /\bt?otp\b|\bone ?time ?(code|pass\w*|pin)\b|\b(verification|authentication|authenticator|2fa|mfa|sms|two factor) ?code\b/
 /** Cards that pay for nothing, a part of a number, and the address that a code is to be sent to. */
@@ -59,7 +60,7 @@ export function isCodeField(field: TextField): boolean {
 }
 
 export function isCardField(field: TextField): boolean {
-  return /\bcc-/i.test(attribute(field, 'autocomplete') ?? '') || isNamedAs(field, [CARD_NUMBER])
+  return /\bcc-/i.test(attribute(field, 'autocomplete') ?? '') || isNamedAs(field, [CARD_NUMBER, CARD_CODE])
 }
 
 /** The quick half of the test: it reads no style, layout or label. */
@@ -71,5 +72,5 @@ export function looksSecret(field: TextField): boolean {
   if (field.type === 'hidden') return false
   // A field that has left the document has no style, and gives an empty string.
   const isObscured = !/^(none)?$/.test(styleOf(field).getPropertyValue('-webkit-text-security'))
-  return isObscured || isNamedAs(field, [CARD_NUMBER, SECURITY_CODE, ONE_TIME_CODE]) || isInSecretRow(field)
+  return isObscured || isNamedAs(field, [CARD_NUMBER, CARD_CODE, SECURITY_CODE, ONE_TIME_CODE]) || isInSecretRow(field)
 }

@@ -3,7 +3,7 @@ import { SHORTEST_SECRET } from '../../../protocol/redact.ts'
 import type { SignInField } from '../../../protocol/stored-secrets.ts'
 import { classifySecret } from './common-words.ts'
 import type { TextField } from './detection.ts'
-import { isCodeField, isDeclaredSecret, looksSecret, takesText } from './detection.ts'
+import { isCardField, isCodeField, isDeclaredSecret, looksSecret, takesText } from './detection.ts'
 
 const WATCHED_FIELDS = 200
 const REMEMBERED_VALUES = 50
@@ -35,7 +35,7 @@ export class SecretFields {
 
   /** What a field that has been seen to be secret takes, if it is a password or a one-time code. */
   kindOf(field: Element): SignInField['takes'] | undefined {
-    if (!this.#known.has(field) || !(field instanceof HTMLInputElement)) return undefined
+    if (!this.#known.has(field) || !(field instanceof HTMLInputElement) || isCardField(field)) return undefined
     if (isCodeField(field)) return 'code'
     const isPassword = this.#passwords.has(field) || this.#passwordNames.has(field.name || field.id)
     return isPassword || /-password\b/i.test(field.autocomplete) ? 'password' : undefined

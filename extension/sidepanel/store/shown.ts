@@ -1,6 +1,15 @@
 import { type ReadonlySignal, type Signal, signal } from '@preact/signals'
+import type { ConversationView } from '../../../protocol/panel-link.ts'
 import type { ViewedTab } from './viewed-tab.ts'
 import type { WorkerLink } from './worker-link.ts'
+
+/** An agent is listed as soon as it connects, so the newest may never have used the browser. */
+function busiest(conversations: ConversationView[]): ConversationView | undefined {
+  return (
+    conversations.findLast(({ state }) => state === 'waiting' || state === 'working') ??
+    conversations.findLast(({ state, tabs, fromPanel }) => state !== 'ended' && (fromPanel || tabs.length > 0))
+  )
+}
 
 /** The ID of the conversation on show. A viewed tab's owner is shown once, so the user can still pick another. */
 export function followShownConversation(
@@ -21,7 +30,8 @@ export function followShownConversation(
     const isSucceeded = shown?.state === 'ended' && newest && !known.includes(newest.id)
 
     if (owner && ownership !== lastOwnership) shownId.value = owner.id
-    else if (isGone || isSucceeded) shownId.value = newest?.id
+    else if (isGone) shownId.value = (busiest(conversations) ?? newest)?.id
+    else if (isSucceeded) shownId.value = newest.id
     lastOwnership = ownership
     known = conversations.map(({ id }) => id)
   }

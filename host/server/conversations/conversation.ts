@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { ConversationInfo, Progress } from '../../../protocol/browser-link.ts'
 import type { CallReply } from '../../../protocol/client-link.ts'
-import { endedByUserError, ToolError } from '../../../protocol/errors.ts'
+import { endedByUserError, stoppedError, ToolError } from '../../../protocol/errors.ts'
 import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
 import { declarationOf, tabNamedBy } from '../../../protocol/tools/index.ts'
 import type { Journal } from '../../journal/journal.ts'
@@ -157,7 +157,8 @@ export class HostConversation {
       wasDispatched = progress.dispatched ?? false
       request.onProgress(progress)
     }
-    const { trace, ...reply } = await this.#runCall({ ...request, stepId, onProgress })
+    const { trace, tellsOfStop, ...reply } = await this.#runCall({ ...request, stepId, onProgress })
+    if (tellsOfStop) for (const call of this.#waiting.keys()) call.abort(stoppedError())
     // A result says whether input was sent only if it has failed.
     const dispatched = declarationOf(call.tool).effect === 'reads' ? undefined : wasDispatched
     end({ ...reply, trace, result: { dispatched, ...reply.result } })

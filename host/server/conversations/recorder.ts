@@ -103,7 +103,7 @@ export class Recorder {
     return {
       ...identity,
       args: storedArguments(call, result, redactor),
-      text: summarize(call, result, redactor, trace?.page),
+      text: summarize(call, result, redactor, trace),
       ok,
       code: error?.code,
       dispatched,

@@ -30,7 +30,12 @@ export class IsolatedHost {
     this.#browser = new SharedBrowser(home.isolated)
     this.#settings = new LiveSettings(home.config, (settings) => this.#apply(settings))
     this.#network = this.#settings.current.isolated
-    const deps = { settings: this.#settings, log, journal: new Journal(), storedSecrets: new SecretStore(home) }
+    // `sites` does not hold here, so signing in as the user would be a way around it.
+    const storedSecrets = new SecretStore(home, () => {
+      const { deny, look, confirm } = this.#settings.current.sites
+      return [...deny, ...look, ...confirm]
+    })
+    const deps = { settings: this.#settings, log, journal: new Journal(), storedSecrets }
     this.#conversations = new Conversations((info) => this.#linkFor(info, log), deps)
     this.#conversations.onEmpty = onDone
     const identity = { name: 'isolated', profileId: 'isolated', isolatedSince: Date.now() }
