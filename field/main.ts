@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto'
-import { mkdtemp, rm } from 'node:fs/promises'
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Command, Option } from 'commander'
@@ -12,12 +12,15 @@ import { byHand } from './by-hand.ts'
 import type { Chore } from './chores/chore.ts'
 import { CHORES } from './chores/index.ts'
 import { choreReport, type Done, doChore } from './chores/run.ts'
+import { riskReport } from './risks/report.ts'
+import { tryRisks, type Verdict } from './risks/run.ts'
+import { SCENES } from './risks/scenes.ts'
 import { type Setting, type Stage, startStage } from './stage/stage.ts'
 import { Tally, walkReport } from './walk/tally.ts'
 import { walk } from './walk/walk.ts'
 
 const NAMES = APPS.map(({ name }) => name)
-const PARTS = ['chores', 'walk', 'install'] as const
+const PARTS = ['chores', 'risks', 'walk', 'install'] as const
 
 const given = new Command('npm run field --')
   .addOption(new Option('--apps <names...>', 'use these apps alone').choices(NAMES))
@@ -103,6 +106,15 @@ async function doChores(build: string): Promise<void> {
   print(choreReport(all))
 }
 
+async function doRisks(build: string): Promise<void> {
+  const verdicts: Verdict[] = []
+  for (const app of apps)
+    await inApp(app, build, async (setting) => void verdicts.push(...(await tryRisks(SCENES[app.name] ?? [], setting))))
+  await mkdir(folder, { recursive: true })
+  await writeFile(join(folder, 'risks.json'), JSON.stringify(verdicts, undefined, 2))
+  print(riskReport(verdicts))
+}
+
 /** A walk mostly waits, so the apps are walked side by side. Starting one is all work, so they start in turn. */
 async function doWalks(build: string): Promise<void> {
   console.error(`Walking with seed ${options.seed}`)
@@ -124,8 +136,8 @@ async function doWalks(build: string): Promise<void> {
 
 async function run(build: string): Promise<void> {
   if (options.byHand) return withApps(apps, build, (settings, stage) => byHand(settings, stage, build))
-  if (only !== 'walk') await doChores(build)
-  if (only !== 'chores') await doWalks(build)
+  for (const [part, work] of Object.entries({ chores: doChores, risks: doRisks, walk: doWalks }))
+    if (part === (only ?? part)) await work(build)
   console.log(`Transcripts and failures are in ${folder}`)
   console.log(missed.length > 0 ? `Missed:\n- ${missed.join('\n- ')}` : 'Every target is met.')
   if (missed.length > 0) process.exitCode = 1

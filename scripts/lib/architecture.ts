@@ -26,7 +26,7 @@ export type Architecture = { parts: Record<string, PartRules>; layers: Record<st
 
 /** What is in each of these folders, lowest first. A layer imports only itself and those before it. */
 const LAYERS: Architecture['layers'] = {
-  field: ['sandbox', 'apps', 'stage', ['chores', 'walk', 'by-hand.ts'], 'main.ts'],
+  field: ['sandbox', 'apps', 'stage', ['chores', 'walk', 'risks', 'by-hand.ts'], 'main.ts'],
   host: [
     'shared',
     'native-bridge.ts',

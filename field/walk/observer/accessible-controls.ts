@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol'
-import type { Connection } from './connection.ts'
+import type { Connection } from '../../stage/connection.ts'
 
 export type AccessibleControl = { role: string; name: string; backendNodeId: number }
 

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol'
 import { z } from 'zod'
+import { Connection } from '../../stage/connection.ts'
 import type { Address, Held, List, Look, Sighted, Undrawn, Wake } from '../sightings.ts'
 import { heldSchema, listSchema, lookSchema, sightedSchema, undrawnSchema, wakeSchema } from '../sightings.ts'
 import { accessibleControls } from './accessible-controls.ts'
-import { Connection } from './connection.ts'
 import type { Scripts } from './scripts.ts'
 import { Traffic } from './traffic.ts'
 
@@ -33,12 +33,8 @@ export class Observer {
 
   /** Attaches to the tab that shows `url`. It sees the documents that the tab loads from then on. */
   static async attach(cdpUrl: string, url: string, scripts: Scripts): Promise<Observer> {
-    const browser = await Connection.open(cdpUrl)
-    const { targetInfos } = await browser.send('Target.getTargets').finally(() => browser.close())
-    const tab = targetInfos.find((target) => target.type === 'page' && target.url === url)
-    if (!tab) throw new Error(`No tab shows ${url}.`)
-    const connection = await Connection.open(new URL(`/devtools/page/${tab.targetId}`, cdpUrl).href)
-    const observer = new Observer(connection, tab.targetId)
+    const { connection, targetId } = await Connection.toTab(cdpUrl, url)
+    const observer = new Observer(connection, targetId)
     await connection.send('Page.enable', { enableFileChooserOpenedEvent: true })
     await connection.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 })
     await connection.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.timers })

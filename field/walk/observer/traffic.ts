@@ -1,4 +1,4 @@
-import type { Connection } from './connection.ts'
+import type { Connection } from '../../stage/connection.ts'
 
 export type Exchange = {
   method: string

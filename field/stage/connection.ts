@@ -35,6 +35,15 @@ export class Connection {
     return new Connection(socket)
   }
 
+  /** To the tab that shows `url`. `cdpUrl` is the browser's own WebSocket. */
+  static async toTab(cdpUrl: string, url: string): Promise<{ connection: Connection; targetId: string }> {
+    const browser = await Connection.open(cdpUrl)
+    const { targetInfos } = await browser.send('Target.getTargets').finally(() => browser.close())
+    const { targetId } = targetInfos.find((target) => target.type === 'page' && target.url === url) ?? {}
+    if (!targetId) throw new Error(`No tab shows ${url}.`)
+    return { connection: await Connection.open(new URL(`/devtools/page/${targetId}`, cdpUrl).href), targetId }
+  }
+
   async send<Name extends keyof Commands>(
     method: Name,
     ...[params]: Commands[Name]['paramsType']
