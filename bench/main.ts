@@ -15,6 +15,7 @@ import { OTHER_BUILD, TABREINS } from './contenders/tabreins.ts'
 import { installPeers } from './install-peers.ts'
 import { manyConversations } from './load/conversations.ts'
 import { idleCpu } from './load/idle.ts'
+import { journalCost } from './load/journal.ts'
 import { isolatedMemory, memoryOverCalls } from './load/memory.ts'
 import { pageLoad } from './load/page-load.ts'
 import { report } from './report.ts'
@@ -35,6 +36,7 @@ const PEERS = [
 const LOADS: Record<string, (stage: Stage, site: Site) => Promise<string>> = {
   conversations: manyConversations,
   memory: memoryOverCalls,
+  journal: journalCost,
   isolated: isolatedMemory,
   idle: idleCpu,
   'page-load': pageLoad,
