@@ -25,7 +25,7 @@ async function playScene(agent: Agent, camera: PanelCamera, url: string): Promis
   await agent.call('select', { tabId, selector: 'select', value: 'Brake adjustment' })
 
   const asking = agent.call('ask_user', { tabId, message: 'The form is filled in. Please check it before I book.' })
-  await camera.untilShown('.question')
+  await camera.untilShown('.question:not(:has(:disabled, [aria-disabled=true]))')
   const waiting = await camera.shoot(WIDTH, HEIGHT, 'dark')
   await camera.press('Done')
   await asking

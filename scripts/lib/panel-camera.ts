@@ -34,9 +34,9 @@ export class PanelCamera {
     return new PanelCamera(panel)
   }
 
-  /** Presses the first button whose name starts with `name`, once there is one. */
+  /** Presses the first button whose name starts with `name`, once there is one that is not off. */
   press(name: string): Promise<void> {
-    const isNamed = `(button) => (button.ariaLabel ?? button.textContent).startsWith(${JSON.stringify(name)})`
+    const isNamed = `(button) => button.matches(':enabled:not([aria-disabled=true])') && (button.ariaLabel ?? button.textContent).startsWith(${JSON.stringify(name)})`
     return this.#until(`([...document.querySelectorAll('button')].find(${isNamed}).click(), true)`)
   }
 

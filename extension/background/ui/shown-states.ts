@@ -40,7 +40,7 @@ export class ShownStates {
     if (conversation.operation) {
       clearTimeout(timer)
       working.set(conversation, undefined)
-    } else if (conversation.info.fromPanel || conversation.record.isPaused) {
+    } else if (conversation.info.fromPanel || conversation.record.isPaused || conversation.isStopped) {
       clearTimeout(timer)
       working.delete(conversation)
     } else if (working.has(conversation) && timer === undefined) {
