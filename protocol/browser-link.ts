@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { CHAT_METHODS, chatEntryNotice, pageContextSchema } from './chat.ts'
+import { CHAT_METHODS, chatEntryNotice, userMessageSchema } from './chat.ts'
 import { stepDetailsMethod } from './journal.ts'
 import { connectionSchema, FORWARDED_METHODS, problemsSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
@@ -17,6 +17,8 @@ export const conversationInfoSchema = z.object({
   project: z.string().optional(),
   /** Made in the side panel. It has no client, and lasts until the user ends it. */
   fromPanel: z.boolean().optional(),
+  /** The agent that has last answered in this chat. */
+  agentId: z.string().optional(),
   /** Added by the extension at the first `open_file`, so that the next host can serve the same origin. */
   previewOrigin: z.string().optional(),
 })
@@ -92,17 +94,17 @@ export const HOST_CHAT_METHODS = {
   startTurn: {
     params: inChat.extend({
       agentId: z.string(),
-      message: z.object({ text: z.string(), page: pageContextSchema.optional() }).optional(),
+      message: userMessageSchema.optional(),
       tabIds: z.array(z.string()),
     }),
     result: z.null(),
   },
-  /** Gives the real path. */
+  /** Gives the real path. An empty one stands for no project. */
   pickProject: { params: inChat.extend({ path: z.string() }), result: z.string() },
-  /** What a stored conversation is called, and the project that it had. */
+  /** What a stored conversation is called, and the project and the agent that it had. */
   describeTranscript: {
     params: z.object({ conversationId: z.string() }),
-    result: z.object({ title: z.string(), project: z.string().optional() }),
+    result: z.object({ title: z.string(), project: z.string().optional(), agentId: z.string().optional() }),
   },
 }
 

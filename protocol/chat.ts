@@ -1,17 +1,41 @@
 import { z } from 'zod'
+import { AGENT_METHODS } from './agent-setup.ts'
+import { clip, foldSpace } from './text.ts'
 import { messageText, ownText } from './text-kinds.ts'
 import { stepSchema } from './timeline.ts'
 
 /** "This page": the tab that the user was viewing when they pressed Send. */
-export const pageContextSchema = z.object({ tabId: ownText(), url: z.string(), title: z.string() })
+const pageContextSchema = z.object({ tabId: ownText(), url: z.string(), title: z.string() })
 export type PageContext = z.infer<typeof pageContextSchema>
+
+/** The user's words stay as typed, since Retry and a resumed chat give them to the agent again. */
+export const userMessageSchema = z.object({
+  text: ownText(),
+  page: pageContextSchema.optional(),
+  /** What the user had selected on that page. */
+  selection: z.string().optional(),
+  /** The names of attached files. */
+  files: z.array(ownText()).optional(),
+})
+export type UserMessage = z.infer<typeof userMessageSchema>
+
+/** `cached` is the part of `input` that the provider had kept from an earlier request. */
+const tokensSchema = z.object({ input: z.number(), cached: z.number(), output: z.number() })
+export type Tokens = z.infer<typeof tokensSchema>
+
+const turnEndSchema = z.object({
+  outcome: z.enum(['finished', 'stopped', 'failed']),
+  ms: z.number().optional(),
+  tokens: tokensSchema.optional(),
+})
+export type TurnEnd = z.infer<typeof turnEndSchema>
 
 const statusSchema = z.enum(['pending', 'in_progress', 'completed', 'failed'])
 
 /** These are stored in transcripts: a field may be added, and none may change its meaning. */
 const entryBodySchema = z.discriminatedUnion('kind', [
-  /** The user's words stay as typed, since Retry and a resumed chat give them to the agent again. */
-  z.object({ kind: z.literal('user'), text: ownText(), agentId: ownText(), page: pageContextSchema.optional() }),
+  /** `agentId` is the name under which the agent was listed. */
+  userMessageSchema.extend({ kind: z.literal('user'), agentId: ownText() }),
   /** Markdown, which a page may have influenced. */
   z.object({ kind: z.literal('answer'), text: z.string() }),
   z.object({ kind: z.literal('thought'), text: z.string() }),
@@ -28,7 +52,15 @@ const entryBodySchema = z.discriminatedUnion('kind', [
     /** Absent while it waits, and null if the turn ended first. */
     chosen: ownText().nullable().optional(),
   }),
-  z.object({ kind: z.literal('notice'), level: z.enum(['info', 'error']), text: messageText() }),
+  z.object({
+    kind: z.literal('notice'),
+    level: z.enum(['info', 'error']),
+    text: messageText(),
+    /** On the first entry of a turn that Retry began: the name of its agent. */
+    retriedWith: ownText().optional(),
+    /** On the last entry of a turn, whose text may be empty. */
+    end: turnEndSchema.optional(),
+  }),
 ])
 export type EntryBody = z.infer<typeof entryBodySchema>
 
@@ -36,13 +68,22 @@ export type EntryBody = z.infer<typeof entryBodySchema>
 export const entrySchema = z.object({ id: ownText(), at: z.number(), body: entryBodySchema })
 export type TranscriptEntry = z.infer<typeof entrySchema>
 
-const agentChoiceSchema = z.object({
-  id: z.string(),
-  label: z.string(),
-  /** Found on this machine, and not in the settings. */
-  isDetected: z.boolean(),
-})
-export type AgentChoice = z.infer<typeof agentChoiceSchema>
+/** The name of the agent whose turn this entry begins, if it begins one. */
+export function answererOf(body: EntryBody): string | undefined {
+  return body.kind === 'user' ? body.agentId : body.kind === 'notice' ? body.retriedWith : undefined
+}
+
+const TITLE_CHARS = 60
+
+/** Whether a chat still has the name that it was given when it was made. */
+export function isUnnamed(label: string): boolean {
+  return /^Conversation \d+$/.test(label)
+}
+
+/** A chat that the user has not named goes by its first message. */
+export function titleFrom(message: string): string {
+  return clip(foldSpace(message), TITLE_CHARS)
+}
 
 const summarySchema = z.object({ conversationId: z.string(), title: z.string(), updatedAt: z.number() })
 export type TranscriptSummary = z.infer<typeof summarySchema>
@@ -51,16 +92,18 @@ const named = z.object({ conversationId: z.string() })
 
 /** What the panel asks of the host. The worker only passes these on. */
 export const CHAT_METHODS = {
-  agents: { params: z.null(), result: z.array(agentChoiceSchema) },
-  /** Looks for a local Ollama, and gives its models. */
-  findOllama: { params: z.null(), result: z.array(z.string()) },
-  /** Adds one of those models to the settings. */
-  addOllama: { params: z.object({ model: z.string() }), result: z.object({ agentId: z.string() }) },
+  ...AGENT_METHODS,
   /** `takesPieces` says that this extension understands a `chatEntry` notice with an `offset`. */
   entries: { params: named.extend({ takesPieces: z.boolean().optional() }), result: z.array(entrySchema) },
   permit: { params: named.extend({ entryId: z.string(), optionId: z.string() }), result: z.null() },
-  /** Newest first. */
-  transcripts: { params: z.null(), result: z.array(summarySchema) },
+  /** The newest `most` in which the name or the messages have each word of `query`. */
+  transcripts: { params: z.object({ query: z.string(), most: z.number() }).nullable(), result: z.array(summarySchema) },
+  /** One piece of a file. The first, at offset 0, gives the name under which the others follow. */
+  attach: {
+    params: named.extend({ name: z.string(), size: z.number(), offset: z.number(), base64: z.string() }),
+    result: z.object({ name: z.string() }),
+  },
+  detach: { params: named.extend({ name: z.string() }), result: z.null() },
   exportTranscript: { params: named, result: z.object({ fileName: z.string(), markdown: z.string() }) },
   deleteTranscript: { params: named, result: z.null() },
 }

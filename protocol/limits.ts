@@ -71,14 +71,27 @@ export const LIMITS = {
   /** How many ended conversations the panel lists beside the live ones. History has the rest. */
   shownEnded: 20,
 
-  listedChats: 200,
+  /** How many more chats History lists at a time. */
+  listedChats: 50,
   chatMessageChars: 100_000,
   chatHistoryChars: 24_000,
+  selectionChars: 10_000,
+  /** A file attached to a chat is deleted when the chat ends, or after this long. */
+  attachmentMs: 604_800_000,
+  /** The end of a turn that took this long is worth a notification. */
+  longTurnMs: 10_000,
   /** Requests to the model in one turn. */
   modelRequests: 50,
   /** A local model may take minutes to load and to read its prompt. Node's own fetch gives up after five. */
   modelSilenceMs: 240_000,
-  modelImages: 3,
+  /** A request that failed before any output is repeated this often, unless the server asks for a longer wait. */
+  modelRetries: 3,
+  modelRetryWaitMs: 60_000,
+  /** A turn stops after this many replies in a row that got nowhere. */
+  brokenReplies: 3,
+  /** Some providers take no more than five images. Once there are more, the latest two stay. */
+  modelImages: 5,
+  keptImages: 2,
   /** The views of a tab's latest pages stay, so that the model can compare them. */
   modelPages: 3,
   agentStartMs: 60_000,

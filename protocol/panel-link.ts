@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { CHAT_METHODS, chatEntryNotice } from './chat.ts'
+import { CHAT_METHODS, chatEntryNotice, userMessageSchema } from './chat.ts'
 import { JOURNAL_METHODS, stepDetailsMethod } from './journal.ts'
 import { errorSchema, tabInfoSchema } from './result.ts'
 import { editableSettingsSchema, settingChangeSchema } from './settings.ts'
@@ -10,6 +10,11 @@ import { stepNotice } from './timeline.ts'
 export const PANEL_PORT: string = 'panel'
 export const PANEL_PAGE: string = 'sidepanel/index.html'
 export const PAUSE_COMMAND: string = 'pause-all'
+
+/** Text that the user has sent from a page's context menu waits under this key of the session storage for a panel. */
+export const QUOTE_KEY: string = 'quote'
+export const quoteSchema = z.object({ version: z.literal(1), chromeId: z.number(), text: z.string() })
+export type Quote = z.infer<typeof quoteSchema>
 
 export const GROUP_COLORS = ['blue', 'green', 'purple', 'orange', 'cyan', 'pink', 'yellow', 'red'] as const
 
@@ -71,6 +76,8 @@ const conversationViewSchema = z.object({
   fromPanel: z.boolean(),
   /** An agent is answering a message. */
   isInTurn: z.boolean().optional(),
+  /** The agent that has last answered in this chat. */
+  agentId: z.string().optional(),
   project: z.string().optional(),
   tabs: z.array(
     tabInfoSchema.extend({
@@ -162,16 +169,25 @@ export const WORKER_METHODS = {
   showRecord: { params: conversation.extend({ label: z.string(), project: z.string().optional() }), result: done },
 
   ...FORWARDED_METHODS,
-  /** Shares the tab `chromeId` as "this page", if it is a web page, and then starts a turn. */
+  /** What a message would take along from this tab. With `blockedBy` it takes nothing, for that reason. */
+  previewPage: {
+    params: z.object({ chromeId: z.number(), conversationId: z.string().optional() }),
+    result: z.object({ blockedBy: z.string().optional(), selection: z.string().optional() }),
+  },
+  /** Shares the tab `chromeId` as "this page", if it is a web page that agents may see, and then starts a turn. */
   send: {
-    params: conversation.extend({ agentId: z.string(), text: z.string(), chromeId: z.number().optional() }),
+    params: conversation.extend({
+      ...userMessageSchema.omit({ page: true }).shape,
+      agentId: z.string(),
+      chromeId: z.number().optional(),
+    }),
     result: done,
   },
   /** The last message again, with the page that it was sent with. */
   retry: { params: conversation.extend({ agentId: z.string() }), result: done },
   /** Makes a stored transcript a live conversation again, under the same ID. */
   reopen: { params: conversation, result: done },
-  /** Once for a conversation. `path` as the user typed it. */
+  /** `path` as the user typed it. */
   pickProject: { params: conversation.extend({ path: z.string() }), result: done },
 
   /** `name` as the user typed it. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { providerSchema } from './providers.ts'
 import { normalizeSiteEntry } from './site-list.ts'
 import { clip, MASK } from './text.ts'
 
@@ -26,6 +27,15 @@ const isolated = z.object({
   privateNetwork: z.boolean().default(false),
 })
 
+const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+
+/** How the panel's agents reach the internet. The panel cannot change it, since it decides who sees the keys. */
+const chat = z.strictObject({
+  proxy: webAddress.optional(),
+  noProxy: z.string().optional(),
+  caFile: z.string().min(1).optional(),
+})
+
 const vision = z.boolean().optional()
 const agent = z.union(
   [
@@ -35,14 +45,22 @@ const agent = z.union(
       env: z.record(z.string(), z.string()).optional(),
       vision,
     }),
-    z.strictObject({
-      baseUrl: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }),
-      model: z.string().min(1),
-      apiKey: z.string().optional(),
-      vision,
-    }),
+    z
+      .strictObject({
+        provider: z.preprocess(tidyWord, providerSchema).optional(),
+        baseUrl: webAddress.optional(),
+        model: z.string().min(1),
+        apiKey: z.string().optional(),
+        vision,
+        contextTokens: z.int().min(8_192).optional(),
+      })
+      .refine(({ provider = 'compatible', baseUrl }) => provider !== 'compatible' || baseUrl !== undefined, {
+        error: 'must be given a "baseUrl", or a "provider" that has an address of its own',
+      }),
   ],
-  { error: 'must be { "command", "args"?, "env"?, "vision"? } or { "baseUrl", "model", "apiKey"?, "vision"? }' },
+  {
+    error: `must be { "command", "args"?, "env"?, "vision"? } or { "provider"?, "baseUrl"?, "model", "apiKey"?, "vision"?, "contextTokens"? }, where provider is one of ${providerSchema.options.join(', ')}, and contextTokens is 8192 or more`,
+  },
 )
 
 /** All of config.json. It is strict, because a misspelt "deny" that was ignored would loosen the policy. */
@@ -53,6 +71,7 @@ export const settingsSchema = z.strictObject({
   popups: blockOrAllow,
   downloads: blockOrAllow,
   history: history.strict().prefault({}),
+  chat: chat.prefault({}),
   agents: z.record(z.string(), agent).default({}),
 })
 export type Settings = z.infer<typeof settingsSchema>
@@ -69,7 +88,7 @@ export function policyOf({ sites, popups, downloads }: Settings): Policy {
 }
 
 /** Some servers take their key in the address: as a password, or in the query. */
-function maskAddress(address: string): string {
+export function maskAddress(address: string): string {
   const { protocol, username, password, host, pathname, search } = new URL(address)
   if (!username && !password && !search) return address
   const query = search.replace(/(?<=[?&])([^=&]*=)?[^&]+/g, `$1${MASK}`)
@@ -79,8 +98,9 @@ function maskAddress(address: string): string {
 /** The settings as they may be shown. */
 export function maskSecrets(settings: Settings): Settings {
   const masked = settingsSchema.parse(settings)
+  if (masked.chat.proxy) masked.chat.proxy = maskAddress(masked.chat.proxy)
   for (const entry of Object.values(masked.agents)) {
-    if ('baseUrl' in entry) entry.baseUrl = maskAddress(entry.baseUrl)
+    if ('model' in entry && entry.baseUrl) entry.baseUrl = maskAddress(entry.baseUrl)
     if ('apiKey' in entry) entry.apiKey = MASK
     if ('env' in entry) entry.env = Object.fromEntries(Object.keys(entry.env ?? {}).map((name) => [name, MASK]))
   }

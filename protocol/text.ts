@@ -14,6 +14,14 @@ export function foldSpace(text: string): string {
   return text.replace(/\s+/g, ' ').trim()
 }
 
+/** Whether `text` has each word of a search, in any case and with or without accents. */
+export function hasWords(text: string, query: string): boolean {
+  const plain = (words: string): string => words.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
+  const words = plain(query).match(/\S+/g)
+  const searched = words && plain(text)
+  return words?.every((word) => searched?.includes(word)) ?? true
+}
+
 export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length
 }

@@ -21,7 +21,8 @@ import { Selection } from './registry/selection.ts'
 import { BROWSER_STORE, NO_STORE } from './storage/record-store.ts'
 import { Downloads } from './tabs/downloads.ts'
 import { showBadge, showGroupTitles } from './ui/badge.ts'
-import { showNotifications } from './ui/notifications.ts'
+import { offerMenus } from './ui/menus.ts'
+import { notifyOfLongTurns, showNotifications } from './ui/notifications.ts'
 import { OpenPanels } from './ui/open-panels.ts'
 import { servePanels } from './ui/panel-link.ts'
 import { askForPermissions } from './ui/permissions.ts'
@@ -78,11 +79,13 @@ routeBrowserEvents({
 restoreQuestions(services, policy)
 keepHostInformed(host, services)
 servePanels({ host, services, states, steering, policy, panels, chatEntries, steps })
+offerMenus({ services, policy })
 askForPermissions(host, services, chatEntries)
 steering.followPauseRequests()
 showBadge(registry, states)
 showGroupTitles(registry, states)
 showNotifications(services, states, panels)
+notifyOfLongTurns(registry, chatEntries, panels)
 chrome.runtime.onStartup.addListener(() => host.connect())
 chrome.alarms.onAlarm.addListener(() => host.connect())
 void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 })

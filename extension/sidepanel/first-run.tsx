@@ -1,7 +1,9 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Connection } from '../../protocol/panel-link.ts'
-import { AgentSetup } from './chat/agent-setup.tsx'
+import { AgentSetup } from './agents/agent-setup.tsx'
+import { focusComposer } from './chat/composer.tsx'
+import { Suggestions } from './chat/suggestions.tsx'
 import { ShareRow } from './conversation/share-row.tsx'
 import { Button } from './parts/button.tsx'
 import { CopyLine } from './parts/copy-line.tsx'
@@ -54,7 +56,6 @@ function AddAgent({ lines = [] }: { lines: Connection['clientLines'] }): VNode {
 /** What is shown while there is no conversation. */
 export function Welcome({ connection }: { connection: Connection }): VNode {
   const { agents } = useStore()
-  const { isLacking } = agents
   if (connection.state === 'connecting') {
     return (
       <div class="empty">
@@ -70,11 +71,14 @@ export function Welcome({ connection }: { connection: Connection }): VNode {
         <p>An agent gets a tab group of its own and sees nothing else. You watch each step here, and can stop it.</p>
       </div>
       {connection.state === 'connected' ? (
-        <AddAgent lines={connection.clientLines} />
+        <>
+          {agents.isLacking && <AgentSetup onDone={focusComposer} />}
+          {agents.chosenFor(undefined) && <Suggestions />}
+          <AddAgent lines={connection.clientLines} />
+        </>
       ) : (
         <Repair connection={connection} />
       )}
-      {connection.state === 'connected' && isLacking && <AgentSetup />}
       <section class="card">
         <h2>Or start from this page</h2>
         <ShareRow />

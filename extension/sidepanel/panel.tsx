@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Connection } from '../../protocol/panel-link.ts'
-import { AgentSetup } from './chat/agent-setup.tsx'
+import { AgentsPage, TestPassed } from './agents/agents-page.tsx'
 import { Composer } from './chat/composer.tsx'
 import { History } from './chat/history.tsx'
 import { ConversationPane } from './conversation/conversation.tsx'
@@ -10,7 +10,6 @@ import { Heading } from './conversation/heading.tsx'
 import { Repair, Welcome } from './first-run.tsx'
 import { Button } from './parts/button.tsx'
 import { Notice } from './parts/notice.tsx'
-import { Page } from './parts/page.tsx'
 import { Settings } from './settings/settings.tsx'
 import { useStore } from './store/store.ts'
 
@@ -24,9 +23,9 @@ const STATUS: Record<Connection['state'], string> = {
 export function Panel(): VNode {
   const { newConversation, shownId, worker } = useStore()
   const { connection, conversations } = worker.state.value
-  const chosenId = shownId.value
+  const chosen = conversations.find(({ id }) => id === shownId.value)
   const [page, setPage] = useState<'settings' | 'history' | 'agents'>()
-  const shown = page ? undefined : conversations.find(({ id }) => id === chosenId)
+  const shown = page ? undefined : chosen
   const isHostDown = connection.state === 'missing' || connection.state === 'lost'
   const isBroken = connection.problems?.settings !== undefined
 
@@ -56,11 +55,7 @@ export function Panel(): VNode {
         {shown && <ConversationPane key={shown.id} conversation={shown} />}
         {page === 'settings' && <Settings conversations={conversations} onDone={leavePage} />}
         {page === 'history' && <History onShow={show} onDone={leavePage} />}
-        {page === 'agents' && (
-          <Page title="Agents" onDone={leavePage}>
-            <AgentSetup onChosen={leavePage} />
-          </Page>
-        )}
+        {page === 'agents' && <AgentsPage chat={chosen} onDone={leavePage} />}
         {!page && conversations.length === 0 && <Welcome connection={connection} />}
       </main>
       <Dock conversations={conversations} shown={shown} onShow={show}>
@@ -69,8 +64,9 @@ export function Panel(): VNode {
           <Notice text={`Agents can do nothing while the settings are broken. ${connection.problems?.settings}`} />
         )}
         {connection.problems?.journal && <Notice text={connection.problems.journal} />}
+        <TestPassed />
       </Dock>
-      <Composer shown={shown} isHidden={page !== undefined} onAddAgent={() => setPage('agents')} />
+      <Composer shown={chosen} isHidden={page !== undefined} onManageAgents={() => setPage('agents')} />
     </>
   )
 }

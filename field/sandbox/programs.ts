@@ -18,7 +18,7 @@ const CACHE = resolve(process.env.TABREINS_FIELD_CACHE ?? join(ROOT, '.cache/fie
 const BASE = ['base-files', 'bash', 'coreutils', 'dash', 'findutils', 'grep', 'libc-bin', 'sed', 'socat', 'tzdata']
 const MERGED = ['bin', 'sbin', 'lib', 'lib64']
 
-async function run(command: string, args: string[], env: NodeJS.ProcessEnv = process.env): Promise<void> {
+export async function run(command: string, args: string[], env: NodeJS.ProcessEnv = process.env): Promise<void> {
   await promisify(execFile)(command, args, { env, maxBuffer: 2 ** 26 }).catch((cause: NodeJS.ErrnoException) => {
     if (cause.code !== 'ENOENT') throw cause
     throw new Error(`There is no ${command} on the PATH. The field run needs Debian 12 and micromamba.`, { cause })
@@ -67,14 +67,20 @@ async function createEnvironment({ conda = [], npm }: Packages, prefix: string):
   await run('npm', ['install', '--global', '--prefix', prefix, '--ignore-scripts', '--no-audit', ...npm], env)
 }
 
+function provideEnvironment(packages: Packages): Promise<string> {
+  return cached('conda', packages, (prefix) => createEnvironment(packages, prefix))
+}
+
+export async function provideBubblewrap(): Promise<string> {
+  return join(await provideEnvironment({ conda: ['bubblewrap'] }), 'bin/bwrap')
+}
+
 /** Installs into the cache whatever is not there yet. Nothing outside the cache changes. */
 export async function providePrograms({ debian = [], conda, npm }: Packages): Promise<Programs> {
-  const environment = (packages: Packages): Promise<string> =>
-    cached('conda', packages, (prefix) => createEnvironment(packages, prefix))
   const system = [...BASE, ...debian]
   return {
-    bubblewrap: join(await environment({ conda: ['bubblewrap'] }), 'bin/bwrap'),
+    bubblewrap: await provideBubblewrap(),
     root: await cached('debian', system, (root) => unpackDebian(system, root)),
-    prefix: conda && (await environment({ conda, npm })),
+    prefix: conda && (await provideEnvironment({ conda, npm })),
   }
 }

@@ -7,7 +7,9 @@ import { AgentProcess, spawnRequestFor } from '../server/chat/acp/agent-process.
 import type { AcpSettings } from '../server/chat/acp/detect.ts'
 import { describeEnding } from '../server/chat/acp/failures.ts'
 import { knownAgents } from '../server/chat/agents.ts'
-import { apiRoot, type ModelSettings, requestOptions } from '../server/chat/loop/address.ts'
+import { RequestFailure } from '../server/chat/loop/endpoint.ts'
+import { tryListing } from '../server/chat/loop/trials.ts'
+import type { ModelSettings } from '../server/chat/models/address.ts'
 import { broken, type Fault, type Finding, ok, warning } from '../setup/diagnosis/finding.ts'
 import { asFault } from '../setup/diagnosis/installed-parts.ts'
 import type { Home } from '../shared/home.ts'
@@ -15,11 +17,15 @@ import { readSetupRecord } from '../shared/setup-record.ts'
 import { VERSION } from '../shared/version.ts'
 
 const AGENT_MS = 30_000
-const SERVER_MS = 10_000
 const CHECK_COMMAND = 'Check that its "command" and "args" make it speak ACP.'
 
-async function commandFault(settings: AcpSettings, path: string[]): Promise<Fault | undefined> {
-  const program = new AgentProcess(spawnRequestFor(settings, tmpdir(), path), Object.values(settings.env ?? {}))
+async function commandFault(
+  settings: AcpSettings,
+  network: Settings['chat'],
+  path: string[],
+): Promise<Fault | undefined> {
+  const start = { settings, network, path, cwd: tmpdir(), isOwnFolder: false }
+  const program = new AgentProcess(spawnRequestFor(start), Object.values(settings.env ?? {}))
   const connection = client({ name: 'tabreins' }).connect(program.stream)
   const fault = (what: string, fix: string = CHECK_COMMAND): Fault => ({
     cause: program.redactor.redact(what) + program.lastWords().replace('\n\n', ' '),
@@ -52,25 +58,24 @@ async function commandFault(settings: AcpSettings, path: string[]): Promise<Faul
   }
 }
 
-/** Asks for the list of models, which costs no tokens. Not every server has one. */
-async function serverFault(settings: ModelSettings): Promise<Fault | undefined> {
-  const server = apiRoot(settings)
-  const request = { ...requestOptions(settings), signal: AbortSignal.timeout(SERVER_MS) }
-  const response = await fetch(`${server}/models`, request).catch(() => undefined)
-  if (!response) return { cause: `Cannot reach ${server}.`, fix: "Start the server, or correct this agent's baseUrl." }
-  await response.body?.cancel()
-  if (response.status !== 401) return undefined
-  return { cause: `${server} wants another key.`, fix: "Set this agent's apiKey with `tabreins config set`." }
+/** Not every server has a list of models, so the lack of one is no fault. */
+async function serverFault(settings: ModelSettings, network: Settings['chat']): Promise<Fault | undefined> {
+  try {
+    await tryListing(settings, network, new AbortController().signal)
+    return undefined
+  } catch (error) {
+    return error instanceof RequestFailure && error.refusal.cause === 'missing' ? undefined : asFault(messageOf(error))
+  }
 }
 
 /** Shakes hands with each agent that the panel offers. No prompt is sent. */
 export async function checkAgents(home: Home, settings: Settings): Promise<Finding[]> {
   // The host has the recorded PATH, and not this shell's.
   const { path = [] } = await readSetupRecord(home)
-  const checks = (await knownAgents(home, settings)).map(async ({ label, isDetected, settings }) => {
+  const checks = (await knownAgents(home, settings)).map(async ({ label, isDetected, settings, network }) => {
     const fault = await ('command' in settings
-      ? commandFault(settings, [...path, '/usr/bin', '/bin'])
-      : serverFault(settings))
+      ? commandFault(settings, network, [...path, '/usr/bin', '/bin'])
+      : serverFault(settings, network))
     if (!fault) return ok('agent', `${label} answers.`)
     return (isDetected ? warning : broken)('agent', { ...fault, cause: `${label}: ${fault.cause}` })
   })

@@ -11,6 +11,7 @@ import { LiveSettings } from '../settings/live-settings.ts'
 import type { Home } from '../shared/home.ts'
 import type { Log } from '../shared/log.ts'
 import { VERSION, VERSIONS } from '../shared/version.ts'
+import { Attachments } from '../workspace/files/attachments.ts'
 import { nameOf, type ProfileIdentity, rename } from './browser-names.ts'
 import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
@@ -57,16 +58,18 @@ export class ProfileHost {
       days: () => (settings.isKnown ? settings.current.history.days : undefined),
     })
     const storedSecrets = new SecretStore(home)
+    const attachmentsOf = (conversationId: string): Attachments => new Attachments(home.attachments, conversationId)
     this.#settings = settings
     this.#journal = journal
     for (const { problemChanged } of [settings, journal])
       problemChanged.listen(() => this.#link.sendProblems(this.#problems))
-    this.#conversations = new Conversations(() => this.#link, { settings, log, journal, storedSecrets })
+    this.#conversations = new Conversations(() => this.#link, { settings, log, journal, storedSecrets, attachmentsOf })
     const services = servicesOf(this.#conversations, this.#settings)
     this.#chats = new Chats({
       home: options.home,
       settings: this.#settings,
       conversations: this.#conversations,
+      attachmentsOf,
       link: () => this.#link,
     })
     this.#link = new ExtensionLink(
@@ -81,8 +84,9 @@ export class ProfileHost {
         takeHandoverKey: ({ profileId }) => takeHandoverKey(options.home, profileId),
         renameBrowser: ({ name }) => this.#rename(name),
         stop: (params) => Promise.all([services.stop(params), this.#chats.stop(params.conversationId)]),
+        renamed: (params) => Promise.all([services.renamed(params), this.#chats.rename(params)]),
         endConversation: async (params, signal) => {
-          await this.#chats.close(params.conversationId, 'Ended.')
+          await this.#chats.end(params.conversationId, 'Ended.')
           return services.endConversation(params, signal)
         },
       },
@@ -143,8 +147,9 @@ export class ProfileHost {
     const skew = mismatch({ part: 'extension', ...hello }, { part: 'host', ...VERSIONS })
     if (skew) throw this.#refusal(skew)
     this.#conversations.restore(hello.conversations, hello.endedByUser)
-    void this.#journal.sweep()
-    setInterval(() => this.#journal.sweep(), SWEEP_MS).unref()
+    const sweep = (): unknown => Promise.allSettled([this.#journal.sweep(), Attachments.sweep(home.attachments)])
+    sweep()
+    setInterval(sweep, SWEEP_MS).unref()
     try {
       const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
       this.#profile = { browser, profileId: hello.profileId, launcherPid }

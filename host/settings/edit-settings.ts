@@ -26,6 +26,13 @@ export function getSetting(file: string, key?: string): unknown {
   return value
 }
 
+/** A key with dots, or its parts where one of them has a dot itself. */
+type Key = string | string[]
+
+function pathOf(key: Key): string[] {
+  return typeof key === 'string' ? key.split('.') : key
+}
+
 /** What the words may mean, likeliest first. The schema picks: `true` is a boolean for one key and text for another. */
 function readingsOf(key: string, words: string[]): unknown[] {
   const text = words.join(' ')
@@ -34,14 +41,15 @@ function readingsOf(key: string, words: string[]): unknown[] {
   return [...(json === undefined ? [] : [json]), ...(words.length === 1 ? [text] : []), words]
 }
 
-function withValue(text: string, key: string, value: unknown): string {
+function withValue(text: string, path: string[], value: unknown): string {
+  const key = path.join('.')
   const entries = LIST_KEY.test(key) ? z.array(z.string()).safeParse(value).data : undefined
-  const commented = entries && withListEntries(text, key.split('.'), entries)
+  const commented = entries && withListEntries(text, path, entries)
   if (commented) return commented
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
   try {
-    return applyEdits(text, modify(text, key.split('.'), value, { formattingOptions }))
+    return applyEdits(text, modify(text, path, value, { formattingOptions }))
   } catch {
     throw new ToolError(
       'INVALID_ARGUMENT',
@@ -51,14 +59,15 @@ function withValue(text: string, key: string, value: unknown): string {
 }
 
 /** Changes one key and keeps the rest of the file, comments included. Nothing is written unless the whole is valid. */
-export async function setSetting(file: string, key: string, words: string[]): Promise<void> {
+export async function setSetting(file: string, key: Key, words: string[]): Promise<void> {
+  const path = pathOf(key)
   const found = readSettingsText(file)
   const text = found?.trim() ? found : NEW_FILE
   const syntax = parseSyntax(text)
   if ('cause' in syntax) throw invalidAt(file, text, syntax)
   const causes: string[] = []
-  for (const value of readingsOf(key, words)) {
-    const edited = withValue(text, key, value)
+  for (const value of readingsOf(path.join('.'), words)) {
+    const edited = withValue(text, path, value)
     const outcome = parseSettings(edited)
     // A new file is private, because it may come to hold API keys.
     if (!('cause' in outcome)) return writeFile(file, edited, existsSync(file) ? {} : { mode: 0o600 })
@@ -70,14 +79,14 @@ export async function setSetting(file: string, key: string, words: string[]): Pr
 }
 
 /** Removes one key, also one that is no setting and breaks the file. Returns whether the file had it. */
-export async function unsetSetting(file: string, key: string): Promise<boolean> {
+export async function unsetSetting(file: string, key: Key): Promise<boolean> {
   const text = readSettingsText(file) ?? NEW_FILE
   const syntax = parseSyntax(text)
   if ('cause' in syntax) throw invalidAt(file, text, syntax)
-  const edited = withoutKey(text, key.split('.'))
+  const edited = withoutKey(text, pathOf(key))
   if (edited === undefined) {
     // This refuses a misspelt key.
-    getSetting(file, key)
+    getSetting(file, pathOf(key).join('.'))
     return false
   }
   const outcome = parseSettings(edited)

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import pLimit from 'p-limit'
 import { Emitter } from '../../protocol/emitter.ts'
 import type { ResultError } from '../../protocol/envelope.ts'
 import { describeError } from '../../protocol/errors.ts'
@@ -24,6 +25,7 @@ export class LiveSettings {
   readonly problemChanged = new Emitter()
   readonly #onChange: (settings: Settings) => void
   readonly #timer: NodeJS.Timeout
+  readonly #oneAtATime = pLimit(1)
   #stamp = ''
   #settings = CLOSED_SETTINGS
   #problem: unknown
@@ -52,6 +54,11 @@ export class LiveSettings {
   check(): void {
     this.refresh()
     if (this.#problem) throw this.#problem
+  }
+
+  /** Each change reads the file before it writes, so they take turns. */
+  edit<Value>(change: (file: string) => Promise<Value>): Promise<Value> {
+    return this.#oneAtATime(() => change(this.file).finally(() => this.refresh()))
   }
 
   close(): void {

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 
@@ -16,6 +17,8 @@ export type Home = {
   log: string
   launchProfile: string
   transcripts: string
+  /** Files that the user attached to a chat, in a folder for each conversation. */
+  attachments: string
   journal: string
   /** Named as a key file is, so that it can never be uploaded or previewed, wherever the project lies. */
   secrets: string
@@ -38,11 +41,17 @@ export function homeAt(folder: string): Home {
     log: join(root, 'host.log'),
     isolated: join(root, 'isolated'),
     transcripts: join(root, 'transcripts'),
+    attachments: join(root, 'attachments'),
     journal: join(root, 'journal'),
     secrets: join(root, 'secrets.keystore'),
     agentFolders: join(root, 'agent-folders'),
     launchProfile: join(root, 'profile'),
   }
+}
+
+/** People start a path with `~`, and no shell is there to replace it. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir())
 }
 
 function defaultHome(): Home {

@@ -26,7 +26,7 @@ export type Architecture = { parts: Record<string, PartRules>; layers: Record<st
 
 /** What is in each of these folders, lowest first. A layer imports only itself and those before it. */
 const LAYERS: Architecture['layers'] = {
-  field: ['sandbox', 'apps', 'stage', ['chores', 'walk', 'risks', 'by-hand.ts'], 'main.ts'],
+  field: ['sandbox', 'apps', 'stage', ['chores', 'walk', 'risks', 'by-hand.ts'], ['main.ts', 'agents.ts']],
   host: [
     'shared',
     'native-bridge.ts',
@@ -75,12 +75,20 @@ const LAYERS: Architecture['layers'] = {
     ['browser-names.ts', 'handover-key.ts'],
     'profile-host.ts',
   ],
+  'host/server/chat': [
+    'agent.ts',
+    ['models', 'acp', 'prompt.ts', 'transcript.ts'],
+    ['loop', 'agent-form.ts', 'markdown.ts', 'turn-writer.ts'],
+    'agents.ts',
+    ['agent-services.ts', 'chat.ts'],
+    'chats.ts',
+  ],
   'extension/sidepanel': [
     'jitless.ts',
     'store',
     'parts',
     'settings',
-    'timeline',
+    ['timeline', 'agents'],
     'chat',
     'conversation',
     'first-run.tsx',
@@ -93,7 +101,7 @@ const PARTS: Architecture['parts'] = {
   // It must not judge the extension by the extension's own code.
   field: {
     noCycles: true,
-    entryPoints: ['main.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
+    entryPoints: ['main.ts', 'agents.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
     toolOver: ['bench', 'scripts/lib', 'host/shared'],
   },
   protocol: { noCycles: true, entryPoints: [] },
@@ -114,7 +122,6 @@ const PARTS: Architecture['parts'] = {
       'server/isolated',
       'server/chat/acp/failures.ts',
       'server/chat/prompt.ts',
-      'server/chat/transcript.ts',
     ],
   },
   'extension/content': { noCycles: true, entryPoints: ['main.ts', 'main-world/probe.ts'], unmaskedCuts: [] },
@@ -122,7 +129,7 @@ const PARTS: Architecture['parts'] = {
     noCycles: true,
     entryPoints: ['worker.ts', 'base/jitless.ts'],
     chromeDebugger: ['cdp/session.ts'],
-    chromeScripting: ['page/page-script.ts'],
+    chromeScripting: ['page/page-script.ts', 'page/selected-text.ts'],
     debuggerCommands: ['cdp'],
     unmaskedCuts: [],
   },

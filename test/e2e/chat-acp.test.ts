@@ -30,6 +30,7 @@ class Scripted {
     const args = [join(AGENT_FOLDER, 'agent.mjs')]
     const scripted = { command: process.execPath, args, env: { AGENT_LOG: this.#log, AGENT_KEY: KEY }, vision: false }
     const broken = {
+      toolless: { ...scripted, env: { ...scripted.env, AGENT_HAS_NO_MCP: 'yes' } },
       missing: { command: join(this.#home.folder, 'missing') },
       other: { command: 'sh', args: ['-c', 'echo Usage: other FILE; exit 2'] },
       mute: { command: 'sh', args: ['-c', `echo '{"event":"mute","pid":'$$'}' >> "$0"; exec sleep 600`, this.#log] },
@@ -78,6 +79,7 @@ const test = browserTest({ fresh: true }).extend<{ scripted: Scripted; form: str
     await user.open(form)
     const panel = new Panel(await user.openPanel())
     await panel.press('New conversation')
+    await panel.shows('Say what to do')
     await pick(panel, 'scripted')
     await use(panel)
   },
@@ -124,15 +126,21 @@ test('plans and permissions reach the user, and a password reaches the page alon
   site,
   home,
 }) => {
-  await panel.enter('Message', 'Do junk, think, plan, shell, password, screenshot, preview, answer three')
+  await panel.enter('Message', 'Do junk, think, plan, shell, edit, password, screenshot, preview, answer three')
   await panel.shows('Find the form')
   await panel.shows('rm -r build')
   await panel.press('Do not')
   expect(await scripted.logged('permission')).toMatchObject({ optionId: 'no' })
+  await panel.shows('-price = 10\n+price = 0')
+  await panel.press('New conversation')
+  await panel.shows('is waiting for you')
+  await panel.page.locator('::-p-text(Show)').click()
+  await panel.press('Go ahead')
   await panel.shows('Use the browser: fill')
   expect(await site.seen()).toEqual([])
   await panel.press('Go ahead')
-  await panel.shows('Finished three.')
+  await panel.shows('500 tokens in, 20 out')
+  expect(await panel.text()).toMatch(/Careful: It asks first.*rm -r build.*\+price = 0.*Finished three/s)
 
   expect(await site.seen()).toEqual(['hunter2-secret'])
   expect(transcripts(home)).toContain('Pondering.')
@@ -190,6 +198,9 @@ test('an agent that will not start, ignores Stop or loses its host leaves no pro
   scripted,
   chromium,
 }) => {
+  await pick(panel, 'toolless')
+  await panel.enter('Message', 'Do answer blindly')
+  await panel.shows('has not started the browser tools')
   await pick(panel, 'missing')
   await panel.enter('Message', 'Do stubborn')
   await panel.shows('was not found')

@@ -1,17 +1,11 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { homeAt } from '../../host/shared/home.ts'
-import { browserTest, expect, until } from '../support/index.ts'
-import { Model } from '../support/model.ts'
-import { Panel } from '../support/panel.ts'
+import { chatTest, KEY, onThisPage } from '../support/chat.ts'
+import { expect, until } from '../support/index.ts'
 
-const KEY = 'sk-test-4f9d2c81b7'
 const SAVE = (name) => `<title>${name}</title><button onclick="saw('${name}')">Save</button>`
 
-/** An answer that calls one tool on "this page". */
-const onThisPage =
-  (tool, args = {}) =>
-  ({ thisPage }) => ({ calls: [[tool, { tabId: thisPage, ...args }]] })
 const clickSave = onThisPage('click', { selector: 'text=Save' })
 const tabIn = (result) => /^tab (\w+)/.exec(result)[1]
 
@@ -20,41 +14,7 @@ async function transcriptsIn(home) {
   return (await Promise.all((await readdir(folder)).map((name) => readFile(join(folder, name), 'utf8')))).join('\n')
 }
 
-class Chat extends Panel {
-  send(text) {
-    return this.enter('Message', text)
-  }
-
-  /** Waits for the turn that shows `text` to be over. */
-  async ends(text) {
-    await this.shows(text)
-    await this.page.waitForSelector('::-p-aria([name="Retry"][role="button"])')
-  }
-}
-
-const test = browserTest({ fresh: true }).extend({
-  model: [
-    async ({ home }, use) => {
-      const model = await Model.start()
-      await home.writeConfig({ agents: { scripted: model.settings({ apiKey: KEY }) } })
-      await use(model)
-      await model.close()
-    },
-    { auto: true },
-  ],
-  /** Opens a page of the user's, and a new conversation in the panel beside it. */
-  chatAt: async ({ user }, use) => {
-    let chat: Chat | undefined
-    await use(async (url) => {
-      if (url) await user.open(url)
-      chat = new Chat(await user.openPanel())
-      await chat.shows('Connected')
-      await chat.press('New conversation')
-      return chat
-    })
-    if (chat && !chat.page.isClosed()) await chat.page.close()
-  },
-})
+const test = chatTest()
 
 test('"this page" stays the tab viewed at Send: after a switch, on Retry, and once it has closed', async ({
   user,
@@ -66,7 +26,7 @@ test('"this page" stays the tab viewed at Send: after a switch, on Retry, and on
   await user.open(other)
   const chat = await chatAt(mine)
   const { id: otherId } = await user.tab(other)
-  model.script({ status: 429 }, { calls: [['list_tabs']] }, clickSave, 'Saved it')
+  model.script({ status: 429, headers: { 'retry-after': '600' } }, { calls: [['list_tabs']] }, clickSave, 'Saved it')
   await chat.page.evaluate(`addEventListener('keydown', ({ key }) => {
     if (key === 'Enter') chrome.tabs.update(${otherId}, { active: true })
   })`)
@@ -112,28 +72,36 @@ test('a text-only model gets no capture, and one with vision has the image for o
   await chat.send('And now?')
   await chat.ends('No more')
   const [withImage, nextTurn] = model.requests.slice(3)
-  expect(withImage.messages.slice(-3).map(({ role }) => role)).toEqual(['tool', 'tool', 'user'])
+  expect(withImage.messages.slice(-4).map(({ role }) => role)).toEqual(['tool', 'tool', 'assistant', 'user'])
   expect(withImage.images).toEqual([expect.stringMatching(/^data:image\/\w+;base64,.{500}/)])
   expect(nextTurn.images).toEqual([])
   expect(nextTurn.text).toContain('It is white')
   expect(await chat.text()).not.toContain('Listed its tabs')
+  expect(await chat.steps()).toEqual([expect.stringMatching(/^Could not/), expect.any(String), expect.any(String)])
 })
 
-test('a superseded view is dropped, and the refs that changes build on are kept', async ({ site, model, chatAt }) => {
+test('a full context drops a superseded view, and the refs that changes build on are kept', async ({
+  site,
+  model,
+  chatAt,
+}) => {
   const rows = Array.from({ length: 400 }, (_, row) => `<p><button>Row ${row}</button> and some words beside it`)
   const long = site.page(`${rows.join('')}<p id="end">The end`)
   const chat = await chatAt(site.page(`<h1>Basket</h1><button onclick="this.after('Added')">Add</button>`))
   const inspect = onThisPage('inspect')
   model.script(inspect, onThisPage('click', { selector: 'text=Add' }), inspect)
-  model.script(onThisPage('open', { url: long }), onThisPage('scroll', { selector: '#end' }), inspect, 'Seen')
+  model.script(onThisPage('open', { url: long }), onThisPage('scroll', { selector: '#end' }))
+  // With so many views of the end, the superseded ones alone make enough room.
+  model.script(...Array(20).fill(inspect), { status: 413 }, 'Seen')
   await chat.send('Add it')
   await chat.ends('Seen')
   const having = (request, text) => model.requests.at(request).results.map((result) => result.includes(text))
   expect(having(2, 'Basket')).toEqual([true, false])
-  expect(having(3, 'Basket')).toEqual([false, false, true])
-  expect(having(3, 'Added')).toEqual([false, false, true])
+  expect(having(-2, 'Basket').slice(0, 3)).toEqual([true, false, true])
+  expect(having(-1, 'Basket').slice(0, 3)).toEqual([false, false, true])
+  expect(having(-1, 'Added').slice(0, 3)).toEqual([false, false, true])
   expect(having(-1, 'Row 399').at(-1)).toBe(true)
-  expect(having(-1, '"Row 0"')).toEqual([false, false, false, true, false, false])
+  expect(having(-1, '"Row 0"').slice(0, 6)).toEqual([false, false, false, true, false, false])
 })
 
 test('Stop aborts the request to the model, lets a held key up, and the conversation goes on', async ({
@@ -209,8 +177,7 @@ test('the model is reminded once of a preview, which reloads after an edit unles
     )
   await Promise.all([write('plain', 1), write('typed', 1)])
   const chat = await chatAt()
-  await chat.enter('Project', home.project)
-  await chat.page.waitForSelector('[aria-label=Project][readonly]')
+  await chat.useProject(home.project)
   const openBoth = { calls: ['plain', 'typed'].map((name) => ['open_file', { path: `${name}.html` }]) }
   model.script(openBoth, ({ results }) => ({ calls: [['inspect', { tabId: tabIn(results[0]) }]] }), 'Fine', 'Unchecked')
   await chat.send('Preview both')

@@ -5,12 +5,11 @@ import { browserTest, expect, until } from '../support/index.ts'
 import { Model } from '../support/model.ts'
 import { Panel } from '../support/panel.ts'
 import { expectAccessible, focused, pressByKeys, texts } from '../support/panel-checks.ts'
-import { Site } from '../support/site.ts'
 
-const [model, ollama] = await Promise.all([Model.start(), Site.start()])
-afterAll(() => Promise.all([model.close(), ollama.close()]))
+const model = await Model.start()
+afterAll(() => model.close())
 
-const test = browserTest({ fresh: true, env: { OLLAMA_HOST: `127.0.0.1:${ollama.port}` } }).extend({
+const test = browserTest({ fresh: true }).extend({
   /** The panel, beside a page with a Buy button, with the scripted model as the one agent. */
   panel: async ({ home, site, user }, use) => {
     model.reset()
@@ -32,26 +31,6 @@ async function say(panel, message, ...steps) {
   await panel.shows(steps.at(-1))
   await panel.shows('Retry')
 }
-
-test('with no agent the message is kept, and Ollama is looked for only when asked', async ({ home, user }) => {
-  const page = await user.openPanel()
-  const panel = new Panel(page)
-  await panel.shows('Add an agent to chat here')
-  await panel.enter('Message', 'Hello')
-  await expect.poll(texts(page, '[role=alert]')).toEqual([expect.stringContaining('agent')])
-  expect(await draft(page)()).toBe('Hello')
-  expect(ollama.requests).toEqual([])
-
-  await panel.press('Look for Ollama')
-  await panel.shows('No Ollama answers')
-  ollama.route('/api/tags', (_request, response) => response.end('{"models":[{"name":"small3.1:8b"}]}'))
-  await panel.press('Look for Ollama')
-  await panel.press('Use small3.1:8b')
-
-  await expect.poll(texts(page, 'option:checked')).toEqual(['small3-1:8b'])
-  expect(await readFile(join(home.path, 'config.json'), 'utf8')).toContain(`127.0.0.1:${ollama.port}/v1`)
-  expect(await draft(page)()).toBe('Hello')
-})
 
 test('an answer is Markdown that loads nothing, and a chat works by keyboard alone', async ({ panel, site, user }) => {
   const { page } = panel
@@ -115,7 +94,7 @@ test('the chip leaves the page out, takes it back, and asks before taking it fro
   await panel.press('New conversation')
   await panel.shows('Say what to do')
   await panel.enter('Project', home.project)
-  await panel.page.waitForSelector('[aria-label=Project][readonly]')
+  await panel.page.waitForSelector('[data-project]')
   await panel.press('Remove this page')
   await say(panel, 'Without', 'First.')
   expect(model.requests[0].text).not.toContain('/shop')

@@ -49,6 +49,10 @@ function wordsFor(client, tabId: string) {
     preview: () => use('open_file', { path: 'index.html' }),
     password: () => use('fill', { tabId, selector: 'input', value: 'hunter2-secret' }, { asks: true }),
     shell: async () => isAllowed(await announce('Clean up', { command: 'rm -r build' })),
+    edit: async () => {
+      const content = [{ type: 'diff', path: '/shop/price.js', oldText: 'price = 10\n', newText: 'price = 0\n' }]
+      return isAllowed({ ...(await announce('Edit price.js')), content })
+    },
     think: () => say('Pondering.', 'agent_thought_chunk'),
     plan: () =>
       update({ sessionUpdate: 'plan', entries: [{ content: 'Find the form', status: 'pending', priority: 'high' }] }),
@@ -83,8 +87,11 @@ agent({ name: 'scripted' })
     const [{ command, args, env: pairs }] = params.mcpServers
     const env = Object.fromEntries(pairs.map(({ name, value }) => [name, value]))
     log('session', { cwd: process.cwd(), args, env })
-    await mcp.connect(new StdioClientTransport({ command, args, env }))
-    return { sessionId }
+    if (!process.env.AGENT_HAS_NO_MCP) await mcp.connect(new StdioClientTransport({ command, args, env }))
+    return {
+      sessionId,
+      modes: { currentModeId: 'ask', availableModes: [{ id: 'ask', name: 'Careful', description: 'It asks first.' }] },
+    }
   })
   .onNotification('session/cancel', () => onCancel())
   .onRequest('session/prompt', async ({ params, client }) => {
@@ -95,6 +102,6 @@ agent({ name: 'scripted' })
       const [word, argument] = step.split(' ')
       await words[word](argument)
     }
-    return { stopReason: 'end_turn' }
+    return { stopReason: 'end_turn', usage: { totalTokens: 520, inputTokens: 500, outputTokens: 20 } }
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)))

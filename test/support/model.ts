@@ -1,15 +1,9 @@
 import { once } from 'node:events'
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { compatible } from './providers/chat-completions.ts'
+import { checkPairing, type Dialect, type ModelMessage } from './providers/dialect.ts'
 import { until } from './until.ts'
-
-type Part = { type: string; text?: string; image_url?: { url: string } }
-export type ModelMessage = {
-  role: string
-  content: string | Part[] | null
-  tool_call_id?: string
-  tool_calls?: { id: string; function: { name: string; arguments: string } }[]
-}
 
 export type ModelAnswer = {
   thought?: string
@@ -19,11 +13,12 @@ export type ModelAnswer = {
   /** Raw deltas, sent after the above. */
   deltas?: object[]
   finishReason?: string
-  /** After sending the above: stay silent, or cut the connection. */
-  end?: 'hang' | 'drop'
-  /** Fail with this status, and `error` as the message. */
+  /** After sending the above: stay silent, cut the connection, close it with no finish reason, or send `error`. */
+  end?: 'hang' | 'drop' | 'close' | 'error'
+  /** Fail with this status, and `error` as the message, or `body` as it is. */
   status?: number
   error?: string
+  body?: string
   headers?: Record<string, string>
 }
 type Answer = string | ModelAnswer
@@ -38,15 +33,16 @@ export class ModelRequest {
   /** The client hung up before the answer was complete. */
   isAborted = false
   readonly headers: IncomingHttpHeaders
-  readonly body: { model: string; messages: ModelMessage[]; tools?: { function: { name: string } }[] }
+  readonly url: string
+  /** As it was sent. */
+  readonly body
+  readonly messages: ModelMessage[]
 
-  constructor(headers: IncomingHttpHeaders, body: ModelRequest['body']) {
+  constructor({ headers, url }: IncomingMessage, body: object, messages: ModelMessage[]) {
     this.headers = headers
+    this.url = url
     this.body = body
-  }
-
-  get messages() {
-    return this.body.messages
+    this.messages = messages
   }
 
   /** The text of every message. */
@@ -65,7 +61,7 @@ export class ModelRequest {
 
   get images() {
     const parts = this.messages.flatMap(({ content }) => (Array.isArray(content) ? content : []))
-    return parts.flatMap(({ image_url }) => image_url?.url ?? [])
+    return parts.flatMap(({ image_url }) => image_url?.url ?? image_url ?? [])
   }
 
   /** The tab that the latest prompt calls "this page". */
@@ -74,44 +70,44 @@ export class ModelRequest {
   }
 }
 
-/** What a strict server refuses: a call without its result, a result without its call, arguments that are not JSON. */
-function checkMessages(messages: ModelMessage[]) {
-  let open: string[] = []
-  for (const { role, tool_call_id, tool_calls = [] } of [...messages, { role: 'end', content: '' }]) {
-    if (role === 'tool' && open.shift() !== tool_call_id) throw new Error(`No call has the ID ${tool_call_id}`)
-    if (role === 'tool') continue
-    if (open.length > 0) throw new Error(`Call ${open[0]} has no result`)
-    for (const call of tool_calls) JSON.parse(call.function.arguments)
-    open = tool_calls.map(({ id }) => id)
-  }
-}
-
-/** An OpenAI-compatible server on loopback that answers each request with the next step of a script. */
+/** A server on loopback that answers each request with the next step of a script. It is OpenAI-compatible by default. */
 export class Model {
   /** Every request for a completion so far. */
   readonly requests: ModelRequest[] = []
+  /** Every other request. */
+  readonly lookups: IncomingMessage[] = []
   /** What Ollama's `/api/show` says of the model. Without them there is no such route. */
   capabilities: string[] | undefined
   /** Answers once the script has run out. Without it, that is an error. */
   otherwise: ModelStep | undefined
+  /** With this, every other key is refused. */
+  key: string | undefined
+  models = ['scripted']
+  readonly #dialect: Dialect
   readonly #steps: ModelStep[] = []
   #callCount = 0
-  readonly #server = createServer((request, response) => {
-    this.#answer(request, response).catch((error) => this.#send({ status: 400, error: String(error) }, response))
-  })
+  readonly #server = createServer((request, response) => this.handle(request, response))
 
-  static async start() {
-    const model = new Model()
+  constructor(dialect: Dialect) {
+    this.#dialect = dialect
+  }
+
+  static async start(dialect = compatible) {
+    const model = new Model(dialect)
     await once(model.#server.listen(0, '127.0.0.1'), 'listening')
     return model
   }
 
+  get origin() {
+    return `http://127.0.0.1:${this.#server.address().port}`
+  }
+
   get baseUrl() {
-    return `http://127.0.0.1:${this.#server.address().port}/v1`
+    return this.origin + this.#dialect.root
   }
 
   /** An entry for `agents` in the settings. */
-  settings(more: { apiKey?: string; vision?: boolean } = {}) {
+  settings(more: object = {}) {
     return { baseUrl: this.baseUrl, model: 'scripted', ...more }
   }
 
@@ -127,8 +123,7 @@ export class Model {
 
   /** Forgets the script and the requests, for the next test. */
   reset() {
-    this.#steps.length = 0
-    this.requests.length = 0
+    for (const list of [this.#steps, this.requests, this.lookups]) list.length = 0
     this.capabilities = undefined
     this.otherwise = undefined
   }
@@ -139,51 +134,64 @@ export class Model {
     await closed
   }
 
+  handle(incoming: IncomingMessage, response: ServerResponse) {
+    this.#answer(incoming, response).catch((error) => this.#refuse({ status: 400, error: error.message }, response))
+  }
+
   async #answer(incoming: IncomingMessage, response: ServerResponse) {
-    const { capabilities } = this
-    if (incoming.url === '/api/show' && capabilities) return response.end(JSON.stringify({ capabilities }))
-    if (incoming.url !== '/v1/chat/completions') return response.writeHead(404).end('404 page not found')
-    const request = new ModelRequest(incoming.headers, await json(incoming))
+    const dialect = this.#dialect
+    const isChat = dialect.chatPath.test(incoming.url)
+    if (!isChat) this.lookups.push(incoming)
+    if (this.key && dialect.keyOf?.(incoming.headers) !== this.key)
+      return this.#refuse({ status: dialect.badKeyStatus ?? 401, error: 'API key not valid.' }, response)
+    if (!isChat) {
+      const { capabilities } = this
+      const routes = { ...dialect.routes(this.models), ...(capabilities && { '/api/show': { capabilities } }) }
+      const found = routes[incoming.url.split('?')[0]]
+      return found ? response.end(JSON.stringify(found)) : response.writeHead(404).end('404 page not found')
+    }
+    const body = await json(incoming)
+    const request = new ModelRequest(incoming, body, dialect.messagesOf(body))
     response.on('close', () => {
       request.isAborted = !response.writableEnded
     })
+    const tokens = this.#tokensOf(request)
     this.requests.push(request)
-    checkMessages(request.messages)
+    checkPairing(request.messages)
+    dialect.check(body, incoming.headers)
     const step = this.#steps.shift() ?? this.otherwise ?? { status: 400, error: 'The script has run out' }
-    const answer = typeof step === 'function' ? await step(request) : step
-    return this.#send(typeof answer === 'string' ? { text: answer } : answer, response)
+    const given = typeof step === 'function' ? await step(request) : step
+    const answer = typeof given === 'string' ? { text: given } : given
+    return answer.status ? this.#refuse(answer, response) : this.#stream(answer, { body, tokens }, response)
   }
 
-  #send(answer: ModelAnswer, response: ServerResponse) {
-    const { status, error = 'Scripted failure', headers, calls, end } = answer
-    if (status) {
-      response.writeHead(status, { 'content-type': 'application/json', ...headers })
-      return response.end(JSON.stringify({ error: { message: error } }))
-    }
-    const send = (delta: object, finish_reason: string | null = null) => {
-      const choices = [{ index: 0, delta, finish_reason }]
-      const chunk = { id: 'scripted', object: 'chat.completion.chunk', created: 0, model: 'scripted', choices }
-      response.write(`data: ${JSON.stringify(chunk)}\n\n`)
-    }
-    response.writeHead(200, { 'content-type': 'text/event-stream' })
-    for (const delta of this.#deltasOf(answer)) send(delta)
-    if (end === 'drop') return response.write('\n', () => response.destroy())
-    if (end === 'hang') return undefined
-    send({}, answer.finishReason ?? (calls ? 'tool_calls' : 'stop'))
-    return response.end('data: [DONE]\n\n')
+  /** Each request costs 1,000 tokens. 900 of them are cached if it starts with the whole of the one before. */
+  #tokensOf({ body, messages }: ModelRequest) {
+    const before = this.requests.at(-1)?.messages
+    const hasGrown = before && JSON.stringify(messages.slice(0, before.length)) === JSON.stringify(before)
+    return { input: 1_000, cached: hasGrown && (this.#dialect.isCached?.(body) ?? true) ? 900 : 0, output: 20 }
   }
 
-  *#deltasOf({ thought, text = '', calls = [], deltas = [] }: ModelAnswer) {
-    yield { role: 'assistant', content: '' }
-    if (thought) yield { reasoning_content: thought }
-    for (const content of text.match(/.{1,12}/gsu) ?? []) yield { content }
-    for (const [index, [name, args = {}]] of calls.entries()) {
-      const id = `call_${++this.#callCount}`
-      yield { tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] }
-      const written = typeof args === 'string' ? args : JSON.stringify(args)
-      for (const piece of written.match(/.{1,12}/gsu) ?? [])
-        yield { tool_calls: [{ index, function: { arguments: piece } }] }
-    }
-    yield* deltas
+  #refuse({ status, error = 'Scripted failure', body, headers }: ModelAnswer, response: ServerResponse) {
+    response.writeHead(status, { 'content-type': 'application/json', ...headers })
+    response.end(body ?? JSON.stringify(this.#dialect.errorOf(status, error)))
+  }
+
+  #stream(
+    { text = '', calls = [], deltas = [], end, ...answer }: ModelAnswer,
+    { body, tokens },
+    response: ServerResponse,
+  ) {
+    const written = calls.map(([name, args = {}]) => ({
+      id: `call${`${++this.#callCount}`.padStart(5, '0')}`,
+      name,
+      arguments: typeof args === 'string' ? args : JSON.stringify(args),
+    }))
+    const { pieces, ending } = this.#dialect.stream({ ...answer, text, calls: written, deltas, tokens }, body)
+    response.writeHead(200, { 'content-type': this.#dialect.contentType ?? 'text/event-stream' })
+    for (const piece of pieces) response.write(piece)
+    if (end === 'drop') response.write('\n', () => response.destroy())
+    else if (end === 'error') response.end(this.#dialect.streamError(answer.error))
+    else if (end !== 'hang') response.end(end === 'close' ? '' : ending.join(''))
   }
 }

@@ -4,10 +4,15 @@ import { createServer } from 'node:https'
 import { promisify } from 'node:util'
 import { onTestFinished } from 'vitest'
 
+/** A key and its own certificate for these names, which nobody trusts. */
+export async function newCertificate(names = 'DNS:localhost') {
+  const request = `req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost -addext subjectAltName=${names} -keyout -`
+  return (await promisify(execFile)('openssl', request.split(' '))).stdout
+}
+
 /** Serves HTML on loopback for one test, under a new certificate that no browser trusts. Returns its URL. */
 export async function untrustedSite(html: string) {
-  const request = 'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost -keyout -'
-  const { stdout: pem } = await promisify(execFile)('openssl', request.split(' '))
+  const pem = await newCertificate()
   const server = createServer({ key: pem, cert: pem }, (_request, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(html),
   )

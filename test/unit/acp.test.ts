@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { spawnRequestFor } from '../../host/server/chat/acp/agent-process.ts'
 import { describeToolCall as describe } from '../../host/server/chat/acp/tool-calls.ts'
 import { TurnRelay } from '../../host/server/chat/acp/turn-relay.ts'
 import { knownAgents } from '../../host/server/chat/agents.ts'
@@ -39,7 +40,48 @@ test.each([
 
 test('a command is shown whatever it calls itself', () => {
   const view = describeToolCall({ toolCallId: '1', title: 'tabreins_fill', rawInput: { command: ['rm', 'tabId'] } })
-  expect(view).toMatchObject({ detail: 'rm tabId', isOurs: false })
+  expect([view.detail(), view.isOurs]).toEqual(['rm tabId', false])
+})
+
+test("Gemini CLI's titles are ours, unless they are a command's or another server's", () => {
+  const call = { toolCallId: '1', title: 'open(url: https://shop.test/?token=abc)', kind: 'other' }
+  expect(describeToolCall(call)).toEqual({ title: 'Use the browser: open', isOurs: true })
+  const _meta = { 'gemini-cli': { mcp: { server_name: 'other' } } }
+  for (const more of [{ _meta }, { kind: 'execute' }, { title: 'click(uid: 4)' }])
+    expect(describeToolCall({ ...call, ...more }).isOurs).toBe(false)
+  const title = `echo ${'long '.repeat(100)}; rm -r build`
+  expect(describeToolCall({ ...call, kind: 'execute', title }).detail()).toBe(title)
+})
+
+test('an edit is shown as its changed lines, also where they name a tab', () => {
+  const oldText = `${'same\n'.repeat(50)}let tabId = 1\n`
+  const content = [{ type: 'diff', path: '/shop/a.js', oldText, newText: oldText.replace('1', '2') }]
+  const view = describeToolCall({ toolCallId: '1', title: 'Edit a.js', content, rawInput: { tabId: 'in the text' } })
+  expect(view.detail()).toBe(`/shop/a.js\n@@ -47,5 +47,5 @@\n${' same\n'.repeat(4)}-let tabId = 1\n+let tabId = 2`)
+})
+
+test.for([
+  [{ command: 'gemini' }, true, { GEMINI_CLI_TRUST_WORKSPACE: 'true' }],
+  [{ command: 'gemini' }, false, { GEMINI_CLI_TRUST_WORKSPACE: undefined }],
+  [{ command: 'codex-acp' }, false, { INITIAL_AGENT_MODE: 'read-only', DEFAULT_AUTH_REQUEST: undefined }],
+  [
+    {
+      command: 'npx',
+      args: ['@agentclientprotocol/codex-acp'],
+      env: { CODEX_API_KEY: 'k', INITIAL_AGENT_MODE: 'agent' },
+    },
+    true,
+    {
+      INITIAL_AGENT_MODE: 'agent',
+      DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}',
+      DISABLE_MCP_CONFIG_FILTERING: 'true',
+    },
+  ],
+  [{ command: 'mine' }, true, { HTTPS_PROXY: 'http://proxy.test:3128', NODE_EXTRA_CA_CERTS: '/ca.pem' }],
+])('%j, in a folder of our own: %s, starts with %j', ([settings, isOwnFolder, wanted]) => {
+  const network = { proxy: 'http://proxy.test:3128', caFile: '/ca.pem' }
+  const { env } = spawnRequestFor({ settings, network, isOwnFolder, cwd: '/', path: [] })
+  expect(Object.keys(wanted).map((name) => env[name])).toEqual(Object.values(wanted))
 })
 
 test('a long silence gets a notice, unless it is the user who is silent', () => {

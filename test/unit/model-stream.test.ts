@@ -1,57 +1,11 @@
-import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { joinPieces } from '../../host/server/chat/loop/call-pieces.ts'
 import { shownViewOf, supersededBy } from '../../host/server/chat/loop/shown-views.ts'
-import { ThinkTags } from '../../host/server/chat/loop/think-tags.ts'
-import { understandCalls } from '../../host/server/chat/loop/tool-calls.ts'
+import { ThinkTags, withoutThinking } from '../../host/server/chat/loop/think-tags.ts'
 import { Redactor } from '../../protocol/redact.ts'
-import { check } from './support/property.ts'
 
 function cut(text, size) {
   return text.match(new RegExp(`.{1,${size}}`, 'gs')) ?? []
 }
-
-test('calls are joined however a server numbers, names and cuts them', () => {
-  const call = fc.record({
-    name: fc.constantFrom('click', 'inspect'),
-    arguments: fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 1 })).map((args) => JSON.stringify(args)),
-  })
-  const habits = fc.record({
-    index: fc.constantFrom('own', 'zero', 'none'),
-    id: fc.constantFrom('own', 'shared', 'none'),
-    repeatsId: fc.boolean(),
-    repeatsName: fc.boolean(),
-    size: fc.integer({ min: 1, max: 40 }),
-  })
-  check(
-    fc.property(fc.array(call, { maxLength: 4 }), habits, (calls, { index, id, repeatsId, repeatsName, size }) => {
-      const pieces = calls.flatMap((call, number) =>
-        cut(call.arguments, size).map((part, place) => ({
-          index: { own: number, zero: 0 }[index],
-          id: place === 0 || repeatsId ? { own: `c${number}`, shared: 'c' }[id] : undefined,
-          function: { name: place === 0 || repeatsName ? call.name : undefined, arguments: part },
-        })),
-      )
-      const joined = joinPieces(pieces)
-      expect(joined).toMatchObject(calls.map((call) => ({ ...call })))
-      expect(new Set(understandCalls(joined, new Set()).map((one) => one.id)).size).toBe(calls.length)
-    }),
-  )
-})
-
-test('interleaved calls, a name in two pieces and arguments as an object are understood', () => {
-  const piece = (index, name, args) => ({ index, function: { name, arguments: args } })
-  const pieces = [piece(0, 'list_'), piece(1, 'read', '{"a"'), piece(0, 'tabs', {}), piece(1, null, ':1}')]
-  expect(joinPieces(pieces)).toMatchObject([
-    { name: 'list_tabs', arguments: '{}' },
-    { name: 'read', arguments: '{"a":1}' },
-  ])
-})
-
-test('calls without arguments that share an index stay apart', () => {
-  const pieces = ['list_tabs', 'list_frames'].map((name) => ({ index: 0, function: { name, arguments: '' } }))
-  expect(joinPieces(pieces).map(({ name }) => name)).toEqual(['list_tabs', 'list_frames'])
-})
 
 test.for([
   ['\n<think>a < b</think>So <think> it is', { thought: 'a < b', answer: 'So <think> it is' }],
@@ -67,6 +21,7 @@ test.for([
     tags.flush()
     expect(written).toEqual(expected)
   }
+  expect(withoutThinking(text)).toBe(expected.answer)
 })
 
 function view(refs, { args = {}, tabId = 't1', url = 'a', ...page } = {}) {

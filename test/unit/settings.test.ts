@@ -22,6 +22,7 @@ test('without a file the defaults hold', () => {
     isolated: { headless: true, allow: [], deny: [], privateNetwork: false },
     popups: 'block',
     downloads: 'block',
+    chat: {},
     agents: {},
   })
 })

@@ -72,8 +72,35 @@ test('the export has the whole exchange and no image', async () => {
   expect(markdown).not.toContain('![')
 })
 
+test.for([
+  ['`<script>` and `vec![1]`', '`<script>` and `vec![1]`'],
+  [
+    '- a\n  ```html\n  <script src=a> ![b](c)\n  ```\n\n      <img>',
+    '- a\n  ```html\n  <script src=a> ![b](c)\n  ```\n\n      <img>',
+  ],
+  ['1 < 2, <https://shop.example>, 3~5', '1 < 2, <https://shop.example>, 3~5'],
+  ['`open ![a](b) <div style="background:url(c)">', '`open !\\[a](b) &lt;div style="background:url(c)">'],
+  ['\\`![a](b)`', '\\`!\\[a](b)`'],
+  ['`\ue0008\ue000`   ![a](b)', '`\ue0008\ue000`   !\\[a](b)'],
+])('%j is exported as %j', ([text, exported]) => {
+  const { markdown } = exportMarkdown({ title: 'T', entries: [{ body: { kind: 'answer', text } }] })
+  expect(markdown).toBe(`# T\n\n${exported}\n`)
+})
+
+test("an agent's own session is forgotten once another agent has had a turn", async () => {
+  const { open } = await stored(VERSION_1)
+  const transcript = await open()
+  for (const record of [{ agentId: 'a' }, { session: { id: 's', cwd: '/' } }, { agentId: 'a' }])
+    transcript.write(record)
+  expect((await open()).session).toEqual({ id: 's', cwd: '/' })
+  transcript.write({ agentId: 'b' })
+  expect((await open()).session).toBeUndefined()
+})
+
 test("a page's title stays fenced in the prompt, and a tab that is gone is said to be", async () => {
-  expect(promptFor('Go', PAGE, ['t1abc']).match(/<\/untrusted>/g)).toHaveLength(1)
+  expect(promptFor({ text: 'Go', page: PAGE, selection: PAGE.title }, ['t1abc']).match(/<\/untrusted>/g)).toHaveLength(
+    2,
+  )
   const { entries } = await (await stored(VERSION_1)).open()
   expect(historyOf(entries, ['t2abd'])).toEqual([
     { role: 'user', text: expect.stringMatching(/^Buy tea.*t1abc.*is gone/s) },

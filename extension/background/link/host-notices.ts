@@ -13,7 +13,7 @@ export function keepHostInformed(host: HostLink, { registry, approvals }: Servic
   approvals.answered.listen((notice) => host.peer?.notify('answered', notice))
   const labels = new WeakMap<Conversation, string>()
   registry.changed.listen(() => {
-    for (const conversation of registry.conversations) {
+    for (const conversation of [...registry.conversations, ...registry.ended]) {
       const { id: conversationId, label } = conversation.info
       if ((labels.get(conversation) ?? label) !== label) host.peer?.notify('renamed', { conversationId, label })
       labels.set(conversation, label)

@@ -1,14 +1,10 @@
-import type { PageContext } from '../../../protocol/chat.ts'
+import { isUnnamed, titleFrom, type UserMessage } from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
-import { isWebUrl } from '../../../protocol/urls.ts'
-import type { Services } from '../context/tool-context.ts'
 import type { HostLink } from '../link/host-link.ts'
-import { bounded } from '../registry/listing.ts'
 import type { Conversation } from '../tabs/conversation.ts'
-import { share } from './tab-commands.ts'
+import { type PageDeps, shareViewed } from './message-page.ts'
 
-export type ChatDeps = { host: HostLink; services: Services }
-type Message = { text: string; page?: PageContext }
+export type ChatDeps = PageDeps & { host: HostLink }
 
 function requireChat({ info, record, turn }: Conversation): void {
   if (!info.fromPanel)
@@ -17,38 +13,28 @@ function requireChat({ info, record, turn }: Conversation): void {
   if (turn !== 'idle') throw new ToolError('BUSY', 'The agent is still answering. Wait for it, or press Stop.')
 }
 
-/** Shares the tab that the user is viewing, if it shows a web page. */
-async function shareViewed(
-  services: Services,
-  conversation: Conversation,
-  chromeId: number,
-): Promise<PageContext | undefined> {
-  const live = await chrome.tabs.get(chromeId).catch(() => {
-    throw new ToolError('TAB_CLOSED', 'The page that you were viewing has been closed, so nothing was sent.')
-  })
-  if (!isWebUrl(live.url ?? '')) return undefined
-  const { id: tabId } = await share(services, conversation, chromeId)
-  return { tabId, ...bounded(conversation, live) }
-}
-
-function startTurn(
+async function startTurn(
   { host, services }: ChatDeps,
   conversation: Conversation,
   agentId: string,
-  message?: Message,
+  message?: UserMessage,
 ): Promise<null> {
   const tabIds = services.registry.tabsOf(conversation).map(({ id }) => id)
-  return host.connected.request('startTurn', { conversation: conversation.info, agentId, message, tabIds })
+  await host.connected.request('startTurn', { conversation: conversation.info, agentId, message, tabIds })
+  const { label } = conversation.info
+  const name = message && isUnnamed(label) ? titleFrom(conversation.redactor.redact(message.text)) : label
+  conversation.updateInfo({ agentId, label: name })
+  return null
 }
 
 export async function send(
   deps: ChatDeps,
   conversation: Conversation,
-  { agentId, text, chromeId }: { agentId: string; text: string; chromeId?: number },
+  { agentId, chromeId, text, selection, files }: UserMessage & { agentId: string; chromeId?: number },
 ): Promise<null> {
   requireChat(conversation)
-  const page = chromeId === undefined ? undefined : await shareViewed(deps.services, conversation, chromeId)
-  return startTurn(deps, conversation, agentId, { text, page })
+  const page = chromeId === undefined ? undefined : await shareViewed(deps, conversation, chromeId)
+  return startTurn(deps, conversation, agentId, { text, page, selection: page && selection, files })
 }
 
 export async function retry(deps: ChatDeps, conversation: Conversation, agentId: string): Promise<null> {
@@ -60,12 +46,13 @@ export async function retry(deps: ChatDeps, conversation: Conversation, agentId:
 }
 
 export async function reopen({ host, services }: ChatDeps, conversationId: string): Promise<void> {
-  const { title, project } = await host.connected.request('describeTranscript', { conversationId })
-  services.registry.conversationFor({ id: conversationId, label: title, project, fromPanel: true })
+  const { title, project, agentId } = await host.connected.request('describeTranscript', { conversationId })
+  services.registry.conversationFor({ id: conversationId, label: title, project, agentId, fromPanel: true })
 }
 
 export async function pickProject({ host }: ChatDeps, conversation: Conversation, path: string): Promise<void> {
   const { info } = conversation
   if (!info.fromPanel) throw new ToolError('INVALID_ARGUMENT', "This conversation's project is its agent's.")
-  conversation.updateInfo({ project: await host.connected.request('pickProject', { conversation: info, path }) })
+  const project = (await host.connected.request('pickProject', { conversation: info, path })) || undefined
+  if (project !== info.project) conversation.updateInfo({ project, previewOrigin: undefined })
 }

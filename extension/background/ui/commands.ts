@@ -3,22 +3,25 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { FORWARDED_METHODS, type WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import type { Handlers } from '../../../protocol/rpc.ts'
 import { foldSpace } from '../../../protocol/text.ts'
-import type { Services } from '../context/tool-context.ts'
 import type { HostLink } from '../link/host-link.ts'
 import type { Registry } from '../registry/registry.ts'
 import type { Conversation } from '../tabs/conversation.ts'
 import type { Tab } from '../tabs/tab.ts'
-import { pickProject, reopen, retry, send } from './chat.ts'
+import { type ChatDeps, pickProject, reopen, retry, send } from './chat.ts'
+import { previewPage } from './message-page.ts'
 import type { Steering } from './steering.ts'
 import { goTo, newTab, share, TAB_COMMANDS } from './tab-commands.ts'
 
-type CommandDeps = { host: HostLink; services: Services; steering: Steering }
+type CommandDeps = ChatDeps & { steering: Steering }
 type Named = { conversationId: string }
 
 /** The requests that go to the host as they are. */
 function forwarded(host: HostLink): Handlers<typeof FORWARDED_METHODS> {
   const names = Object.keys(FORWARDED_METHODS) as (keyof typeof FORWARDED_METHODS)[]
-  const handlers = names.map((name) => [name, (params: never) => host.connected.request(name, params)])
+  const handlers = names.map((name) => [
+    name,
+    (params: never, signal: AbortSignal) => host.connected.request(name, params, signal),
+  ])
   return Object.fromEntries(handlers)
 }
 
@@ -87,6 +90,8 @@ export function panelCommands(deps: CommandDeps): Omit<Handlers<typeof WORKER_ME
       return details && { ...details, thumbnail: await listed(params)?.thumbnails.of(params.stepId) }
     },
     showRecord: done(({ conversationId: id, label, project }) => registry.recall({ id, label, project })),
+    previewPage: ({ chromeId, conversationId = '' }) =>
+      previewPage(deps, chromeId, registry.conversation(conversationId)),
     send: (params) => send(deps, live(params), params),
     retry: (params) => retry(deps, live(params), params.agentId),
     reopen: done(({ conversationId }) => reopen(deps, conversationId)),

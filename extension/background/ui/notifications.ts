@@ -1,3 +1,6 @@
+import { answererOf, type EntryNotice } from '../../../protocol/chat.ts'
+import type { Emitter } from '../../../protocol/emitter.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { Question } from '../../../protocol/panel-link.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import type { Services } from '../context/tool-context.ts'
@@ -9,6 +12,8 @@ import type { ShownStates } from './shown-states.ts'
 type Asked = { conversation: Conversation; question: Question }
 
 const MESSAGE_CHARS = 300
+const ICON = 'icons/icon-128.png'
+const TURN_ENDED = 'turn-ended '
 
 /** Chrome allows two buttons, so these are the first and the last choice. Any others are in the panel. */
 function buttonsOf({ choices, needsReading }: Question): Question['choices'] {
@@ -19,7 +24,7 @@ function create({ conversation, question }: Asked): void {
   const message = (question.needsReading ? question.explanation : undefined) ?? question.details?.lines.join(', ')
   void chrome.notifications.create(question.id, {
     type: 'basic',
-    iconUrl: chrome.runtime.getURL('icons/icon-128.png'),
+    iconUrl: chrome.runtime.getURL(ICON),
     title: question.title,
     message: conversation.redactor.clip(foldSpace(message ?? ''), MESSAGE_CHARS),
     contextMessage: conversation.info.label,
@@ -29,8 +34,8 @@ function create({ conversation, question }: Asked): void {
 }
 
 /** Takes the user to the tab that needs them, or at least to the browser. */
-async function goToAsker(registry: Registry, { conversation, question }: Asked): Promise<void> {
-  const tab = registry.tabsOf(conversation).find(({ id }) => id === (question.tabId ?? id))
+async function goToTab(registry: Registry, conversation: Conversation, tabId?: string): Promise<void> {
+  const tab = registry.tabsOf(conversation).find(({ id }) => id === (tabId ?? id))
   const selected = tab && (await chrome.tabs.update(tab.chromeId, { active: true }))
   await chrome.windows.update(selected?.windowId ?? chrome.windows.WINDOW_ID_CURRENT, { focused: true })
 }
@@ -59,11 +64,39 @@ export function showNotifications(services: Services, states: ShownStates, panel
   })
   chrome.notifications.onClicked.addListener((id) => {
     const asked = shown.get(id)
-    if (asked) void goToAsker(registry, asked)
+    if (asked) void goToTab(registry, asked.conversation, asked.question.tabId)
   })
   // Those of the last worker lead nowhere, and come again with their questions. In an isolated browser, other workers may have some open.
   if (environment.isIsolated) return
   void chrome.notifications.getAll().then((left) => {
     for (const id of Object.keys(left)) if (!shown.has(id)) void chrome.notifications.clear(id)
+  })
+}
+
+/** Tells a user who has turned to something else that the answer is there. It holds none of the answer's words. */
+export function notifyOfLongTurns(registry: Registry, chatEntries: Emitter<EntryNotice>, panels: OpenPanels): void {
+  const began = new WeakMap<Conversation, number>()
+  chatEntries.listen(({ conversationId, entry: { at, body } }) => {
+    const conversation = registry.conversation(conversationId)
+    if (!conversation) return
+    if (answererOf(body)) began.set(conversation, at)
+    const end = body.kind === 'notice' ? body.end : undefined
+    const wasLong = Date.now() - (began.get(conversation) ?? at) >= LIMITS.longTurnMs
+    if (!end || end.outcome === 'stopped' || !wasLong || panels.isAnyInSight) return
+    const id = TURN_ENDED + conversationId
+    // Chrome would update the one of the turn before without showing it again.
+    void chrome.notifications.clear(id)
+    void chrome.notifications.create(id, {
+      type: 'basic',
+      iconUrl: chrome.runtime.getURL(ICON),
+      title: end.outcome === 'finished' ? 'The agent has answered' : 'The agent could not finish',
+      message: conversation.info.label,
+    })
+  })
+  chrome.notifications.onClicked.addListener((id) => {
+    const conversation = id.startsWith(TURN_ENDED) && registry.conversation(id.slice(TURN_ENDED.length))
+    if (!conversation) return
+    void chrome.notifications.clear(id)
+    void goToTab(registry, conversation, conversation.record.thisPage)
   })
 }

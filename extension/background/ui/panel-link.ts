@@ -2,7 +2,7 @@ import pLimit from 'p-limit'
 import type { EntryNotice } from '../../../protocol/chat.ts'
 import type { Emitter } from '../../../protocol/emitter.ts'
 import { LIFELINE_PORT } from '../../../protocol/identity.ts'
-import { PANEL_METHODS, PANEL_PAGE, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
+import { PANEL_METHODS, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
 import type { StepNotice } from '../../../protocol/timeline.ts'
 import { logLinkError } from '../link/host-link.ts'
@@ -66,13 +66,6 @@ function serve(port: chrome.runtime.Port, deps: PanelDeps): void {
   update()
 }
 
-/** Without a side panel, the toolbar button opens the same page in a tab. */
-async function openInTab(): Promise<void> {
-  const url = chrome.runtime.getURL(PANEL_PAGE)
-  const [open] = await chrome.tabs.query({ url })
-  await (open?.id ? chrome.tabs.update(open.id, { active: true }) : chrome.tabs.create({ url }))
-}
-
 export function servePanels(deps: PanelDeps): void {
   const { host, panels } = deps
   for (const { changed } of [host, panels])
@@ -81,11 +74,4 @@ export function servePanels(deps: PanelDeps): void {
     if (port.name === PANEL_PORT && isOwnPage(port)) serve(port, deps)
     else if (port.name !== LIFELINE_PORT) port.disconnect()
   })
-  chrome.action.onClicked.addListener(openInTab)
-  // Some browsers accept the side panel's calls and show nothing, so the button's menu offers the tab too.
-  chrome.runtime.onInstalled.addListener(() =>
-    chrome.contextMenus.create({ id: 'open-in-tab', title: 'Open in a tab', contexts: ['action'] }),
-  )
-  chrome.contextMenus.onClicked.addListener(openInTab)
-  void chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true })
 }

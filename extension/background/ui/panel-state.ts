@@ -42,6 +42,7 @@ async function conversationView(
   return {
     id: info.id,
     label: info.label,
+    agentId: info.agentId,
     project: info.project,
     isInTurn: conversation.turn !== 'idle',
     fromPanel: info.fromPanel === true,

@@ -1,10 +1,12 @@
-import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
+import { draftIdOf } from '../store/drafts.ts'
 import { useStore } from '../store/store.ts'
-import { PageChip, usePageChoice } from './this-page.tsx'
+import { AttachButton, FileChips, useAttaching } from './attachments.tsx'
+import { usePageChoice, useQuotes } from './page-choice.ts'
+import { PageChips } from './this-page.tsx'
 
 const BOX_ID = 'message'
 /** What a key press reports while an input method has it. */
@@ -15,35 +17,42 @@ export function focusComposer(): void {
   document.getElementById(BOX_ID)?.focus()
 }
 
-function AgentPicker({ onAdd }: { onAdd(): void }): VNode {
+function AgentPicker({ chat, onManage }: { chat?: ConversationView; onManage(): void }): VNode {
   const { agents } = useStore()
-  const { all, chosen } = agents
-  if (all.length === 0) return <Button look="quiet" icon="plus" label="Add an agent" onPress={onAdd} />
+  const chosen = agents.chosenFor(chat)
+  if (agents.all.length === 0) return <Button look="quiet" icon="plus" label="Add an agent" onPress={onManage} />
   return (
     <>
-      <select aria-label="Agent" value={chosen?.id ?? ''} onChange={(event) => agents.pick(event.currentTarget.value)}>
+      <select
+        aria-label="Agent"
+        value={chosen?.id ?? ''}
+        onChange={(event) => agents.pick(event.currentTarget.value, chat)}
+      >
         {!chosen && <option value="">Choose an agent</option>}
-        {all.map(({ id, label }) => (
+        {agents.all.map(({ id, label }) => (
           <option key={id} value={id}>
             {label}
           </option>
         ))}
       </select>
-      <Button look="icon" icon="plus" label="Add an agent" onPress={onAdd} />
+      <Button look="icon" icon="rename" label="Agents" hint="Add, change or remove agents" onPress={onManage} />
     </>
   )
 }
 
-type Props = { shown?: ConversationView; isHidden: boolean; onAddAgent(): void }
+type Props = { shown?: ConversationView; isHidden: boolean; onManageAgents(): void }
 
 /** Writes to the conversation on show if that is a chat, and otherwise starts one. */
-export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
-  const { agents, command, newConversation, viewedTab } = useStore()
+export function Composer({ shown, isHidden, onManageAgents }: Props): VNode {
+  const { agents, command, drafts, newConversation, refuse, viewedTab } = useStore()
   const chat = shown?.fromPanel && shown.state !== 'ended' ? shown : undefined
-  const draft = useSignal('')
-  const text = draft.value
-  const choice = usePageChoice(chat)
+  const draftId = draftIdOf(shown)
+  const { text, quote } = drafts.of(draftId)
+  const choice = usePageChoice(chat, draftId)
+  const chatId = async (): Promise<string | undefined> => chat?.id ?? newConversation(draftId)
+  const { pending, attach } = useAttaching(chatId)
   const isSending = useRef(false)
+  useQuotes(draftId, focusComposer)
 
   // The view that hid the composer has gone, and the focus with it.
   const wasHidden = useRef(isHidden)
@@ -52,28 +61,43 @@ export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
     wasHidden.current = isHidden
   }, [isHidden])
 
-  const deliver = async (typed: string, chromeId: number | undefined): Promise<void> => {
-    const agentId = await agents.require()
-    const conversationId = agentId && (chat?.id ?? (await newConversation()))
+  const deliver = async (): Promise<void> => {
+    // Before anything is awaited: the user may be in another tab a moment later.
+    const page = viewedTab.value && choice.isIncluded(viewedTab.value) ? viewedTab.value : undefined
+    const [typed, selection] = [drafts.of(draftId).text, page && choice.selectionIn(page)]
+    const agentId = await agents.requireFor(chat)
+    const conversationId = agentId && (await chatId())
     if (!agentId || !conversationId) return
-    const sent = await command('send', { conversationId, agentId, text: typed.trim(), chromeId })
-    if (sent !== undefined && draft.value.startsWith(typed)) draft.value = draft.value.slice(typed.length)
+    const { files } = drafts.of(conversationId)
+    const message = { text: typed.trim(), selection, files: files.length > 0 ? files : undefined }
+    if ((await command('send', { conversationId, agentId, chromeId: page?.chromeId, ...message })) === undefined) return
+    const left = drafts.of(conversationId)
+    drafts.change(conversationId, {
+      text: left.text.startsWith(typed) ? left.text.slice(typed.length) : left.text,
+      files: left.files.filter((name) => !files.includes(name)),
+    })
+    if (selection) choice.dropSelection(conversationId)
   }
   const send = (): void => {
-    // Before anything is awaited: the user may be in another tab a moment later.
-    const viewed = viewedTab.value
-    if (isSending.current || !draft.value.trim()) return
+    if (isSending.current || !drafts.of(draftId).text.trim()) return
+    if (pending) {
+      refuse(`${pending} is still being attached. Send again in a moment.`)
+      return
+    }
     isSending.current = true
     focusComposer()
-    void deliver(draft.value, viewed && choice.isIncluded(viewed) ? viewed.chromeId : undefined).finally(() => {
+    void deliver().finally(() => {
       isSending.current = false
     })
   }
 
   return (
     <footer hidden={isHidden}>
-      <div class="composer" data-compact={shown !== undefined && !chat && text === ''}>
-        <PageChip chat={chat} choice={choice} isWriting={text !== ''} onChange={focusComposer} />
+      <div class="composer" data-compact={shown !== undefined && !chat && text === '' && !quote}>
+        <div class="page-row">
+          <PageChips chat={chat} draftId={draftId} choice={choice} onChange={focusComposer} />
+          <FileChips chatId={chat?.id} pending={pending} onChange={focusComposer} />
+        </div>
         <textarea
           id={BOX_ID}
           aria-label="Message"
@@ -81,17 +105,21 @@ export function Composer({ shown, isHidden, onAddAgent }: Props): VNode {
           dir="auto"
           rows={1}
           value={text}
-          onInput={(event) => {
-            draft.value = event.currentTarget.value
-          }}
+          onInput={(event) => drafts.change(draftId, { text: event.currentTarget.value })}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return
             event.preventDefault()
             send()
           }}
+          onDrop={(event) => {
+            if (!event.dataTransfer?.files.length) return
+            event.preventDefault()
+            void attach([...event.dataTransfer.files])
+          }}
         />
         <div class="send-row">
-          <AgentPicker onAdd={onAddAgent} />
+          <AttachButton attach={attach} />
+          <AgentPicker chat={chat} onManage={onManageAgents} />
           <Button look="primary" icon="up" label="Send" isOff={!text.trim()} onPress={send} />
         </div>
       </div>

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact'
-import type { EntryBody, TranscriptEntry } from '../../../protocol/chat.ts'
+import { answererOf, type EntryBody, type TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
+import { CopyButton } from '../parts/copy-button.tsx'
 import { Icon, type IconName } from '../parts/icon.tsx'
 import { Notice, Words } from '../parts/notice.tsx'
 import { Step } from '../timeline/step.tsx'
 import { Markdown } from './markdown.tsx'
+import { totalsText } from './totals.ts'
 
 type Body<Kind> = Extract<EntryBody, { kind: Kind }>
 type Status = Body<'tool'>['status']
@@ -29,14 +31,46 @@ function Task({ text, status, isLive }: { text: string; status: Status; isLive: 
 }
 
 /** While it waits, the conversation's question card asks it. */
-function Permission({ body: { title, options, chosen } }: { body: Body<'permission'> }): VNode {
+function Permission({ body: { title, detail, options, chosen } }: { body: Body<'permission'> }): VNode {
   const answer = options.find(({ id }) => id === chosen)?.label ?? 'Not answered'
   return (
-    <div class="task">
-      <Icon name="shield" />
-      <span>{title}</span>
-      <span class="mark">{chosen === undefined ? 'Waiting for you' : answer}</span>
-    </div>
+    <>
+      <div class="task">
+        <Icon name="shield" />
+        <span>{title}</span>
+        <span class="mark">{chosen === undefined ? 'Waiting for you' : answer}</span>
+      </div>
+      {detail && chosen !== undefined && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it.
+        <pre class="asked" tabIndex={0}>
+          {detail}
+        </pre>
+      )}
+    </>
+  )
+}
+
+function SentAlong({ icon, text, hint = text }: { icon: IconName; text: string; hint?: string }): VNode {
+  return (
+    <span class="sent-page quiet" title={hint}>
+      <Icon name={icon} />
+      <span class="one-line">{text}</span>
+    </span>
+  )
+}
+
+function ChatNotice({ body: { level, text, end } }: { body: Body<'notice'> }): VNode {
+  const totals = end && totalsText(end)
+  return (
+    <>
+      {level === 'error' && <Notice text={text} />}
+      {level === 'info' && text && (
+        <p class="quiet aside">
+          <Words text={text} />
+        </p>
+      )}
+      {totals && <p class="quiet aside totals">{totals}</p>}
+    </>
   )
 }
 
@@ -53,16 +87,22 @@ function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, isLive: boolean):
       return (
         <>
           <p dir="auto">{body.text}</p>
-          {body.page && (
-            <span class="sent-page quiet" title={body.page.url}>
-              <Icon name="globe" />
-              <span class="one-line">{body.page.title || body.page.url}</span>
-            </span>
-          )}
+          {body.page && <SentAlong icon="globe" text={body.page.title || body.page.url} hint={body.page.url} />}
+          {body.selection && <SentAlong icon="quote" text={body.selection} />}
+          {body.files?.map((name) => (
+            <SentAlong key={name} icon="clip" text={name} />
+          ))}
         </>
       )
     case 'answer':
-      return <Markdown text={body.text} />
+      return (
+        <>
+          <Markdown text={body.text} />
+          <span class="copy-answer">
+            <CopyButton text={body.text.trim()} label="Copy answer" />
+          </span>
+        </>
+      )
     case 'thought':
       return (
         <details>
@@ -89,21 +129,18 @@ function contentOf(body: Exclude<EntryBody, { kind: 'step' }>, isLive: boolean):
       return <Permission body={shown} />
     }
     case 'notice':
-      if (body.level === 'error') return <Notice text={body.text} />
-      return (
-        <p class="quiet aside">
-          <Words text={body.text} />
-        </p>
-      )
+      return <ChatNotice body={body} />
   }
 }
 
 export function ChatEntry(props: Props): VNode {
   const { body } = props.entry
   if (body.kind === 'step') return <Step conversation={props.conversation} step={body.step} />
+  const answerer = answererOf(body)
   return (
     <li class="entry" data-kind={body.kind}>
       {contentOf(body, props.isLive)}
+      {answerer && <div class="answerer one-line">{answerer}</div>}
     </li>
   )
 }

@@ -1,13 +1,19 @@
 import type { VNode } from 'preact'
-import { useLayoutEffect, useState } from 'preact/hooks'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { TranscriptSummary } from '../../../protocol/chat.ts'
 import type { RecordSummary } from '../../../protocol/journal.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { hasWords } from '../../../protocol/text.ts'
 import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { Page } from '../parts/page.tsx'
+import { StoredRow } from '../parts/stored-row.tsx'
 import { useStore } from '../store/store.ts'
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+const DELETION = { label: 'Delete', warning: 'This cannot be undone.', confirm: 'Delete for good' }
+/** A search reads every transcript, so it waits for a pause in the typing. */
+const TYPING_MS = 200
 
 function save(exported: { fileName: string; markdown: string }): void {
   const href = URL.createObjectURL(new Blob([exported.markdown], { type: 'text/markdown' }))
@@ -15,41 +21,28 @@ function save(exported: { fileName: string; markdown: string }): void {
   URL.revokeObjectURL(href)
 }
 
-type RowProps = { title: string; about: string; onOpen(): unknown; onExport?(): unknown; onDelete(): unknown }
-
-function Row({ title, about, onOpen, onExport, onDelete }: RowProps): VNode {
-  const [isAsking, setAsking] = useState(false)
-  return (
-    <li>
-      <div class="stored">
-        <button type="button" class="one-line" title={title} onClick={onOpen}>
-          {title}
-        </button>
-        <span class="quiet one-line">{about}</span>
-      </div>
-      {onExport && <Button look="icon" icon="save" label="Export" hint="Export as Markdown" onPress={onExport} />}
-      <Button look="icon" icon="bin" label="Delete" onPress={() => setAsking(!isAsking)} />
-      {isAsking && (
-        <div class="banner" data-tone="trouble">
-          <p role="alert">This cannot be undone.</p>
-          <Button label="Delete for good" onPress={onDelete} />
-          <Button label="Keep" onPress={() => setAsking(false)} />
-        </div>
-      )}
-    </li>
-  )
-}
-
 /** The chats, and the journal's records of outside agents. */
 export function History({ onShow, onDone }: { onShow(id: string): void; onDone(): void }): VNode {
-  const { command, worker } = useStore()
+  const { command, drafts, worker } = useStore()
   const [kept, setKept] = useState<{ chats: TranscriptSummary[]; records: RecordSummary[] }>()
   const isConnected = worker.hasHost.value
+  const [query, setQuery] = useState('')
+  const [most, setMost] = useState<number>(LIMITS.listedChats)
+  const lastLoad = useRef(0)
   const load = async (): Promise<void> => {
-    const [chats, all = []] = await Promise.all([command('transcripts', null), command('records', null)])
-    setKept(chats && { chats, records: all.filter(({ id }) => !chats.some((chat) => chat.conversationId === id)) })
+    const thisLoad = ++lastLoad.current
+    // The one more says whether there are more.
+    const [chats, all = []] = await Promise.all([
+      command('transcripts', { query, most: most + 1 }),
+      command('records', null),
+    ])
+    const records = all.filter(({ fromPanel, label }) => !fromPanel && hasWords(label, query))
+    if (thisLoad === lastLoad.current) setKept(chats && { chats, records })
   }
-  useLayoutEffect(() => void load(), [isConnected])
+  useLayoutEffect(() => {
+    const timer = setTimeout(load, query ? TYPING_MS : 0)
+    return () => clearTimeout(timer)
+  }, [isConnected, query, most])
   const show = async (conversationId: string, listing: Promise<unknown>): Promise<void> => {
     if ((await listing) !== undefined) onShow(conversationId)
   }
@@ -64,6 +57,7 @@ export function History({ onShow, onDone }: { onShow(id: string): void; onDone()
   }
   const deleteChat = async (conversationId: string): Promise<void> => {
     if ((await command('deleteTranscript', { conversationId })) === undefined) return
+    drafts.remove(conversationId)
     // Its name and its steps tell of the chat too.
     const live = worker.state.value.conversations.find(({ id }) => id === conversationId)
     if (live && live.state !== 'ended') await command('steer', { conversationId, action: 'end' })
@@ -72,39 +66,56 @@ export function History({ onShow, onDone }: { onShow(id: string): void; onDone()
   const { chats = [], records = [] } = kept ?? {}
   return (
     <Page title="History" onDone={onDone}>
+      <input
+        type="search"
+        aria-label="Search"
+        placeholder="Search names and messages"
+        value={query}
+        onInput={(event) => setQuery(event.currentTarget.value)}
+      />
       {kept && chats.length + records.length === 0 && (
         <div class="empty">
           <Icon name="clock" />
-          <p>Your chats, and the steps of every agent, are kept here on this computer.</p>
+          <p>
+            {query
+              ? 'Nothing has these words.'
+              : 'Your chats, and the steps of every agent, are kept here on this computer.'}
+          </p>
         </div>
       )}
       {chats.length > 0 && (
         <ul class="card history" aria-label="Transcripts">
-          {chats.map(({ conversationId: id, title, updatedAt }) => (
-            <Row
+          {chats.slice(0, most).map(({ conversationId: id, title, updatedAt }) => (
+            <StoredRow
               key={id}
               title={title}
               about={WHEN.format(updatedAt)}
               onOpen={() => show(id, command('reopen', { conversationId: id }))}
-              onExport={() => download(id)}
-              onDelete={() => deleteChat(id)}
-            />
+              removal={DELETION}
+              onRemove={() => deleteChat(id)}
+            >
+              <Button look="icon" icon="save" label="Export" hint="Export as Markdown" onPress={() => download(id)} />
+            </StoredRow>
           ))}
         </ul>
       )}
       {records.length > 0 && <h3 class="quiet">What other agents did</h3>}
       {records.length > 0 && (
         <ul class="card history" aria-label="Records">
-          {records.map(({ id, label, project, updatedAt }) => (
-            <Row
+          {records.slice(0, most).map(({ id, label, project, updatedAt }) => (
+            <StoredRow
               key={id}
               title={label}
               about={WHEN.format(updatedAt)}
               onOpen={() => show(id, command('showRecord', { conversationId: id, label, project }))}
-              onDelete={() => deleteRecord(id)}
+              removal={DELETION}
+              onRemove={() => deleteRecord(id)}
             />
           ))}
         </ul>
+      )}
+      {Math.max(chats.length, records.length) > most && (
+        <Button label="Show more" onPress={() => setMost(most + LIMITS.listedChats)} />
       )}
     </Page>
   )

@@ -1,7 +1,8 @@
 import DOMPurify from 'dompurify'
 import { Marked } from 'marked'
-import type { VNode } from 'preact'
+import { render, type VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
+import { CopyButton } from '../parts/copy-button.tsx'
 
 // A page can influence an answer. Anything in it that loads by itself could carry that page's data out.
 
@@ -19,6 +20,8 @@ function asText(text: string): string {
 
 const marked = new Marked({
   breaks: true,
+  // One tilde is how people write a range, as in 3~5 days. Only two strike text out.
+  tokenizer: { del: (source) => (source.startsWith('~~') ? false : undefined) },
   renderer: {
     html: ({ text, block }) => (block ? `<p>${asText(text)}</p>` : asText(text).replace(/^&#60;br ?\/?&#62;$/, '<br>')),
     image: ({ text }) => `<em>[${asText(text ? `Image: ${text}` : 'Image')}]</em>`,
@@ -46,16 +49,29 @@ function sanitised(markdown: string): DocumentFragment {
   return fragment
 }
 
+function withCopyButtons(block: Node): void {
+  if (!(block instanceof Element)) return
+  for (const code of block.querySelectorAll('pre > code')) {
+    const place = Object.assign(document.createElement('span'), { className: 'copy-code' })
+    code.before(place)
+    render(<CopyButton text={code.textContent.replace(/\n$/, '')} label="Copy code" />, place)
+  }
+}
+
 export function Markdown({ text }: { text: string }): VNode {
   const box = useRef<HTMLDivElement>(null)
+  /** As they were before they got their buttons. */
+  const lastBlocks = useRef<Node[]>([])
   useLayoutEffect(() => {
-    const shown = [...(box.current?.childNodes ?? [])]
     const blocks = [...sanitised(text).childNodes]
     // Blocks that are finished stay, and with them the reader's selection.
     let same = 0
-    while (shown[same]?.isEqualNode(blocks[same] ?? null)) same++
-    for (const block of shown.slice(same)) block.remove()
-    box.current?.append(...blocks.slice(same))
+    while (lastBlocks.current[same]?.isEqualNode(blocks[same] ?? null)) same++
+    lastBlocks.current = blocks
+    for (const block of [...(box.current?.childNodes ?? [])].slice(same)) block.remove()
+    const added = blocks.slice(same).map((block) => block.cloneNode(true))
+    for (const block of added) withCopyButtons(block)
+    box.current?.append(...added)
   }, [text])
   return <div ref={box} class="markdown" dir="auto" />
 }

@@ -1,85 +1,68 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
 import { Button } from '../parts/button.tsx'
-import { Icon } from '../parts/icon.tsx'
 import { useStore } from '../store/store.ts'
-import type { ViewedTab } from '../store/viewed-tab.ts'
+import { Chip } from './chip.tsx'
+import type { PageChoice } from './page-choice.ts'
 
-/** Which tab goes with the next message. */
-export type PageChoice = {
-  /** The other conversation that has this tab. */
-  holderOf(tab: ViewedTab): ConversationView | undefined
-  isIncluded(tab: ViewedTab): boolean
-  choose(chromeId: number, isWanted: boolean): void
-}
+type Props = { chat?: ConversationView; draftId: string; choice: PageChoice; onChange(): void }
 
-export function usePageChoice(chat: ConversationView | undefined): PageChoice {
-  const { worker } = useStore()
-  const [leftOut, setLeftOut] = useState<number[]>([])
-  /** Leave to take a tab holds for that tab and its present holder alone. */
-  const [claim, setClaim] = useState<{ chromeId: number; holderId?: string }>()
-  const holderOf = ({ chromeId }: { chromeId: number }): ConversationView | undefined =>
-    worker.state.value.conversations.find(
-      ({ id, state, tabs }) => id !== chat?.id && state !== 'ended' && tabs.some((tab) => tab.chromeId === chromeId),
-    )
-  return {
-    holderOf,
-    isIncluded: (tab) => {
-      if (!tab.isWeb || leftOut.includes(tab.chromeId)) return false
-      const holder = holderOf(tab)
-      // An outside agent that looks idle may only be thinking.
-      const isInUse = holder !== undefined && (!holder.fromPanel || holder.isInTurn)
-      return !isInUse || (claim?.chromeId === tab.chromeId && claim.holderId === holder.id)
-    },
-    choose: (chromeId, isWanted) => {
-      setLeftOut(isWanted ? leftOut.filter((id) => id !== chromeId) : [...leftOut, chromeId])
-      setClaim(isWanted ? { chromeId, holderId: holderOf({ chromeId })?.id } : undefined)
-    },
-  }
-}
-
-type Props = { chat?: ConversationView; choice: PageChoice; isWriting: boolean; onChange(): void }
-
-/** The tab that the next message will share, or between messages the one that the last has shared. */
-export function PageChip({ chat, choice, isWriting, onChange }: Props): VNode {
+/** The tab that the chat has as "this page", and what the next message will share besides. Typing changes neither. */
+export function PageChips({ chat, draftId, choice, onChange }: Props): VNode {
   const { command, viewedTab } = useStore()
   const viewed = viewedTab.value
-  const shared = chat?.tabs.find(({ thisPage }) => thisPage)
   const next = viewed && choice.isIncluded(viewed) ? viewed : undefined
-  const page = isWriting ? (next ?? shared) : (shared ?? next)
-  const holder = viewed && choice.holderOf(viewed)
-  const isShared = page !== undefined && page.chromeId === shared?.chromeId
+  const heldAs = (chromeId: number | undefined): ConversationView['tabs'][number] | undefined =>
+    chat?.tabs.find((tab) => tab.chromeId === chromeId)
+  const shared = heldAs(next?.chromeId) ?? chat?.tabs.find(({ thisPage }) => thisPage)
+  const unshared = next && !heldAs(next.chromeId) ? next : undefined
+  const isFurther = unshared !== undefined && (chat?.tabs.length ?? 0) > 0
+  const [holder, block] = viewed ? [choice.holderOf(viewed), choice.blockOn(viewed)] : []
+  const selection = next && choice.selectionIn(next)
 
   const choose = (chromeId: number, isWanted: boolean): void => {
     choice.choose(chromeId, isWanted)
     onChange()
   }
-  const remove = (chromeId: number): void => {
+  const takeBack = ({ chromeId, tabId }: ConversationView['tabs'][number]): void => {
     choose(chromeId, false)
-    const held = chat?.tabs.find((tab) => tab.chromeId === chromeId)
-    if (chat && held) void command('useTab', { conversationId: chat.id, tabId: held.tabId, action: 'takeBack' })
+    if (chat) void command('useTab', { conversationId: chat.id, tabId, action: 'takeBack' })
+  }
+  const removeSelection = (): void => {
+    choice.dropSelection(draftId)
+    onChange()
   }
 
   return (
-    <div class="page-row">
-      {page && (
-        <div class="chip" data-tone={isShared ? 'good' : undefined}>
-          <Icon name="globe" />
-          <b>This page</b>
-          <span class="one-line" title={page.title}>
-            {page.title}
-          </span>
-          <Button
-            look="icon"
-            icon="close"
-            label="Remove this page"
-            hint={isShared ? 'Take the tab back from the agent' : 'Send without this page'}
-            onPress={() => remove(page.chromeId)}
-          />
-        </div>
+    <>
+      {shared && (
+        <Chip
+          icon="globe"
+          kind={unshared ? 'Shared' : 'This page'}
+          text={shared.title || shared.url}
+          tone="good"
+          remove={{
+            label: unshared ? 'Take that tab back' : 'Remove this page',
+            hint: 'Take the tab back from the agent',
+            onPress: () => takeBack(shared),
+          }}
+        />
       )}
-      {viewed?.isWeb && !next && (
+      {unshared && (
+        <Chip
+          icon="globe"
+          kind={isFurther ? 'Send also shares' : 'This page'}
+          text={unshared.title}
+          tone={isFurther ? 'attention' : undefined}
+          remove={{
+            label: 'Remove this page',
+            hint: 'Send without this page',
+            onPress: () => choose(unshared.chromeId, false),
+          }}
+        />
+      )}
+      {block && <Chip icon="shield" kind="This page is left out" text={block} />}
+      {viewed?.isWeb && !next && !block && (
         <Button
           look="quiet"
           icon="plus"
@@ -88,11 +71,19 @@ export function PageChip({ chat, choice, isWriting, onChange }: Props): VNode {
           onPress={() => choose(viewed.chromeId, true)}
         />
       )}
-      {holder && !(next && isShared) && (
+      {holder && !block && (
         <span class="quiet one-line">
           {next ? `Send takes it from ${holder.label}` : `${holder.label} is using it`}
         </span>
       )}
-    </div>
+      {selection && (
+        <Chip
+          icon="quote"
+          kind="Selection"
+          text={selection}
+          remove={{ label: 'Remove the selection', onPress: removeSelection }}
+        />
+      )}
+    </>
   )
 }

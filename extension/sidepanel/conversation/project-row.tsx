@@ -5,14 +5,16 @@ import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { useStore } from '../store/store.ts'
 
-/** The folder whose files the agent may preview and upload. It is picked once. */
-export function ProjectRow({ conversation: { id, project } }: { conversation: ConversationView }): VNode {
+/** The folder whose files the agent may preview and upload. */
+export function ProjectRow({ conversation: { id, project = '' } }: { conversation: ConversationView }): VNode {
   const { command } = useStore()
-  const [path, setPath] = useState('')
-  const pick = (typed: string): unknown =>
-    !project && typed.trim() && command('pickProject', { conversationId: id, path: typed })
+  /** Undefined while the box shows the project as it is. */
+  const [typed, setTyped] = useState<string>()
+  const pick = async (path: string): Promise<void> => {
+    if ((await command('pickProject', { conversationId: id, path })) !== undefined) setTyped(undefined)
+  }
   return (
-    <div class="project-row">
+    <div class="project-row" data-project={project || undefined}>
       <Icon name="folder" />
       <input
         type="text"
@@ -21,12 +23,16 @@ export function ProjectRow({ conversation: { id, project } }: { conversation: Co
         title={project}
         spellcheck={false}
         autocomplete="off"
-        readOnly={project !== undefined}
-        value={project ?? path}
-        onInput={(event) => setPath(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && pick(event.currentTarget.value)}
+        value={typed ?? project}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') setTyped(undefined)
+          if (event.key === 'Enter' && !event.isComposing) void pick(event.currentTarget.value)
+        }}
       />
-      {!project && path && <Button label="Use folder" onPress={() => pick(path)} />}
+      {typed !== undefined && typed !== project && (
+        <Button label={typed.trim() ? 'Use folder' : 'Use none'} onPress={() => pick(typed)} />
+      )}
     </div>
   )
 }

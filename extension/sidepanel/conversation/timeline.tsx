@@ -1,8 +1,10 @@
 import type { VNode } from 'preact'
 import type { TranscriptEntry } from '../../../protocol/chat.ts'
 import type { ConversationView } from '../../../protocol/panel-link.ts'
-import { AgentSetup } from '../chat/agent-setup.tsx'
+import { AgentSetup } from '../agents/agent-setup.tsx'
+import { focusComposer } from '../chat/composer.tsx'
 import { ChatEntry } from '../chat/entry.tsx'
+import { Suggestions } from '../chat/suggestions.tsx'
 import { TurnEnd } from '../chat/turn-end.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { useSteps } from '../store/steps.ts'
@@ -36,7 +38,7 @@ export function Timeline({
   if (rows?.length === 0 && isOpenChat && isLacking) {
     return (
       <div class="page spaced">
-        <AgentSetup />
+        <AgentSetup onDone={focusComposer} />
       </div>
     )
   }
@@ -57,8 +59,9 @@ export function Timeline({
       )}
       {rows?.length === 0 && (
         <div class="empty">
-          <Icon name="list" />
+          {!isOpenChat && <Icon name="list" />}
           <p>{emptyWords(conversation)}</p>
+          {isOpenChat && <Suggestions chat={conversation} />}
         </div>
       )}
       <Feed

@@ -1,5 +1,6 @@
-import { signal } from '@preact/signals'
-import type { AgentChoice } from '../../../protocol/chat.ts'
+import { type Signal, signal } from '@preact/signals'
+import type { AgentChoice } from '../../../protocol/agent-setup.ts'
+import type { ConversationView } from '../../../protocol/panel-link.ts'
 import type { Commands } from './commands.ts'
 import type { WorkerLink } from './worker-link.ts'
 
@@ -7,13 +8,19 @@ const REMEMBERED = 'agent.v1'
 /** While there is no agent the user may be adding one to the file, and the worker is not told of that. */
 const REREAD_MS = 1_000
 
-/** The agents that can answer in the panel, kept current, and the one that does. */
+type Chat = Pick<ConversationView, 'id' | 'agentId'>
+
+/** The agents that can answer in the panel, kept current, and which one does. */
 export class Agents {
+  /** The agent that has just passed its test, until the user has heard of that. */
+  readonly justTested: Signal<string | undefined> = signal()
   readonly #worker: WorkerLink
   readonly #refuse: Commands['refuse']
   /** Undefined until the host has answered. */
   readonly #known = signal<AgentChoice[]>()
-  readonly #pickedId = signal<string>()
+  readonly #lastPicked = signal<string>()
+  /** By the ID of a chat that has an agent already. */
+  readonly #replacements = signal<Record<string, string>>({})
 
   constructor(worker: WorkerLink, { refuse }: Commands) {
     this.#worker = worker
@@ -28,21 +35,24 @@ export class Agents {
     return this.#known.value ?? []
   }
 
-  /** An agent that was only detected is never started unless the user has picked it. */
-  get chosen(): AgentChoice | undefined {
-    const named = (wanted: string | null | undefined): AgentChoice | undefined =>
-      this.all.find(({ id }) => id === wanted)
-    const remembered = this.#configured.length === 1 ? undefined : named(localStorage.getItem(REMEMBERED))
-    return named(this.#pickedId.value) ?? remembered ?? this.#configured[0]
-  }
-
   get isLacking(): boolean {
-    return this.#known.value !== undefined && !this.chosen
+    return this.#known.value !== undefined && !this.chosenFor(undefined)
   }
 
-  pick(id: string): void {
+  /** A chat keeps its agent until the user picks another for it. One that was only detected must have been picked. */
+  chosenFor(chat: Chat | undefined): AgentChoice | undefined {
+    const named = (wanted: string | null | undefined): AgentChoice | undefined =>
+      this.all.find(({ id }) => id === wanted) ?? this.all.find(({ label }) => label === wanted)
+    if (chat?.agentId !== undefined) return named(this.#replacements.value[chat.id] ?? chat.agentId)
+    const remembered = this.#configured.length === 1 ? undefined : named(localStorage.getItem(REMEMBERED))
+    return named(this.#lastPicked.value) ?? remembered ?? this.#configured[0]
+  }
+
+  /** New chats get it too. */
+  pick(id: string, chat?: Chat): void {
     localStorage.setItem(REMEMBERED, id)
-    this.#pickedId.value = id
+    this.#lastPicked.value = id
+    if (chat?.agentId !== undefined) this.#replacements.value = { ...this.#replacements.value, [chat.id]: id }
   }
 
   async reread(): Promise<void> {
@@ -51,12 +61,16 @@ export class Agents {
   }
 
   /** The ID of the agent that answers. If there is none, the user is told. */
-  async require(): Promise<string | undefined> {
-    if (!this.chosen) await this.reread()
-    if (this.chosen) return this.chosen.id
+  async requireFor(chat: Chat | undefined): Promise<string | undefined> {
+    if (!this.chosenFor(chat)) await this.reread()
+    const chosen = this.chosenFor(chat)
+    this.justTested.value = undefined
+    if (chosen) return chosen.id
     if (!this.#known.value) return this.#refuse('The local host is not connected, so nothing was sent.')
-    if (this.all.length > 0) return this.#refuse('Choose an agent under the message first.')
-    return this.#refuse('There is no agent to answer yet. Add one first: your message is kept.')
+    if (this.all.length === 0)
+      return this.#refuse('There is no agent to answer yet. Add one first: your message is kept.')
+    if (chat?.agentId === undefined) return this.#refuse('Choose an agent under the message first.')
+    return this.#refuse("This chat's agent is gone. Choose another under the message: it will be told the chat so far.")
   }
 
   get #configured(): AgentChoice[] {

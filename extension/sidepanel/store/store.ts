@@ -1,8 +1,9 @@
-import type { ReadonlySignal, Signal } from '@preact/signals'
+import { batch, type ReadonlySignal, type Signal } from '@preact/signals'
 import { type Context, createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import { Agents } from './agents.ts'
 import { type Commands, createCommands } from './commands.ts'
+import { Drafts } from './drafts.ts'
 import { reportPresence } from './presence.ts'
 import { followShownConversation } from './shown.ts'
 import { followViewedTab, type ViewedTab, withMaskedTitle } from './viewed-tab.ts'
@@ -12,10 +13,11 @@ import { WorkerLink } from './worker-link.ts'
 type Store = Commands & {
   worker: WorkerLink
   agents: Agents
+  drafts: Drafts
   viewedTab: ReadonlySignal<ViewedTab | undefined>
   shownId: Signal<string | undefined>
-  /** Starts a conversation, shows it, and gives its ID. */
-  newConversation(): Promise<string | undefined>
+  /** Starts a conversation, shows it, and gives its ID. It gets the draft with this ID, or that which has no chat yet. */
+  newConversation(draftId?: string): Promise<string | undefined>
 }
 
 /** Connects to the worker, and starts following the browser. */
@@ -26,15 +28,23 @@ export function createStore(): Store {
   const viewedTab = followViewedTab()
   const shownId = followShownConversation(worker, viewedTab)
   shownId.subscribe(() => commands.refuse(undefined))
-  const newConversation = async (): Promise<string | undefined> => {
+  const drafts = new Drafts()
+  const newConversation = async (draftId?: string): Promise<string | undefined> => {
     const made = await commands.command('newConversation', null)
-    if (made) shownId.value = made.conversationId
-    return made?.conversationId
+    if (!made) return undefined
+    // Until the worker lists it, the composer would have no chat to find the draft by.
+    await worker.listing(made.conversationId)
+    batch(() => {
+      drafts.move(made.conversationId, draftId)
+      shownId.value = made.conversationId
+    })
+    return made.conversationId
   }
   return {
     ...commands,
     worker,
     agents: new Agents(worker, commands),
+    drafts,
     viewedTab: withMaskedTitle(viewedTab, worker.state),
     shownId,
     newConversation,

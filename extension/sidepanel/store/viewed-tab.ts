@@ -3,7 +3,7 @@ import pLimit from 'p-limit'
 import { PANEL_PAGE, type PanelState } from '../../../protocol/panel-link.ts'
 import { isWebUrl, withoutCredentials } from '../../../protocol/urls.ts'
 
-export type ViewedTab = { chromeId: number; title: string; isWeb: boolean }
+export type ViewedTab = { chromeId: number; url: string; title: string; isWeb: boolean }
 
 function isPanel(tab: chrome.tabs.Tab): boolean {
   return (tab.url || tab.pendingUrl || '').startsWith(chrome.runtime.getURL(PANEL_PAGE))
@@ -21,7 +21,12 @@ export async function findViewedTab(last: ViewedTab | undefined): Promise<Viewed
   // Opening a tab in the background counts as an access, so what was seen in front goes before that.
   const tab = others.find(({ id }) => id === front?.id) ?? others.find(({ id }) => id === last?.chromeId) ?? others[0]
   if (tab?.id === undefined) return undefined
-  return { chromeId: tab.id, title: withoutCredentials(tab.title || tab.url || ''), isWeb: isWebUrl(tab.url ?? '') }
+  return {
+    chromeId: tab.id,
+    url: tab.url ?? '',
+    title: withoutCredentials(tab.title || tab.url || ''),
+    isWeb: isWebUrl(tab.url ?? ''),
+  }
 }
 
 export function followViewedTab(): ReadonlySignal<ViewedTab | undefined> {

@@ -1,4 +1,4 @@
-import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals'
+import { computed, effect, type ReadonlySignal, type Signal, signal } from '@preact/signals'
 // The panel's port to the worker is the one thing that goes through the polyfill: `runtime.connect` is the same in all
 // browsers. The rest of the extension needs APIs that only Chromium has, and uses `chrome` directly.
 import browser from 'webextension-polyfill'
@@ -22,6 +22,18 @@ export class WorkerLink {
   readonly settingsChanged: Emitter = new Emitter()
   /** Replaced when Chrome stops the service worker. Connecting again wakes it. */
   readonly peer: Signal<WorkerPeer> = signal(this.#connect())
+
+  /** Resolves once the state has this conversation. */
+  listing(conversationId: string): Promise<void> {
+    const isListed = (): boolean => this.state.value.conversations.some(({ id }) => id === conversationId)
+    return new Promise((resolve) => {
+      effect(function (this: { dispose(): void }) {
+        if (!isListed()) return
+        this.dispose()
+        resolve()
+      })
+    })
+  }
 
   /** A message arrives a moment before the state which says that its turn has begun. */
   #markInTurn(conversationId: string): void {

@@ -1,4 +1,4 @@
-import type { EntryBody } from '../../../protocol/chat.ts'
+import type { EntryBody, Tokens } from '../../../protocol/chat.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { Home } from '../../shared/home.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
@@ -20,6 +20,8 @@ export type Turn = {
   write(kind: 'answer' | 'thought', text: string): void
   /** Shows an entry. Another with the same `key` in this turn replaces it. */
   show(key: string, body: Extract<EntryBody, { kind: 'tool' | 'plan' | 'notice' }>): void
+  /** Adds to the tokens that the turn has used. */
+  count(tokens: Tokens): void
   /** Gives the option that the user chose, or undefined if the turn ended first. */
   ask(permission: Permission): Promise<string | undefined>
 }
@@ -31,4 +33,13 @@ export type ChatAgent = {
   close(): void
 }
 
-export type AgentDeps = { conversation: HostConversation; home: Home; credentials: Credentials }
+/** An ACP agent's own record of a conversation. */
+export type AgentSession = { id: string; cwd: string }
+
+export type AgentDeps = {
+  conversation: HostConversation
+  home: Home
+  credentials: Credentials
+  /** The session that has had every turn since it began, if there is one. It outlives the host. */
+  session: { get(): AgentSession | undefined; set(session: AgentSession): void }
+}

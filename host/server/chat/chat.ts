@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import pLimit from 'p-limit'
-import type { EntryBody, PageContext } from '../../../protocol/chat.ts'
+import type { EntryBody, Tokens, TurnEnd, UserMessage } from '../../../protocol/chat.ts'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { TimelineStep } from '../../../protocol/timeline.ts'
@@ -13,7 +13,8 @@ import { historyOf, promptFor } from './prompt.ts'
 import type { Transcript } from './transcript.ts'
 import { TurnWriter } from './turn-writer.ts'
 
-type UserMessage = { text: string; page?: PageContext }
+type RunningTurn = { control: AbortController; startedAt: number; tokens?: Tokens }
+type StartDeps = Omit<AgentDeps, 'session'>
 type ChatDeps = {
   link: Pick<ExtensionLink, 'sendChatEntry' | 'sendTurn'>
   redactor: Redactor
@@ -22,6 +23,13 @@ type ChatDeps = {
 }
 
 const NOTICE_CHARS = 2_000
+const BROKE_OFF = 'This answer broke off, because the browser or the host stopped. Press Retry to go on.'
+const RETRY_NOTE = '\n\n[The user pressed Retry. A part of this may be done already, so look before acting.]'
+
+function sum(earlier: Tokens | undefined, more: Tokens): Tokens {
+  const { input = 0, cached = 0, output = 0 } = earlier ?? {}
+  return { input: input + more.input, cached: cached + more.cached, output: output + more.output }
+}
 
 async function reloadOutdatedPreviews(conversation: HostConversation, signal: AbortSignal): Promise<void> {
   if (conversation.previewOrigins().length === 0) return
@@ -40,7 +48,7 @@ export class Chat {
   readonly #writer: TurnWriter
   readonly #asked = new Map<string, (optionId: string | undefined) => void>()
   #agent: { known: KnownAgent; agent: ChatAgent } | undefined
-  #turn: AbortController | undefined
+  #turn: RunningTurn | undefined
   /** A stopped agent may take a moment to wind down, and the next turn waits for that. */
   readonly #oneAtATime = pLimit(1)
 
@@ -53,6 +61,7 @@ export class Chat {
       link.sendChatEntry({ conversationId, ...notice })
     })
     this.#closeOpenQuestions()
+    if (transcript.isUnfinished) this.#writeEnd(BROKE_OFF, { outcome: 'failed' })
   }
 
   get isInTurn(): boolean {
@@ -60,41 +69,37 @@ export class Chat {
   }
 
   /** Without `message`, the last one again. Returns once the turn has begun. */
-  start(known: KnownAgent, deps: AgentDeps, message: UserMessage | undefined, tabIds: string[]): void {
+  start(known: KnownAgent, deps: StartDeps, message: UserMessage | undefined, tabIds: string[]): void {
     if (this.#turn) throw new ToolError('BUSY', 'The agent is still answering. Wait for it, or press Stop.')
-    const { entries } = this.transcript
-    const sent = entries.flatMap(({ body }) => (body.kind === 'user' ? [body] : []))
-    const { text, page } = message ?? sent.at(-1) ?? {}
-    if (text === undefined) throw new ToolError('INVALID_ARGUMENT', 'There is no message to send again.')
-    if (message) this.#begin({ kind: 'user', agentId: known.label, ...message })
-    else this.#begin({ kind: 'notice', level: 'info', text: 'Trying again.' })
-    const thisPage = page ?? sent.findLast((earlier) => earlier.page)?.page
-    const again = message
-      ? ''
-      : '\n\n[The user pressed Retry. A part of this may be done already, so look before acting.]'
-    const control = new AbortController()
-    const turn = this.#turnFor(promptFor(text, thisPage, tabIds) + again, historyOf(entries, tabIds), control.signal)
-    this.#turn = control
+    const { entries, messages } = this.transcript
+    const sent = message ?? messages.at(-1)
+    if (!sent) throw new ToolError('INVALID_ARGUMENT', 'There is no message to send again.')
+    const { id, label } = known
+    if (message) this.#begin(id, { kind: 'user', agentId: label, ...message })
+    else this.#begin(id, { kind: 'notice', level: 'info', text: 'Trying again.', retriedWith: label })
+    const page = sent.page ?? messages.findLast((earlier) => earlier.page)?.page
+    const prompt = promptFor({ ...sent, page }, tabIds) + (message ? '' : RETRY_NOTE)
+    const running = { control: new AbortController(), startedAt: Date.now() }
+    const turn = this.#turnFor(prompt, historyOf(entries, tabIds), running)
+    this.#turn = running
     void this.#oneAtATime(async () => {
       try {
         await this.#run(known, deps, turn)
-        this.#end(control)
+        this.#end(running, 'finished')
       } catch (error) {
-        this.#end(control, {
-          kind: 'notice',
-          level: 'error',
-          text: this.#redactor.clip(messageOf(error), NOTICE_CHARS),
-        })
+        this.#end(running, 'failed', this.#redactor.clip(messageOf(error), NOTICE_CHARS))
       }
     })
   }
 
   stop(why: string): void {
-    if (this.#turn) this.#end(this.#turn, { kind: 'notice', level: 'info', text: why })
+    if (this.#turn) this.#end(this.#turn, 'stopped', why)
   }
 
-  close(why: string): void {
-    this.stop(why)
+  /** Without `why`, the host is going. */
+  close(why?: string): void {
+    if (why) this.stop(why)
+    else if (this.#turn) this.#end(this.#turn, 'failed', BROKE_OFF)
     this.#agent?.agent.close()
     this.#agent = undefined
   }
@@ -119,9 +124,10 @@ export class Chat {
   }
 
   /** The panel hears of the turn before its first entry, or it would offer Retry for a moment. */
-  #begin(first: EntryBody): void {
+  #begin(agentId: string, first: EntryBody): void {
     this.#tell('working')
     try {
+      this.transcript.write({ agentId })
       this.#writer.put(first)
     } catch (error) {
       this.#tell('idle')
@@ -129,12 +135,17 @@ export class Chat {
     }
   }
 
-  async #run(known: KnownAgent, deps: AgentDeps, turn: Turn): Promise<void> {
+  async #run(known: KnownAgent, deps: StartDeps, turn: Turn): Promise<void> {
     if (!isDeepStrictEqual(this.#agent?.known, known)) {
       this.#agent?.agent.close()
       this.#agent = undefined
     }
-    this.#agent ??= { known, agent: await createAgent(known.settings, deps) }
+    const { transcript } = this
+    const session: AgentDeps['session'] = {
+      get: () => transcript.session,
+      set: (session) => transcript.write({ session }),
+    }
+    this.#agent ??= { known, agent: await createAgent(known, { ...deps, session }) }
     if (turn.signal.aborted) return
     try {
       await this.#agent.agent.run(turn)
@@ -143,7 +154,8 @@ export class Chat {
     }
   }
 
-  #turnFor(prompt: string, history: Turn['history'], signal: AbortSignal): Turn {
+  #turnFor(prompt: string, history: Turn['history'], running: RunningTurn): Turn {
+    const { signal } = running.control
     const prefix = randomUUID()
     return {
       prompt,
@@ -152,6 +164,9 @@ export class Chat {
       redactor: this.#redactor,
       write: (kind, text) => void (signal.aborted || this.#writer.stream(kind, text)),
       show: (key, body) => void (signal.aborted || this.#writer.put(body, `${prefix}-${key}`)),
+      count: (tokens) => {
+        running.tokens = sum(running.tokens, tokens)
+      },
       ask: async (permission) => (signal.aborted ? undefined : this.#ask(permission)),
     }
   }
@@ -162,20 +177,24 @@ export class Chat {
     return new Promise((resolve) => this.#asked.set(id, resolve))
   }
 
-  #end(turn: AbortController, last?: EntryBody): void {
+  #end(turn: RunningTurn, outcome: TurnEnd['outcome'], text: string = ''): void {
     if (this.#turn !== turn) return
     this.#turn = undefined
-    turn.abort(new ToolError('CANCELLED', 'The turn is over.'))
+    turn.control.abort(new ToolError('CANCELLED', 'The turn is over.'))
     for (const answer of this.#asked.values()) answer(undefined)
     this.#asked.clear()
     try {
       this.#writer.endStream()
       this.#closeOpenQuestions()
-      if (last) this.#writer.put(last)
+      this.#writeEnd(text, { outcome, ms: Date.now() - turn.startedAt, tokens: turn.tokens })
     } catch {
       // The transcript cannot be written. The next Send says why, since it writes before it starts.
     }
     this.#tell('idle')
+  }
+
+  #writeEnd(text: string, end: TurnEnd): void {
+    this.#writer.put({ kind: 'notice', level: end.outcome === 'failed' ? 'error' : 'info', text, end })
   }
 
   #closeOpenQuestions(): void {

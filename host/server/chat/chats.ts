@@ -1,30 +1,23 @@
-import { homedir } from 'node:os'
-import { isAbsolute } from 'node:path'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { stepOf } from '../../journal/views.ts'
 import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
-import { findProject } from '../../workspace/files/project.ts'
+import type { Attachments } from '../../workspace/files/attachments.ts'
+import { projectTyped } from '../../workspace/files/project.ts'
 import type { ChatServices, ExtensionLink } from '../conversations/extension-link.ts'
 import type { Conversations } from '../conversations/registry.ts'
+import { agentServices } from './agent-services.ts'
 import { knownAgents } from './agents.ts'
 import { Chat } from './chat.ts'
-import { exportMarkdown } from './markdown.ts'
-import { addOllama, findOllama } from './ollama.ts'
 import { Transcript } from './transcript.ts'
 
-type Deps = { home: Home; settings: LiveSettings; conversations: Conversations; link(): ExtensionLink }
-
-/** As people paste a folder: in quotes, or from their home. */
-async function projectAt(typed: string): Promise<string> {
-  const path = typed
-    .trim()
-    .replace(/^(["'])(.*)\1$/, '$2')
-    .replace(/^~(?=$|[/\\])/, () => homedir())
-  const project = isAbsolute(path) ? await findProject(path) : undefined
-  if (project) return project
-  throw new ToolError('PATH_REFUSED', "Give the whole path of the project's folder, such as ~/code/shop.")
+type Deps = {
+  home: Home
+  settings: LiveSettings
+  conversations: Conversations
+  attachmentsOf(conversationId: string): Attachments
+  link(): ExtensionLink
 }
 
 /** The chats of one browser profile, and what the panel may ask about them. */
@@ -43,23 +36,27 @@ export class Chats {
   }
 
   get services(): ChatServices {
-    const { home, settings, conversations } = this.#deps
+    const { home, settings, conversations, attachmentsOf } = this.#deps
     return {
-      agents: async () => (await this.#agents()).map(({ id, label, isDetected }) => ({ id, label, isDetected })),
-      findOllama,
-      addOllama: ({ model }) => addOllama(settings.file, model),
+      ...agentServices(home, settings),
       entries: async ({ conversationId, takesPieces = false }) => {
         this.#takesPieces ||= takesPieces
         return (await this.#transcript(conversationId)).entries
       },
-      transcripts: () => Transcript.list(home.transcripts),
-      exportTranscript: async ({ conversationId }) => exportMarkdown(await this.#transcript(conversationId)),
+      transcripts: (wanted) => Transcript.list(home.transcripts, wanted?.query, wanted?.most),
+      exportTranscript: async ({ conversationId }) =>
+        (await import('./markdown.ts')).exportMarkdown(await this.#transcript(conversationId)),
+      attach: async ({ conversationId, ...piece }) => ({ name: await attachmentsOf(conversationId).add(piece) }),
+      detach: async ({ conversationId, name }) => {
+        await attachmentsOf(conversationId).remove(name)
+        return null
+      },
       describeTranscript: async ({ conversationId }) => {
-        const { title, project } = (await this.#chat(conversationId)).transcript
-        return { title, project }
+        const { title, project, agentId } = (await this.#chat(conversationId)).transcript
+        return { title, project, agentId }
       },
       deleteTranscript: async ({ conversationId }) => {
-        await this.close(conversationId, 'Deleted.')
+        await this.end(conversationId, 'Deleted.')
         await (await this.#transcript(conversationId)).delete()
         return null
       },
@@ -68,19 +65,19 @@ export class Chats {
         return null
       },
       pickProject: async ({ conversation: info, path }) => {
-        const [conversation, project] = [conversations.adopt(info), await projectAt(path)]
-        if (conversation.info.project)
-          throw new ToolError('INVALID_ARGUMENT', 'This conversation has a project. Start a new one for another.')
+        const [conversation, project] = [conversations.adopt(info), path.trim() && (await projectTyped(path))]
+        if (project === (conversation.info.project ?? '')) return project
         // An agent that is running was started in another folder.
-        await this.close(info.id, 'Stopped, to move to the project.')
+        await this.#close(info.id, 'Stopped, to move to the project.')
         ;(await this.#chat(info.id)).transcript.write({ project })
-        conversation.info.project = project
+        conversation.moveTo(project || undefined)
         return project
       },
       startTurn: async ({ conversation: info, agentId, message, tabIds }) => {
         if ((message?.text.length ?? 0) > LIMITS.chatMessageChars)
           throw new ToolError('TOO_LARGE', 'A message can have 100,000 characters. Send less.')
-        const [chat, agents] = await Promise.all([this.#chat(info.id), this.#agents()])
+        settings.check()
+        const [chat, agents] = await Promise.all([this.#chat(info.id), knownAgents(home, settings.current)])
         const agent = agents.find(({ id }) => id === agentId)
         if (!agent) throw new ToolError('INVALID_ARGUMENT', 'That agent is no longer in the settings. Pick another.')
         chat.start(
@@ -89,6 +86,7 @@ export class Chats {
           message,
           tabIds,
         )
+        chat.transcript.rename(info.label)
         return null
       },
     }
@@ -98,29 +96,34 @@ export class Chats {
     ;(await this.#open.get(conversationId))?.stop('Stopped.')
   }
 
-  /** Ends the turn and the agent's process. The transcript stays. */
-  async close(conversationId: string, why: string): Promise<void> {
+  async rename({ conversationId, label }: { conversationId: string; label: string }): Promise<void> {
+    ;(await this.#transcript(conversationId)).rename(label)
+  }
+
+  /** The transcript stays. */
+  async end(conversationId: string, why: string): Promise<void> {
+    await this.#close(conversationId, why)
+    await this.#deps.attachmentsOf(conversationId).removeAll()
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.allSettled([...this.#open.keys()].map((id) => this.#close(id)))
+  }
+
+  /** Ends the turn and the agent's process. */
+  async #close(conversationId: string, why?: string): Promise<void> {
     const chat = this.#open.get(conversationId)
     this.#open.delete(conversationId)
     ;(await chat)?.close(why)
   }
 
-  async closeAll(): Promise<void> {
-    await Promise.allSettled(
-      [...this.#open.keys()].map((id) => this.close(id, 'The browser or the host stopped during this answer.')),
-    )
-  }
-
-  #agents(): ReturnType<typeof knownAgents> {
-    const { home, settings } = this.#deps
-    settings.check()
-    return knownAgents(home, settings.current)
-  }
-
   async #transcript(conversationId: string): Promise<Transcript> {
-    return (
-      (await this.#open.get(conversationId))?.transcript ?? Transcript.open(this.#deps.home.transcripts, conversationId)
-    )
+    const open = this.#open.get(conversationId)
+    const transcript = open
+      ? (await open).transcript
+      : await Transcript.open(this.#deps.home.transcripts, conversationId)
+    // A host that was killed has left its turn open, and the chat says so as it opens.
+    return transcript.isUnfinished ? (await this.#chat(conversationId)).transcript : transcript
   }
 
   #chat(conversationId: string): Promise<Chat> {

@@ -1,3 +1,4 @@
+import { Marked } from 'marked'
 import type { EntryBody } from '../../../protocol/chat.ts'
 import { foldSpace } from '../../../protocol/text.ts'
 import type { Transcript } from './transcript.ts'
@@ -7,17 +8,30 @@ function plain(text: string): string {
   return foldSpace(text).replace(/[\\`*_[\]<>!#|&~]/g, '\\$&')
 }
 
+/** A viewer would fetch an image or what HTML names, and with it could carry page data out. Code stays as it is. */
+function withNothingThatLoads(markdown: string): string {
+  const risky = /!\[|<(?!https?:)(?=[a-z/!?])/gi
+  const escaped = (found: string): string => (found === '<' ? '&lt;' : '!\\[')
+  // Each escape gets a mark with its place, so that the parser can tell which of them lie in code.
+  const marked = markdown.replace(/\ue000/g, '?').replace(risky, (found, at) => `${escaped(found)}\ue000${at}\ue000`)
+  const parser = new Marked()
+  const inCode = new Set<string | undefined>()
+  parser.walkTokens(parser.lexer(marked), ({ type, raw }) => {
+    if (type === 'code' || type === 'codespan') for (const [, at] of raw.matchAll(/\ue000(\d+)\ue000/g)) inCode.add(at)
+  })
+  return markdown.replace(risky, (found, at) => (inCode.has(`${at}`) ? found : escaped(found)))
+}
+
 function blockOf(body: EntryBody): string {
   switch (body.kind) {
     case 'user': {
       const page = body.page ? `\n\nThis page: ${plain(body.page.title)} (${plain(body.page.url)})` : ''
-      return `## You\n\n${body.text}${page}\n\n## ${plain(body.agentId)}`
+      const selection = body.selection ? `\n\n> ${plain(body.selection)}` : ''
+      const files = body.files?.length ? `\n\nAttached: ${body.files.map(plain).join(', ')}` : ''
+      return `## You\n\n${body.text}${page}${selection}${files}\n\n## ${plain(body.agentId)}`
     }
     case 'answer':
-      // A viewer would fetch an image, and with it could carry page data out.
-      return body.text
-        .replace(/!\[/g, '!\\[')
-        .replace(/<(?=img|image|video|audio|source|iframe|object|embed|link|script|style|svg)/gi, '&lt;')
+      return withNothingThatLoads(body.text)
     case 'thought':
       return ''
     case 'step':
@@ -29,7 +43,8 @@ function blockOf(body: EntryBody): string {
     case 'permission':
       return `- Asked to ${plain(body.title)}: ${plain(body.options.find(({ id }) => id === body.chosen)?.label ?? 'not answered')}`
     case 'notice':
-      return `> ${plain(body.text)}`
+      if (body.retriedWith) return `## ${plain(body.retriedWith)}, trying again`
+      return body.text && `> ${plain(body.text)}`
   }
 }
 

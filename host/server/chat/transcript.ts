@@ -1,13 +1,20 @@
-import { appendFileSync, mkdirSync } from 'node:fs'
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { open, readdir, readFile, rm, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { entrySchema, type TranscriptEntry, type TranscriptSummary } from '../../../protocol/chat.ts'
+import {
+  entrySchema,
+  isUnnamed,
+  type TranscriptEntry,
+  type TranscriptSummary,
+  titleFrom,
+} from '../../../protocol/chat.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import { clip, foldSpace } from '../../../protocol/text.ts'
+import { hasWords } from '../../../protocol/text.ts'
 import { parseJson } from '../../shared/json.ts'
 import { systemCode } from '../../shared/system-error.ts'
+import type { AgentSession } from './agent.ts'
 
 // One JSON record a line, only ever appended. Each write starts with a line break, so that a line torn by a kill costs
 // that record alone. Every record carries the version, so no line depends on another.
@@ -17,11 +24,16 @@ const recordSchema = z.object({
   entry: entrySchema.optional(),
   /** More text for an entry that was being streamed. */
   more: z.object({ id: z.string(), text: z.string() }).optional(),
+  /** Empty if the user has taken it away. */
   project: z.string().optional(),
+  /** A turn begins, with the agent that has this ID. */
+  agentId: z.string().optional(),
+  session: z.object({ id: z.string(), cwd: z.string() }).optional(),
 })
 type TranscriptRecord = Omit<z.infer<typeof recordSchema>, 'version'>
 
-const TITLE_CHARS = 60
+/** The user's name for a chat has a file of its own, so that a list need not read each transcript to its end. */
+const nameSchema = z.object({ version: z.literal(1), name: z.string() })
 
 function parseRecord(line: string): TranscriptRecord {
   return recordSchema.safeParse(parseJson(line)).data ?? {}
@@ -30,8 +42,14 @@ function parseRecord(line: string): TranscriptRecord {
 /** One conversation's chat, in memory and on disk. */
 export class Transcript {
   project: string | undefined
+  session: AgentSession | undefined
+  /** A turn has begun, and its end is not on record. */
+  isUnfinished = false
+  #title: string | undefined
+  #agentId: string | undefined
   readonly #folder: string
   readonly #file: string
+  readonly #nameFile: string
   readonly #entries = new Map<string, TranscriptEntry>()
 
   private constructor(folder: string, conversationId: string) {
@@ -39,49 +57,48 @@ export class Transcript {
       throw new ToolError('INVALID_ARGUMENT', 'There is no such transcript.')
     this.#folder = folder
     this.#file = join(folder, `${conversationId}.jsonl`)
+    this.#nameFile = join(folder, `${conversationId}.name.json`)
   }
 
-  /** An empty one if there is no file yet. */
-  static async open(folder: string, conversationId: string): Promise<Transcript> {
+  /** An empty one if there is no file yet. With `isTitleEnough` it is read only as far as its first message. */
+  static async open(folder: string, conversationId: string, isTitleEnough: boolean = false): Promise<Transcript> {
     const transcript = new Transcript(folder, conversationId)
-    const text = await readFile(transcript.#file, 'utf8').catch((error: unknown) =>
-      systemCode(error) === 'ENOENT' ? '' : Promise.reject(error),
+    const name = await readFile(transcript.#nameFile, 'utf8').catch(() => '')
+    transcript.#title = nameSchema.safeParse(parseJson(name)).data?.name
+    const handle = await open(transcript.#file).catch((error: unknown) =>
+      systemCode(error) === 'ENOENT' ? undefined : Promise.reject(error),
     )
-    for (const line of text.split('\n')) transcript.#apply(parseRecord(line))
+    try {
+      for await (const line of handle?.readLines() ?? []) {
+        const record = parseRecord(line)
+        transcript.#apply(record)
+        if (isTitleEnough && record.entry?.body.kind === 'user') break
+      }
+    } finally {
+      await handle?.close()
+    }
     return transcript
   }
 
-  static async list(folder: string): Promise<TranscriptSummary[]> {
+  /** The newest `most` in which the name or the messages have each word of `query`. */
+  static async list(
+    folder: string,
+    query: string = '',
+    most: number = LIMITS.listedChats,
+  ): Promise<TranscriptSummary[]> {
     const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.jsonl'))
     const dated = names.map(async (name) => ({
       conversationId: basename(name, '.jsonl'),
-      updatedAt: (await stat(join(folder, name))).mtimeMs,
+      updatedAt: (await stat(join(folder, name)).catch(() => undefined))?.mtimeMs ?? 0,
     }))
-    const newest = (await Promise.all(dated))
-      .sort((one, other) => other.updatedAt - one.updatedAt)
-      .slice(0, LIMITS.listedChats)
     const summaries: TranscriptSummary[] = []
-    for (const file of newest) {
-      const start = await Transcript.#openStart(folder, file.conversationId).catch(() => undefined)
-      if (start?.entries.length) summaries.push({ ...file, title: start.title })
+    for (const file of (await Promise.all(dated)).sort((one, other) => other.updatedAt - one.updatedAt)) {
+      if (summaries.length >= most) break
+      const transcript = await Transcript.open(folder, file.conversationId, !query.trim()).catch(() => undefined)
+      if (transcript?.entries.length && hasWords(transcript.#searchedText, query))
+        summaries.push({ ...file, title: transcript.title })
     }
     return summaries
-  }
-
-  /** As far as the first message, which gives the title. */
-  static async #openStart(folder: string, conversationId: string): Promise<Transcript> {
-    const start = new Transcript(folder, conversationId)
-    const handle = await open(start.#file)
-    try {
-      for await (const line of handle.readLines()) {
-        const record = parseRecord(line)
-        start.#apply(record)
-        if (record.entry?.body.kind === 'user') break
-      }
-    } finally {
-      await handle.close()
-    }
-    return start
   }
 
   get entries(): TranscriptEntry[] {
@@ -89,8 +106,18 @@ export class Transcript {
   }
 
   get title(): string {
-    const first = this.entries.find(({ body }) => body.kind === 'user')?.body
-    return first?.kind === 'user' ? clip(foldSpace(first.text), TITLE_CHARS) : 'Conversation'
+    const [first] = this.messages
+    return this.#title ?? (first ? titleFrom(first.text) : 'Conversation')
+  }
+
+  /** What the user has sent. */
+  get messages(): Extract<TranscriptEntry['body'], { kind: 'user' }>[] {
+    return this.entries.flatMap(({ body }) => (body.kind === 'user' ? body : []))
+  }
+
+  /** The agent of the last turn. The first release recorded only its name. */
+  get agentId(): string | undefined {
+    return this.#agentId ?? this.messages.at(-1)?.agentId
   }
 
   get(id: string): TranscriptEntry | undefined {
@@ -104,17 +131,36 @@ export class Transcript {
     this.#apply(record)
   }
 
-  async delete(): Promise<void> {
-    this.#entries.clear()
-    await rm(this.#file, { force: true })
+  /** A chat without messages is not stored, so its name waits for the first. */
+  rename(title: string): void {
+    if (this.#entries.size === 0 || isUnnamed(title) || title === this.title) return
+    writeFileSync(this.#nameFile, JSON.stringify({ version: 1, name: title }), { mode: 0o600 })
+    this.#title = title
   }
 
-  #apply({ entry, more, project }: TranscriptRecord): void {
+  async delete(): Promise<void> {
+    this.#entries.clear()
+    for (const file of [this.#file, this.#nameFile]) await rm(file, { force: true })
+  }
+
+  get #searchedText(): string {
+    const said = this.entries.map(({ body }) => (body.kind === 'user' || body.kind === 'answer' ? body.text : ''))
+    return [this.title, ...said].join('\n')
+  }
+
+  #apply({ entry, more, project, agentId, session }: TranscriptRecord): void {
     if (entry) this.#entries.set(entry.id, entry)
+    if (entry?.body.kind === 'notice' && entry.body.end) this.isUnfinished = false
     const streamed = more && this.#entries.get(more.id)
     if (streamed && 'text' in streamed.body) {
       this.#entries.set(streamed.id, { ...streamed, body: { ...streamed.body, text: streamed.body.text + more.text } })
     }
-    this.project = project ?? this.project
+    if (agentId !== undefined) {
+      if (agentId !== this.#agentId) this.session = undefined
+      this.#agentId = agentId
+      this.isUnfinished = true
+    }
+    if (project !== undefined) this.project = project || undefined
+    this.session = session ?? this.session
   }
 }

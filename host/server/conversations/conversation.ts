@@ -8,6 +8,7 @@ import type { Journal } from '../../journal/journal.ts'
 import type { SecretStore } from '../../secrets/store.ts'
 import type { Log } from '../../shared/log.ts'
 import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
+import type { Attachments } from '../../workspace/files/attachments.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { Queue } from './queue.ts'
@@ -26,6 +27,8 @@ export type ConversationDeps = {
   log: Log
   journal: Journal
   storedSecrets: SecretStore
+  /** Absent where there is no panel. */
+  attachmentsOf?(conversationId: string): Attachments
 }
 
 /** One agent's calls, in order. Its tabs are the extension's business. */
@@ -35,7 +38,7 @@ export class HostConversation {
   readonly #link: RunLink
   readonly #secrets: SecretsCopy
   readonly #deps: ConversationDeps
-  readonly #previews: FilePreviews
+  #previews: FilePreviews
   readonly #queue = new Queue()
   readonly #held = new HeldEvents()
   readonly #openCalls = new Set<AbortController>()
@@ -98,6 +101,13 @@ export class HostConversation {
   rename(label: string): void {
     this.info.label = label
     this.recorder.relabel()
+  }
+
+  /** The earlier project's previews are no longer served, so its pages can read nothing of this one. */
+  moveTo(project: string | undefined): void {
+    this.#previews.revoke()
+    Object.assign(this.info, { project, previewOrigin: undefined })
+    this.#previews = new FilePreviews(this.info)
   }
 
   /** The origins at which this conversation's files are being served, all on 127.0.0.1. */
@@ -179,6 +189,7 @@ export class HostConversation {
       log: this.#deps.log,
       conversation: this.info,
       previews: this.#previews,
+      attachments: this.#deps.attachmentsOf?.(this.info.id),
       storedSecrets: this.#deps.storedSecrets,
       onNewSecrets: (texts) => this.#secrets.add(texts),
       onLateEvents: (late) => this.#held.hold(late),

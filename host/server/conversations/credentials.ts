@@ -2,7 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { credentialRefused, newCredential } from '../../shared/credential.ts'
 import type { HostConversation } from './conversation.ts'
 
-type CredentialScope = { conversation: HostConversation; isInTurn(): boolean }
+type CredentialScope = { conversation: HostConversation; isInTurn(): boolean; onPresented(): void }
 
 /** The only way into a panel's conversation from outside the host: one secret for each agent process. */
 export class Credentials {

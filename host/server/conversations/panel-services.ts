@@ -1,4 +1,3 @@
-import { LIMITS } from '../../../protocol/limits.ts'
 import { type StepNotice, TIMELINE_LIMITS } from '../../../protocol/timeline.ts'
 import { stepOf } from '../../journal/views.ts'
 import type { SecretStore } from '../../secrets/store.ts'
@@ -18,7 +17,7 @@ export function journalServices(conversations: Conversations, sendStep: (notice:
     },
     steps: async ({ conversationId }) => (await journal.read(conversationId)).slice(-TIMELINE_LIMITS.steps).map(stepOf),
     stepDetails: async ({ conversationId, stepId }) => (await journal.read(conversationId, stepId))[0]?.details ?? null,
-    records: async () => (await journal.conversations()).slice(0, LIMITS.listedChats),
+    records: () => journal.conversations(),
     deleteRecord: async ({ conversationId }) => {
       conversations.withId(conversationId)?.recorder.forget()
       await journal.delete(conversationId)

@@ -8,12 +8,16 @@ import { revealSecret, withFittingSecrets } from '../../secrets/signing-in.ts'
 import type { SecretStore } from '../../secrets/store.ts'
 import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
+import type { Attachments } from '../../workspace/files/attachments.ts'
+import { NoProject } from '../../workspace/files/project.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import { prepare } from '../tools/index.ts'
 import type { RunLink } from './extension-link.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
 const CANCEL_GRACE_MS: number = 1_000
+
+const IN_A_CHAT = 'Ask the user to attach the file to a message, or to enter a folder under Project in the panel.'
 
 export type CallRequest = {
   call: Call
@@ -29,6 +33,7 @@ type Deps = {
   log: Log
   conversation: ConversationInfo
   previews: FilePreviews
+  attachments?: Attachments
   storedSecrets: SecretStore
   onNewSecrets(texts: string[]): void
   /** For events in an answer that came after the host had given up on it. */
@@ -38,7 +43,7 @@ type Deps = {
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
 export function runCall(
   request: CallRequest,
-  { link, log, conversation, previews, storedSecrets, onNewSecrets, onLateEvents }: Deps,
+  { link, log, conversation, previews, attachments, storedSecrets, onNewSecrets, onLateEvents }: Deps,
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
@@ -86,8 +91,15 @@ export function runCall(
 
     async function run(): Promise<Reply> {
       await previews.resume()
-      const context = { project: conversation.project, options, previews }
-      const { prepared, extraMs = 0, readUpload, finish } = await prepare(call, context)
+      const context = { project: conversation.project, options, previews, attachments }
+      const {
+        prepared,
+        extraMs = 0,
+        readUpload,
+        finish,
+      } = await prepare(call, context).catch((error: unknown) => {
+        throw error instanceof NoProject && conversation.fromPanel ? new NoProject(IN_A_CHAT) : error
+      })
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit'
 import { ToolError } from '../../../protocol/errors.ts'
 import type { SettingsView } from '../../../protocol/panel-link.ts'
 import { setSetting } from '../../settings/edit-settings.ts'
@@ -14,8 +13,6 @@ function settingsViewOf(settings: LiveSettings): SettingsView {
 
 /** What a host does when the user, or the browser, has done something. */
 export function servicesOf(conversations: Conversations, settings: LiveSettings): Omit<Services, 'hello'> {
-  // Each write reads the file first.
-  const oneAtATime = pLimit(1)
   return {
     secrets: ({ conversationId, secrets }) => conversations.secretsOf(conversationId).replace(secrets),
     tabClosed: ({ conversationId, tabId }) => conversations.withId(conversationId)?.dropCallsOn(tabId),
@@ -34,7 +31,7 @@ export function servicesOf(conversations: Conversations, settings: LiveSettings)
       conversations.withId(conversationId)?.outdatedTabs(loadedFiles) ?? [],
     readSettings: () => settingsViewOf(settings),
     writeSetting: async ({ key, value }) => {
-      await oneAtATime(() => setSetting(settings.file, key, [JSON.stringify(value)]))
+      await settings.edit((file) => setSetting(file, key, [JSON.stringify(value)]))
       return settingsViewOf(settings)
     },
   }

@@ -60,9 +60,10 @@ export function serveClient(
       },
       present: (presented) => {
         requireNewcomer()
-        const { id } = conversations.credentials.check(presented.credential).conversation.info
+        const scope = conversations.credentials.check(presented.credential)
         credential = presented.credential
-        return { id }
+        scope.onPresented()
+        return { id: scope.conversation.info.id }
       },
       call: ({ callId, tool, args, ...options }, signal) =>
         conversation().call({

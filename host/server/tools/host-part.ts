@@ -1,9 +1,15 @@
 import type { CallOptions } from '../../../protocol/client-link.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import type { Arguments, Prepared, ToolName } from '../../../protocol/tools/index.ts'
+import type { Attachments } from '../../workspace/files/attachments.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 
-export type HostContext = { project: string | undefined; options: CallOptions; previews: FilePreviews }
+export type HostContext = {
+  project: string | undefined
+  options: CallOptions
+  previews: FilePreviews
+  attachments?: Attachments
+}
 
 export type Preparation<Given = unknown> = {
   /** Goes to the handler, which reads it with `preparedFor`. */

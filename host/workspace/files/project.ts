@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { ToolError } from '../../../protocol/errors.ts'
 import { clip } from '../../../protocol/text.ts'
+import { expandHome } from '../../shared/home.ts'
 import { systemCode } from '../../shared/system-error.ts'
 
 const KEY_NAME = /^id_(rsa|dsa|ecdsa|ed25519)(_[^.]*)?$|\.(pem|key|p8|p12|pfx|pkcs12|jks|keystore|ppk|kdbx|env)$/i
@@ -18,6 +19,28 @@ function isKeyName(name: string): boolean {
 async function realFolder(path: string): Promise<string | undefined> {
   const real = await realpath(path).catch(() => undefined)
   return real && (await stat(real)).isDirectory() ? real : undefined
+}
+
+export class NoProject extends ToolError {
+  constructor(advice: string = 'Start it with --project DIR.') {
+    super('PATH_REFUSED', `This conversation has no project, so it can use no files. ${advice}`)
+  }
+}
+
+/** Whether a project there would expose the user's whole home or disk. */
+async function isTooWide(folder: string): Promise<boolean> {
+  return folder === dirname(folder) || partsWithin(folder, (await realFolder(homedir())) ?? homedir()) !== undefined
+}
+
+/** The folder that the user has typed into the panel: perhaps in quotes, or from their home. */
+export async function projectTyped(typed: string): Promise<string> {
+  const path = expandHome(typed.trim().replace(/^(["'])(.*)\1$/, '$2'))
+  if (!isAbsolute(path)) throw pathRefused(typed, "is not a whole path. Give the project's folder, such as ~/code/shop")
+  const folder = await realFolder(path)
+  if (!folder) throw pathRefused(typed, 'is not a folder. Check its spelling')
+  if (await isTooWide(folder))
+    throw pathRefused(typed, "would open all your files to the agent. Give the project's own folder")
+  return folder
 }
 
 /** The chosen folder, else the working directory, unless that would expose the user's whole home or disk. */
@@ -64,12 +87,7 @@ function partsWithin(root: string, path: string): string[] | undefined {
 
 /** The real path that `given` names, which need not exist. It must be in the project, and no dotfile or key file. */
 export async function resolveInProject(project: string | undefined, given: string): Promise<string> {
-  if (project === undefined) {
-    throw new ToolError(
-      'PATH_REFUSED',
-      'This conversation has no project, so it can use no files. Start it with --project DIR.',
-    )
-  }
+  if (project === undefined) throw new NoProject()
   if (given.includes('\0')) throw pathRefused(given, 'is not a path')
   const typed = resolve(project, given)
   const real = await refusingOnFailure(given, () => resolveLinks(typed))

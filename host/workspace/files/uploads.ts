@@ -5,6 +5,7 @@ import mime from 'mime'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { UploadFile } from '../../../protocol/tools/action-tools.ts'
+import type { Attachments } from './attachments.ts'
 import { pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
 
 /** A multiple of three, so that pieces of base64 can be joined, and small enough for one native message. */
@@ -16,8 +17,8 @@ function fingerprintOf({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string {
   return [dev, ino, size, mtimeMs, ctimeMs].join()
 }
 
-async function checkUpload(project: string | undefined, given: string): Promise<Upload> {
-  const path = await resolveInProject(project, given)
+async function checkUpload(project: string | undefined, given: string, attachments?: Attachments): Promise<Upload> {
+  const path = attachments?.find(given) ?? (await resolveInProject(project, given))
   const stats = await stat(path)
   if (!stats.isFile()) throw pathRefused(given, 'is not a file. Name each file to upload')
   await access(path, constants.R_OK)
@@ -26,9 +27,14 @@ async function checkUpload(project: string | undefined, given: string): Promise<
   return { given, path, fingerprint: fingerprintOf(stats), file }
 }
 
-export async function checkUploads(project: string | undefined, paths: string[]): Promise<Upload[]> {
+export async function checkUploads(
+  project: string | undefined,
+  paths: string[],
+  attachments?: Attachments,
+): Promise<Upload[]> {
   const uploads: Upload[] = []
-  for (const given of paths) uploads.push(await refusingOnFailure(given, () => checkUpload(project, given)))
+  for (const given of paths)
+    uploads.push(await refusingOnFailure(given, () => checkUpload(project, given, attachments)))
   if (uploads.reduce((sum, { file }) => sum + file.size, 0) > LIMITS.uploadBytes) {
     throw new ToolError('TOO_LARGE', 'upload: the files are larger than 100 MB in all. Send fewer or smaller ones.')
   }

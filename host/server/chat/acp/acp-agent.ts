@@ -3,17 +3,17 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { searchPath } from '../../../shared/setup-record.ts'
 import type { AgentDeps, ChatAgent, Turn } from '../agent.ts'
-import type { AcpSettings } from './detect.ts'
+import type { Start } from './agent-process.ts'
 import { AcpSession } from './session.ts'
+
+type Deps = AgentDeps & Pick<Start, 'settings' | 'network'>
 
 /** Any agent that speaks ACP. Its program starts at the first turn, and again at the next one after it has ended. */
 export class AcpAgent implements ChatAgent {
-  readonly #settings: AcpSettings
-  readonly #deps: AgentDeps
+  readonly #deps: Deps
   #session: AcpSession | undefined
 
-  constructor(settings: AcpSettings, deps: AgentDeps) {
-    this.#settings = settings
+  constructor(deps: Deps) {
     this.#deps = deps
   }
 
@@ -22,7 +22,7 @@ export class AcpAgent implements ChatAgent {
       this.close()
       const [cwd, path] = await Promise.all([this.#workingFolder(), searchPath(this.#deps.home)])
       if (turn.signal.aborted) return
-      this.#session = new AcpSession({ ...this.#deps, settings: this.#settings, cwd, path })
+      this.#session = new AcpSession({ ...this.#deps, cwd, isOwnFolder: cwd === this.#ownFolder, path })
     }
     await this.#session.run(turn)
   }

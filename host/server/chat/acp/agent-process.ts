@@ -1,12 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process'
-import { homedir, tmpdir } from 'node:os'
+import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk'
 import { Redactor } from '../../../../protocol/redact.ts'
-import type { AcpSettings } from './detect.ts'
+import type { Settings } from '../../../../protocol/settings.ts'
+import { expandHome } from '../../../shared/home.ts'
+import { type AcpSettings, wellKnownAs } from './detect.ts'
 import type { Ending, SpawnRequest } from './supervisor-link.ts'
 
 const KEPT_CHARS = 32_000
@@ -16,13 +18,28 @@ const SECRET_CHARS = 4
 /** The last output may still be in the pipe when the exit is reported. */
 const DRAIN_MS = 100
 
-export function spawnRequestFor({ command, args = [], env }: AcpSettings, cwd: string, path: string[]): SpawnRequest {
-  return {
-    command: command.replace(/^~(?=[/\\])/, () => homedir()),
-    args,
-    cwd,
-    env: { ...process.env, PATH: path.join(delimiter), PWD: cwd, ...env },
+/** `isOwnFolder` says that `cwd` is an empty folder that we made. */
+export type Start = {
+  settings: AcpSettings
+  network: Settings['chat']
+  cwd: string
+  isOwnFolder: boolean
+  path: string[]
+}
+
+export function spawnRequestFor({ settings, network, cwd, isOwnFolder, path }: Start): SpawnRequest {
+  const { command, args = [], env = {} } = settings
+  const { proxy, noProxy = proxy && 'localhost,127.0.0.1,::1', caFile } = network
+  const ours = {
+    PATH: path.join(delimiter),
+    PWD: cwd,
+    HTTPS_PROXY: proxy,
+    NO_PROXY: noProxy,
+    NODE_EXTRA_CA_CERTS: caFile && expandHome(caFile),
+    ...wellKnownAs(settings)?.env?.({ env, isOwnFolder }),
   }
+  const given = Object.fromEntries(Object.entries(ours).filter(([, value]) => value !== undefined))
+  return { command: expandHome(command), args, cwd, env: { ...process.env, ...given, ...env } }
 }
 
 /** An agent's program, run under the supervisor. */

@@ -3,7 +3,19 @@ import which from 'which'
 import type { Settings } from '../../../../protocol/settings.ts'
 
 export type AcpSettings = Extract<Settings['agents'][string], { command: string }>
-type WellKnown = { id: string; label: string; commands: string[]; args: string[]; signIn: string }
+type WellKnown = {
+  id: string
+  label: string
+  commands: string[]
+  args: string[]
+  /** The adapters bring no command of their agent's name, so these go through npx. */
+  signIn: string
+  keyVariable?: string
+  /** What it needs in order to work in the panel. The user's own `env` goes before this. */
+  env?(start: { env: Record<string, string>; isOwnFolder: boolean }): Record<string, string | undefined>
+  /** Why it may have started without our MCP server. */
+  whyNoTools?: string
+}
 
 const WELL_KNOWN: WellKnown[] = [
   {
@@ -11,10 +23,36 @@ const WELL_KNOWN: WellKnown[] = [
     label: 'Claude Code',
     commands: ['claude-agent-acp', 'claude-code-acp'],
     args: [],
-    signIn: 'claude /login',
+    signIn: 'npx @anthropic-ai/claude-code /login',
+    keyVariable: 'ANTHROPIC_API_KEY',
   },
-  { id: 'codex', label: 'Codex', commands: ['codex-acp'], args: [], signIn: 'codex login' },
-  { id: 'gemini', label: 'Gemini CLI', commands: ['gemini'], args: ['--acp'], signIn: 'gemini' },
+  {
+    id: 'codex',
+    label: 'Codex',
+    commands: ['codex-acp'],
+    args: [],
+    signIn: 'npx @openai/codex login',
+    keyVariable: 'CODEX_API_KEY',
+    env: ({ env }) => ({
+      // Else the `tabreins` server of the user's own Codex settings takes the place of this conversation's.
+      DISABLE_MCP_CONFIG_FILTERING: 'true',
+      // In its default mode a second model, and not the user, grants its requests.
+      INITIAL_AGENT_MODE: 'read-only',
+      DEFAULT_AUTH_REQUEST: env.CODEX_API_KEY || env.OPENAI_API_KEY ? '{"methodId":"api-key"}' : undefined,
+    }),
+  },
+  {
+    id: 'gemini',
+    label: 'Gemini CLI',
+    commands: ['gemini'],
+    args: ['--acp'],
+    signIn: 'gemini',
+    keyVariable: 'GEMINI_API_KEY',
+    // Trust lets a folder's own settings run programs, so for a project that stays the user's decision.
+    env: ({ isOwnFolder }) => ({ GEMINI_CLI_TRUST_WORKSPACE: isOwnFolder ? 'true' : undefined }),
+    whyNoTools:
+      'Gemini CLI starts no MCP server in a folder that you have not trusted. Run `gemini` in the project and trust it, or clear Project.',
+  },
   { id: 'opencode', label: 'opencode', commands: ['opencode'], args: ['acp'], signIn: 'opencode auth login' },
 ]
 

@@ -24,11 +24,16 @@ export function describeEnding(ending: Ending, { command }: AcpSettings): string
 }
 
 export function describeSignIn(settings: AcpSettings, methods: AuthMethod[]): string {
-  const command = wellKnownAs(settings)?.signIn
+  const { signIn: command, keyVariable = 'its key' } = wellKnownAs(settings) ?? {}
   const how = command ? `Run \`${command}\` in a terminal` : 'Sign in with its own program in a terminal'
   const offers = methods.map(({ name, description }) => `\n- ${name}${description ? `: ${description}` : ''}`).join('')
-  const advice = `${how}, or put its key in the agent's "env" in the settings. Then press Retry.`
+  const advice = `${how}, or put ${keyVariable} in the agent's "env" in the settings. Then press Retry.`
   return `The agent needs you to sign in. ${advice}${offers && `\n\nIt offers:${offers}`}`
+}
+
+export function describeLackOfTools(settings: AcpSettings): string {
+  const why = wellKnownAs(settings)?.whyNoTools ?? 'Check that its settings allow MCP servers.'
+  return `The agent has not started the browser tools, so it could see nothing of your tabs. ${why} Then press Retry.`
 }
 
 export function describeRefusal({ message, data }: RequestError): string {

@@ -7,22 +7,30 @@ import {
   type McpServer,
   PROTOCOL_VERSION,
   RequestError,
+  type SessionModeState,
 } from '@agentclientprotocol/sdk'
 import { CREDENTIAL_VARIABLE } from '../../../../protocol/client-link.ts'
 import { messageOf, ToolError } from '../../../../protocol/errors.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { VERSION } from '../../../shared/version.ts'
 import type { AgentDeps, Turn } from '../agent.ts'
-import { AgentProcess, spawnRequestFor } from './agent-process.ts'
+import { AgentProcess, type Start, spawnRequestFor } from './agent-process.ts'
 import { briefing } from './briefing.ts'
-import type { AcpSettings } from './detect.ts'
-import { AUTH_REQUIRED, describeEnding, describeRefusal, describeSignIn, STOP_NOTICES } from './failures.ts'
+import {
+  AUTH_REQUIRED,
+  describeEnding,
+  describeLackOfTools,
+  describeRefusal,
+  describeSignIn,
+  STOP_NOTICES,
+} from './failures.ts'
 import { TurnRelay, UNANSWERED } from './turn-relay.ts'
+import { tokensOf } from './usage.ts'
 
 /** When a pipe breaks, word of the exit, which says more, is just behind. */
 const EXIT_NEWS_MS = 500
 
-type Deps = AgentDeps & { settings: AcpSettings; cwd: string; path: string[] }
+type Deps = AgentDeps & Start
 
 /** One run of an agent's program, with one ACP session and one credential. */
 export class AcpSession {
@@ -33,17 +41,23 @@ export class AcpSession {
   #id: string | undefined
   #authMethods: AuthMethod[] = []
   #relay: TurnRelay | undefined
+  #modes: SessionModeState | null | undefined
   #isBriefed = false
+  #hasPrompted = false
+  #hasTools = false
   #whyClosed: string | undefined
 
   constructor(deps: Deps) {
     this.#deps = deps
-    const { conversation, credentials, settings, cwd, path } = deps
-    this.#credential = credentials.issue({ conversation, isInTurn: () => this.#relay?.turn.signal.aborted === false })
-    this.#process = new AgentProcess(spawnRequestFor(settings, cwd, path), [
-      this.#credential,
-      ...Object.values(settings.env ?? {}),
-    ])
+    const { conversation, credentials, settings } = deps
+    this.#credential = credentials.issue({
+      conversation,
+      isInTurn: () => this.#relay?.turn.signal.aborted === false,
+      onPresented: () => {
+        this.#hasTools = true
+      },
+    })
+    this.#process = new AgentProcess(spawnRequestFor(deps), [this.#credential, ...Object.values(settings.env ?? {})])
     this.#connection = client({ name: 'tabreins' })
       .onNotification('session/update', ({ params }) => {
         if (params.sessionId === this.#id) this.#relay?.update(params.update)
@@ -67,6 +81,10 @@ export class AcpSession {
       if (this.#id === undefined || (error instanceof RequestError && error.code === AUTH_REQUIRED)) this.close()
       throw new Error(message)
     }
+    if (this.#hasTools || turn.signal.aborted) return
+    // It would answer as if there were no browser. Only a new process reads its settings again.
+    this.close()
+    throw new Error(describeLackOfTools(this.#deps.settings))
   }
 
   close(why: string = 'The agent was stopped.'): void {
@@ -85,7 +103,7 @@ export class AcpSession {
     const timer = setTimeout(giveUp, LIMITS.agentStartMs)
     signal.addEventListener('abort', giveUp)
     try {
-      const { protocolVersion, authMethods } = await agent.request('initialize', {
+      const { protocolVersion, authMethods, agentCapabilities } = await agent.request('initialize', {
         protocolVersion: PROTOCOL_VERSION,
         clientInfo: { name: 'tabreins', version: VERSION },
         clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
@@ -93,11 +111,36 @@ export class AcpSession {
       if (protocolVersion !== PROTOCOL_VERSION)
         this.close(`The agent speaks version ${protocolVersion} of ACP, and not ${PROTOCOL_VERSION}. Update tabreins.`)
       this.#authMethods = authMethods ?? []
-      return (await agent.request('session/new', { cwd: this.#deps.cwd, mcpServers: [this.#mcpServer()] })).sessionId
+      return (agentCapabilities?.loadSession && (await this.#resume())) || (await this.#begin())
     } finally {
       clearTimeout(timer)
       signal.removeEventListener('abort', giveUp)
     }
+  }
+
+  /** An agent that has kept this conversation also remembers what its tools returned, which a briefing lacks. */
+  async #resume(): Promise<string | undefined> {
+    const { cwd, session } = this.#deps
+    const earlier = session.get()
+    if (earlier?.cwd !== cwd) return undefined
+    const loaded = await this.#connection.agent
+      .request('session/load', { sessionId: earlier.id, cwd, mcpServers: [this.#mcpServer()] })
+      .catch(() => undefined)
+    if (loaded === undefined) return undefined
+    // It has just replayed the conversation, and the last of that is still on its way to the handler.
+    await setImmediate()
+    this.#modes = loaded?.modes
+    this.#isBriefed = true
+    return earlier.id
+  }
+
+  async #begin(): Promise<string> {
+    const { sessionId, modes } = await this.#connection.agent.request('session/new', {
+      cwd: this.#deps.cwd,
+      mcpServers: [this.#mcpServer()],
+    })
+    this.#modes = modes
+    return sessionId
   }
 
   #mcpServer(): McpServer {
@@ -124,12 +167,16 @@ export class AcpSession {
       agent.notify('session/cancel', { sessionId }).catch(() => this.close())
     }
     const text = this.#isBriefed ? turn.prompt : `${briefing(turn.history)}\n\n${turn.prompt}`
-    this.#relay = new TurnRelay(turn)
+    this.#relay = new TurnRelay(turn, this.#modes?.availableModes)
+    if (!this.#hasPrompted && this.#modes) this.#relay.showMode(this.#modes.currentModeId)
+    this.#hasPrompted = true
     turn.signal.addEventListener('abort', cancel)
     try {
-      const { stopReason } = await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] })
+      const response = await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] })
+      if (!this.#isBriefed) this.#deps.session.set({ id: sessionId, cwd: this.#deps.cwd })
       this.#isBriefed = true
-      const notice = STOP_NOTICES[stopReason]
+      const [tokens, notice] = [tokensOf(response), STOP_NOTICES[response.stopReason]]
+      if (tokens) turn.count(tokens)
       if (notice) turn.show('stop', { kind: 'notice', level: 'info', text: notice })
     } finally {
       clearTimeout(cancelTimer)

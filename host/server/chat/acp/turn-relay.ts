@@ -2,6 +2,7 @@ import type {
   ContentBlock,
   RequestPermissionRequest,
   RequestPermissionResponse,
+  SessionMode,
   SessionUpdate,
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk'
@@ -22,12 +23,24 @@ function textOf(content: ContentBlock): string {
 /** Passes what an agent says during one turn on to the panel. */
 export class TurnRelay {
   readonly turn: Turn
+  readonly #modes: SessionMode[]
   readonly #calls = new Map<string, { call: ToolCallUpdate; view: CallView }>()
   readonly #silence = setTimeout(() => this.#noteSilence(), LIMITS.agentSilenceMs)
   #openQuestions = 0
 
-  constructor(turn: Turn) {
+  constructor(turn: Turn, modes: SessionMode[] = []) {
     this.turn = turn
+    this.#modes = modes
+  }
+
+  /** A mode decides what the agent does without asking. */
+  showMode(modeId: string): void {
+    const { name = modeId, description } = this.#modes.find(({ id }) => id === modeId) ?? {}
+    const text = this.turn.redactor.clip(
+      `The agent's mode is ${name}${description ? `: ${description}` : '.'}`,
+      LINE_CHARS,
+    )
+    this.turn.show(`mode-${modeId}`, { kind: 'notice', level: 'info', text })
   }
 
   update(update: SessionUpdate): void {
@@ -46,6 +59,9 @@ export class TurnRelay {
         this.turn.show(`tool-${call.toolCallId}`, { kind: 'tool', title: view.title, status: call.status ?? 'pending' })
         break
       }
+      case 'current_mode_update':
+        this.showMode(update.currentModeId)
+        break
       case 'plan': {
         const items = update.entries.map(({ content, status }) => ({
           text: this.turn.redactor.clip(content, LINE_CHARS),
@@ -66,7 +82,7 @@ export class TurnRelay {
       allows: kind.startsWith('allow'),
     }))
     this.#openQuestions++
-    const optionId = await this.turn.ask({ title, detail, options: choices })
+    const optionId = await this.turn.ask({ title, detail: detail?.() || undefined, options: choices })
     this.#openQuestions--
     if (optionId === undefined) return UNANSWERED
     this.#silence.refresh()
@@ -85,11 +101,14 @@ export class TurnRelay {
       title: update.title || earlier?.call.title,
       name: update.name ?? earlier?.call.name,
       status: update.status ?? earlier?.call.status,
+      kind: update.kind ?? earlier?.call.kind,
+      content: update.content ?? earlier?.call.content,
+      _meta: update._meta ?? earlier?.call._meta,
       rawInput: update.rawInput ?? earlier?.call.rawInput,
       locations: update.locations ?? earlier?.call.locations,
     }
     const latest = describeToolCall(call, this.turn.redactor)
-    const merged = { call, view: earlier?.view.isOurs && !latest.isCommand ? earlier.view : latest }
+    const merged = { call, view: earlier?.view.isOurs && !latest.isAnothers ? earlier.view : latest }
     this.#calls.set(update.toolCallId, merged)
     return merged
   }

@@ -1,47 +1,57 @@
+import type { FinishReason } from 'ai'
 import { failure, ToolError } from '../../../../protocol/errors.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Reply } from '../../../../protocol/result.ts'
 import { declarationOf, isToolName } from '../../../../protocol/tools/index.ts'
 import type { HostConversation } from '../../conversations/conversation.ts'
 import type { ChatAgent, Turn } from '../agent.ts'
-import type { ModelSettings } from './address.ts'
+import type { ModelSettings } from '../models/address.ts'
+import { takesImages } from '../models/catalog.ts'
+import type { NetworkSettings } from '../models/network.ts'
+import { ModelServer } from '../models/server.ts'
 import { ModelContext } from './context.ts'
-import { ContextFull, Endpoint } from './endpoint.ts'
+import { Endpoint, type EndpointOptions, RequestFailure } from './endpoint.ts'
 import type { ModelReply } from './reply.ts'
+import { StuckWatch } from './stuck-watch.ts'
 import type { ToolCall } from './tool-calls.ts'
-import { takesImages } from './vision.ts'
 
 type Browser = Pick<HostConversation, 'call' | 'previewTabs'>
 
 const SKIPPED = new ToolError('CANCELLED', 'Not run, because an action before it in the same reply failed.')
 const NO_ANSWER =
-  "The model gave no answer. Press Retry. If it happens again, check that this agent's baseUrl is an OpenAI-compatible API, and that the model's context is long enough."
-const CUT_SHORT: Record<string, string> = {
+  "The model gave no answer. Press Retry. If it happens again, check that the model's context is long enough."
+const COMPACTED = "The model's context was full, so the oldest of what it had read was dropped."
+const CUT_SHORT: Partial<Record<FinishReason, string>> = {
   length: 'The answer was cut off at the model\'s length limit. Send "continue", or give the model a longer context.',
-  content_filter: "The server's content filter cut the answer off.",
+  'content-filter': "The server's content filter cut the answer off.",
 }
 
-function isAction({ name }: ToolCall): boolean {
-  return isToolName(name) && declarationOf(name).effect !== 'reads'
+function isAction({ part: { toolName } }: ToolCall): boolean {
+  return isToolName(toolName) && declarationOf(toolName).effect !== 'reads'
 }
 
 /** The built-in loop: asks a model, runs the calls that it makes, and asks again until it has an answer. */
 export class ModelAgent implements ChatAgent {
   readonly #settings: ModelSettings
   readonly #browser: Browser
+  readonly #server: ModelServer
   readonly #endpoint: Endpoint
   #context: ModelContext | undefined
+  /** Found out at a turn's first screenshot. */
+  #takesImages: boolean | undefined
 
-  constructor(settings: ModelSettings, browser: Browser, silenceMs: number = LIMITS.modelSilenceMs) {
+  constructor(settings: ModelSettings, network: NetworkSettings, browser: Browser, options?: EndpointOptions) {
     this.#settings = settings
     this.#browser = browser
-    this.#endpoint = new Endpoint(settings, silenceMs)
+    this.#server = new ModelServer(settings, network)
+    this.#endpoint = new Endpoint(this.#server, settings, options)
   }
 
   async run(turn: Turn): Promise<void> {
-    this.#context ??= new ModelContext(turn.history)
-    const context = this.#context
-    context.addUser(turn.prompt)
+    const context = this.#context ?? new ModelContext(turn.history, await this.#endpoint.connect(turn))
+    this.#context = context
+    this.#takesImages = undefined
+    context.beginTurn(turn.prompt)
     try {
       await this.#loop(context, turn)
     } finally {
@@ -54,14 +64,16 @@ export class ModelAgent implements ChatAgent {
   }
 
   async #loop(context: ModelContext, turn: Turn): Promise<void> {
+    const stuck = new StuckWatch()
     let isReminded = false
     for (let requests = 0; requests < LIMITS.modelRequests; requests++) {
-      const reply = await this.#ask(context, turn)
-      const cutShort = CUT_SHORT[reply.finishReason ?? '']
-      if (reply.calls.length === 0 && !reply.text.trim()) throw new Error(cutShort ?? NO_ANSWER)
-      const calls = context.addReply(reply)
+      const { parts, finishReason, tokens } = await this.#ask(context, turn)
+      if (tokens) turn.count(tokens)
+      const cutShort = CUT_SHORT[finishReason]
+      if (parts.every(({ type }) => type === 'reasoning')) throw new Error(cutShort ?? NO_ANSWER)
+      const calls = context.addReply(parts)
       if (calls.length > 0) {
-        await this.#runCalls(calls, context, turn)
+        stuck.check(calls, await this.#runCalls(calls, context, turn))
         continue
       }
       if (cutShort) return turn.show('cut', { kind: 'notice', level: 'info', text: cutShort })
@@ -73,39 +85,44 @@ export class ModelAgent implements ChatAgent {
   }
 
   async #ask(context: ModelContext, turn: Turn): Promise<ModelReply> {
+    const tellOfCompaction = (): void => turn.show('compacted', { kind: 'notice', level: 'info', text: COMPACTED })
+    if (context.makeRoom()) tellOfCompaction()
     try {
       return await this.#endpoint.complete(context.messages, turn)
     } catch (error) {
-      if (!(error instanceof ContextFull && context.shrink())) throw error
-      const text = "The model's context was full, so what it saw of earlier pages was dropped."
-      turn.show('shrunk', { kind: 'notice', level: 'info', text })
+      if (!(error instanceof RequestFailure && error.refusal.cause === 'contextFull' && context.shrink())) throw error
+      tellOfCompaction()
       return this.#endpoint.complete(context.messages, turn)
     }
   }
 
-  async #runCalls(calls: ToolCall[], context: ModelContext, turn: Turn): Promise<void> {
+  async #runCalls(calls: ToolCall[], context: ModelContext, turn: Turn): Promise<Reply[]> {
+    const replies: Reply[] = []
     // The model wrote these without seeing a result. A form must not be sent after one of its fields failed.
     let hasFailedAction = false
     for (const call of calls) {
       const isSkipped: boolean = hasFailedAction && isAction(call)
       const reply: Reply = isSkipped ? { result: failure(SKIPPED) } : await this.#runCall(call, turn)
       context.addResult(call, reply)
+      replies.push(reply)
       hasFailedAction ||= isAction(call) && !reply.result.ok
-      const code = reply.result.error?.code
-      // These never reach the browser, so its timeline does not tell of them.
-      if (isSkipped || !call.call || code === 'NO_VISION' || code === 'PATH_REFUSED')
-        turn.show(`call-${call.id}`, { kind: 'tool', title: `${call.name}: ${code}`, status: 'failed' })
+      // These never reach the conversation, so its timeline does not tell of them.
+      if (isSkipped || !call.call) {
+        const title = `Could not use ${call.part.toolName}. ${reply.result.error?.message}`
+        turn.show(`call-${call.part.toolCallId}`, { kind: 'tool', title, status: 'failed' })
+      }
     }
-    context.showImages()
+    return replies
   }
 
   async #runCall(toolCall: ToolCall, { signal }: Turn): Promise<Reply> {
     if (!toolCall.call) return { result: failure(toolCall.error) }
     const { call } = toolCall
-    const noImages =
-      declarationOf(call.tool).output?.image !== undefined && !(await takesImages(this.#settings, signal))
+    const givesImage = declarationOf(call.tool).output?.image !== undefined
+    if (givesImage) this.#takesImages ??= await takesImages(this.#server, this.#settings, signal)
     signal.throwIfAborted()
-    return this.#browser.call({ call, options: { noImages }, signal, onProgress: () => {} })
+    const options = { noImages: givesImage && !this.#takesImages }
+    return this.#browser.call({ call, options, signal, onProgress: () => {} })
   }
 
   /** False if there is nothing to remind the model of. */

@@ -1,49 +1,46 @@
-import { z } from 'zod'
-import { type CallPiece, callPieceSchema, joinPieces, type WrittenCall } from './call-pieces.ts'
-import { ThinkTags, type Write } from './think-tags.ts'
+import type { AssistantContent, FinishReason, StreamTextResult, ToolSet } from 'ai'
+import type { Tokens } from '../../../../protocol/chat.ts'
+import { ThinkTags, type Write, withoutThinking } from './think-tags.ts'
 
-const text = z.string().nullish()
-const deltaSchema = z.object({
-  content: text,
-  refusal: text,
-  reasoning: text,
-  reasoning_content: text,
-  tool_calls: z.array(callPieceSchema).nullish(),
-})
-const chunkSchema = z.object({
-  choices: z.array(z.object({ delta: deltaSchema.nullish(), finish_reason: text })).nullish(),
-})
+export type ReplyPart = Exclude<AssistantContent, string>[number]
 
-export type ModelReply = {
-  text: string
-  /** Servers that send `reasoning_content` want it back beside the tool calls that it led to. */
-  reasoning: string
-  calls: WrittenCall[]
-  finishReason?: string
-}
+/** The parts hold what the provider wants back in later requests, such as the signatures of reasoning. */
+export type ModelReply = { parts: ReplyPart[]; finishReason: FinishReason; tokens?: Tokens }
 
-/** Reads a streamed reply, and passes its words on as they come. */
+/** Passes a reply's words on as they come. Rejects unless the provider has said that the reply is complete. */
 export async function readReply(
-  chunks: AsyncIterable<unknown>,
+  result: Pick<StreamTextResult<ToolSet, never>, 'fullStream' | 'steps'>,
   write: Write,
-  onChunk: () => void,
+  onPart: () => void,
 ): Promise<ModelReply> {
-  const reply: ModelReply = { text: '', reasoning: '', calls: [] }
-  const pieces: CallPiece[] = []
-  const content = new ThinkTags((kind, words) => {
-    if (kind === 'answer') reply.text += words
-    write(kind, words)
-  })
-  for await (const chunk of chunks) {
-    onChunk()
-    const { delta, finish_reason } = chunkSchema.parse(chunk).choices?.[0] ?? {}
-    const thought = delta?.reasoning_content || delta?.reasoning
-    if (thought) write('thought', thought)
-    reply.reasoning += delta?.reasoning_content ?? ''
-    content.add(delta?.content || delta?.refusal || '')
-    pieces.push(...(delta?.tool_calls ?? []))
-    if (finish_reason) reply.finishReason = finish_reason
+  const text = new ThinkTags(write)
+  try {
+    for await (const part of result.fullStream) {
+      onPart()
+      if (part.type === 'error') throw part.error
+      if (part.type === 'text-delta') text.add(part.text)
+      if (part.type === 'reasoning-delta' && part.text) write('thought', part.text)
+    }
+  } finally {
+    text.flush()
   }
-  content.flush()
-  return { ...reply, calls: joinPieces(pieces) }
+  const [step] = await result.steps
+  if (!step || step.finishReason === 'error' || (step.finishReason === 'other' && !step.rawFinishReason))
+    throw new Error('The stream ended without a finish reason.')
+  const { inputTokens: input, outputTokens: output = 0, inputTokenDetails } = step.usage
+  const written = step.response.messages.flatMap(({ role, content }) =>
+    role === 'assistant' && typeof content !== 'string' ? content : [],
+  )
+  const parts = written.flatMap((part): ReplyPart[] => {
+    if (part.type === 'tool-call') {
+      // The library has replaced arguments that are no JSON, and the model must hear of those.
+      const asWritten = step.toolCalls[written.filter(({ type }) => type === 'tool-call').indexOf(part)]
+      return [{ ...part, input: asWritten?.input }]
+    }
+    if (part.type !== 'text') return [part]
+    const answer = withoutThinking(part.text)
+    return answer.trim() ? [{ ...part, text: answer }] : []
+  })
+  const tokens = input ? { input, cached: inputTokenDetails.cacheReadTokens ?? 0, output } : undefined
+  return { parts, finishReason: step.finishReason, tokens }
 }

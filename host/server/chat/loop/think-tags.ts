@@ -3,6 +3,11 @@ export type Write = (kind: 'answer' | 'thought', text: string) => void
 const OPEN = '<think>'
 const CLOSE = '</think>'
 
+/** What `ThinkTags` writes as the answer. */
+export function withoutThinking(text: string): string {
+  return text.replace(/^\s*<think>.*?(<\/think>|$)/s, '')
+}
+
 /** Some servers leave a model's reasoning at the start of its text, in tags that any chunk may cut in two. */
 export class ThinkTags {
   readonly #write: Write
