@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import zlib from 'node:zlib'
 import { z } from 'zod'
 import { provideBrowser, provideXvfb } from '../scripts/lib/provision.ts'
 import { ROOT } from '../scripts/lib/root.ts'
@@ -15,9 +16,12 @@ const PACKAGES = [
   'opencode-ai',
 ]
 
-// Asked for no version, npm takes the newest that runs on this Node.
-const folder = await cached('agents', [PACKAGES, process.version], async (prefix) => {
-  await run('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--no-audit', ...PACKAGES])
+// Asked for no version, npm takes the newest that says it runs on this Node. Codex's needs zstd, and does not say so.
+const wanted = PACKAGES.map((name) =>
+  name.endsWith('codex-acp') && !('zstdDecompress' in zlib) ? `${name}@2.13.0` : name,
+)
+const folder = await cached('agents', [wanted, process.version], async (prefix) => {
+  await run('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--no-audit', ...wanted])
   // This script links opencode's program into place.
   await run(process.execPath, [join(prefix, 'node_modules/opencode-ai/postinstall.mjs')])
 })

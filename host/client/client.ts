@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { CallOptions, CallReply, Join } from '../../protocol/client-link.ts'
 import { describeError, failure, ToolError } from '../../protocol/errors.ts'
@@ -51,7 +52,9 @@ export class Client {
 
   /** Has the panel list this conversation as soon as a browser is there, before any call. It starts no browser. */
   introduce(): void {
-    if (this.#isListed || this.#options.credential !== undefined) return
+    const { credential, home } = this.#options
+    // Codex in the panel also starts the user's own entry for us, when it makes up a title. That is no further agent.
+    if (this.#isListed || credential !== undefined || dirname(process.cwd()) === home.agentFolders) return
     this.#isListed = true
     void this.#joinQuietly().then(() => this.#joinWhileIdle())
   }

@@ -59,6 +59,7 @@ export const ADAPTERS = {
   opencode: {
     program: { command: 'opencode', args: ['acp'] },
     dialect: compatible,
+    undercounts: true,
     toolNamed: (tool) => `tabreins_${tool}`,
     setUp: (model) => ({
       env: { OPENCODE_DISABLE_AUTOUPDATE: 'true', OPENCODE_DISABLE_MODELS_FETCH: 'true' },

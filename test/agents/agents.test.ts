@@ -72,14 +72,12 @@ test.for(Object.keys(ADAPTERS))(
     await ends('Bought.')
     expect(requests[1].results[0]).toContain('The code word is heron')
     expect(await site.seen()).toEqual(['hunter2-secret', 'bought'])
-    expect(await chat.steps()).toEqual([
-      expect.stringContaining('Shop'),
-      expect.stringMatching(/^Filled/),
-      'Clicked Buy',
-    ])
+    expect(await chat.steps()).toEqual(['Looked at the page', expect.stringMatching(/^Filled/), 'Clicked Buy'])
     expect(await texts(chat.page, '[data-kind=tool]')()).toEqual([])
     expect(await chat.text()).not.toContain('hunter2')
-    console.log(name, await chat.text())
+    expect(await texts(chat.page, '.switcher button')()).toEqual(['Buy it'])
+    const totals = ADAPTERS[name].undercounts ? /^\d+ s$/ : /4,000 tokens in \(\d,\d00 cached\), 80 out$/
+    expect(await texts(chat.page, '.totals')()).toEqual([expect.stringMatching(totals)])
 
     steps.push(['press_key', { key: 'Shift', holdMs: 5_000, count: 3 }], ['click', { selector: 'text=Buy' }])
     await chat.send('Hold Shift, then buy another')

@@ -15,7 +15,11 @@ const PROGRAM_EXAMPLE = `tabreins config set agents.my-agent '{"command":"my-age
 
 function describe({ model }: AgentChoice): string {
   if (!model) return 'A program, set in the settings file'
-  return [model.model, model.address || PROVIDERS[model.provider].label, model.hasKey && 'has a key']
+  return [
+    model.model,
+    model.address ? new URL(model.address).host : PROVIDERS[model.provider].label,
+    model.hasKey && 'has a key',
+  ]
     .filter(Boolean)
     .join(' · ')
 }
@@ -46,45 +50,42 @@ export function AgentsPage({ chat, onDone }: { chat?: ConversationView; onDone()
     await command('removeAgent', { agentId })
     await agents.reread()
   }
+  // With no Done here, a key that has been pasted is either saved or cancelled.
+  if (edited) {
+    return (
+      <div class="page spaced">
+        <AgentSetup key={edited.id} edited={edited} onDone={() => setEditedId(undefined)} />
+      </div>
+    )
+  }
   return (
     <Page title="Agents" onDone={onDone}>
-      {edited ? (
-        <AgentSetup key={edited.id} edited={edited} onDone={() => setEditedId(undefined)} />
-      ) : (
-        <>
-          {configured.length > 0 && (
-            <ul class="card history" aria-label="Your agents">
-              {configured.map((agent) => (
-                <StoredRow
-                  key={agent.id}
-                  title={agent.label}
-                  about={describe(agent)}
-                  removal={{
-                    label: `Remove ${agent.label}`,
-                    warning: 'Its key goes too. Its chats stay.',
-                    confirm: 'Remove for good',
-                  }}
-                  onRemove={() => remove(agent.id)}
-                >
-                  {agent.model && (
-                    <Button
-                      look="icon"
-                      icon="rename"
-                      label={`Edit ${agent.label}`}
-                      onPress={() => setEditedId(agent.id)}
-                    />
-                  )}
-                </StoredRow>
-              ))}
-            </ul>
-          )}
-          <AgentSetup chat={chat} onDone={onDone} />
-          <div class="field">
-            <p class="quiet">Any other program that speaks ACP is added from a terminal:</p>
-            <CopyLine line={PROGRAM_EXAMPLE} what="the example" />
-          </div>
-        </>
+      {configured.length > 0 && (
+        <ul class="card history" aria-label="Your agents">
+          {configured.map((agent) => (
+            <StoredRow
+              key={agent.id}
+              title={agent.label}
+              about={describe(agent)}
+              removal={{
+                label: `Remove ${agent.label}`,
+                warning: 'Its key goes too. Its chats stay.',
+                confirm: 'Remove for good',
+              }}
+              onRemove={() => remove(agent.id)}
+            >
+              {agent.model && (
+                <Button look="icon" icon="rename" label={`Edit ${agent.label}`} onPress={() => setEditedId(agent.id)} />
+              )}
+            </StoredRow>
+          ))}
+        </ul>
       )}
+      <AgentSetup chat={chat} onDone={onDone} />
+      <div class="field">
+        <p class="quiet">Any other program that speaks ACP is added from a terminal:</p>
+        <CopyLine line={PROGRAM_EXAMPLE} what="the example" />
+      </div>
     </Page>
   )
 }

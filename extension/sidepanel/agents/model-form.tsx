@@ -74,6 +74,10 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
     return () => gone.current.abort()
   }, [])
 
+  const outcome = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => void outcome.current?.scrollIntoView({ block: 'nearest' }), [trial])
+  const isTesting = trial !== undefined && !trial.failure
+
   const save = async (form: Form, isTested: boolean): Promise<void> => {
     setTrial({ form })
     try {
@@ -147,13 +151,10 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
         <ModelList
           models={listing.models ?? []}
           current={stored?.model}
-          isOff={trial !== undefined && !trial.failure}
+          isOff={isTesting}
           onPick={(model) => save(formFor(model), true)}
         />
       )}
-      {trial && !trial.failure && <Busy text={`Testing ${trial.form.model}…`} />}
-      {trial?.failure && <Notice text={trial.failure} />}
-      {trial?.failure && <Button label="Save it anyway" onPress={() => save(formFor(trial.form.model), false)} />}
       <details open={Boolean(baseUrl && stored?.address) || undefined}>
         <summary>
           <Icon name="unfold" />
@@ -171,6 +172,20 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
           />
         </div>
       </details>
+      {stored && (
+        <Button
+          look="primary"
+          label="Test and save"
+          isOff={isTesting}
+          onPress={() => save(formFor(stored.model), true)}
+        />
+      )}
+      {trial && (
+        <div ref={outcome} class="field">
+          {trial.failure ? <Notice text={trial.failure} /> : <Busy text={`Testing ${trial.form.model}…`} />}
+          {trial.failure && <Button label="Save it anyway" onPress={() => save(formFor(trial.form.model), false)} />}
+        </div>
+      )}
     </div>
   )
 }

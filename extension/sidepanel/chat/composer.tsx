@@ -35,7 +35,7 @@ function AgentPicker({ chat, onManage }: { chat?: ConversationView; onManage(): 
           </option>
         ))}
       </select>
-      <Button look="icon" icon="rename" label="Agents" hint="Add, change or remove agents" onPress={onManage} />
+      <Button look="quiet" label="Agents" hint="Add, change or remove agents" onPress={onManage} />
     </>
   )
 }

@@ -17,6 +17,7 @@ const SHOWN_CHARS = 1_000
 const SECRET_CHARS = 4
 /** The last output may still be in the pipe when the exit is reported. */
 const DRAIN_MS = 100
+const NODE_TOO_OLD = /module 'node:\w+' does not provide an export|ERR_UNKNOWN_BUILTIN_MODULE/
 
 /** `isOwnFolder` says that `cwd` is an empty folder that we made. */
 export type Start = {
@@ -82,7 +83,8 @@ export class AgentProcess {
   lastWords(conversation?: Redactor): string {
     const output = this.redactor.redact(stripVTControlCharacters(this.#output))
     const text = (conversation?.redact(output) ?? output).trim().slice(-SHOWN_CHARS).toWellFormed()
-    return text && `\n\nIts last output:\n${text}`
+    const advice = NODE_TOO_OLD.test(text) ? ' It needs a newer Node.js than it was started with.' : ''
+    return text && `${advice}\n\nIts last output:\n${text}`
   }
 
   end(): void {

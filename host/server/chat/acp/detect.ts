@@ -15,6 +15,8 @@ type WellKnown = {
   env?(start: { env: Record<string, string>; isOwnFolder: boolean }): Record<string, string | undefined>
   /** Why it may have started without our MCP server. */
   whyNoTools?: string
+  /** What it gives as a turn's tokens are those of the last request alone, so they are not shown. */
+  undercounts?: true
 }
 
 const WELL_KNOWN: WellKnown[] = [
@@ -53,7 +55,14 @@ const WELL_KNOWN: WellKnown[] = [
     whyNoTools:
       'Gemini CLI starts no MCP server in a folder that you have not trusted. Run `gemini` in the project and trust it, or clear Project.',
   },
-  { id: 'opencode', label: 'opencode', commands: ['opencode'], args: ['acp'], signIn: 'opencode auth login' },
+  {
+    id: 'opencode',
+    label: 'opencode',
+    commands: ['opencode'],
+    args: ['acp'],
+    signIn: 'opencode auth login',
+    undercounts: true,
+  },
 ]
 
 async function isInstalled(command: string, folders: string[]): Promise<boolean> {

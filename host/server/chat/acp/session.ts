@@ -16,6 +16,7 @@ import { VERSION } from '../../../shared/version.ts'
 import type { AgentDeps, Turn } from '../agent.ts'
 import { AgentProcess, type Start, spawnRequestFor } from './agent-process.ts'
 import { briefing } from './briefing.ts'
+import { wellKnownAs } from './detect.ts'
 import {
   AUTH_REQUIRED,
   describeEnding,
@@ -176,7 +177,7 @@ export class AcpSession {
       if (!this.#isBriefed) this.#deps.session.set({ id: sessionId, cwd: this.#deps.cwd })
       this.#isBriefed = true
       const [tokens, notice] = [tokensOf(response), STOP_NOTICES[response.stopReason]]
-      if (tokens) turn.count(tokens)
+      if (tokens && !wellKnownAs(this.#deps.settings)?.undercounts) turn.count(tokens)
       if (notice) turn.show('stop', { kind: 'notice', level: 'info', text: notice })
     } finally {
       clearTimeout(cancelTimer)

@@ -108,7 +108,7 @@ export class ModelAgent implements ChatAgent {
       hasFailedAction ||= isAction(call) && !reply.result.ok
       // These never reach the conversation, so its timeline does not tell of them.
       if (isSkipped || !call.call) {
-        const title = `Could not use ${call.part.toolName}. ${reply.result.error?.message}`
+        const title = `${isSkipped ? call.part.toolName : 'The model made a wrong call'}: ${reply.result.error?.message}`
         turn.show(`call-${call.part.toolCallId}`, { kind: 'tool', title, status: 'failed' })
       }
     }
