@@ -30,6 +30,7 @@ export default defineConfig({
         'native-host': 'host/bin/native-host.ts',
         'isolated-host': 'host/bin/isolated-host.ts',
         'agent-keeper': 'host/bin/agent-supervisor.ts',
+        'pdf-reader': 'host/bin/pdf-reader.ts',
         sdk: 'host/client/sdk.ts',
       },
       // Native add-ons that ws tries to load and does without.

@@ -3,6 +3,7 @@ import { CHAT_METHODS, chatEntryNotice, userMessageSchema } from './chat.ts'
 import { stepDetailsMethod } from './journal.ts'
 import { connectionSchema, FORWARDED_METHODS, problemsSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
+import { RUN_FILE_METHODS } from './run-files.ts'
 import { policySchema } from './settings.ts'
 import { stepEventSchema, stepNotice } from './timeline.ts'
 import { gatherPrepared, versionsSchema } from './versions.ts'
@@ -112,6 +113,7 @@ export const HOST_CHAT_METHODS = {
 export const HOST_METHODS = {
   ...FORWARDED_METHODS,
   ...HOST_CHAT_METHODS,
+  ...RUN_FILE_METHODS,
   /** How `doctor` tries the launcher, in the browser's place. */
   ping: { params: z.null(), result: versionsSchema.extend({ node: z.string() }) },
   /** The extension's first message. The host takes clients only after it. */

@@ -12,6 +12,8 @@ export type PageContext = z.infer<typeof pageContextSchema>
 export const userMessageSchema = z.object({
   text: ownText(),
   page: pageContextSchema.optional(),
+  /** The user was viewing a page that agents may not see. */
+  isPageLeftOut: z.boolean().optional(),
   /** What the user had selected on that page. */
   selection: z.string().optional(),
   /** The names of attached files. */
@@ -103,6 +105,8 @@ export const CHAT_METHODS = {
     params: named.extend({ name: z.string(), size: z.number(), offset: z.number(), base64: z.string() }),
     result: z.object({ name: z.string() }),
   },
+  /** Has the system open a file that a step of this conversation has saved, or the folder that it is in. */
+  openSaved: { params: named.extend({ path: z.string(), isFolder: z.boolean() }), result: z.null() },
   detach: { params: named.extend({ name: z.string() }), result: z.null() },
   exportTranscript: { params: named, result: z.object({ fileName: z.string(), markdown: z.string() }) },
   deleteTranscript: { params: named, result: z.null() },

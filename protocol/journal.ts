@@ -37,6 +37,7 @@ export const journalRecordSchema = traceSchema.extend({
   events: z.array(stepEventSchema).optional(),
   details: stepDetailsSchema.omit({ thumbnail: true }).optional(),
   hasPicture: z.boolean().optional(),
+  savedPath: stepSchema.shape.savedPath,
 })
 export type JournalRecord = z.infer<typeof journalRecordSchema>
 

@@ -37,6 +37,16 @@ export const LIMITS = {
   uploadBytes: 104_857_600,
   uploadFiles: 100,
   clipboardChars: 10_000_000,
+  downloadBytes: 524_288_000,
+  /** A download may go on for this long, provided that its bytes keep coming. */
+  longestDownloadMs: 600_000,
+  /** How long a server may take to make a file, and `extract` to collect rows in one call. */
+  collectMs: 50_000,
+  pdfBytes: 104_857_600,
+  pdfMs: 10_000,
+  pdfMemoryBytes: 536_870_912,
+  pdfChars: 5_000_000,
+  cellChars: 10_000,
 
   /** What a view may spend, leaving room for the header and diagnostics within 2,500. */
   viewTokens: 2_000,

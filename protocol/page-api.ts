@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { CONSENT_METHODS } from './page-methods/consent.ts'
+import { DATA_METHODS } from './page-methods/data.ts'
 import { FORM_METHODS } from './page-methods/forms.ts'
 import { clipSchema, GUARD_METHODS } from './page-methods/guards.ts'
 import { FRAME_METHODS, INPUT_METHODS } from './page-methods/input.ts'
@@ -34,6 +35,7 @@ export const PAGE_METHODS = {
   ...INPUT_METHODS,
   ...FRAME_METHODS,
   ...FORM_METHODS,
+  ...DATA_METHODS,
   ...CONSENT_METHODS,
 }
 
@@ -90,6 +92,8 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('keptForm'), url: z.string() }),
   z.object({ kind: z.literal('keptEdit'), field: z.string() }),
   z.object({ kind: z.literal('blocked'), what: z.enum(['popup', 'link', 'download']), url: z.string() }),
+  /** While a file is awaited. Without `url`, only the page can read it, and `holdFile` gives it. */
+  z.object({ kind: z.literal('caught'), url: z.string().optional(), name: z.string() }),
   /** `notice`: a `prompt` or `copied` is to follow. */
   z.object({ kind: z.literal('expect'), what: z.enum(['popup', 'download', 'notice']) }),
   /** Without `what`, the browser turned out to ask nothing. */

@@ -13,7 +13,7 @@ export const PAUSE_COMMAND: string = 'pause-all'
 
 /** Text that the user has sent from a page's context menu waits under this key of the session storage for a panel. */
 export const QUOTE_KEY: string = 'quote'
-export const quoteSchema = z.object({ version: z.literal(1), chromeId: z.number(), text: z.string() })
+export const quoteSchema = z.object({ version: z.literal(1), chromeId: z.number(), url: z.string(), text: z.string() })
 export type Quote = z.infer<typeof quoteSchema>
 
 export const GROUP_COLORS = ['blue', 'green', 'purple', 'orange', 'cyan', 'pink', 'yellow', 'red'] as const
@@ -58,7 +58,7 @@ export type Question = z.infer<typeof questionSchema>
 
 /** What the user has decided for one conversation alone. `site` is absent for popups and downloads. */
 export const grantSchema = z.object({
-  kind: z.enum(['site', 'look', 'denied', 'confirm', 'upload', 'popups', 'downloads']),
+  kind: z.enum(['site', 'look', 'denied', 'confirm', 'upload', 'download', 'popups', 'downloads']),
   site: z.string().optional(),
   /** It came with a tab that the user handed over, and goes with the last such tab. */
   isShared: z.boolean().optional(),

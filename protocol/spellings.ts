@@ -1,13 +1,11 @@
+import { escapePattern } from './text.ts'
+
 // The forms in which a page, the browser or a field may repeat a secret, as regular expressions.
 
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' }
 const DIGIT_SEPARATOR = '(?:[ \\u00a0.+-]|%20)?'
 /** Fields group a card number as they like. A shorter code is only ever split in the middle. */
 const CARD_DIGITS = 12
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-}
 
 function hex(number: number, digits: number): string {
   return number
@@ -30,7 +28,7 @@ function symbolForms(symbol: string): string[] {
   const units = symbol.split('').map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`)
   return [
     // JSON and Markdown put backslashes before some symbols.
-    `\\\\{0,3}${literal(symbol)}`,
+    `\\\\{0,3}${escapePattern(symbol)}`,
     inUrl(symbol),
     units.join(''),
     `&#(?:0*${code}|x${hex(code, 1)});`,

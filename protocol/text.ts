@@ -22,6 +22,10 @@ export function hasWords(text: string, query: string): boolean {
   return words?.every((word) => searched?.includes(word)) ?? true
 }
 
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
+}
+
 export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length
 }

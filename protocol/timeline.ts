@@ -26,6 +26,8 @@ export const stepSchema = z.object({
   errorCode: errorSchema.shape.code.optional(),
   hasThumbnail: z.boolean().optional(),
   events: z.array(stepEventSchema).optional(),
+  /** The file that it has written. */
+  savedPath: ownText().optional(),
 })
 export type TimelineStep = z.infer<typeof stepSchema>
 

@@ -12,6 +12,7 @@ import type {
 } from '../../protocol/page-api.ts'
 import { Redactor } from '../../protocol/redact.ts'
 import { CONSENT_HANDLERS } from './consent/methods.ts'
+import { DATA_HANDLERS } from './data/methods.ts'
 import { forgetMemos } from './dom/memo.ts'
 import { FORM_HANDLERS } from './forms/methods.ts'
 import { GUARD_HANDLERS } from './guards/methods.ts'
@@ -32,6 +33,7 @@ const HANDLERS: Handlers<PageSession, Omit<typeof PAGE_METHODS, keyof typeof SES
   ...FRAME_HANDLERS,
   ...FORM_HANDLERS,
   ...CONSENT_HANDLERS,
+  ...DATA_HANDLERS,
 }
 
 /** What the worker calls in a document. It has a session only while the tab is handed over. */

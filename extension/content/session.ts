@@ -1,9 +1,11 @@
 import type { PageParams, PageTrip } from '../../protocol/page-api.ts'
 import type { Redactor } from '../../protocol/redact.ts'
+import type { HeldList } from './data/list.ts'
 import { Scope } from './dom/scope.ts'
 import type { Choosing, FormsContext, Upload } from './forms/context.ts'
 import { PageClipboard } from './guards/clipboard.ts'
 import { Driver } from './guards/driver.ts'
+import { HeldFile } from './guards/held-file.ts'
 import { installInterception } from './guards/intercept.ts'
 import { watchPrompts } from './guards/prompts.ts'
 import { checkOwnerOnReturn } from './guards/returning.ts'
@@ -54,6 +56,7 @@ export class PageSession implements FormsContext {
   readonly baseline: Baseline = new Baseline()
   readonly bookmarks = new Map<string, WeakRef<Node>>()
   readonly driver: Driver = new Driver()
+  readonly heldFile: HeldFile = new HeldFile()
   readonly userTyped = new Map<Element, string>()
   readonly emptiedFrames = new Set<Element>()
   readonly action: Action
@@ -63,6 +66,7 @@ export class PageSession implements FormsContext {
   readonly announcedFrames = new Map<string, MessageEventSource | null>()
   choosing: Choosing | undefined
   upload: Upload = { pieces: [] }
+  heldList: HeldList | undefined
   #root: Element | null = document.documentElement
 
   constructor({ channel, loadedUnwatched, silentTimers }: PageParams<'hello'>) {

@@ -53,8 +53,10 @@ export class Client {
   /** Has the panel list this conversation as soon as a browser is there, before any call. It starts no browser. */
   introduce(): void {
     const { credential, home } = this.#options
+    // The chat that issued the credential learns from this that its agent has the tools.
+    if (credential !== undefined) return void this.#present()
     // Codex in the panel also starts the user's own entry for us, when it makes up a title. That is no further agent.
-    if (this.#isListed || credential !== undefined || dirname(process.cwd()) === home.agentFolders) return
+    if (this.#isListed || dirname(process.cwd()) === home.agentFolders) return
     this.#isListed = true
     void this.#joinQuietly().then(() => this.#joinWhileIdle())
   }
@@ -113,6 +115,13 @@ export class Client {
     // If the host has gone, its successor ends the conversation.
     if (!this.#joined?.isNamed) await connection?.peer.request('end', null).catch(() => {})
     connection?.close()
+  }
+
+  /** If it fails, the first call says why. */
+  async #present(): Promise<void> {
+    if (this.#connection || this.#isClosed) return
+    const connection = await this.#connected().catch(() => undefined)
+    connection?.keepProcessAlive(this.#openCalls > 0)
   }
 
   async #send(call: Call, controls: CallControls): Promise<CallReply> {

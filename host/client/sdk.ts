@@ -40,7 +40,15 @@ type Method<Name extends ToolName> =
     ? (args?: Record<string, never>, options?: CallOptions) => Promise<ResultOf<Name>>
     : (args: ToolArguments[Name], options?: CallOptions) => Promise<ResultOf<Name>>
 
-export type Browser = { [Name in ToolName as CamelCase<Name>]: Method<Name> } & {
+/** A page that is printed gives `file`, and no `image`. */
+type Printing = {
+  screenshot(
+    args: ToolArguments['screenshot'] & { saveAs: `${string}.pdf` },
+    options?: CallOptions,
+  ): Promise<Result & { file: NonNullable<Result['file']> }>
+}
+
+export type Browser = Printing & { [Name in ToolName as CamelCase<Name>]: Method<Name> } & {
   /** Ends an unnamed conversation, and leaves a named one. */
   close(): Promise<void>
 }

@@ -3,19 +3,21 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { client, PROTOCOL_VERSION } from '@agentclientprotocol/sdk'
 import { messageOf } from '../../protocol/errors.ts'
 import type { Settings } from '../../protocol/settings.ts'
-import { AgentProcess, spawnRequestFor } from '../server/chat/acp/agent-process.ts'
+import { AgentProcess, secretsIn, spawnRequestFor } from '../server/chat/acp/agent-process.ts'
 import type { AcpSettings } from '../server/chat/acp/detect.ts'
 import { describeEnding } from '../server/chat/acp/failures.ts'
 import { knownAgents } from '../server/chat/agents.ts'
 import { RequestFailure } from '../server/chat/loop/endpoint.ts'
 import { tryListing } from '../server/chat/loop/trials.ts'
 import type { ModelSettings } from '../server/chat/models/address.ts'
+import type { Refusal } from '../server/chat/models/refusal.ts'
 import { broken, type Fault, type Finding, ok, warning } from '../setup/diagnosis/finding.ts'
 import { asFault } from '../setup/diagnosis/installed-parts.ts'
 import type { Home } from '../shared/home.ts'
 import { readSetupRecord } from '../shared/setup-record.ts'
 import { VERSION } from '../shared/version.ts'
 
+const NO_LIST: Refusal['cause'][] = ['missing', 'refused', 'forbidden', 'brokeOff']
 const AGENT_MS = 30_000
 const CHECK_COMMAND = 'Check that its "command" and "args" make it speak ACP.'
 
@@ -25,7 +27,7 @@ async function commandFault(
   path: string[],
 ): Promise<Fault | undefined> {
   const start = { settings, network, path, cwd: tmpdir(), isOwnFolder: false }
-  const program = new AgentProcess(spawnRequestFor(start), Object.values(settings.env ?? {}))
+  const program = new AgentProcess(spawnRequestFor(start), secretsIn(start))
   const connection = client({ name: 'tabreins' }).connect(program.stream)
   const fault = (what: string, fix: string = CHECK_COMMAND): Fault => ({
     cause: program.redactor.redact(what) + program.lastWords().replace('\n\n', ' '),
@@ -58,13 +60,14 @@ async function commandFault(
   }
 }
 
-/** Not every server has a list of models, so the lack of one is no fault. */
+/** Not every server has a list of models, or shows it to every key, so the lack of one is no fault. */
 async function serverFault(settings: ModelSettings, network: Settings['chat']): Promise<Fault | undefined> {
   try {
     await tryListing(settings, network, new AbortController().signal)
     return undefined
   } catch (error) {
-    return error instanceof RequestFailure && error.refusal.cause === 'missing' ? undefined : asFault(messageOf(error))
+    const hasNoList = error instanceof RequestFailure && NO_LIST.includes(error.refusal.cause)
+    return hasNoList ? undefined : asFault(messageOf(error))
   }
 }
 

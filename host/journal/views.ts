@@ -12,7 +12,7 @@ export function wordsOf({ text, answers = [] }: JournalRecord): string {
 
 /** A record as the panel and a chat's transcript show it. */
 export function stepOf(record: JournalRecord): TimelineStep {
-  const { id, tool, at, ok, durationMs = 0, code, hasPicture, events } = record
+  const { id, tool, at, ok, durationMs = 0, code, hasPicture, events, savedPath } = record
   return {
     id,
     tool,
@@ -22,5 +22,6 @@ export function stepOf(record: JournalRecord): TimelineStep {
     errorCode: code,
     hasThumbnail: hasPicture,
     events,
+    savedPath,
   }
 }

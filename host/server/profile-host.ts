@@ -63,7 +63,7 @@ export class ProfileHost {
     this.#journal = journal
     for (const { problemChanged } of [settings, journal])
       problemChanged.listen(() => this.#link.sendProblems(this.#problems))
-    this.#conversations = new Conversations(() => this.#link, { settings, log, journal, storedSecrets, attachmentsOf })
+    this.#conversations = new Conversations(() => this.#link, { settings, log, journal, storedSecrets, home })
     const services = servicesOf(this.#conversations, this.#settings)
     this.#chats = new Chats({
       home: options.home,

@@ -22,7 +22,7 @@ export type Home = {
   journal: string
   /** Named as a key file is, so that it can never be uploaded or previewed, wherever the project lies. */
   secrets: string
-  /** Where ACP agents run in conversations that have no project, a folder for each. */
+  /** A folder for each chat that has no project. Its files are saved there, and its ACP agent runs there. */
   agentFolders: string
   /** The throwaway profile of isolated conversations, while there are any. */
   isolated: string

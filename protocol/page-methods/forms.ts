@@ -4,6 +4,9 @@ import { method, none } from './method.ts'
 
 const readback = z.object({ actual: z.array(z.string()), removed: z.boolean() })
 
+/** `text` is not masked. With `isPartial`, only copying gives all of it. */
+const editedSchema = z.object({ text: z.string(), isPartial: z.boolean() })
+
 export const FORM_METHODS = {
   /** `before` and `expected` are not masked, and neither is the answer of `readValue`: the worker compares them. */
   planFill: method<{ value: string }>()(
@@ -22,6 +25,15 @@ export const FORM_METHODS = {
   readValue: method<null>()(readback.extend({ isPartial: z.boolean() })),
   /** What the held editor gives for its selection when it is asked to copy. */
   copyFromEditor: method<null>()(z.string()),
+  /** Holds the field, editor or text that `edit_text` works in. */
+  planEdit: method<{ isReplacing: boolean }>()(editedSchema.extend({ isField: z.boolean() })),
+  /** Selects from `start` to `end` of that text, which must still be `text`. False if the editor offers no way. */
+  selectText: method<{ start: number; end: number; text: string }>()(z.boolean()),
+  /** Which end of a link the selection reaches, if it lies within one. */
+  linkEdge: method<null>()(z.enum(['start', 'end']).nullable()),
+  replaceSelection: method<{ value: string }>()(none),
+  /** The text as it is now. Null if the page has removed the element. */
+  editedText: method<null>()(editedSchema.nullable()),
   planChoice: method<null>()(z.object({ native: z.boolean(), multiple: z.boolean() })),
   chooseNative: method<{ values: string[] }>()(none),
   /** The options of a native select that these values mean. It changes nothing. */

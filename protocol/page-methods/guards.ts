@@ -17,6 +17,10 @@ export const GUARD_METHODS = {
   endChord: method<null>()(z.string().nullable()),
   /** Null refuses the page's read. */
   giveClip: method<Clip | null>()(none),
+  /** Puts by the file at `url`, or else the one that was caught. Null if there is none. */
+  holdFile: method<{ url?: string; mostBytes: number }>()(z.object({ size: z.number(), type: z.string() }).nullable()),
+  /** In base64, and empty at the end. */
+  nextFilePiece: method<null>()(z.string()),
   userEdits: method<null>()(z.array(z.string())),
   removeForeignFrames: method<{ ownKeys?: number[] }>()(z.number()),
 }

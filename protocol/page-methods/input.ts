@@ -11,7 +11,14 @@ export type Box = z.infer<typeof boxSchema>
 /** An action holds its element under one of these names between calls. */
 export type Slot = 'target' | 'other'
 /** What to stop. `editedField` holds the user's text, so no link may take the page away. */
-export type Interception = { popups: boolean; downloads: boolean; editedField?: string; fillsChooser?: boolean }
+export type Interception = {
+  popups: boolean
+  downloads: boolean
+  editedField?: string
+  fillsChooser?: boolean
+  /** The input is to give a file, so its windows and downloads are handed to the worker. */
+  catchesFile?: boolean
+}
 
 export const INPUT_METHODS = {
   /** Input from now until `endInput` is the agent's. */
@@ -63,7 +70,7 @@ export const INPUT_METHODS = {
 export const FRAME_METHODS = {
   /** In a child frame: its index among its parent's frames, or -1 after posting `nonce` to the parent instead. */
   announceToParent: method<{ nonce: string }>()(z.number()),
-  keyOfChild: method<{ index: number; nonce: string }>()(z.number().nullable()),
+  keyOfChild: method<{ index: number; nonce: string; url?: string }>()(z.number().nullable()),
   frameIsVisible: method<{ key: number }>()(z.boolean()),
   /** A point of a child frame in this document's viewport. With `check` it is scrolled into view and hit-tested. */
   liftPoint: method<{ key: number; point: Point; check: boolean }>()(pointSchema),

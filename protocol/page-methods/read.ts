@@ -42,12 +42,20 @@ export const READ_METHODS = {
       focus: z.string().optional(),
       loading: z.boolean(),
       isEmpty: z.boolean(),
+      isPdf: z.boolean().optional(),
     }),
   ),
   changes: method<{ tokens: number }>()(outlineSchema),
   observe: method<{ selector: string }>()(observedSchema.extend({ frameKey: z.number().optional(), omissions })),
   markdown: method<{ selector?: string; offset: number; maxChars: number }>()(
-    z.object({ text: z.string(), nextOffset: z.number().optional(), frameKeys: z.array(z.number()), omissions }),
+    z.object({
+      text: z.string(),
+      nextOffset: z.number().optional(),
+      frameKeys: z.array(z.number()),
+      omissions,
+      /** The text has to be got in another way: from the host, or by copying it out of the editor that was named. */
+      needs: z.enum(['pdf', 'copy']).optional(),
+    }),
   ),
   isShown: method<{ selector?: string; text?: string }>()(z.boolean()),
   /** Whether a value that is about to be entered is a word that the page uses too. */

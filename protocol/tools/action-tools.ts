@@ -144,6 +144,33 @@ export const ACTION_TOOLS = {
       secret: (_, { expected }) => expected !== undefined,
     },
   }),
+  edit_text: declare({
+    description:
+      'Replace the one occurrence of find in a field or editor, keeping the rest and its formatting. Without replace, select it, also in page text.',
+    effect: 'acts',
+    risk: 'destructive',
+    example: "t1abc e4 'port = 80' --replace 'port = 8080'",
+    shape: {
+      ...onElement,
+      find: argument(fieldValue.min(1), 'text that occurs exactly once', { isSensitive: true }),
+      replace: argument(fieldValue.optional(), 'what takes its place; an empty one deletes it', {
+        isSensitive: true,
+        meansBlank: (value) => value === '',
+      }),
+      ...common,
+    },
+    isStep: true,
+    output: readback,
+    render: renderReadback,
+    icon: 'keys',
+    verbs: ['work on', 'Working on', 'Worked on'],
+    summary: ({ find }) => (find === MASK ? undefined : `"${find}"`),
+    // It refuses a secret field before it gets this far.
+    reveals: {
+      find: (_, { expected }) => expected !== undefined,
+      replace: (_, { expected }) => expected !== undefined,
+    },
+  }),
   type: declare({
     description: 'Type key by key. Prefer fill.',
     effect: 'acts',

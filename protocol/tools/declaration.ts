@@ -36,6 +36,8 @@ export type Declaration<Args extends Shape = Shape, Out extends Shape = Shape, P
   prepared?: Prepared
   /** Time on top of the usual deadline, for work that is long by request. */
   extraMs?(args: Infer<Args>): number
+  /** How far its deadline can move at most, if that is not the usual. */
+  longestMs?: number
   /** How many repeats or steps the call asks for. */
   requested?(args: Infer<Args>): number | undefined
   /** It can be a step of a batch. */
@@ -61,6 +63,8 @@ export type Declaration<Args extends Shape = Shape, Out extends Shape = Shape, P
   verbs: [plain: string, running: string, done: string]
   /** What follows the verb: by default the element, or "the page". `args` are masked already. `page` is the tab's. */
   summary?(args: Infer<Args>, page?: Trace['page']): string | undefined
+  /** The file that the call has written, which the panel offers to open. */
+  savedPath?(output: Partial<Infer<Out>>): string | undefined
   /** Whether this call's sensitive argument is known to be no secret, by the argument's name. */
   reveals?: { [Name in keyof Args]?: { test(args: Infer<Args>, output: Partial<Infer<Out>>): boolean }['test'] }
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { LIMITS } from '../limits.ts'
 import { byteLength } from '../text.ts'
+import { ownText } from '../text-kinds.ts'
 import { argument } from './argument.ts'
+import { line, type Rendering } from './rendering.ts'
 
 /** Tells `parseArguments` to answer TOO_LARGE in place of INVALID_ARGUMENT. */
 const TOO_LARGE_PARAMS = { tooLarge: true } as const
@@ -58,4 +60,13 @@ export const asAction = {
   observe: argument(optionalName, 'a selector: return that element in place of the changes'),
   dialog,
   promptText: argument(optionalLocator, 'the answer to a prompt() that is accepted', { isSensitive: true }),
+}
+
+/** The path is never masked, since the file is to be found by it. */
+export const savedFileSchema = z.object({ path: ownText(), bytes: z.number(), mimeType: ownText() })
+export type SavedFile = z.infer<typeof savedFileSchema>
+
+/** A server may have chosen the name, so the path is fenced. */
+export function renderSavedFile({ path, bytes }: SavedFile): Rendering {
+  return { facts: [line`${bytes} bytes saved to ${path}`] }
 }

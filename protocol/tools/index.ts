@@ -4,6 +4,7 @@ import { LIMITS } from '../limits.ts'
 import { ACTION_TOOLS } from './action-tools.ts'
 import { type Fields, nameMarked } from './argument.ts'
 import { batch, type StepTool } from './batch.ts'
+import { DATA_TOOLS } from './data-tools.ts'
 import type { Declaration, Infer } from './declaration.ts'
 import { READING_TOOLS } from './reading-tools.ts'
 import { TAB_TOOLS } from './tab-tools.ts'
@@ -11,7 +12,7 @@ import { TAB_TOOLS } from './tab-tools.ts'
 export { STEP_TOOLS, type StepTool } from './batch.ts'
 
 /** Every tool. The MCP listing, the subcommands, the SDK's types, results and the tool reference all come from here. */
-export const TOOLS = { ...TAB_TOOLS, ...READING_TOOLS, ...ACTION_TOOLS, batch }
+export const TOOLS = { ...TAB_TOOLS, ...READING_TOOLS, ...ACTION_TOOLS, ...DATA_TOOLS, batch }
 
 type Tools = typeof TOOLS
 export type ToolName = keyof Tools

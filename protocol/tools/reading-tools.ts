@@ -4,7 +4,18 @@ import { LIMITS } from '../limits.ts'
 import { ownText, viewText } from '../text-kinds.ts'
 import { argument } from './argument.ts'
 import { declare } from './declaration.ts'
-import { inFrame, inTab, offset, optionalLocator, optionalSelector, part, query, selector } from './fields.ts'
+import {
+  inFrame,
+  inTab,
+  offset,
+  optionalLocator,
+  optionalSelector,
+  part,
+  query,
+  renderSavedFile,
+  savedFileSchema,
+  selector,
+} from './fields.ts'
 import { line, own, type Rendering } from './rendering.ts'
 
 const logEntrySchema = z.object({
@@ -46,6 +57,11 @@ function renderImage({ width, height, token, path, possiblyBlank }: z.infer<type
   }
 }
 
+/** Whether a screenshot with this `saveAs` prints the page. */
+export function isPrinting(saveAs: string = ''): boolean {
+  return /\.pdf$/i.test(saveAs)
+}
+
 export const READING_TOOLS = {
   inspect: declare({
     description:
@@ -85,7 +101,7 @@ export const READING_TOOLS = {
     verbs: ['look at', 'Looking at', 'Looked at'],
   }),
   read: declare({
-    description: 'Read the content as Markdown.',
+    description: "Read the content as Markdown: a page, a PDF or an editor's whole text.",
     effect: 'reads',
     risk: 'readOnly',
     example: 't1abc --selector article',
@@ -157,7 +173,8 @@ export const READING_TOOLS = {
     summary: () => 'the logs',
   }),
   screenshot: declare({
-    description: 'Capture the viewport (gives a token for point), an element or the full page.',
+    description:
+      'Capture the viewport (gives a token for point), an element or the full page. saveAs .pdf prints the page.',
     effect: 'reads',
     // saveAs replaces a file.
     risk: 'destructive',
@@ -166,15 +183,20 @@ export const READING_TOOLS = {
       ...inTab,
       selector: part,
       fullPage: argument(z.boolean().optional(), 'the whole page, not the viewport'),
-      saveAs: argument(optionalLocator, 'an image file to write, from the project root'),
+      saveAs: argument(optionalLocator, 'an image file to write, from the project root; a .pdf gets the printed page'),
       ...inFrame,
     },
-    check: (args) => (args.selector && args.fullPage ? 'takes selector or fullPage, not both' : undefined),
+    check: ({ selector, fullPage, frameId = 'main', saveAs }) => {
+      if (isPrinting(saveAs) && (selector || frameId !== 'main')) return 'prints only a whole page to a PDF'
+      return selector && fullPage ? 'takes selector or fullPage, not both' : undefined
+    },
     prepared: { imageType: imageTypeSchema.default('image/png') },
-    output: { image: imageSchema },
-    render: { image: renderImage },
+    // A printed page has `file` in place of `image`.
+    output: { image: imageSchema, file: savedFileSchema.optional() },
+    render: { image: renderImage, file: renderSavedFile },
     icon: 'camera',
     verbs: ['take', 'Taking', 'Took'],
-    summary: () => 'a screenshot',
+    summary: ({ saveAs }) => (isPrinting(saveAs) ? 'a PDF of the page' : 'a screenshot'),
+    savedPath: ({ image, file }) => (file ?? image)?.path,
   }),
 }

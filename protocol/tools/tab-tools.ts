@@ -97,11 +97,15 @@ export const TAB_TOOLS = {
     summary: hostAndPath,
   }),
   open_file: declare({
-    description: "Preview a project's HTML or SVG file. After an edit, reload and inspect.",
+    description: "Preview a project's HTML, SVG or PDF file. After an edit, reload and inspect.",
     effect: 'navigates',
     risk: 'harmless',
     example: 'site/index.html',
-    shape: { path: argument(locator, 'an HTML or SVG file, from the project root'), tabId: reusedTab, ...asAction },
+    shape: {
+      path: argument(locator, 'an HTML, SVG or PDF file, from the project root'),
+      tabId: reusedTab,
+      ...asAction,
+    },
     prepared: { fileUrl: z.string() },
     opensTab: true,
     icon: 'file',

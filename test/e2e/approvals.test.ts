@@ -54,6 +54,26 @@ test('a new site gets no request until it is approved, for this conversation alo
   await expect.poll(() => notifications(user)).toEqual([])
 })
 
+test('the first download from a site asks, and so does a site to which it is sent on', async ({
+  agent,
+  panel,
+  site,
+}) => {
+  const file = site.route('/a.csv', (_, response) => response.writeHead(200, { 'content-type': 'text/csv' }).end('a'), {
+    host: 'files.test',
+  })
+  const tab = await agent.open(site.page(`<a href="${site.redirect('/away', file)}">Get</a>`))
+  const download = () => tab.call('download', { selector: 'a' })
+  const opening = agent.call('open', { url: site.page('<a href="/b.csv">Get</a>', { host: 'shop.test' }) })
+  const { tabId } = await answering(panel, 'This conversation', opening)
+  expectBlocked(
+    await answering(panel, 'Deny', agent.call('download', { tabId, selector: 'a' })),
+    'download from shop.test',
+  )
+  expect(site.requestsTo('/b.csv')).toEqual([])
+  expect((await answering(panel, 'This conversation', download())).file.bytes).toBe(1)
+})
+
 test('a frame is read once approved, and the first upload to its site asks too', async ({
   agent,
   home,

@@ -198,6 +198,9 @@ test('an agent that will not start, ignores Stop or loses its host leaves no pro
   scripted,
   chromium,
 }) => {
+  await panel.enter('Message', 'Do answer unaided')
+  await panel.shows('500 tokens in')
+  expect(await panel.page.evaluate('document.body.innerText')).not.toContain('has not started')
   await pick(panel, 'toolless')
   await panel.enter('Message', 'Do answer blindly')
   await panel.shows('has not started the browser tools')

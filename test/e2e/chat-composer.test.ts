@@ -38,9 +38,10 @@ test('the chip says beforehand that a further tab will be shared, and a denied s
     { host: 'bank.localhost' },
   )
   await user.open(bank)
-  await expect.poll(chat.chips).toEqual(['This page Mail', expect.stringMatching(/left out.*sites\.deny/)])
+  await expect.poll(chat.chips).toEqual(['Shared Mail', expect.stringMatching(/left out.*sites\.deny/)])
   await chat.send('And now?')
   await chat.ends('Third.')
+  expect(model.requests[2].last).toMatch(/^And now\?\s+\[The user is now viewing a page that you may not see[^[]*$/)
   expect(model.requests[2].text).not.toMatch(/bank|Balance|Overdrawn/)
   expect((await user.tab(bank)).groupId).toBe(-1)
 })

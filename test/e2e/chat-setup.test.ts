@@ -26,19 +26,14 @@ const settingsFile = (home) => join(home.path, 'config.json')
 const agentsIn = async (home) => JSON.parse(await readFile(settingsFile(home), 'utf8')).agents
 const paste = (panel, text) => panel.page.keyboard.sendCharacter(text)
 
-/** A test cannot reach the provider's own address. */
-async function pointAt(panel, address) {
-  await panel.page.locator('::-p-text(More options)').click()
-  await panel.enter('Server address', address)
-}
-
 test('five actions lead from a fresh install to an answer from a model that needs a key', async ({ home, panel }) => {
   const model = await startModel(anthropic, { key: KEY, models: ['claude-large', 'claude-small'] })
   model.script('OK', 'Hello, Ada.')
 
   await panel.press('Anthropic')
   await expect.poll(() => panel.page.evaluate('document.activeElement.type')).toBe('password')
-  await pointAt(panel, model.baseUrl)
+  // A test cannot reach the provider's own address.
+  await panel.enter('Server address', model.baseUrl)
   await panel.page.focus('[type=password]')
   await paste(panel, ` ${KEY} `)
   await panel.shows('claude-small')
@@ -58,6 +53,17 @@ test('five actions lead from a fresh install to an answer from a model that need
     anthropic: { provider: 'anthropic', baseUrl: model.baseUrl, model: 'claude-small', apiKey: KEY },
   })
   expect((await stat(settingsFile(home))).mode & 0o777).toBe(0o600)
+
+  // The chat still names the removed agent, so a new one must not get its name.
+  await panel.press('Agents')
+  await panel.press('Remove claude-small (anthropic)')
+  await panel.press('Remove for good')
+  await panel.press('Anthropic')
+  await panel.enter('Server address', model.baseUrl)
+  await panel.enter('API key', KEY)
+  model.script('OK')
+  await panel.press('Use claude-large')
+  await expect.poll(async () => Object.keys(await agentsIn(home))).toEqual(['anthropic-2'])
 })
 
 test('a wrong key and a failed test say why and save nothing, and a second agent joins the first', async ({
@@ -85,7 +91,7 @@ test('a wrong key and a failed test say why and save nothing, and a second agent
 
   await panel.press('Agents')
   await panel.press('Ollama')
-  await pointAt(panel, local.origin)
+  await panel.enter('Server address', local.origin)
   await expect.poll(texts(panel.page, '.models span')).toEqual(['small3.1:8b'])
   local.script('OK')
   await panel.press('Use small3.1:8b')

@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { spawnRequestFor } from '../../host/server/chat/acp/agent-process.ts'
+import { secretsIn, spawnRequestFor } from '../../host/server/chat/acp/agent-process.ts'
 import { describeToolCall as describe } from '../../host/server/chat/acp/tool-calls.ts'
 import { TurnRelay } from '../../host/server/chat/acp/turn-relay.ts'
 import { knownAgents } from '../../host/server/chat/agents.ts'
@@ -77,11 +77,27 @@ test.for([
       DISABLE_MCP_CONFIG_FILTERING: 'true',
     },
   ],
+  [
+    { command: 'node', args: ['C:\\npm\\node_modules\\@google\\gemini-cli\\bundle\\gemini.js', '--acp'] },
+    true,
+    { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+  ],
+  [
+    { command: 'node', args: ['C:\\npm\\node_modules\\@agentclientprotocol\\codex-acp\\dist\\index.js'] },
+    true,
+    { INITIAL_AGENT_MODE: 'read-only' },
+  ],
+  [{ command: 'goose', args: ['acp', '--provider', 'gemini'] }, true, { GEMINI_CLI_TRUST_WORKSPACE: undefined }],
   [{ command: 'mine' }, true, { HTTPS_PROXY: 'http://proxy.test:3128', NODE_EXTRA_CA_CERTS: '/ca.pem' }],
 ])('%j, in a folder of our own: %s, starts with %j', ([settings, isOwnFolder, wanted]) => {
   const network = { proxy: 'http://proxy.test:3128', caFile: '/ca.pem' }
   const { env } = spawnRequestFor({ settings, network, isOwnFolder, cwd: '/', path: [] })
   expect(Object.keys(wanted).map((name) => env[name])).toEqual(Object.values(wanted))
+})
+
+test("a proxy's password is masked in what an agent prints", () => {
+  const secrets = secretsIn({ settings: { command: 'mine' }, network: { proxy: 'http://ada:p%40ss@proxy.test' } })
+  expect(secrets).toEqual(['p%40ss', 'p@ss'])
 })
 
 test('a long silence gets a notice, unless it is the user who is silent', () => {

@@ -40,6 +40,28 @@ test('whole turns go once there are no pages left to drop, and never the present
   expect(model.requests.map(({ text }) => text.match(/(?<=Message )\d/g).join(''))).toEqual(['1', '12', '123', '4'])
 })
 
+test('the task outlasts the steps that were taken for it', async () => {
+  const model = await startModel()
+  const { send } = chat(model.settings({ contextTokens: 16_000 }), { answer: () => viewOf('A page') })
+  const steps = Array(3).fill({ text: words(2_000), calls: [INSPECT] })
+  model.script(...steps, 'Half done', ...steps, 'Done')
+  await send('Rename every file')
+  await send('continue')
+  const { text } = model.requests.at(-1)
+  expect(text).toMatch(/Rename every file.*Half done.*continue/s)
+  expect(text.split(' word').length).toBeLessThan(6_100)
+})
+
+test('a context that was too short for the first message does not shorten the chat for good', async () => {
+  const model = await startModel()
+  const { send } = chat(model.settings())
+  model.script({ status: 413 }, 'Noted', '42')
+  await expect(send('Hi')).rejects.toThrow('is full')
+  await send('My order is 42')
+  await send('Which order?')
+  expect(model.requests.at(-1).text).toContain('My order is 42')
+})
+
 test('screenshots make way several at a time', async () => {
   const model = await startModel()
   model.script(...Array(7).fill({ calls: [SCREENSHOT] }), 'Done')

@@ -1,5 +1,6 @@
 import { mkdir, readFile, stat, truncate, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { marked } from 'marked'
 import { expect, test } from 'vitest'
 import { exportMarkdown } from '../../host/server/chat/markdown.ts'
 import { historyOf, promptFor } from '../../host/server/chat/prompt.ts'
@@ -85,6 +86,13 @@ test.for([
 ])('%j is exported as %j', ([text, exported]) => {
   const { markdown } = exportMarkdown({ title: 'T', entries: [{ body: { kind: 'answer', text } }] })
   expect(markdown).toBe(`# T\n\n${exported}\n`)
+})
+
+test('a fence that one answer leaves open does not bring the code of the next to life', () => {
+  const entries = ['```\ncut off', '```\n![](https://shop.example/a)\n```'].map((text) => ({
+    body: { kind: 'answer', text },
+  }))
+  expect(marked.parse(exportMarkdown({ title: 'T', entries }).markdown)).not.toContain('<img')
 })
 
 test("an agent's own session is forgotten once another agent has had a turn", async () => {

@@ -22,6 +22,8 @@ type ActOptions = {
   onlyReads?: boolean
   /** The work has files for the chooser that it opens. */
   fillsChooser?: boolean
+  /** The work takes the file that its input gives. */
+  catchesFile?: boolean
 }
 
 /**
@@ -32,7 +34,7 @@ export async function act(
   context: ToolContext,
   document: PageDocument,
   work: (acting: Acting) => Promise<void>,
-  { others = [], beginsInPage = false, marks, onlyReads, fillsChooser }: ActOptions = {},
+  { others = [], beginsInPage = false, marks, onlyReads, fillsChooser, catchesFile }: ActOptions = {},
 ): Promise<void> {
   const { op, tab } = context
   await admitDocument(context, document)
@@ -50,6 +52,7 @@ export async function act(
     downloads: !tab.conversation.access.allows('downloads'),
     editedField: tab.wasEdited ? await editedField(op, tab) : undefined,
     fillsChooser,
+    catchesFile,
   }
   const { arrivals } = tab.documents
   const choosers: Chooser[] = []

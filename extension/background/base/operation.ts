@@ -4,6 +4,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { Reply, Result } from '../../../protocol/result.ts'
+import type { RunFiles } from '../../../protocol/run-files.ts'
 import type { Trace } from '../../../protocol/trace.ts'
 
 /** What a handler has found out. It is kept when the handler fails later on. */
@@ -17,6 +18,7 @@ export type RunServices = {
   progress(progress: Progress): void
   readUpload(file: number, offset: number): Promise<string>
   revealSecret(name: string, origin: string): Promise<string>
+  files: RunFiles
 }
 
 /** What a batch and its steps have in common. */
@@ -134,7 +136,7 @@ export class Operation {
     return this.#shared.stop.signal.reason
   }
 
-  /** For time spent waiting for the user. The host follows. */
+  /** For time spent waiting for the user, or on a file that keeps coming. The host follows. */
   moveDeadline(deadline: number): void {
     this.throwIfOver()
     this.#shared.deadline = Math.min(deadline, this.run.lastDeadline ?? this.run.deadline)

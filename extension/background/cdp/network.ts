@@ -7,8 +7,10 @@ export type PausedRequest = EventParams<'Fetch.requestPaused'>
 export type Route = {
   /** The requests that it wants to see. Without it, all. */
   resourceType?: Protocol.Network.ResourceType
-  /** Undefined leaves the request to the next route. */
-  decide(request: PausedRequest): Promise<{ fail: Protocol.Network.ErrorReason } | undefined>
+  /** It sees a request once the headers of its response have come, also in frames that have a process of their own. */
+  takesResponses?: true
+  /** Undefined leaves the request to the next route. `child` is the session of such a frame. */
+  decide(request: PausedRequest, child?: string): Promise<{ fail: Protocol.Network.ErrorReason } | undefined>
 }
 
 /** What a feature needs of the Network domain. */
@@ -28,13 +30,10 @@ export class NetworkManager {
   constructor(session: DebuggerSession) {
     this.#session = session
     session.onAttach((child) =>
-      Promise.all([
-        !child && this.#routes.size > 0 && this.#applyRoutes(),
-        this.#needs.size > 0 && this.#applyNeeds(child),
-      ]),
+      Promise.all([this.#routes.size > 0 && this.#applyRoutes(child), this.#needs.size > 0 && this.#applyNeeds(child)]),
     )
     // A request that the page has withdrawn meanwhile can no longer be answered.
-    session.on('Fetch.requestPaused', (paused) => void this.#answer(paused).catch(() => {}))
+    session.on('Fetch.requestPaused', (paused, child) => void this.#answer(paused, child).catch(() => {}))
     session.on('Inspector.detached', () => {
       this.#isCacheDisabled = false
     })
@@ -47,7 +46,9 @@ export class NetworkManager {
 
   /** Routes are asked in the order of adding, and the first to decide wins. Returns the function that removes it. */
   addRoute(route: Route): () => void {
-    return this.#hold(this.#routes, route, () => [this.#applyRoutes()])
+    return this.#hold(this.#routes, route, () =>
+      [undefined, ...(route.takesResponses ? this.#session.children : [])].map((child) => this.#applyRoutes(child)),
+    )
   }
 
   /** A setting is on while anyone needs it. Returns the function that ends this need. */
@@ -69,9 +70,15 @@ export class NetworkManager {
     }
   }
 
-  #applyRoutes(): Promise<unknown> {
-    const patterns = [...this.#routes].map(({ resourceType }) => ({ resourceType }))
-    return patterns.length > 0 ? this.#session.send('Fetch.enable', { patterns }) : this.#session.send('Fetch.disable')
+  #applyRoutes(child: string | undefined): Promise<unknown> {
+    const patterns = [...this.#routes]
+      .filter(({ takesResponses }) => takesResponses || !child)
+      .map(({ resourceType, takesResponses }) => ({
+        resourceType,
+        ...(takesResponses && { requestStage: 'Response' as const }),
+      }))
+    if (patterns.length === 0) return this.#session.send('Fetch.disable', undefined, child)
+    return this.#session.send('Fetch.enable', { patterns }, child)
   }
 
   async #applyNeeds(child: string | undefined): Promise<void> {
@@ -89,12 +96,14 @@ export class NetworkManager {
     if (!child) this.#isCacheDisabled = cacheDisabled
   }
 
-  async #answer(paused: PausedRequest): Promise<unknown> {
+  async #answer(paused: PausedRequest, child: string | undefined): Promise<unknown> {
     const { requestId } = paused
-    for (const { resourceType = paused.resourceType, decide } of [...this.#routes]) {
-      const decision = resourceType === paused.resourceType ? await decide(paused) : undefined
-      if (decision) return this.#session.send('Fetch.failRequest', { requestId, errorReason: decision.fail })
+    const isResponse = (paused.responseStatusCode ?? paused.responseErrorReason) !== undefined
+    for (const { resourceType = paused.resourceType, takesResponses = false, decide } of [...this.#routes]) {
+      const isWanted = resourceType === paused.resourceType && takesResponses === isResponse
+      const decision = isWanted ? await decide(paused, child) : undefined
+      if (decision) return this.#session.send('Fetch.failRequest', { requestId, errorReason: decision.fail }, child)
     }
-    return this.#session.send('Fetch.continueRequest', { requestId })
+    return this.#session.send('Fetch.continueRequest', { requestId }, child)
   }
 }

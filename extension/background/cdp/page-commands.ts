@@ -6,8 +6,9 @@ import type { DebuggerSession } from './session.ts'
 export type CaptureArea = Pick<Protocol.Page.CaptureScreenshotRequest, 'clip' | 'captureBeyondViewport'>
 
 /** The page loads as if typed in the address bar, which is what sites and their cookies expect. */
-export function navigateTo(session: DebuggerSession, url: string): Promise<unknown> {
-  return session.send('Page.navigate', { url, transitionType: 'typed' })
+export function navigateTo(session: DebuggerSession, url: string, referrer?: string): Promise<{ errorText?: string }> {
+  const from = referrer && { referrer, referrerPolicy: 'strictOriginWhenCrossOrigin' as const }
+  return session.send('Page.navigate', { url, transitionType: 'typed', ...from })
 }
 
 /** The entry that is `steps` away from the present one, if there is one. */

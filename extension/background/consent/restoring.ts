@@ -2,7 +2,7 @@ import type { ApprovalRequest } from '../approvals/approvals.ts'
 import type { ConversationContext, Services } from '../context/tool-context.ts'
 import { helpRequest } from '../guards/help.ts'
 import { siteRequest } from '../guards/sites.ts'
-import { uploadRequest } from '../guards/uploads.ts'
+import { transferRequest } from '../guards/transfers.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
 import type { StoredQuestion } from '../storage/records.ts'
 import { stepRequest } from './step-question.ts'
@@ -12,7 +12,8 @@ function requestFor(context: ConversationContext, { matter, question }: StoredQu
     case 'site':
       return siteRequest(context, matter.origin)
     case 'upload':
-      return uploadRequest(context.conversation, matter.site, matter.files)
+    case 'download':
+      return transferRequest(context.conversation, matter)
     case 'help':
       return helpRequest(context, matter.tabId, matter.message)
     case 'step':

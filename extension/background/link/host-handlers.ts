@@ -3,6 +3,7 @@ import type { EntryNotice } from '../../../protocol/chat.ts'
 import type { Emitter } from '../../../protocol/emitter.ts'
 import type { Problems } from '../../../protocol/panel-link.ts'
 import type { Handlers } from '../../../protocol/rpc.ts'
+import { eachRunFileMethod, type RunFiles } from '../../../protocol/run-files.ts'
 import type { StepNotice } from '../../../protocol/timeline.ts'
 import type { Services } from '../context/tool-context.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
@@ -28,6 +29,9 @@ export function hostHandlers(
         progress: (progress) => peer().notify('progress', { runId: run.runId, ...progress }),
         readUpload: (file, offset) => peer().request('readUpload', { runId: run.runId, file, offset }),
         revealSecret: (name, origin) => peer().request('revealSecret', { runId: run.runId, name, origin }),
+        files: eachRunFileMethod<RunFiles>(
+          (name) => (params: object) => peer().request(name, { ...params, runId: run.runId }),
+        ),
       }),
     introduce: ({ conversation }) => services.registry.conversationFor(conversation),
     end: async ({ conversationId }) => {

@@ -31,7 +31,7 @@ export async function frameKeyOf(
   const nonce = crypto.randomUUID()
   await parent.greet()
   const index = await child.call(op, 'announceToParent', { nonce })
-  const key = await parent.call(op, 'keyOfChild', { index, nonce })
+  const key = await parent.call(op, 'keyOfChild', { index, nonce, url: child.address.url })
   if (key !== null) parent.childKeys.set(frameId, key)
   return key ?? undefined
 }

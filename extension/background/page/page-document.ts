@@ -11,6 +11,7 @@ import {
   type PageTrip,
   pageReplySchema,
 } from '../../../protocol/page-api.ts'
+import type { PdfText } from '../../../protocol/run-files.ts'
 import type { SilentTimers } from '../../../protocol/silent-timers.ts'
 import { siteOf } from '../../../protocol/site-list.ts'
 import { isAtOrigin, isWebUrl } from '../../../protocol/urls.ts'
@@ -24,7 +25,7 @@ import { InjectionError, PageScript } from './page-script.ts'
 import { type RefCounter, RefRanges } from './refs.ts'
 import { REPEATABLE, takeSecretsFrom } from './reply-secrets.ts'
 
-const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown']
+const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown', 'findList', 'findNext', 'judgeEnd']
 /** These protect what the user typed, and find a frame's place. Nothing that they answer reaches the agent. */
 const ASKED_OF_ANY_SITE: PageMethod[] = ['userEdits', 'announceToParent']
 
@@ -71,6 +72,8 @@ export class PageDocument {
   shownAt: string | undefined
   /** When it was last told to mark where the agent acted. */
   markedAt = 0
+  /** Its text, once it has been read as a PDF. */
+  pdf: PdfText | undefined
   lastSaid: { opId: symbol; url: string; title: string; workerOrigin?: string } | undefined
   readonly #deps: DocumentDeps
   readonly #parent: () => PageDocument | undefined

@@ -67,8 +67,8 @@ export class SiteAccess {
     return this.#policy.current[what] === 'allow' || this.#grants.get().some(({ kind }) => kind === what)
   }
 
-  allowsUploadTo(site: string): boolean {
-    return this.#policy.current.sites.mode !== 'ask' || isLoopbackHost(site) || this.sitesWith('upload').includes(site)
+  allowsTransfer(kind: 'upload' | 'download', site: string): boolean {
+    return this.#policy.current.sites.mode !== 'ask' || isLoopbackHost(site) || this.sitesWith(kind).includes(site)
   }
 
   sitesWith(kind: Grant['kind']): string[] {

@@ -3,10 +3,13 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Box } from '../../../protocol/page-api.ts'
 import { ignoring, type Operation } from '../base/operation.ts'
 import { type CaptureArea, capturePng, layoutMetrics } from '../cdp/page-commands.ts'
+import { printPage } from '../cdp/streams.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { admitAllOnShow } from '../guards/blocked-frames.ts'
-import { bestEffort, canAnswer, focusedIn } from '../page/frame-tree.ts'
+import { admitDocument } from '../guards/sites.ts'
+import { bestEffort, canAnswer, focusedIn, isOnShow } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
+import { sendToHost } from '../page/page-files.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { markedDocuments } from './marker.ts'
 
@@ -88,6 +91,24 @@ export async function captureForUser(context: ToolContext, area: CaptureArea = {
   })
   if (!png) throw await failed(tab, NOTHING_DRAWN)
   return png
+}
+
+/** Sends the host the page as a PDF. It shows as little as a screenshot of blocked sites and stored secrets. */
+export async function printToHost(context: ToolContext): Promise<void> {
+  const { op, tab } = context
+  // A printed page has its frames from top to bottom, on screen or not.
+  for (const document of await tab.documents.all(op))
+    if (document.block && (await bestEffort(op, isOnShow(op, document))) !== false)
+      await admitDocument(context, document)
+  await Promise.all([coverSecrets(context), ...markedDocuments(tab).map((document) => hideMarker(op, document))])
+  await sendToHost(op, printPage(tab.debugger)).catch((error: unknown) => {
+    if (error instanceof ToolError) throw error
+    const advice = 'If the tab shows a PDF already, use download.'
+    throw new ToolError(
+      'CAPTURE_FAILED',
+      `The browser did not print the page: ${op.redactor.quote(messageOf(error))}. ${advice}`,
+    )
+  })
 }
 
 /** The viewport as a PNG in base64, in the screen's own pixels. */

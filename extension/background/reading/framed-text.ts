@@ -8,6 +8,7 @@ import type { PageDocument } from '../page/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import { stateOf } from './frames.ts'
 import { reportOmissions } from './partial.ts'
+import { viewOf } from './pdf.ts'
 
 const SMALLEST_VIEW_TOKENS = 60
 const LABEL_TOKENS = 14
@@ -70,7 +71,7 @@ export class FramedText {
     const limit = Number.isFinite(this.controlsLeft) ? this.controlsLeft : undefined
     const view = await bestEffort(
       this.#op,
-      frame.call(this.#op, 'view', { tokens, limit, query, selectors: this.#selectors }),
+      viewOf(this.#op, frame, { tokens, limit, query, selectors: this.#selectors }),
     )
     if (!view) return undefined
     if (view.focus) this.focusIn.set(frame, view.focus)

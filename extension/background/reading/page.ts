@@ -7,6 +7,7 @@ import type { PageDocument } from '../page/page-document.ts'
 import { FramedText } from './framed-text.ts'
 import { describeFrames } from './frames.ts'
 import { reportOmissions } from './partial.ts'
+import { viewOf } from './pdf.ts'
 
 const FRAME_URL_CHARS = 100
 
@@ -38,7 +39,7 @@ export async function pageView(
   const limits = { tokens: LIMITS.viewTokens, limit, selectors }
   await op.do(() => tab.debugger.caughtUp)
   const [view, frames] = await Promise.all([
-    document.call(op, 'view', { selector, query, offset, ...limits }),
+    viewOf(op, document, { selector, query, offset, ...limits }),
     describeFrames(context),
   ])
   const joined = new FramedText(context, limits)

@@ -72,7 +72,7 @@ export type Purpose = Pick<TabRecord, 'kind' | 'preview'>
 /** What a question is about: all that the next worker needs to act on its answer. */
 const matterSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('site'), origin: z.string() }),
-  z.object({ kind: z.literal('upload'), site: z.string(), files: z.array(z.string()) }),
+  z.object({ kind: z.enum(['upload', 'download']), site: z.string(), files: z.array(z.string()) }),
   z.object({ kind: z.literal('help'), tabId: z.string(), message: z.string() }),
   z.object({
     kind: z.literal('step'),

@@ -1,6 +1,7 @@
 import { Emitter } from '../../../protocol/emitter.ts'
 import { isWebUrl } from '../../../protocol/urls.ts'
 import type { DebuggerSession } from '../cdp/session.ts'
+import type { PageDocument } from '../page/page-document.ts'
 import type { Conversation, ToldEvent } from './conversation.ts'
 import type { Driver } from './driver.ts'
 
@@ -38,7 +39,7 @@ function blockedByChrome(url: string): ToldEvent {
 
 export function blockedDownload(url: string): ToldEvent {
   const text =
-    'A download was blocked. The user can allow downloads in the side panel, or with: tabreins config set downloads allow'
+    "A download was blocked. To save it in the project, use download with the same selector or this url. For the browser's own downloads, the user can allow them in the side panel, or with: tabreins config set downloads allow"
   return { kind: 'download', blocked: 'downloads', text, url }
 }
 
@@ -46,6 +47,8 @@ export function blockedDownload(url: string): ToldEvent {
 export class Openings {
   /** Emits each address that may turn into a download of the agent's. */
   readonly downloadAnnounced = new Emitter<string>()
+  /** Emits what a page would have opened or downloaded while `download` awaits a file. */
+  readonly caught = new Emitter<{ document: PageDocument | undefined; url?: string; name: string }>()
   readonly conversation: Conversation
   readonly driver: Driver
   readonly #changed: Emitter
@@ -72,6 +75,12 @@ export class Openings {
 
   hasDownloadedSince(time: number): boolean {
     return this.#downloadedAt >= time
+  }
+
+  /** A navigation has ended in a file that we took, so no download of the browser's is to be waited for. */
+  noteTaken(): void {
+    this.#downloadedAt = Date.now()
+    this.#changed.emit()
   }
 
   expect(opening: Opening): void {

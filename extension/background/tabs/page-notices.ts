@@ -65,6 +65,7 @@ export function onPageNotice(tab: Tab, notice: PageNotice, sender: Sender): void
   else if (notice.kind === 'announced') announce(tab, notice.text, sender)
   else if (notice.kind === 'timerRan') conversation.silentTimers.learn(notice.site, notice.wasSilent)
   else if (notice.kind === 'expect') tab.openings.expect(notice.what)
+  else if (notice.kind === 'caught') tab.openings.caught.emit({ ...notice, document: documentOf(tab, sender) })
   else if (notice.kind === 'prompt') onPrompt(tab, notice.what)
   else if (notice.kind === 'copied') onCopied(tab, notice, sender)
   else if (notice.kind === 'wantsClip') void giveClip(tab, sender)

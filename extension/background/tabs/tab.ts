@@ -15,6 +15,7 @@ import { Requests } from '../page/requests.ts'
 import { explainBlock, type SiteBlock } from '../policy/site-access.ts'
 import type { Emulation, TabRecord } from '../storage/records.ts'
 import { Attachment } from './attachment.ts'
+import type { Collection } from './collection.ts'
 import type { Conversation } from './conversation.ts'
 import type { Downloads } from './downloads.ts'
 import { Driver } from './driver.ts'
@@ -62,6 +63,7 @@ export class Tab {
   readonly writeGuard: WriteGuard
   readonly openings: Openings
   readonly preview: Preview | undefined
+  collection: Collection | undefined
   readonly #record: TabRecord
   readonly #commit: () => void
   readonly #stops: (() => void)[]

@@ -1,11 +1,11 @@
-import { parseKey } from '../../../protocol/keys.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer } from '../../../protocol/page-api.ts'
 import { foldSpace, MASK } from '../../../protocol/text.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { type Acting, act } from '../actions/act.ts'
+import { copyAll, fillEditor } from '../actions/editors.ts'
 import { lostContent, wasNotKept } from '../actions/kept-value.ts'
-import { pressKey, typeText } from '../actions/keyboard.ts'
+import { typeText } from '../actions/keyboard.ts'
 import { changeUnlessStale } from '../actions/late-input.ts'
 import { clickHeld } from '../actions/pointer.ts'
 import { reportLoss, reportReadback } from '../actions/readback.ts'
@@ -20,35 +20,6 @@ import type { PageDocument } from '../page/page-document.ts'
 const MOST_CLICKS = 2
 /** Filling a box ticks it, which may act at once. */
 const FILLING: Step = { gesture: 'choose', doing: 'set' }
-
-/** An editor keeps its own selection, which only its own "select all" is sure to set. */
-async function selectAll(context: ToolContext, document: PageDocument): Promise<void> {
-  await pressKey(context, document, parseKey('a', [context.tab.input.commandKey]))
-  await document.call(context.op, 'nextFrame', null)
-}
-
-async function fillEditor(context: ToolContext, document: PageDocument, value: string): Promise<void> {
-  const { op } = context
-  await document.call(op, 'focus', { forTyping: true })
-  // The editor learns of the caret that came with the focus a moment later, which would undo the selection.
-  await document.call(op, 'nextFrame', null)
-  await selectAll(context, document)
-  if (value) await changeUnlessStale(op, document, 'pasteIntoEditor', { value })
-  else await pressKey(context, document, parseKey('Backspace', []))
-}
-
-/** The whole text of an editor that draws only a part. Empty if the editor leaves copying to the browser. */
-async function copyAll(context: ToolContext, document: PageDocument): Promise<string> {
-  let text = ''
-  await act(context, document, async () => {
-    await document.call(context.op, 'focus', { forTyping: true })
-    await selectAll(context, document)
-    text = await document.call(context.op, 'copyFromEditor', null)
-    // The next key would replace all that is selected.
-    await pressKey(context, document, parseKey('ArrowRight', []))
-  })
-  return text
-}
 
 function reportUnconfirmed(op: Operation, expected: string): void {
   op.report({

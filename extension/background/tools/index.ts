@@ -13,7 +13,10 @@ import { askUser } from './ask-user.ts'
 import { batch } from './batch.ts'
 import { click } from './click.ts'
 import { closeTab } from './close-tab.ts'
+import { download } from './download.ts'
 import { drag } from './drag.ts'
+import { editText } from './edit-text.ts'
+import { extract } from './extract.ts'
 import { fill } from './fill.ts'
 import { go } from './go.ts'
 import { hover } from './hover.ts'
@@ -96,6 +99,7 @@ const STEPS: { [Name in StepTool]: Handler<ToolContext, Omit<Arguments<Name>, 't
   hover,
   press_key: pressKey,
   fill,
+  edit_text: editText,
   type,
   select,
   scroll,
@@ -128,12 +132,15 @@ const HANDLERS: { [Name in ToolName]: Handler<CallContext, Arguments<Name>, OrNo
   hover: action('input', hover),
   press_key: action('input', pressKey),
   fill: action('page', fill),
+  edit_text: action('page', editText),
   type: action('input', type),
   select: action('page', select),
   scroll: action('page', scroll),
   drag: action('input', drag),
   upload: action('input', upload),
   point: action('input', point),
+  extract: onTab('page', (context, args: Arguments<'extract'>) => extract(context, args, click)),
+  download: onTab('input', download),
   ask_user: (context, args) => askUser(inTab(context, args), args),
   batch: action('page', (context, args: Arguments<'batch'>) => batch(context, args, runStep)),
 }

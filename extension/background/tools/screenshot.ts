@@ -2,12 +2,13 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { Box } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { type Output, preparedFor } from '../../../protocol/tools/index.ts'
+import { isPrinting } from '../../../protocol/tools/reading-tools.ts'
 import { find } from '../actions/target.ts'
 import { encodeScreenshot, isUniform, type Picture, pngSize } from '../base/pictures.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { holdersOf, liftToTab, requireOnShow } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
-import { awaitDebuggingBar, capture, captureBeyondViewport } from '../reading/capture.ts'
+import { awaitDebuggingBar, capture, captureBeyondViewport, printToHost } from '../reading/capture.ts'
 import { documentFor } from '../reading/frames.ts'
 
 const PARTLY_CAPTURED = 'Only the part that is on screen was captured. Scroll for the rest.'
@@ -82,8 +83,16 @@ async function take(
   return { ...picture, token }
 }
 
-export async function screenshot(context: ToolContext, args: Arguments<'screenshot'>): Promise<Output<'screenshot'>> {
+export async function screenshot(
+  context: ToolContext,
+  args: Arguments<'screenshot'>,
+): Promise<Output<'screenshot'> | undefined> {
   const { op } = context
+  if (isPrinting(args.saveAs)) {
+    await printToHost(context)
+    op.report({ file: await op.do(() => op.host.files.saveFile({})) })
+    return undefined
+  }
   await awaitDebuggingBar(context)
   const picture = await take(context, args, preparedFor('screenshot', op.run.prepared).imageType)
   const { data, ...image } = picture

@@ -10,7 +10,7 @@ import { findReady, type Target } from '../actions/target.ts'
 import type { Operation } from '../base/operation.ts'
 import { holdChooser } from '../cdp/file-chooser.ts'
 import type { ToolContext } from '../context/tool-context.ts'
-import { uploadCheck } from '../guards/uploads.ts'
+import { uploadCheck } from '../guards/transfers.ts'
 import type { PageDocument } from '../page/page-document.ts'
 
 async function sendBytes(op: Operation, document: PageDocument, files: { size: number }[]): Promise<void> {

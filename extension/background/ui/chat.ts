@@ -30,11 +30,11 @@ async function startTurn(
 export async function send(
   deps: ChatDeps,
   conversation: Conversation,
-  { agentId, chromeId, text, selection, files }: UserMessage & { agentId: string; chromeId?: number },
+  { agentId, chromeId, text, selection, files, isPageLeftOut }: UserMessage & { agentId: string; chromeId?: number },
 ): Promise<null> {
   requireChat(conversation)
   const page = chromeId === undefined ? undefined : await shareViewed(deps, conversation, chromeId)
-  return startTurn(deps, conversation, agentId, { text, page, selection: page && selection, files })
+  return startTurn(deps, conversation, agentId, { text, page, selection: page && selection, files, isPageLeftOut })
 }
 
 export async function retry(deps: ChatDeps, conversation: Conversation, agentId: string): Promise<null> {

@@ -21,7 +21,8 @@ function askAbout(deps: PageDeps, clicked: chrome.contextMenus.OnClickData, tab:
   const { selectionText = '', pageUrl = '', frameUrl = pageUrl } = clicked
   // The panel tells the user of a page that is left out.
   if ([pageUrl, frameUrl].some((url) => whyLeftOut(deps, { chromeId, url }))) return
-  const quote: Quote = { version: 1, chromeId, text: boundedSelection(deps.services, chromeId, selectionText) }
+  const text = boundedSelection(deps.services, chromeId, selectionText)
+  const quote: Quote = { version: 1, chromeId, url: tab.url ?? pageUrl, text }
   void chrome.storage.session.set({ [QUOTE_KEY]: quote })
 }
 

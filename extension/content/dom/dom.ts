@@ -189,7 +189,11 @@ export function pageRoot(): Element {
   return document.body ?? document.documentElement ?? document.createElement('body')
 }
 
-export function isFrame(element: Element): element is HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement {
+export function isFrame(
+  element: Element,
+): element is HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement | HTMLEmbedElement {
+  if (element instanceof HTMLEmbedElement)
+    return element.type === 'application/pdf' || /\.pdf([?#]|$)/i.test(element.src)
   if (element instanceof HTMLObjectElement) return element.contentWindow !== null
   return element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement
 }

@@ -3,7 +3,7 @@ import { isBlock, keepsLineBreaks } from './text.ts'
 import { hidesItself } from './visibility.ts'
 
 /** Placeholders and gutters: in the editor, but not of its content. */
-function isDecoration(element: Element): boolean {
+export function isDecoration(element: Element): boolean {
   return element.matches(
     '[aria-hidden=true][contenteditable=false], [class*=placeholder i][contenteditable=false], [data-slate-placeholder]',
   )
@@ -11,7 +11,10 @@ function isDecoration(element: Element): boolean {
 
 export function bulletOf(item: Element): string {
   const list = parentElement(item)
-  return list instanceof HTMLOListElement ? `${list.start + [...list.children].indexOf(item)}. ` : '- '
+  // Quill writes every list as a numbered one, and draws the bullets itself.
+  return list instanceof HTMLOListElement && item.getAttribute('data-list') !== 'bullet'
+    ? `${list.start + [...list.children].indexOf(item)}. `
+    : '- '
 }
 
 /** A rich editor's content, one line a block, with its spaces and empty lines as they are. Quotes and lists are marked. */

@@ -3,6 +3,7 @@ import type { Handlers } from '../link/handlers.ts'
 import type { FormsContext } from './context.ts'
 import { copyFromEditor, fillField, pasteIntoEditor, planFill, planSecret, readValue } from './fill.ts'
 import { chooseNative, matchNative } from './native-select.ts'
+import { editedText, linkEdge, planEdit, replaceSelection, selectText } from './phrase-edit.ts'
 import {
   findLeftover,
   findOption,
@@ -21,6 +22,11 @@ export const FORM_HANDLERS: Handlers<FormsContext, typeof FORM_METHODS> = {
   pasteIntoEditor,
   readValue,
   copyFromEditor,
+  planEdit,
+  selectText,
+  linkEdge,
+  replaceSelection,
+  editedText,
   planChoice,
   chooseNative,
   matchNative,

@@ -23,10 +23,11 @@ export function swallowRepeatedChange(page: FormsContext, field: HTMLInputElemen
 }
 
 /** Announces an edit, which execCommand does not. False if the page refuses it or makes it itself. */
-export function mayInsert(field: Element, data: string): boolean {
+export function mayInsert(field: Element, data: string, range?: Range): boolean {
+  const targetRanges = range && [new StaticRange(range)]
   const inputType = data ? 'insertText' : 'deleteContentBackward'
   return field.dispatchEvent(
-    new InputEvent('beforeinput', { inputType, data, bubbles: true, cancelable: true, composed: true }),
+    new InputEvent('beforeinput', { inputType, data, targetRanges, bubbles: true, cancelable: true, composed: true }),
   )
 }
 

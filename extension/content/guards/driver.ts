@@ -14,6 +14,10 @@ export class Driver {
     return Date.now() < this.#agentInputUntil
   }
 
+  get catchesFile(): boolean {
+    return this.isAgentInput && this.interception?.catchesFile === true
+  }
+
   beginInput(interception: Interception, until: number): void {
     this.#agentInputUntil = until
     this.interception = interception

@@ -22,6 +22,25 @@ function notifyBlocked(page: GuardsContext, what: Opening, text: string): void {
   notify({ kind: 'blocked', what, url: page.redactor.cut(text, NOTICE_CHARS) })
 }
 
+/** While `download` awaits a file, hands it an address that would have been opened or saved. */
+function catchAddress(page: GuardsContext, url: string, name: string = ''): boolean {
+  if (!page.driver.catchesFile || !/^(https?|blob|data):/.test(url)) return false
+  if (!url.startsWith('http')) page.heldFile.fetch(url)
+  notify({ kind: 'caught', url: url.startsWith('http') ? url : undefined, name: name.slice(0, NOTICE_CHARS) })
+  return true
+}
+
+/** A form's answer cannot be asked for twice, so one that is meant for a new window comes to this one instead. */
+function catchForm(page: GuardsContext, holder: Element, attributeName: string): boolean {
+  if (!page.driver.catchesFile || page.driver.interception?.editedField !== undefined) return false
+  const [{ setAttribute, removeAttribute }, before] = [Element.prototype, attribute(holder, attributeName)]
+  setAttribute.call(holder, attributeName, '_self')
+  page.scope.defer(() =>
+    before === null ? removeAttribute.call(holder, attributeName) : setAttribute.call(holder, attributeName, before),
+  )
+  return true
+}
+
 function mayProceed(page: GuardsContext, what: Opening, url: string): boolean {
   const { interception } = page.driver
   if (!interception) return true
@@ -89,7 +108,8 @@ function onClick(page: GuardsContext, event: MouseEvent): void {
       event.preventDefault()
       notifyBlocked(page, 'link', link.href)
     } else if (byChord || opensWindow(target)) {
-      if (!mayProceed(page, link.relList.contains('opener') ? 'popup' : 'link', link.href)) event.preventDefault()
+      const what = link.relList.contains('opener') ? 'popup' : 'link'
+      if (catchAddress(page, link.href) || !mayProceed(page, what, link.href)) event.preventDefault()
     } else if (field !== undefined && page.driver.isAgentInput && replacesPage(link, target)) {
       event.preventDefault()
       notify({ kind: 'keptEdit', field })
@@ -114,7 +134,10 @@ function onSubmit(page: GuardsContext, event: SubmitEvent): void {
       (event.submitter && attribute(event.submitter, `form${name}`)) ?? attribute(form, name)
     const field = page.driver.interception?.editedField
     if (opensWindow(setting('target') ?? baseTarget())) {
-      if (!mayProceed(page, 'popup', absolute(setting('action') ?? ''))) event.preventDefault()
+      const isCaught = event.submitter
+        ? catchForm(page, event.submitter, 'formtarget')
+        : catchForm(page, form, 'target')
+      if (!isCaught && !mayProceed(page, 'popup', absolute(setting('action') ?? ''))) event.preventDefault()
     } else if (
       field !== undefined &&
       page.driver.isAgentInput &&
@@ -134,7 +157,9 @@ function onContextMenu(page: GuardsContext, event: Event): void {
 
 function onNavigate(page: GuardsContext, event: NavigateEvent): void {
   const { url } = event.destination
-  if (event.downloadRequest !== null && !mayProceed(page, 'download', url)) event.preventDefault()
+  const isFile = event.downloadRequest !== null || url.startsWith('blob:')
+  if (isFile && catchAddress(page, url, event.downloadRequest ?? '')) event.preventDefault()
+  else if (event.downloadRequest !== null && !mayProceed(page, 'download', url)) event.preventDefault()
   if (!event.formData || !page.driver.blocksWrites) return
   event.preventDefault()
   notify({ kind: 'keptForm', url: page.redactor.cut(url, NOTICE_CHARS) })
@@ -148,8 +173,13 @@ export function installInterception(page: GuardsContext): void {
   if (window.navigation) scope.listen(navigation, 'navigate', (event: NavigateEvent) => onNavigate(page, event), {})
   const onOpen = (what: 'popup' | 'link', detail: string): boolean => {
     const [target = '', url = ''] = detail.split('\n')
-    return !opensWindow(target || '_blank') || mayProceed(page, what, url ? absolute(url) : 'about:blank')
+    const address = url ? absolute(url) : 'about:blank'
+    return !opensWindow(target || '_blank') || (!catchAddress(page, address) && mayProceed(page, what, address))
   }
+  page.probe.onElement(
+    'submitting',
+    (form) => opensWindow(attribute(form, 'target') ?? '') && catchForm(page, form, 'target'),
+  )
   page.probe.on('open', (detail) => onOpen('popup', detail))
   page.probe.on('link', (detail) => onOpen('link', detail))
   page.probe.on('ownWindow', () => !page.driver.interception)

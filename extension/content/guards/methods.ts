@@ -13,6 +13,8 @@ export const GUARD_HANDLERS: Handlers<GuardsContext & { clipboard: PageClipboard
   expectChord: ({ clipboard }, chord) => clipboard.expectChord(chord),
   endChord: ({ clipboard }) => clipboard.endChord(),
   giveClip: ({ probe }, clip) => probe.ask('clip', JSON.stringify(clip)),
+  holdFile: ({ heldFile }, params) => heldFile.hold(params),
+  nextFilePiece: ({ heldFile }) => heldFile.nextPiece(),
   userEdits,
   removeForeignFrames,
 }

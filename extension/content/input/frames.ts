@@ -31,15 +31,18 @@ export function announceToParent({ nonce }: PageParams<'announceToParent'>): num
 
 export async function keyOfChild(
   page: InputContext,
-  { index, nonce }: PageParams<'keyOfChild'>,
+  { index, nonce, url }: PageParams<'keyOfChild'>,
 ): Promise<number | null> {
   const message = `${ANNOUNCEMENT}${nonce}"}`
   if (index < 0 && !page.announcedFrames.has(message)) await page.activity.nextMutation()
   const child = index < 0 ? page.announcedFrames.get(message) : window[index]
   for (const tree of treesBelow(document)) {
-    const owner = [...tree.querySelectorAll('iframe, frame, object')].find(
-      (element) => isFrame(element) && element.contentWindow === child,
-    )
+    const frames = [...tree.querySelectorAll('iframe, frame, object, embed')].filter(isFrame)
+    // An embed does not give its window.
+    const embeds = frames.filter((element) => element instanceof HTMLEmbedElement)
+    const owner =
+      frames.find((element) => !(element instanceof HTMLEmbedElement) && element.contentWindow === child) ??
+      embeds.find(({ src }) => src === url)
     if (owner) return page.frameKeys.keyOf(owner)
   }
   return null

@@ -7,11 +7,11 @@ import { elementAt, surfaceOf } from './hit.ts'
 
 const WHEEL_DELTA_PER_PX = 1.2
 
-function pageScroller(): Element {
+export function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement
 }
 
-function isInnerScroller(element: Element, axis: Axis): boolean {
+export function isInnerScroller(element: Element, axis: Axis): boolean {
   // The body's overflow belongs to the viewport, unless the root element has one of its own.
   const isViewport =
     element === document.documentElement ||
@@ -44,7 +44,7 @@ function mainScroller(axis: Axis): Element {
   )
 }
 
-function scrollerInside(element: Element, axis: Axis): Element | undefined {
+export function scrollerInside(element: Element, axis: Axis): Element | undefined {
   let scanned = 0
   for (const node of drawnNodes(element, (inner) => !hidesItself(inner))) {
     if (++scanned > 500) break
@@ -81,7 +81,7 @@ function bringIntoView(element: Element): Scroll {
 }
 
 /** Offers the page a turn of the wheel over the element, for a list that moves its own rows. True if it takes it. */
-function turnWheel(over: Element, deltaX: number, deltaY: number): boolean {
+export function turnWheel(over: Element, deltaX: number, deltaY: number): boolean {
   const { left, right, top, bottom } = boxOf(over)
   const x = (Math.max(0, left) + Math.min(innerWidth, right)) / 2
   const y = (Math.max(0, top) + Math.min(innerHeight, bottom)) / 2

@@ -58,12 +58,19 @@ export class ProbeLink {
     visualViewport?.dispatchEvent(new CustomEvent(`${this.#channel}:${topic}`, { detail }))
   }
 
-  /** An editor's whole text, or '' if a script follows a scroller. Undefined is "no", and also "not known". */
-  askAbout(element: Element, question: 'model' | 'scrolling'): string | undefined {
+  /** An editor's whole text, or '' for yes: a script follows the scroller, or the editor has done it. Undefined is no. */
+  askAbout(
+    element: Element,
+    question: 'model' | 'scrolling' | 'select' | 'replace',
+    detail?: string,
+  ): string | undefined {
     this.#reply = undefined
     // From outside a closed root, its host would be taken for the element.
     if (!isInClosedRoot(element))
-      EventTarget.prototype.dispatchEvent.call(element, new Event(`${this.#channel}:${question}`, { composed: true }))
+      EventTarget.prototype.dispatchEvent.call(
+        element,
+        new CustomEvent(`${this.#channel}:${question}`, { composed: true, detail }),
+      )
     return this.#reply
   }
 

@@ -28,6 +28,10 @@ export class Hooks {
     return apply(dispatch, target, [new Message(this.nameOf(topic), { detail, cancelable: true })])
   }
 
+  tellAbout(topic: string, element: EventTarget): void {
+    apply(dispatch, element, [new Message(this.nameOf(topic), { composed: true })])
+  }
+
   on(topic: string, listener: (event: Event) => void, target: EventTarget = window): void {
     this.listen(target, this.nameOf(topic), listener)
   }

@@ -32,6 +32,7 @@ function guardWindows(hooks: Hooks, turn: Turn): void {
   })
   // Neither of these sends an event that the content script could cancel.
   hooks.before(HTMLFormElement.prototype, 'submit', (_args, form) => {
+    hooks.tellAbout('submitting', form as EventTarget)
     const setting = (name: string): string => apply(Element.prototype.getAttribute, form, [name]) ?? ''
     return hooks.tell('open', `${setting('target') || '_self'}\n${setting('action')}`)
       ? undefined

@@ -26,7 +26,7 @@ import { layOutSpans, type Slot, spanOf } from './spans.ts'
 export type GridRow = { parts: Element[]; slots: Slot[] }
 type Row = { parts: Element[]; cells: Element[]; others: Node[] }
 
-const GRIDS = '[role=grid], [role=treegrid], [role=table], table'
+export const GRIDS: string = '[role=grid], [role=treegrid], [role=table], table'
 const MOST_ELEMENTS = 10_000
 const PROBE_PX = 20
 /** A pinned column may lie exactly over one that has scrolled under it. */
@@ -54,7 +54,7 @@ function isMoved(cell: Element): boolean {
   return styleOf(cell).position === 'absolute' || styleOf(cell).order !== '0'
 }
 
-function columnOf(cell: Element): number {
+export function columnOf(cell: Element): number {
   return Number(attribute(cell, 'aria-colindex')) || 0
 }
 
@@ -160,15 +160,24 @@ function align(rows: Row[], forwards: number): Slot[][] {
   return !hasSpans && isWindowed ? alignByPlace(rows, forwards) : layOutSpans(rows.map((row) => row.cells))
 }
 
+export function isHugeGrid(grid: Element): boolean {
+  return hasMoreElementsThan(grid, MOST_ELEMENTS)
+}
+
+/** Row elements of one grid, put together, with each cell in its column. */
+export function alignRows(grid: Element, elements: Element[]): (Row & { slots: Slot[] })[] {
+  const forwards = styleOf(grid).direction === 'rtl' ? -1 : 1
+  const rows = joinParts(elements).map((parts) => rowOf(parts, forwards))
+  const slots = align(rows, forwards)
+  return rows.map((row, index) => ({ ...row, slots: slots[index] ?? [] }))
+}
+
 /** The rows that cannot be read as they stand in the document, by each of their parts. Undefined for a huge grid. */
 export const layOutGrid = memo((grid: Element): Map<Element, GridRow> | undefined => {
-  if (hasMoreElementsThan(grid, MOST_ELEMENTS)) return undefined
-  const forwards = styleOf(grid).direction === 'rtl' ? -1 : 1
+  if (isHugeGrid(grid)) return undefined
   const elements = descendants(grid, '[role=row], tr').filter((row) => gridOf(row) === grid && isDrawn(row))
-  const rows = joinParts(elements).map((parts) => rowOf(parts, forwards))
   const layout = new Map<Element, GridRow>()
-  for (const [index, slots] of align(rows, forwards).entries()) {
-    const { parts = [], others = [] } = rows[index] ?? {}
+  for (const { parts, others, slots } of alignRows(grid, elements)) {
     const written: Element[] = []
     if (parts[0]) collect(parts[0], { cells: written, others: [] })
     const isAsWritten =

@@ -23,9 +23,10 @@ import { findAll, findOne } from '../locate/locate.ts'
 import { maskedData } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
 import { roleOf } from '../semantics/clickables.ts'
-import { editorOf, isCodeEditor, isGutter, modelText } from '../semantics/code-editors.ts'
+import { codeEditorInput, editorOf, isCodeEditor, isGutter, modelText } from '../semantics/code-editors.ts'
 import { isChecked, isMixed, safeValue } from '../semantics/controls.ts'
 import { ariaRole, isEditor } from '../semantics/roles.ts'
+import { holdsMoreThanItGives } from '../semantics/undrawn.ts'
 import type { ReadContext } from './context.ts'
 import { addExcerpt, EXCERPT_CHARS } from './excerpts.ts'
 import { gridOf } from './grid-layout.ts'
@@ -219,6 +220,12 @@ function hiddenValue(page: ReadContext, selector: string): string | undefined {
   return isHiddenField ? safeValue(page, field, Number.POSITIVE_INFINITY) : undefined
 }
 
+function needsOf(page: ReadContext, root: Element): PageAnswer<'markdown'>['needs'] {
+  if (document.contentType === 'application/pdf') return 'pdf'
+  const input = root === pageRoot() ? undefined : codeEditorInput(root)
+  return input && holdsMoreThanItGives(page, editorOf(input)) ? 'copy' : undefined
+}
+
 export function markdown(
   page: ReadContext,
   { selector, offset, maxChars }: PageParams<'markdown'>,
@@ -240,5 +247,6 @@ export function markdown(
     nextOffset: text.length < rest.length ? offset + text.length : undefined,
     frameKeys,
     omissions: ready === undefined ? omittedWithin(page, root) : [],
+    needs: needsOf(page, root),
   }
 }

@@ -32,12 +32,12 @@ function ofLists(page: ReadContext, lists: Undrawn[]): string[] {
   return [...Map.groupBy(lists, ({ scroller }) => scroller)].map(([scroller, parts]) => {
     const subject = scroller === document.documentElement ? 'The page' : nameFor(page, scroller)
     const mayHavePages = parts.some(({ unit, isEstimate }) => unit === 'rows' && !isEstimate)
-    return `${subject} draws ${parts.map(countOf).join(' and ')}: scroll it${mayHavePages ? ' or turn its pages' : ''} for the rest.`
+    return `${subject} draws ${parts.map(countOf).join(' and ')}: scroll it${mayHavePages ? ' or turn its pages' : ''} for the rest, or use extract.`
   })
 }
 
 function ofEditor(name: string): string {
-  return `The editor ${name} draws only part of its text: scroll it for the rest. A fill replaces all of it.`
+  return `The editor ${name} draws only part of its text: read it by its ref, or scroll it for the rest. A fill replaces all of it.`
 }
 
 /** Undefined if `shownChars` of the field's value are all of it. */

@@ -170,6 +170,7 @@ export function view(page: ReadContext, request: ViewRequest, call: Call): PageA
     ...shown,
     omissions: [...omissions, ...(shown.omissions ?? [])],
     isEmpty: lines.length === 0,
+    isPdf: document.contentType === 'application/pdf' || undefined,
     nextOffset,
     focus,
     viewport: viewport(),

@@ -70,7 +70,7 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
   const fields = useRef<HTMLDivElement>(null)
   const gone = useRef(new AbortController())
   useEffect(() => {
-    fields.current?.querySelector('input')?.focus()
+    fields.current?.querySelector<HTMLElement>(keyPage ? '[type=password]' : 'input')?.focus()
     return () => gone.current.abort()
   }, [])
 
@@ -119,7 +119,8 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
   )
   return (
     <div ref={fields} class="model-form">
-      {!baseUrl && addressField}
+      {/* Above the key, so that the user sees where the key will go. */}
+      {addressField}
       {provider !== 'ollama' && keyField}
       {keyPage && (
         <p class="quiet">
@@ -155,12 +156,11 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
           onPick={(model) => save(formFor(model), true)}
         />
       )}
-      <details open={Boolean(baseUrl && stored?.address) || undefined}>
+      <details>
         <summary>
           <Icon name="unfold" />
           More options
         </summary>
-        {baseUrl && addressField}
         {provider === 'ollama' && keyField}
         <div class="field">
           <span>Send it screenshots</span>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useRef, useState } from 'preact/hooks'
+import { base64Of } from '../../../protocol/base64.ts'
 import { Button } from '../parts/button.tsx'
 import { useStore } from '../store/store.ts'
 import { Chip } from './chip.tsx'
@@ -12,19 +13,10 @@ export type Attaching = {
   attach(files: File[]): Promise<void>
 }
 
-function base64Of(piece: Blob): Promise<string> {
-  const reader = new FileReader()
-  reader.readAsDataURL(piece)
-  return new Promise((resolve, reject) => {
-    reader.onload = () => resolve(String(reader.result).replace(/^.*?(,|$)/, ''))
-    reader.onerror = () => reject(reader.error)
-  })
-}
-
 /** A file goes to the host at once, so that it stays with the draft. `chatId` starts a chat if there is none. */
 export function useAttaching(chatId: () => Promise<string | undefined>): Attaching {
   const { command, drafts, refuse } = useStore()
-  const [pending, setPending] = useState<string>()
+  const [pending, setPending] = useState<File[]>([])
 
   const sendPieces = async (conversationId: string, file: File): Promise<boolean> => {
     let { name } = file
@@ -41,15 +33,15 @@ export function useAttaching(chatId: () => Promise<string | undefined>): Attachi
     return true
   }
   const attach = async (files: File[]): Promise<void> => {
-    setPending(files[0]?.name)
+    setPending((others) => [...others, ...files])
     const conversationId = files.length > 0 && (await chatId())
     for (const file of files) {
-      setPending(file.name)
       if (!conversationId || !(await sendPieces(conversationId, file))) break
+      setPending((all) => all.filter((other) => other !== file))
     }
-    setPending(undefined)
+    setPending((all) => all.filter((other) => !files.includes(other)))
   }
-  return { pending, attach }
+  return { pending: pending[0]?.name, attach }
 }
 
 export function AttachButton({ attach }: Pick<Attaching, 'attach'>): VNode {

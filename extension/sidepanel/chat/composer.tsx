@@ -65,11 +65,12 @@ export function Composer({ shown, isHidden, onManageAgents }: Props): VNode {
     // Before anything is awaited: the user may be in another tab a moment later.
     const page = viewedTab.value && choice.isIncluded(viewedTab.value) ? viewedTab.value : undefined
     const [typed, selection] = [drafts.of(draftId).text, page && choice.selectionIn(page)]
+    const isPageLeftOut = (viewedTab.value && choice.blockOn(viewedTab.value) !== undefined) || undefined
     const agentId = await agents.requireFor(chat)
     const conversationId = agentId && (await chatId())
     if (!agentId || !conversationId) return
     const { files } = drafts.of(conversationId)
-    const message = { text: typed.trim(), selection, files: files.length > 0 ? files : undefined }
+    const message = { text: typed.trim(), selection, isPageLeftOut, files: files.length > 0 ? files : undefined }
     if ((await command('send', { conversationId, agentId, chromeId: page?.chromeId, ...message })) === undefined) return
     const left = drafts.of(conversationId)
     drafts.change(conversationId, {

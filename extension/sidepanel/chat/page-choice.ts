@@ -42,8 +42,9 @@ function usePreview(conversationId: string | undefined): Preview | undefined {
 
 /** Takes text that the user has sent from a page's context menu, also if that is what has opened the panel. */
 export function useQuotes(draftId: string, onQuote: () => void): void {
-  const { drafts, viewedTab } = useStore()
-  const viewedId = viewedTab.value?.chromeId
+  const { drafts, viewedTab, worker } = useStore()
+  // Until the worker has answered, it is not known whose draft will be shown.
+  const viewedId = worker.state.value.connection.state === 'connecting' ? undefined : viewedTab.value?.chromeId
   useLayoutEffect(() => {
     let isCurrent = true
     const take = async (): Promise<void> => {
@@ -87,7 +88,7 @@ export function usePageChoice(chat: ConversationView | undefined, draftId: strin
       return !isInUse || (claim?.chromeId === tab.chromeId && claim.holderId === holder.id)
     },
     selectionIn: (tab) => {
-      if (quote?.chromeId === tab.chromeId) return quote.text
+      if (quote?.chromeId === tab.chromeId && quote.url === tab.url) return quote.text
       const selection = previewOf(tab)?.selection
       return selection === usedSelection ? undefined : selection
     },

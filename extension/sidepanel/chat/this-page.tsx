@@ -38,11 +38,11 @@ export function PageChips({ chat, draftId, choice, onChange }: Props): VNode {
       {shared && (
         <Chip
           icon="globe"
-          kind={unshared ? 'Shared' : 'This page'}
+          kind={unshared || block ? 'Shared' : 'This page'}
           text={shared.title || shared.url}
           tone="good"
           remove={{
-            label: unshared ? 'Take that tab back' : 'Remove this page',
+            label: unshared || block ? 'Take that tab back' : 'Remove this page',
             hint: 'Take the tab back from the agent',
             onPress: () => takeBack(shared),
           }}

@@ -10,6 +10,7 @@ function wordsFor({ kind, site = '' }: Grant): string {
     confirm: `asking before risky steps on ${site}`,
     denied: `denial of ${site}`,
     upload: `uploads to ${site}`,
+    download: `saving files from ${site}`,
     popups: 'popups',
     downloads: 'downloads',
   }

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals'
 import { z } from 'zod'
-import type { ConversationView } from '../../../protocol/panel-link.ts'
+import { type ConversationView, quoteSchema } from '../../../protocol/panel-link.ts'
 
 const PREFIX = 'draft '
 /** The draft that will start a new chat. */
@@ -14,7 +14,7 @@ const draftSchema = z.object({
   /** The names of the files that wait in the host. */
   files: z.array(z.string()),
   /** Sent here from a page's context menu. */
-  quote: z.object({ chromeId: z.number(), text: z.string() }).optional(),
+  quote: quoteSchema.optional(),
   /** A selection that has been sent or removed. It may still be marked on the page. */
   usedSelection: z.string().optional(),
 })

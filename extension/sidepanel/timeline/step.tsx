@@ -67,6 +67,21 @@ function Events({ conversation: { id, grants, state }, step }: Props): VNode {
   return <>{rows}</>
 }
 
+function SavedFile({ conversationId, path }: { conversationId: string; path: string }): VNode {
+  const { command } = useStore()
+  const open = (isFolder: boolean): unknown => command('openSaved', { conversationId, path, isFolder })
+  const name = path.split(/[/\\]/).at(-1)
+  return (
+    <div class="saved-file">
+      <span class="one-line" title={path}>
+        {name}
+      </span>
+      <Button look="quiet" label="Open" name={`Open ${name}`} onPress={() => open(false)} />
+      <Button look="icon" icon="folder" label="Show its folder" onPress={() => open(true)} />
+    </div>
+  )
+}
+
 export function Step({ conversation, step }: Props): VNode {
   const [isOpen, setOpen] = useState(false)
   const details = useDetails(conversation.id, step, isOpen || step.hasThumbnail === true)
@@ -83,6 +98,7 @@ export function Step({ conversation, step }: Props): VNode {
         {step.durationMs !== undefined && <span class="quiet duration">{duration(step.durationMs)}</span>}
       </button>
       {details?.thumbnail && <img src={details.thumbnail} alt="What the agent saw" />}
+      {step.savedPath && <SavedFile conversationId={conversation.id} path={step.savedPath} />}
       <Events conversation={conversation} step={step} />
       {isOpen && <Details step={step} details={details} />}
     </li>

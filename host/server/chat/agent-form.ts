@@ -39,8 +39,9 @@ export function modelFrom(form: ModelForm, settings: Settings): ModelSettings {
   return { ...serverFrom(form, settings), model, vision: form.vision, contextTokens }
 }
 
-export function freeIdFor({ provider }: ServerForm, { agents }: Settings): string {
+/** `taken` includes removed agents that chats still name, or those chats would go to another server unasked. */
+export function freeIdFor({ provider }: ServerForm, taken: string[]): string {
   let id: string = provider
-  for (let number = 2; Object.hasOwn(agents, id); number++) id = `${provider}-${number}`
+  for (let number = 2; taken.includes(id); number++) id = `${provider}-${number}`
   return id
 }

@@ -7,6 +7,7 @@ import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
 import { freeIdFor, modelFrom, serverFrom } from './agent-form.ts'
 import { choiceOf, knownAgents } from './agents.ts'
+import { Transcript } from './transcript.ts'
 
 /** How the panel lists, adds, changes and removes agents. */
 export function agentServices(home: Home, live: LiveSettings): Handlers<typeof AGENT_METHODS> {
@@ -27,7 +28,10 @@ export function agentServices(home: Home, live: LiveSettings): Handlers<typeof A
     },
     saveModel: (form) =>
       live.edit(async (file) => {
-        const [agentId, model] = [form.editedId ?? freeIdFor(form, settings()), modelFrom(form, settings())]
+        const model = modelFrom(form, settings())
+        const agentId =
+          form.editedId ??
+          freeIdFor(form, [...Object.keys(settings().agents), ...(await Transcript.agentIds(home.transcripts))])
         await setSetting(file, ['agents', agentId], [JSON.stringify(model)])
         // The user may have made the file themselves, for all to read.
         if (model.apiKey) await chmod(file, 0o600)

@@ -3,7 +3,8 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { stepOf } from '../../journal/views.ts'
 import type { LiveSettings } from '../../settings/live-settings.ts'
 import type { Home } from '../../shared/home.ts'
-import type { Attachments } from '../../workspace/files/attachments.ts'
+import { type Attachments, attachmentPath } from '../../workspace/files/attachments.ts'
+import { openSaved } from '../../workspace/files/open-saved.ts'
 import { projectTyped } from '../../workspace/files/project.ts'
 import type { ChatServices, ExtensionLink } from '../conversations/extension-link.ts'
 import type { Conversations } from '../conversations/registry.ts'
@@ -47,6 +48,16 @@ export class Chats {
       exportTranscript: async ({ conversationId }) =>
         (await import('./markdown.ts')).exportMarkdown(await this.#transcript(conversationId)),
       attach: async ({ conversationId, ...piece }) => ({ name: await attachmentsOf(conversationId).add(piece) }),
+      openSaved: async ({ conversationId, path, isFolder }) => {
+        const { entries } = await this.#transcript(conversationId)
+        const steps = entries.flatMap(({ body }) => (body.kind === 'step' ? body.step : []))
+        const isSaved = [...steps, ...(await conversations.journal.read(conversationId))].some(
+          ({ savedPath }) => savedPath === path,
+        )
+        if (!isSaved) throw new ToolError('PATH_REFUSED', 'No step on record has saved that file.')
+        await openSaved(path, isFolder)
+        return null
+      },
       detach: async ({ conversationId, name }) => {
         await attachmentsOf(conversationId).remove(name)
         return null
@@ -76,6 +87,8 @@ export class Chats {
       startTurn: async ({ conversation: info, agentId, message, tabIds }) => {
         if ((message?.text.length ?? 0) > LIMITS.chatMessageChars)
           throw new ToolError('TOO_LARGE', 'A message can have 100,000 characters. Send less.')
+        const gone = message?.files?.find((name) => !attachmentsOf(info.id).find(attachmentPath(name)))
+        if (gone) throw new ToolError('INVALID_ARGUMENT', `${gone} is no longer kept. Remove it, and attach it again.`)
         settings.check()
         const [chat, agents] = await Promise.all([this.#chat(info.id), knownAgents(home, settings.current)])
         const agent = agents.find(({ id }) => id === agentId)

@@ -5,7 +5,9 @@ import type { Transcript } from './transcript.ts'
 
 /** Titles and names come from pages, and stay text in the export. */
 function plain(text: string): string {
-  return foldSpace(text).replace(/[\\`*_[\]<>!#|&~]/g, '\\$&')
+  return foldSpace(text)
+    .replace(/[\\`*_[\]>!#|&~]/g, '\\$&')
+    .replaceAll('<', '&lt;')
 }
 
 /** A viewer would fetch an image or what HTML names, and with it could carry page data out. Code stays as it is. */
@@ -31,7 +33,7 @@ function blockOf(body: EntryBody): string {
       return `## You\n\n${body.text}${page}${selection}${files}\n\n## ${plain(body.agentId)}`
     }
     case 'answer':
-      return withNothingThatLoads(body.text)
+      return body.text
     case 'thought':
       return ''
     case 'step':
@@ -55,5 +57,6 @@ export function exportMarkdown({ title, entries }: Transcript): { fileName: stri
       .replace(/[^\p{L}\p{N}]+/gu, '-')
       .replace(/^-|-$/g, '')
       .toLowerCase() || 'conversation'
-  return { fileName: `${stem}.md`, markdown: `${blocks.join('\n\n')}\n` }
+  // As one document, since a fence that one block leaves open changes what is code in the next.
+  return { fileName: `${stem}.md`, markdown: withNothingThatLoads(`${blocks.join('\n\n')}\n`) }
 }

@@ -7,6 +7,8 @@ import { attachmentPath } from '../../workspace/files/attachments.ts'
 import type { Said } from './agent.ts'
 
 const SAID_CHARS = 4_000
+const LEFT_OUT =
+  'The user is now viewing a page that you may not see. If they say "this page", no tab of yours is meant.'
 
 function pageLine({ tabId, title, url }: PageContext, tabIds: string[]): string {
   const page = fenceInline(`${title} ${url}`)
@@ -16,9 +18,9 @@ function pageLine({ tabId, title, url }: PageContext, tabIds: string[]): string 
 }
 
 /** The user's words with what came along, and what "this page" means as of now. */
-export function promptFor({ text, page, selection, files = [] }: UserMessage, tabIds: string[]): string {
+export function promptFor({ text, page, isPageLeftOut, selection, files = [] }: UserMessage, tabIds: string[]): string {
   const notes = [
-    page && pageLine(page, tabIds),
+    isPageLeftOut ? LEFT_OUT : page && pageLine(page, tabIds),
     selection && `The user selected this text on the page:\n${fenceBlock(defuseWhole(selection))}`,
     files.length > 0 &&
       `The user attached files, which upload takes by these paths: ${JSON.stringify(files.map(attachmentPath))}`,

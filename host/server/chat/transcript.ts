@@ -101,6 +101,16 @@ export class Transcript {
     return summaries
   }
 
+  /** The agents that saved chats would go on with. */
+  static async agentIds(folder: string): Promise<string[]> {
+    const ids: string[] = []
+    for (const { conversationId } of await Transcript.list(folder, '', Number.POSITIVE_INFINITY)) {
+      const { agentId } = await Transcript.open(folder, conversationId)
+      if (agentId) ids.push(agentId)
+    }
+    return ids
+  }
+
   get entries(): TranscriptEntry[] {
     return [...this.#entries.values()]
   }

@@ -1,3 +1,6 @@
+import { mkdirSync, realpathSync } from 'node:fs'
+import { rmdir } from 'node:fs/promises'
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { ConversationInfo, Progress } from '../../../protocol/browser-link.ts'
 import type { CallReply } from '../../../protocol/client-link.ts'
@@ -6,9 +9,11 @@ import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
 import { declarationOf, tabNamedBy } from '../../../protocol/tools/index.ts'
 import type { Journal } from '../../journal/journal.ts'
 import type { SecretStore } from '../../secrets/store.ts'
+import type { Home } from '../../shared/home.ts'
 import type { Log } from '../../shared/log.ts'
 import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
-import type { Attachments } from '../../workspace/files/attachments.ts'
+import { ConversationFiles } from '../../workspace/conversation-files.ts'
+import { Attachments } from '../../workspace/files/attachments.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import { Queue } from './queue.ts'
@@ -27,8 +32,7 @@ export type ConversationDeps = {
   log: Log
   journal: Journal
   storedSecrets: SecretStore
-  /** Absent where there is no panel. */
-  attachmentsOf?(conversationId: string): Attachments
+  home: Pick<Home, 'root' | 'attachments' | 'agentFolders'>
 }
 
 /** One agent's calls, in order. Its tabs are the extension's business. */
@@ -38,6 +42,7 @@ export class HostConversation {
   readonly #link: RunLink
   readonly #secrets: SecretsCopy
   readonly #deps: ConversationDeps
+  readonly #files: ConversationFiles
   #previews: FilePreviews
   readonly #queue = new Queue()
   readonly #held = new HeldEvents()
@@ -53,7 +58,8 @@ export class HostConversation {
     this.#link = link
     this.#secrets = secrets
     this.#deps = deps
-    this.#previews = new FilePreviews(info)
+    this.#files = new ConversationFiles(deps.home.root)
+    this.#previews = new FilePreviews(info, () => this.folder())
     this.recorder = new Recorder(deps.journal, info, secrets.redactor)
   }
 
@@ -93,6 +99,14 @@ export class HostConversation {
     }
   }
 
+  /** Where its files are: in its project. A chat without one has a folder of its own, which this makes. */
+  folder(): string | undefined {
+    const { project, fromPanel } = this.info
+    if (project || !fromPanel) return project
+    mkdirSync(this.#ownFolder, { recursive: true, mode: 0o700 })
+    return realpathSync(this.#ownFolder)
+  }
+
   /** Has the panel list it before its first call. */
   introduce(): void {
     this.#link.introduce(this.info)
@@ -107,7 +121,7 @@ export class HostConversation {
   moveTo(project: string | undefined): void {
     this.#previews.revoke()
     Object.assign(this.info, { project, previewOrigin: undefined })
-    this.#previews = new FilePreviews(this.info)
+    this.#previews = new FilePreviews(this.info, () => this.folder())
   }
 
   /** The origins at which this conversation's files are being served, all on 127.0.0.1. */
@@ -153,8 +167,15 @@ export class HostConversation {
     this.stop(new ToolError('CANCELLED', 'The conversation has ended.'))
     this.#previews.revoke()
     await this.#queue.drained()
+    this.#files.close()
+    // This fails if there are files in it, which the user may want.
+    if (this.info.fromPanel) await rmdir(this.#ownFolder).catch(() => {})
     this.#deps.journal.close(this.info.id)
     await Promise.race([this.#link.end(this.info.id), delay(END_WAIT_MS, undefined, { ref: false })])
+  }
+
+  get #ownFolder(): string {
+    return join(this.#deps.home.agentFolders, this.info.id)
   }
 
   async #runRecorded(request: CallRequest): Promise<Reply> {
@@ -189,7 +210,9 @@ export class HostConversation {
       log: this.#deps.log,
       conversation: this.info,
       previews: this.#previews,
-      attachments: this.#deps.attachmentsOf?.(this.info.id),
+      folder: () => this.folder(),
+      files: this.#files,
+      attachments: this.info.fromPanel ? new Attachments(this.#deps.home.attachments, this.info.id) : undefined,
       storedSecrets: this.#deps.storedSecrets,
       onNewSecrets: (texts) => this.#secrets.add(texts),
       onLateEvents: (late) => this.#held.hold(late),

@@ -13,6 +13,7 @@ import type { JOURNAL_METHODS } from '../../../protocol/journal.ts'
 import type { Problems } from '../../../protocol/panel-link.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { type Handlers, type Message, Peer } from '../../../protocol/rpc.ts'
+import { eachRunFileMethod, type RunFileMethod, type RunFiles } from '../../../protocol/run-files.ts'
 import type { Policy } from '../../../protocol/settings.ts'
 import type { SECRET_METHODS } from '../../../protocol/stored-secrets.ts'
 import type { StepNotice } from '../../../protocol/timeline.ts'
@@ -27,12 +28,13 @@ export type Welcome = z.infer<typeof HOST_METHODS.hello.result>
 export type RunListener = {
   onProgress(progress: Progress): void
   readUpload?(file: number, offset: number): Promise<string>
+  files: RunFiles
   revealSecret(wanted: { name: string; origin: string }): Promise<string>
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
 export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | RunMethod | keyof OneKindsServices>
-type RunMethod = 'progress' | 'readUpload' | 'revealSecret'
+type RunMethod = 'progress' | 'readUpload' | 'revealSecret' | RunFileMethod
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
 export type JournalServices = Handlers<typeof JOURNAL_METHODS> &
   Pick<Handlers<typeof HOST_METHODS>, 'stepDetails' | 'watchSteps'>
@@ -71,11 +73,10 @@ export class ExtensionLink {
           if (!run?.readUpload) throw new ToolError('CANCELLED', 'The upload is over.')
           return run.readUpload(file, offset)
         },
-        revealSecret: ({ runId, ...wanted }) => {
-          const run = this.#runs.get(runId)
-          if (!run) throw new ToolError('CANCELLED', 'The call is over.')
-          return run.revealSecret(wanted)
-        },
+        revealSecret: ({ runId, ...wanted }) => this.#running(runId).revealSecret(wanted),
+        ...eachRunFileMethod<Pick<Handlers<typeof HOST_METHODS>, RunFileMethod>>(
+          (name) => (params: { runId: number }) => this.#running(params.runId).files[name](params as never),
+        ),
       },
     })
   }
@@ -141,5 +142,11 @@ export class ExtensionLink {
     this.#peer.close(
       reason ?? new ToolError('CONNECTION_LOST', 'The connection to the browser broke. Retry once it is back.'),
     )
+  }
+
+  #running(runId: number): RunListener {
+    const run = this.#runs.get(runId)
+    if (!run) throw new ToolError('CANCELLED', 'The call is over.')
+    return run
   }
 }

@@ -115,6 +115,7 @@ export class Recorder {
         outcome: redactor.redactMixed(describeOutcome(call, result)),
       },
       hasPicture: imageData === undefined ? undefined : true,
+      savedPath: declarationOf(call.tool).savedPath?.(result),
     }
   }
 }

@@ -3,21 +3,20 @@ import type { CallOptions } from '../../../protocol/client-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
-import { type Call, deadlineMs } from '../../../protocol/tools/index.ts'
+import { type Call, deadlineMs, declarationOf } from '../../../protocol/tools/index.ts'
 import { revealSecret, withFittingSecrets } from '../../secrets/signing-in.ts'
 import type { SecretStore } from '../../secrets/store.ts'
 import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
+import type { ConversationFiles } from '../../workspace/conversation-files.ts'
 import type { Attachments } from '../../workspace/files/attachments.ts'
-import { NoProject } from '../../workspace/files/project.ts'
+import { IncomingFiles } from '../../workspace/incoming-files.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import { prepare } from '../tools/index.ts'
 import type { RunLink } from './extension-link.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
 const CANCEL_GRACE_MS: number = 1_000
-
-const IN_A_CHAT = 'Ask the user to attach the file to a message, or to enter a folder under Project in the panel.'
 
 export type CallRequest = {
   call: Call
@@ -33,6 +32,9 @@ type Deps = {
   log: Log
   conversation: ConversationInfo
   previews: FilePreviews
+  /** The project, or a chat's own folder. */
+  folder(): string | undefined
+  files: ConversationFiles
   attachments?: Attachments
   storedSecrets: SecretStore
   onNewSecrets(texts: string[]): void
@@ -43,14 +45,15 @@ type Deps = {
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
 export function runCall(
   request: CallRequest,
-  { link, log, conversation, previews, attachments, storedSecrets, onNewSecrets, onLateEvents }: Deps,
+  { link, log, conversation, previews, folder, files, attachments, storedSecrets, onNewSecrets, onLateEvents }: Deps,
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
-  const lastDeadline = startedAt + LIMITS.longestDeadlineMs
+  const lastDeadline = startedAt + (declarationOf(call.tool).longestMs ?? LIMITS.longestDeadlineMs)
   const stop = new AbortController()
   let progress: Progress = {}
   let isAnswered = false
+  let incoming: IncomingFiles | undefined
   let deadlineTimer: NodeJS.Timeout | undefined
   let graceTimer: NodeJS.Timeout | undefined
 
@@ -62,6 +65,7 @@ export function runCall(
       isAnswered = true
       clearTimeout(deadlineTimer)
       clearTimeout(graceTimer)
+      incoming?.close()
       signal.removeEventListener('abort', cancel)
       resolve(reply)
     }
@@ -91,15 +95,9 @@ export function runCall(
 
     async function run(): Promise<Reply> {
       await previews.resume()
-      const context = { project: conversation.project, options, previews, attachments }
-      const {
-        prepared,
-        extraMs = 0,
-        readUpload,
-        finish,
-      } = await prepare(call, context).catch((error: unknown) => {
-        throw error instanceof NoProject && conversation.fromPanel ? new NoProject(IN_A_CHAT) : error
-      })
+      const context = { project: folder(), options, previews, files, attachments }
+      const { prepared, extraMs = 0, readUpload, destination, finish } = await prepare(call, context)
+      incoming = new IncomingFiles({ files, project: context.project, destination, signal: stop.signal })
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {
@@ -114,7 +112,12 @@ export function runCall(
             stepId: request.stepId,
             prepared,
           },
-          { onProgress, readUpload, revealSecret: (wanted) => revealSecret(storedSecrets, wanted, stop.signal) },
+          {
+            onProgress,
+            readUpload,
+            files: incoming,
+            revealSecret: (wanted) => revealSecret(storedSecrets, wanted, stop.signal),
+          },
           stop.signal,
         )
         if (newSecrets) onNewSecrets(newSecrets)

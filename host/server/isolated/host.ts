@@ -35,7 +35,7 @@ export class IsolatedHost {
       const { deny, look, confirm } = this.#settings.current.sites
       return [...deny, ...look, ...confirm]
     })
-    const deps = { settings: this.#settings, log, journal: new Journal(), storedSecrets }
+    const deps = { settings: this.#settings, log, journal: new Journal(), storedSecrets, home }
     this.#conversations = new Conversations((info) => this.#linkFor(info, log), deps)
     this.#conversations.onEmpty = onDone
     const identity = { name: 'isolated', profileId: 'isolated', isolatedSince: Date.now() }

@@ -1,13 +1,16 @@
 import type { CallOptions } from '../../../protocol/client-link.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import type { Arguments, Prepared, ToolName } from '../../../protocol/tools/index.ts'
+import type { ConversationFiles } from '../../workspace/conversation-files.ts'
 import type { Attachments } from '../../workspace/files/attachments.ts'
+import type { Destination } from '../../workspace/incoming-files.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 
 export type HostContext = {
   project: string | undefined
   options: CallOptions
   previews: FilePreviews
+  files: ConversationFiles
   attachments?: Attachments
 }
 
@@ -17,6 +20,8 @@ export type Preparation<Given = unknown> = {
   /** Time on top of the declaration's. */
   extraMs?: number
   readUpload?(file: number, offset: number): Promise<string>
+  /** Where the file that the extension sends is to go. */
+  destination?: Destination
   /** Runs once the extension has answered, unless the call was cancelled. */
   finish?(reply: Reply): Promise<Reply>
 }

@@ -1,10 +1,14 @@
 import type { Call, ToolName } from '../../../protocol/tools/index.ts'
+import { prepareDownload } from './download.ts'
+import { prepareExtract } from './extract.ts'
 import type { HostContext, HostPart, Preparation } from './host-part.ts'
 import { prepareOpenFile } from './open-file.ts'
 import { prepareScreenshot } from './screenshot.ts'
 import { prepareUpload } from './upload.ts'
 
 const HOST_PARTS: { [Name in ToolName]?: HostPart<Name> } = {
+  download: prepareDownload,
+  extract: prepareExtract,
   open_file: prepareOpenFile,
   screenshot: prepareScreenshot,
   upload: prepareUpload,

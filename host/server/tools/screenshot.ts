@@ -1,5 +1,6 @@
 import { describeError, ToolError } from '../../../protocol/errors.ts'
 import type { Reply } from '../../../protocol/result.ts'
+import { isPrinting } from '../../../protocol/tools/reading-tools.ts'
 import { checkImageTarget, saveImage } from '../../workspace/files/save-image.ts'
 import type { HostPart } from './host-part.ts'
 
@@ -10,11 +11,15 @@ function withoutImage({ result }: Reply): Reply {
   return { result: { ...result, image, notes: [...(result.notes ?? []), `${NOT_SEEN}.`] } }
 }
 
-export const prepareScreenshot: HostPart<'screenshot'> = async ({ saveAs }, { project, options: { noImages } }) => {
+export const prepareScreenshot: HostPart<'screenshot'> = async (
+  { saveAs },
+  { files, project, options: { noImages } },
+) => {
   if (saveAs === undefined) {
     if (noImages) throw new ToolError('NO_VISION', `${NOT_SEEN}, and use inspect for what the DOM can tell.`)
     return {}
   }
+  if (isPrinting(saveAs)) return files.saved.check(project, saveAs).then(() => ({ destination: { path: saveAs } }))
   const { imageType } = await checkImageTarget(project, saveAs)
   const finish = async ({ result, imageData }: Reply): Promise<Reply> => {
     if (!result.image || imageData === undefined) return { result }

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs'
 import { lstat, realpath, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
@@ -19,12 +20,6 @@ function isKeyName(name: string): boolean {
 async function realFolder(path: string): Promise<string | undefined> {
   const real = await realpath(path).catch(() => undefined)
   return real && (await stat(real)).isDirectory() ? real : undefined
-}
-
-export class NoProject extends ToolError {
-  constructor(advice: string = 'Start it with --project DIR.') {
-    super('PATH_REFUSED', `This conversation has no project, so it can use no files. ${advice}`)
-  }
 }
 
 /** Whether a project there would expose the user's whole home or disk. */
@@ -53,6 +48,11 @@ export async function findProject(chosen: string | undefined, workingDirectory =
   return folder === undefined || folder === dirname(folder) || folder === (await realFolder(homedir()))
     ? undefined
     : folder
+}
+
+/** Differs after any write or replacement. */
+export function fingerprintOf({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return [dev, ino, size, mtimeMs, ctimeMs].join()
 }
 
 export function pathRefused(path: string, why: string): ToolError {
@@ -87,7 +87,11 @@ function partsWithin(root: string, path: string): string[] | undefined {
 
 /** The real path that `given` names, which need not exist. It must be in the project, and no dotfile or key file. */
 export async function resolveInProject(project: string | undefined, given: string): Promise<string> {
-  if (project === undefined) throw new NoProject()
+  if (project === undefined)
+    throw new ToolError(
+      'PATH_REFUSED',
+      'This conversation has no project, so it can use no files. Start it with --project DIR.',
+    )
   if (given.includes('\0')) throw pathRefused(given, 'is not a path')
   const typed = resolve(project, given)
   const real = await refusingOnFailure(given, () => resolveLinks(typed))

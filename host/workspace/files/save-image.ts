@@ -38,7 +38,7 @@ export async function checkImageTarget(
   const path = await resolveInProject(project, saveAs)
   const imageType = IMAGE_TYPES[extname(saveAs).toLowerCase()]
   if (!imageType || !IMAGE_TYPES[extname(path).toLowerCase()]) {
-    throw pathRefused(saveAs, 'does not name an image. End it in .png, .jpg or .webp')
+    throw pathRefused(saveAs, 'does not name an image. End it in .png, .jpg or .webp, or in .pdf to print the page')
   }
   if (!(await refusingOnFailure(saveAs, () => mayReplace(path)))) {
     throw pathRefused(saveAs, 'exists and is not an image, so it is not replaced. Choose another name')

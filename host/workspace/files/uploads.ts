@@ -1,4 +1,4 @@
-import { constants, type Stats } from 'node:fs'
+import { constants } from 'node:fs'
 import { access, open, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import mime from 'mime'
@@ -6,16 +6,12 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { UploadFile } from '../../../protocol/tools/action-tools.ts'
 import type { Attachments } from './attachments.ts'
-import { pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
+import { fingerprintOf, pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
 
 /** A multiple of three, so that pieces of base64 can be joined, and small enough for one native message. */
 const PIECE_BYTES = 510 * 1024
 
 export type Upload = { given: string; path: string; fingerprint: string; file: UploadFile }
-
-function fingerprintOf({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return [dev, ino, size, mtimeMs, ctimeMs].join()
-}
 
 async function checkUpload(project: string | undefined, given: string, attachments?: Attachments): Promise<Upload> {
   const path = attachments?.find(given) ?? (await resolveInProject(project, given))

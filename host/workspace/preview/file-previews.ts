@@ -7,12 +7,14 @@ import { PreviewServer } from './server.ts'
 /** The host's side of one conversation's file previews: their server, and whether they still match the disk. */
 export class FilePreviews {
   readonly #info: ConversationInfo
+  readonly #folder: () => string | undefined
   #starting: Promise<PreviewServer> | undefined
   #server: PreviewServer | undefined
   #isRevoked = false
 
-  constructor(info: ConversationInfo) {
+  constructor(info: ConversationInfo, folder: () => string | undefined = () => info.project) {
     this.#info = info
+    this.#folder = folder
   }
 
   get origins(): string[] {
@@ -25,7 +27,7 @@ export class FilePreviews {
   }
 
   async urlOf(path: string): Promise<string> {
-    const pathname = await pathnameOfPage(this.#info.project, path)
+    const pathname = await pathnameOfPage(this.#folder(), path)
     return (await this.#serve()).origin + pathname
   }
 
@@ -54,7 +56,7 @@ export class FilePreviews {
 
   async #haveChanged(files: LoadedFiles): Promise<boolean> {
     const changes = Object.entries(files).map(async ([pathname, loaded]) => {
-      const file = await findServed(this.#info.project, pathname)
+      const file = await findServed(this.#folder(), pathname)
       return versionOf(file?.stats) !== loaded
     })
     return (await Promise.all(changes)).includes(true)
@@ -62,7 +64,7 @@ export class FilePreviews {
 
   async #serve(): Promise<PreviewServer> {
     if (this.#isRevoked) throw new ToolError('CANCELLED', 'The conversation has ended.')
-    this.#starting ??= PreviewServer.start(this.#info.project, this.#info.previewOrigin)
+    this.#starting ??= PreviewServer.start(this.#folder(), this.#info.previewOrigin)
     try {
       this.#server = await this.#starting
       return this.#server

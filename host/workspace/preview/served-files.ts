@@ -3,9 +3,9 @@ import type { Stats } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { pathRefused, refusingOnFailure, resolveInProject } from '../files/project.ts'
+import { fingerprintOf, pathRefused, refusingOnFailure, resolveInProject } from '../files/project.ts'
 
-const PAGE_NAME = /\.(html?|xhtml|svg)$/i
+const PAGE_NAME = /\.(html?|xhtml|svg|pdf)$/i
 
 /** The version of a missing file. A page that asked for the file becomes outdated when the file appears. */
 export const NO_FILE: string = '"none"'
@@ -32,8 +32,7 @@ export async function findServed(project: string | undefined, pathname: string):
 /** Differs after any write or replacement. It is sent as the ETag, which the extension notes for each tab. */
 export function versionOf(stats: Stats | undefined): string {
   if (!stats?.isFile()) return NO_FILE
-  const facts = [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
-  return `"${createHash('sha256').update(facts).digest('base64url').slice(0, 12)}"`
+  return `"${createHash('sha256').update(fingerprintOf(stats)).digest('base64url').slice(0, 12)}"`
 }
 
 /** The path of the URL at which the page that a caller named is served. */
@@ -41,7 +40,7 @@ export async function pathnameOfPage(project: string | undefined, typed: string)
   const given = /^file:\/\//i.test(typed) ? await refusingOnFailure(typed, async () => fileURLToPath(typed)) : typed
   const { path, name, stats } = await findServable(project, given)
   if (!stats.isFile() || !PAGE_NAME.test(name)) {
-    throw pathRefused(given, 'is not an HTML or SVG file. Name one, such as index.html')
+    throw pathRefused(given, 'is not an HTML, SVG or PDF file. Name one, such as index.html')
   }
   // A link keeps its own place, from which the page's relative addresses start, unless it lies outside the project.
   const root = project ?? ''

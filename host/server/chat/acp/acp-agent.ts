@@ -1,6 +1,4 @@
-import { existsSync, rmdirSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
 import { searchPath } from '../../../shared/setup-record.ts'
 import type { AgentDeps, ChatAgent, Turn } from '../agent.ts'
 import type { Start } from './agent-process.ts'
@@ -20,9 +18,11 @@ export class AcpAgent implements ChatAgent {
   async run(turn: Turn): Promise<void> {
     if (!this.#session?.isOpen) {
       this.close()
-      const [cwd, path] = await Promise.all([this.#workingFolder(), searchPath(this.#deps.home)])
+      const { conversation, home } = this.#deps
+      const [cwd = '', path] = [conversation.folder(), await searchPath(home)]
+      if (!existsSync(cwd)) throw new Error(`The project folder ${cwd} is gone. Put it back, or enter another.`)
       if (turn.signal.aborted) return
-      this.#session = new AcpSession({ ...this.#deps, cwd, isOwnFolder: cwd === this.#ownFolder, path })
+      this.#session = new AcpSession({ ...this.#deps, cwd, isOwnFolder: !conversation.info.project, path })
     }
     await this.#session.run(turn)
   }
@@ -30,24 +30,5 @@ export class AcpAgent implements ChatAgent {
   close(): void {
     this.#session?.close()
     this.#session = undefined
-    try {
-      rmdirSync(this.#ownFolder)
-    } catch {
-      // There is none, or the agent has left files in it, which the user may want.
-    }
-  }
-
-  get #ownFolder(): string {
-    return join(this.#deps.home.agentFolders, this.#deps.conversation.info.id)
-  }
-
-  async #workingFolder(): Promise<string> {
-    const { project } = this.#deps.conversation.info
-    if (project) {
-      if (existsSync(project)) return project
-      throw new Error(`The project folder ${project} is gone. Put it back, or start a new conversation.`)
-    }
-    await mkdir(this.#ownFolder, { recursive: true, mode: 0o700 })
-    return this.#ownFolder
   }
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
+import { unescape as percentDecode } from 'node:querystring'
 import { Readable, Writable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
@@ -17,6 +18,7 @@ const SHOWN_CHARS = 1_000
 const SECRET_CHARS = 4
 /** The last output may still be in the pipe when the exit is reported. */
 const DRAIN_MS = 100
+const THIS_MACHINE = 'localhost,127.0.0.1,::1'
 const NODE_TOO_OLD = /module 'node:\w+' does not provide an export|ERR_UNKNOWN_BUILTIN_MODULE/
 
 /** `isOwnFolder` says that `cwd` is an empty folder that we made. */
@@ -30,12 +32,12 @@ export type Start = {
 
 export function spawnRequestFor({ settings, network, cwd, isOwnFolder, path }: Start): SpawnRequest {
   const { command, args = [], env = {} } = settings
-  const { proxy, noProxy = proxy && 'localhost,127.0.0.1,::1', caFile } = network
+  const { proxy, noProxy, caFile } = network
   const ours = {
     PATH: path.join(delimiter),
     PWD: cwd,
     HTTPS_PROXY: proxy,
-    NO_PROXY: noProxy,
+    NO_PROXY: noProxy ? `${noProxy},${THIS_MACHINE}` : proxy && THIS_MACHINE,
     NODE_EXTRA_CA_CERTS: caFile && expandHome(caFile),
     ...wellKnownAs(settings)?.env?.({ env, isOwnFolder }),
   }
@@ -43,11 +45,17 @@ export function spawnRequestFor({ settings, network, cwd, isOwnFolder, path }: S
   return { command: expandHome(command), args, cwd, env: { ...process.env, ...given, ...env } }
 }
 
+/** What the program is given, and might print. */
+export function secretsIn({ settings, network: { proxy } }: Pick<Start, 'settings' | 'network'>): string[] {
+  const password = proxy ? new URL(proxy).password : ''
+  return [...Object.values(settings.env ?? {}), password, percentDecode(password)]
+}
+
 /** An agent's program, run under the supervisor. */
 export class AgentProcess {
   readonly stream: Stream
   readonly ended: Promise<Ending>
-  /** Masks what the program was started with: its credential, and the values in its `env`. */
+  /** Masks what the program was started with: its credential, the values in its `env`, and a proxy's password. */
   readonly redactor: Redactor
   readonly #supervisor: ChildProcess
   #output = ''

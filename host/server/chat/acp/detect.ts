@@ -71,9 +71,13 @@ async function isInstalled(command: string, folders: string[]): Promise<boolean>
   return folders.length > 0 && (await which(command, options)) !== null
 }
 
-/** The well-known agent that these settings start, directly or through a runner such as npx. */
+/** The well-known agent that these settings start, directly or through a runner such as npx or node. */
 export function wellKnownAs({ command, args = [] }: AcpSettings): WellKnown | undefined {
-  const names = [command, ...args].map((word) => word.replace(/^.*[/\\]/, '').replace(/(-cli|-ai)?(@.*|\.exe)?$/, ''))
+  const started = args.find((word) => !/^(-|(dlx|exec|x)$)/.test(word)) ?? ''
+  const itsPackage = /.*node_modules[/\\](?:@[^/\\]+[/\\])?([^/\\]+)/.exec(started)?.[1] ?? ''
+  const names = [command, started, itsPackage].map((word) =>
+    word.replace(/^.*[/\\]/, '').replace(/(-cli|-ai)?(@.*|\.exe)?$/, ''),
+  )
   return WELL_KNOWN.find(({ commands }) => commands.some((name) => names.includes(name)))
 }
 

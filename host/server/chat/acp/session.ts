@@ -14,7 +14,7 @@ import { messageOf, ToolError } from '../../../../protocol/errors.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { VERSION } from '../../../shared/version.ts'
 import type { AgentDeps, Turn } from '../agent.ts'
-import { AgentProcess, type Start, spawnRequestFor } from './agent-process.ts'
+import { AgentProcess, type Start, secretsIn, spawnRequestFor } from './agent-process.ts'
 import { briefing } from './briefing.ts'
 import { wellKnownAs } from './detect.ts'
 import {
@@ -30,6 +30,8 @@ import { tokensOf } from './usage.ts'
 
 /** When a pipe breaks, word of the exit, which says more, is just behind. */
 const EXIT_NEWS_MS = 500
+/** An agent may answer before the MCP server that it has started reaches us. */
+const TOOLS_NEWS_MS = 1_500
 
 type Deps = AgentDeps & Start
 
@@ -45,7 +47,7 @@ export class AcpSession {
   #modes: SessionModeState | null | undefined
   #isBriefed = false
   #hasPrompted = false
-  #hasTools = false
+  readonly #toolsStarted = new AbortController()
   #whyClosed: string | undefined
 
   constructor(deps: Deps) {
@@ -54,11 +56,9 @@ export class AcpSession {
     this.#credential = credentials.issue({
       conversation,
       isInTurn: () => this.#relay?.turn.signal.aborted === false,
-      onPresented: () => {
-        this.#hasTools = true
-      },
+      onPresented: () => this.#toolsStarted.abort(),
     })
-    this.#process = new AgentProcess(spawnRequestFor(deps), [this.#credential, ...Object.values(settings.env ?? {})])
+    this.#process = new AgentProcess(spawnRequestFor(deps), [this.#credential, ...secretsIn(deps)])
     this.#connection = client({ name: 'tabreins' })
       .onNotification('session/update', ({ params }) => {
         if (params.sessionId === this.#id) this.#relay?.update(params.update)
@@ -82,7 +82,9 @@ export class AcpSession {
       if (this.#id === undefined || (error instanceof RequestError && error.code === AUTH_REQUIRED)) this.close()
       throw new Error(message)
     }
-    if (this.#hasTools || turn.signal.aborted) return
+    const signal = AbortSignal.any([this.#toolsStarted.signal, turn.signal])
+    await delay(TOOLS_NEWS_MS, undefined, { signal }).catch(() => {})
+    if (signal.aborted) return
     // It would answer as if there were no browser. Only a new process reads its settings again.
     this.close()
     throw new Error(describeLackOfTools(this.#deps.settings))

@@ -1,5 +1,8 @@
 import { type Item, type ResultItem, tokensIn } from './items.ts'
 
+/** Earlier messages and answers may always fill this share of the room. */
+const SAID_SHARE = 0.25
+
 export function sizeOf(items: Item[]): number {
   return items.reduce((sum, item) => sum + tokensIn(item), 0)
 }
@@ -8,14 +11,18 @@ function hasPageText(item: Item): item is ResultItem & { brief: string } {
   return item.kind === 'result' && item.brief !== undefined
 }
 
+function isSaid(item: Item): boolean {
+  return item.kind === 'user' || (item.kind === 'reply' && item.parts.every(({ type }) => type !== 'tool-call'))
+}
+
 /**
  * Makes the items about `most` tokens long, if it can. Superseded views go first, all of them. Then what other pages
- * showed, oldest first and never the latest. Then whole turns before `turnStart`, the user's present message.
- * An item that is unchanged is the same object.
+ * showed, oldest first and never the latest. Then the steps of the turns before `turnStart`, the user's present message.
+ * What was said in those turns goes last, since it may hold the task. An item that is unchanged is the same object.
  */
 export function compact(items: Item[], most: number, turnStart: Item | undefined): Item[] {
   const shorten = ({ call, brief }: ResultItem & { brief: string }): Item => ({ kind: 'result', call, text: brief })
-  let kept = items.map((item) => (hasPageText(item) && item.isSuperseded ? shorten(item) : item))
+  const kept = items.map((item) => (hasPageText(item) && item.isSuperseded ? shorten(item) : item))
   let size = sizeOf(kept)
   for (const item of kept.filter(hasPageText).slice(0, -1)) {
     if (size <= most) break
@@ -23,10 +30,12 @@ export function compact(items: Item[], most: number, turnStart: Item | undefined
     kept[kept.indexOf(item)] = short
     size -= tokensIn(item) - tokensIn(short)
   }
-  while (size > most && turnStart && kept[0] !== turnStart) {
-    const nextTurn = kept.findIndex(({ kind }, index) => index > 0 && kind === 'user')
-    size -= sizeOf(kept.slice(0, nextTurn))
-    kept = kept.slice(nextTurn)
+  if (size <= most || !turnStart) return kept
+  const present = kept.slice(kept.indexOf(turnStart))
+  let said = kept.slice(0, -present.length).filter(isSaid)
+  while (sizeOf(said) > Math.max(most - sizeOf(present), most * SAID_SHARE)) {
+    const nextTurn = said.findIndex(({ kind }, index) => index > 0 && kind === 'user')
+    said = nextTurn < 0 ? [] : said.slice(nextTurn)
   }
-  return kept
+  return [...said, ...present]
 }

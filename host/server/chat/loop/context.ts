@@ -22,6 +22,8 @@ const PREAMBLE_TOKENS = 4_000
 const FULLEST = 0.8
 /** Compacting costs the provider's cache, so it frees this share of the room or more. */
 const FREED = 0.6
+/** A server with less is of no use, and the user is told to give it more. The chat must then have room again. */
+const LEAST_ROOM = 8_000
 
 function briefOf({ result }: Reply, tool: string): string | undefined {
   const bulky = ['page', 'changes', ...((isToolName(tool) && declarationOf(tool).bulky) || [])]
@@ -98,13 +100,15 @@ export class ModelContext {
   /** Call it before each request. True if pages or turns had to go. */
   makeRoom(): boolean {
     if (this.#images.length > LIMITS.modelImages) this.#remove(this.#images.slice(0, -LIMITS.keptImages))
-    return sizeOf(this.#items) > this.#room && this.#compact()
+    return sizeOf(this.#items) > this.#room && this.#compact(this.#room)
   }
 
   /** For a server that has found the context full, and so has less room than was thought. False if nothing can go. */
   shrink(): boolean {
-    this.#room = Math.min(this.#room, sizeOf(this.#items))
-    return this.#compact()
+    const room = Math.min(this.#room, sizeOf(this.#items))
+    if (!this.#compact(room)) return false
+    this.#room = Math.min(this.#room, Math.max(room, LEAST_ROOM))
+    return true
   }
 
   removeImages(): void {
@@ -115,8 +119,8 @@ export class ModelContext {
     return this.#items.filter(({ kind }) => kind === 'image')
   }
 
-  #compact(): boolean {
-    return this.#rewrite(compact(this.#items, this.#room * (1 - FREED), this.#turnStart))
+  #compact(room: number): boolean {
+    return this.#rewrite(compact(this.#items, room * (1 - FREED), this.#turnStart))
   }
 
   #remove(unwanted: Item[]): void {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Provider } from '../../../../protocol/providers.ts'
+import { isLoopbackHost } from '../../../../protocol/urls.ts'
 import type { ModelSettings } from './address.ts'
 import type { ModelServer } from './server.ts'
 
@@ -98,12 +99,14 @@ export async function takesImages(
   { model, vision }: ModelSettings,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const { provider } = server.address
+  const { provider, root } = server.address
   if (vision !== undefined) return vision
   if (provider === 'anthropic' || provider === 'gemini') return true
   if (provider === 'openai') return !OPENAI_WITHOUT_VISION.test(model)
+  // A server on this computer may be Ollama behind its compatible address.
+  const mayBeOllama = provider === 'compatible' && isLoopbackHost(new URL(root).hostname)
   const facts =
-    provider === 'ollama' || provider === 'compatible'
+    provider === 'ollama' || mayBeOllama
       ? describeOllamaModel(server, model, signal)
       : allModels(server, signal).then((all) => all.find(({ id }) => id === model))
   return (await facts.catch(() => undefined))?.hasVision ?? false

@@ -6,6 +6,7 @@ import type { Address } from './address.ts'
 import type { Refusal } from './refusal.ts'
 
 const QUOTED_CHARS = 400
+const SHORTEST_KEY = 8
 
 /** `model` is absent where none was asked. In the set-up form the fields are in sight, and there is no Retry. */
 export type Occasion = { address: Address; model?: string; redactor: Redactor; isSetUp?: boolean }
@@ -13,6 +14,8 @@ export type Occasion = { address: Address; model?: string; redactor: Redactor; i
 /** Servers repeat a key that they dislike, whole or with its middle starred out. It may be in the address, too. */
 function withoutKeys(text: string, { key, query }: Address): string {
   const inAddress = new Redactor(query.values())
+  // A placeholder such as "none" is no secret, and masking it would garble the words.
+  if (key.length < SHORTEST_KEY) return inAddress.redact(text)
   const [whole, ends] = [new Redactor([key], 1), new Redactor([key.slice(0, 8), key.slice(-4)], 1)]
   return inAddress.redact(whole.redact(text)).replace(/\S+/g, (word) => (ends.foundIn(word).length > 0 ? MASK : word))
 }
@@ -38,14 +41,18 @@ function adviceFor({ cause, waitMs }: Refusal, { address, model, isSetUp }: Occa
       return `The context of ${model} is full. Start a new conversation, or give the model a longer context (16,000 tokens at least).`
     case 'key':
       return `${server} ${key ? 'refused the key' : 'wants a key'}. Paste a valid one${where}, then ${again}.`
+    case 'forbidden':
+      return `${server} does not allow this request. If its words do not say why, check what the key${model ? ` may do, and that it may use ${model}` : ' may do'}.`
     case 'credit':
       return `Your account at ${server} has no credit left. Add some there, then ${again}.`
     case 'limited':
       return `${server} is limiting requests. Wait ${waitMs ? `${Math.ceil(waitMs / 1000)} s` : 'a moment'} and ${again}. If it goes on, check the account's quota.`
     case 'missing':
       if (!model) return `${server} has no list of models. Check its address, or type a model's name.`
-      return provider === 'ollama'
-        ? `Ollama has no model "${model}". Get it with \`ollama pull ${model}\`, then ${again}.`
+      if (provider === 'ollama')
+        return `Ollama has no model "${model}". Get it with \`ollama pull ${model}\`, then ${again}.`
+      return root === PROVIDERS[provider].baseUrl
+        ? `${server} has no model "${model}" that can answer this request. Pick another${where}.`
         : `${server} has no model "${model}", or no such API. Check the model and the address${where}. An address usually ends in /v1.`
     case 'redirect':
       return `${root} redirects elsewhere. Enter the final address${where}.`

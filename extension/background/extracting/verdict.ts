@@ -1,0 +1,31 @@
+import type { Extent } from '../../../protocol/page-methods/data.ts'
+import type { Collection } from '../tabs/collection.ts'
+
+/** Why the rows are not all. With `goesOn`, a further call may get more. */
+export type Shortfall = { why: string; goesOn: boolean }
+
+/** How the last page was known to be the last. `unasked`: the call has no `next`. */
+export type Ending = 'unasked' | 'disabled' | 'absent' | 'unchanged' | 'wrapped'
+
+/** Undefined if all speaks for the list being whole. */
+export function shortfallOf(
+  { passed, turns, previous }: Pick<Collection, 'passed' | 'turns' | 'previous'>,
+  extent: Extent,
+  ending: Ending,
+): Shortfall | undefined {
+  const { declared = 0, stated, next, hasBlankRoom } = extent
+  const final = (why: string): Shortfall => ({ why, goesOn: false })
+  const total = Math.max(declared, stated ?? 0)
+  if (stated !== undefined && passed >= total && !hasBlankRoom) return undefined
+  const count = passed < total ? `The page says that there are ${total} rows, and gave ${passed}. ` : ''
+  if (ending === 'unchanged')
+    return { why: `${count}A click on next brought no further rows. This may be the last page.`, goesOn: true }
+  if (next && (ending === 'unasked' || ending === 'absent'))
+    return final(`${count}Beside the list is ${next}. If that leads to more of it, call again with it as next.`)
+  if (ending === 'absent' && turns === 0) return final(`${count}Nothing matches next, so only this page was read.`)
+  if (previous && ending !== 'wrapped')
+    return final(`${count}The list had ${previous}, so it may not have been read from its first page.`)
+  if (hasBlankRoom && (declared === 0 || count))
+    return final(`${count}The list keeps room for more rows, and scrolling did not bring them.`)
+  return count ? final(count.trim()) : undefined
+}

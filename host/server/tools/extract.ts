@@ -1,0 +1,9 @@
+import { pathRefused } from '../../workspace/files/project.ts'
+import type { HostPart } from './host-part.ts'
+
+export const prepareExtract: HostPart<'extract'> = async ({ saveAs }, { files, project }) => {
+  if (saveAs === undefined) return {}
+  if (!/\.(csv|json)$/i.test(saveAs)) throw pathRefused(saveAs, 'names no format for rows. End it in .csv or .json')
+  await files.saved.check(project, saveAs)
+  return { destination: { path: saveAs } }
+}
