@@ -16,6 +16,8 @@ export type Session = {
   knownForm(): Promise<string[]>
   look?(): Promise<string[]>
   find?(text: string): Promise<string[]>
+  /** Writes every row of the page's table to `file`, past the model. */
+  extract?: { file: string; run(): Promise<string[]> }
   screenshot(): Promise<string[]>
   toolList?(): Promise<string>
   close(): Promise<void>

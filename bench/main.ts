@@ -14,6 +14,7 @@ import { RAW_CDP } from './contenders/raw-cdp.ts'
 import { OTHER_BUILD, TABREINS } from './contenders/tabreins.ts'
 import { installPeers } from './install-peers.ts'
 import { manyConversations } from './load/conversations.ts'
+import { largeDownload, memoryOverPages } from './load/data.ts'
 import { idleCpu } from './load/idle.ts'
 import { journalCost } from './load/journal.ts'
 import { isolatedMemory, memoryOverCalls } from './load/memory.ts'
@@ -36,6 +37,8 @@ const PEERS = [
 const LOADS: Record<string, (stage: Stage, site: Site) => Promise<string>> = {
   conversations: manyConversations,
   memory: memoryOverCalls,
+  pages: memoryOverPages,
+  download: largeDownload,
   journal: journalCost,
   isolated: isolatedMemory,
   idle: idleCpu,

@@ -11,6 +11,7 @@ export const FORM_FIELDS: { id: string; label: string; value: string }[] = [
 export const FORM_OUTCOME: string = `Sent ${FORM_FIELDS.reduce((sum, { value }) => sum + value.length, 0)} characters`
 /** Far below the first screen of either table. */
 export const WANTED_ROW: string = 'INV-01777'
+export const PLAIN_ROWS: number = 10_000
 export const FETCH_MS: number = 300
 export const SUBRESOURCES: number = 200
 
@@ -56,10 +57,25 @@ document.forms[0].onsubmit = (event) => {
   )
 }
 
+function invoiceCells(index: number): string {
+  return (
+    `<td>INV-${String(index).padStart(5, '0')}</td><td>Customer ${(index * 37) % 991}</td>` +
+    `<td>${STATES[index % 3]}</td><td>${(index * 7919) % 10_000}.00</td>`
+  )
+}
+
+/** A table with no controls. With `first` it is one page of a list that never ends. */
+export function plainPage(rows: number, first?: number): string {
+  const body = times(rows, (index) => `<tr>${invoiceCells((first ?? 0) + index)}</tr>`)
+  const next = first === undefined ? '' : `<a href="?first=${first + rows}">Next</a>`
+  return page(
+    'Invoices',
+    `<table><thead><tr><th>Invoice<th>Customer<th>State<th>Total</thead><tbody>${body}</tbody></table>${next}`,
+  )
+}
+
 export function tablePage(rows: number): string {
-  const row = (index: number): string =>
-    `<tr><td>INV-${String(index).padStart(5, '0')}</td><td>Customer ${(index * 37) % 991}</td>` +
-    `<td>${STATES[index % 3]}</td><td>${(index * 7919) % 10_000}.00</td><td><button id="pay${index}">Pay</button></td></tr>`
+  const row = (index: number): string => `<tr>${invoiceCells(index)}<td><button id="pay${index}">Pay</button></td></tr>`
   return page(
     'Invoices',
     `<p id="out">Count 0.</p><table><thead><tr><th>Invoice<th>Customer<th>State<th>Total<th>Action</thead>

@@ -9,7 +9,7 @@ export type Figure = { ms: number; low: number; high: number; tokens: number }
 type Row = Pick<Task, 'id' | 'title' | 'target' | 'tenTimes'>
 
 const START_ROW: Row = { id: START, title: 'Start to first page', target: { ratio: 0.75 } }
-const TOOL_LIST_TOKENS = 3_500
+const TOOL_LIST_TOKENS = 3_700
 
 export function figureOf(entrant: Entrant, id: string): Figure | undefined {
   const samples = entrant.samples.get(id)
@@ -54,15 +54,17 @@ function targetRow(entrants: Entrant[], ours: Entrant, { id, title, target, tenT
   const playwright = entrants.find(({ contender }) => contender === PLAYWRIGHT)
   const against = tenTimes ? ours : id === START ? playwright : bestPeer(entrants, id)
   const [figure, base] = [figureOf(ours, id), against && figureOf(against, tenTimes ?? id)]
-  if (!figure || !against || !base || !target?.ratio) return []
+  if (!figure || !against || !base || !target) return []
   const ratio = figure.ms / base.ms
-  const { tokens } = target
+  const { ms = Number.POSITIVE_INFINITY, tokens } = target
   return [
     [
       title,
       tenTimes ? 'itself at 2,000' : against.contender.name,
       ratio.toFixed(2),
-      `${target.ratio} ${verdict(ratio <= target.ratio)}`,
+      target.ratio
+        ? `${target.ratio} ${verdict(ratio <= target.ratio)}`
+        : `${whole(ms)} ms ${verdict(figure.ms <= ms)}`,
       withoutBatch(entrants, against, id, figure.ms),
       whole(figure.tokens),
       tokens ? `${whole(tokens)} ${verdict(figure.tokens <= tokens)}` : '',

@@ -16,12 +16,13 @@ export function median(values: number[]): number {
 }
 
 /** Times one attempt, and throws unless its results show the outcome. */
-export async function timed({ run, outcome }: Attempt): Promise<{ ms: number; texts: string[] }> {
+export async function timed({ run, outcome, check }: Attempt): Promise<{ ms: number; texts: string[] }> {
   const startedAt = performance.now()
   const texts = await run()
   const ms = performance.now() - startedAt
   if (!texts.some((text) => text.includes(outcome)))
     throw new Error(`"${outcome}" is not in the results: ${texts.join('\n').slice(0, 600)}`)
+  await check?.()
   return { ms, texts }
 }
 

@@ -1,10 +1,11 @@
+import { readFile, rm } from 'node:fs/promises'
 import type { Session } from './contender.ts'
 import { IMAGE } from './mcp-client.ts'
-import { FORM_OUTCOME, WANTED_ROW } from './pages.ts'
+import { FORM_OUTCOME, PLAIN_ROWS, WANTED_ROW } from './pages.ts'
 import type { PageName } from './site.ts'
 
-/** The timed part of a sample, and the text that its results must hold. */
-export type Attempt = { run(): Promise<string[]>; outcome: string }
+/** The timed part of a sample, and the text that its results must hold. `check` is untimed, and throws on a failure. */
+export type Attempt = { run(): Promise<string[]>; outcome: string; check?(): Promise<void> }
 
 export type Task = {
   id: string
@@ -14,8 +15,8 @@ export type Task = {
   samples: number
   /** Whether each sample needs the page loaded anew. */
   isFresh?: true
-  /** Our time as a part of the best MCP peer's, and our tokens, at most. */
-  target?: { ratio?: number; tokens?: number }
+  /** Our time as a part of the best MCP peer's, or in milliseconds, and our tokens, at most. */
+  target?: { ratio?: number; ms?: number; tokens?: number }
   /** The peers do not run this. Our ratio is to our own time in that task. */
   tenTimes?: string
   /** Untimed. Undefined if the contender has no route. `sample` counts from 1 on each load of the page. */
@@ -36,6 +37,12 @@ function route(name: 'form' | 'knownForm' | 'look' | 'screenshot', outcome: stri
 }
 
 const findRow: Task['prepare'] = async ({ find }) => find && { outcome: 'Customer 343', run: () => find(WANTED_ROW) }
+
+async function requireEveryRow(file: string): Promise<void> {
+  const { size } = new Set((await readFile(file, 'utf8')).match(/INV-\d+/g))
+  if (size !== PLAIN_ROWS) throw new Error(`${file} has ${size} rows.`)
+  await rm(file)
+}
 
 const tableClick: Task = {
   id: 'table-click',
@@ -134,6 +141,16 @@ export const TASKS: Task[] = [
     samples: 5,
     target: { ratio: 1.25 },
     prepare: route('screenshot', IMAGE),
+  },
+  {
+    id: 'extract',
+    title: '10,000 rows to a file',
+    page: 'plainTable',
+    samples: 2,
+    isFresh: true,
+    target: { ms: 1_000, tokens: 300 },
+    prepare: async ({ extract }) =>
+      extract && { run: extract.run, outcome: '', check: () => requireEveryRow(extract.file) },
   },
   tenTimes(tableClick, 3),
   tenTimes(tableView, 3),

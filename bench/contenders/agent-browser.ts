@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { chmod, mkdtemp, readFile, stat } from 'node:fs/promises'
+import { chmod, mkdtemp, readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { type Contender, pick, type Session } from '../contender.ts'
@@ -7,7 +7,7 @@ import { peerFile } from '../install-peers.ts'
 import { IMAGE, McpClient } from '../mcp-client.ts'
 import { FORM_FIELDS } from '../pages.ts'
 import type { Stage } from '../stage.ts'
-import { FORM_SCRIPT } from './scripts.ts'
+import { FORM_SCRIPT, ROWS_SCRIPT } from './scripts.ts'
 
 const BINARY = peerFile(`agent-browser/bin/agent-browser-${process.platform}-${process.arch}`)
 
@@ -95,10 +95,13 @@ async function startCli(stage: Stage): Promise<Session> {
   const run = async (...args: string[]): Promise<string> =>
     (await promisify(execFile)(BINARY, args, { env, cwd, maxBuffer: 2 ** 26 })).stdout
   const batch: Batch = (...commands) => run('batch', ...commands.map((words) => `'${words.join("' '")}'`))
+  const file = join(cwd, 'rows.json')
   return {
     open: async (url) => void (await run('open', url)),
     ...batched(batch, () => run('snapshot', '-i')),
     look: async () => [await run('snapshot')],
+    // A shell would send the output to the file.
+    extract: { file, run: async () => writeFile(file, await run('eval', ROWS_SCRIPT)).then(() => ['']) },
     async screenshot(): Promise<string[]> {
       const text = await run('screenshot', 'shot.png')
       return [text, (await stat(join(cwd, 'shot.png'))).size > 0 ? IMAGE : '']

@@ -1,9 +1,10 @@
+import { join } from 'node:path'
 import { type Contender, pick, type Session } from '../contender.ts'
 import { peerFile } from '../install-peers.ts'
 import { McpClient } from '../mcp-client.ts'
 import { FORM_FIELDS } from '../pages.ts'
 import type { Stage } from '../stage.ts'
-import { FORM_SCRIPT, OUTCOME_SCRIPT } from './scripts.ts'
+import { FORM_SCRIPT, OUTCOME_SCRIPT, ROWS_SCRIPT } from './scripts.ts'
 
 const SERVER = 'chrome-devtools-mcp/out/Default/gen/src/bin/chrome-devtools-mcp.js'
 
@@ -19,8 +20,9 @@ async function start({ cdpUrl, folder }: Stage): Promise<Session> {
     cwd: folder,
   })
   const call = (tool: string, args: object = {}): Promise<string> => mcp.call(tool, { pageId: 1, ...args })
-  const evaluate = (script: string): Promise<string> =>
-    call('evaluate_script', { function: `() => ${script}`, waitForStableDom: false })
+  const evaluate = (script: string, filePath?: string): Promise<string> =>
+    call('evaluate_script', { function: `() => ${script}`, waitForStableDom: false, filePath })
+  const file = join(folder, 'rows.json')
   return {
     open: async (url) => void (await call('navigate_page', { url })),
     first: async (url) => [await call('navigate_page', { url }), await call('take_snapshot')],
@@ -41,6 +43,7 @@ async function start({ cdpUrl, folder }: Stage): Promise<Session> {
     },
     knownForm: async () => [await evaluate(FORM_SCRIPT)],
     look: async () => [await call('take_snapshot')],
+    extract: { file, run: async () => [await evaluate(ROWS_SCRIPT, file)] },
     screenshot: async () => [await call('take_screenshot')],
     toolList: () => mcp.toolList(),
     close: () => mcp.close(),

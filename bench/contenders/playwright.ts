@@ -1,13 +1,16 @@
+import { join } from 'node:path'
 import { type Contender, pick, type Session } from '../contender.ts'
 import { peerFile } from '../install-peers.ts'
 import { McpClient } from '../mcp-client.ts'
 import { FORM_FIELDS } from '../pages.ts'
 import type { Stage } from '../stage.ts'
+import { ROWS_SCRIPT } from './scripts.ts'
 
 async function start({ cdpUrl, folder }: Stage, flags: string[]): Promise<Session> {
   const args = [peerFile('@playwright/mcp/cli.js'), '--cdp-endpoint', cdpUrl, ...flags]
   const mcp = await McpClient.start({ command: process.execPath, args, env: { HOME: folder }, cwd: folder })
   const readOutcome = (): Promise<string> => mcp.call('browser_snapshot', { target: '#out' })
+  const file = join(folder, 'rows.json')
   return {
     open: async (url) => void (await mcp.call('browser_navigate', { url })),
     first: async (url) => [await mcp.call('browser_navigate', { url }), await mcp.call('browser_snapshot')],
@@ -39,6 +42,10 @@ async function start({ cdpUrl, folder }: Stage, flags: string[]): Promise<Sessio
     },
     look: async () => [await mcp.call('browser_snapshot')],
     find: async (text) => [await mcp.call('browser_find', { text })],
+    extract: {
+      file,
+      run: async () => [await mcp.call('browser_evaluate', { function: `() => ${ROWS_SCRIPT}`, filename: file })],
+    },
     screenshot: async () => [await mcp.call('browser_take_screenshot', { scale: 'css' })],
     toolList: () => mcp.toolList(),
     close: () => mcp.close(),

@@ -1,9 +1,13 @@
+import { join } from 'node:path'
 import { type Contender, pick, type Session } from '../contender.ts'
 import { McpClient } from '../mcp-client.ts'
 import { FORM_FIELDS } from '../pages.ts'
 import type { Stage } from '../stage.ts'
 
-export async function startTabreins({ cli, folder, executable }: Stage, flags: string[] = []): Promise<Session> {
+/** The loads also call tools that no peer has. */
+export type OurSession = Session & { call(tool: string, args: object): Promise<string> }
+
+export async function startTabreins({ cli, folder, executable }: Stage, flags: string[] = []): Promise<OurSession> {
   const env = { TABREINS_HOME: folder, TABREINS_BROWSER: executable }
   const mcp = await McpClient.start({ command: process.execPath, args: [cli, 'mcp', ...flags], env, cwd: folder })
   let tabId: string | undefined
@@ -21,6 +25,7 @@ export async function startTabreins({ cli, folder, executable }: Stage, flags: s
     })
   }
   return {
+    call,
     open: async (url) => void (await open(url, 'h1')),
     first: async (url) => [await open(url)],
     click: async (selector) => [await call('click', { selector, observe: '#out' })],
@@ -31,6 +36,7 @@ export async function startTabreins({ cli, folder, executable }: Stage, flags: s
     knownForm: async () => [await send((id) => `#${id}`)],
     look: async () => [await call('inspect')],
     find: async (query) => [await call('inspect', { query })],
+    extract: { file: join(folder, 'rows.csv'), run: async () => [await call('extract', { saveAs: 'rows.csv' })] },
     screenshot: async () => [await call('screenshot')],
     toolList: () => mcp.toolList(),
     close: () => mcp.close(),

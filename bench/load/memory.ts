@@ -24,7 +24,7 @@ export async function hostOf({ folder }: Stage): Promise<number> {
 }
 
 /** After a collection, in megabytes. */
-async function workerHeap({ browser }: Stage): Promise<number> {
+export async function workerHeap({ browser }: Stage): Promise<number> {
   const root = await browser.target().createCDPSession()
   const { targetInfos } = await root.send('Target.getTargets')
   const worker = targetInfos.find(({ type, url }) => type === 'service_worker' && url.includes(EXTENSION_ID))

@@ -2,10 +2,10 @@
 export const INSTRUCTIONS: string = `These tools work in the user's real browser, in background tabs of your own. Other tabs are out of reach.
 
 Work in this order: open, inspect if its view is not enough, act once, observe the outcome.
-- A view shows each control in place, as [e4 textbox "Email" = "x"]. On a long page, use inspect with query or selector before paging with offset. Use read for an article.
+- A view shows each control in place, as [e4 textbox "Email" = "x"]. On a long page, use inspect with query or selector before paging with offset. Use read for an article or PDF, extract for a whole table or list, download for a file.
 - A selector is a ref (e4), CSS (>>> enters a shadow root) or text=Save (exact name or text). It must match one element. A ref knows its frame; CSS and text= need frameId inside one.
 - An action waits for the page to react, then returns what changed (+ new, - gone, ~ changed), or the view of a new page. Pass observe with a selector to get only that element. No sleep or second look is needed, unless it says that the page was still busy: then use wait_for.
-- A result marked Partial is not the whole list or text. Never write such a text back with fill.
+- A result marked Partial is not the whole list or text. Change a part of a long text with edit_text, never with fill.
 - batch runs several steps in one call: fill a form and submit it at once.
 - Check your own work with open_file or open_server. After an edit, reload, then inspect or observe: opening is no check.
 - Dialogs are dismissed unless you pass dialog=accept.

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto'
-import { mkdir, readdir, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { Chat, chatTest, onThisPage } from '../support/chat.ts'
 import { expect, until } from '../support/index.ts'
 
@@ -140,12 +140,33 @@ test('an attached file is uploaded whole with no project, and goes when the chat
   await chat.send('Upload it')
   await chat.ends('Sent.')
   await site.untilSeen(['Résumé 2.pdf', createHash('sha1').update(bytes).digest('hex')])
-  expect(model.requests[3].results.slice(1)).toEqual(
-    Array(2).fill(expect.stringMatching(/^PATH_REFUSED[^-]*under Project/)),
-  )
+  expect(model.requests[3].results.slice(1)).toEqual([
+    expect.stringMatching(/^PATH_REFUSED.*not exist/),
+    expect.stringMatching(/^PATH_REFUSED.*outside the project.*under Project/),
+  ])
   expect(await chat.chips()).toHaveLength(1)
   await chat.press('End')
   await expect.poll(() => readdir(join(home.path, 'attachments'))).toEqual([])
+})
+
+test('a chat with no project saves into a folder of its own, and shows the file', async ({
+  chatAt,
+  home,
+  model,
+  site,
+}) => {
+  const chat = await chatAt(site.page('<table><tr><th>Tea<th>Price<tr><td>Assam<td>4<tr><td>Sencha<td>7</table>'))
+  model.script(onThisPage('extract', { saveAs: 'teas.csv' }), 'Saved.')
+  await chat.send('Save the table')
+  await chat.ends('Saved.')
+  const path = await chat.page.$eval('.saved-file [title]', ({ title }) => title)
+  expect(dirname(dirname(path))).toBe(await realpath(join(home.path, 'agent-folders')))
+  await chat.press('End')
+  await chat.shows('Ended')
+  expect(await readFile(path, 'utf8')).toBe('\ufeffTea,Price\r\nAssam,4\r\nSencha,7\r\n')
+  await rm(path)
+  await chat.press('Open teas.csv')
+  await chat.shows('is no longer there')
 })
 
 test('the project is no whole disk, and can be changed', async ({ chatAt, home, model }) => {

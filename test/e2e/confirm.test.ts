@@ -33,6 +33,7 @@ unattendedTest('a risky step asks by whichever tool it comes, and a harmless one
     <button id="x" onclick="confirm('Sure?') && saw('x')">Tidy</button>
     <button id="next" style="width: 90px" onclick="saw(this.textContent); this.textContent = 'Buy'">Next</button>
     <form onsubmit="saw('search'); return false"><input id="query" type="search"></form>
+    <table><tr><th>Day<th>Sum<tr><td>1<td>4<tr><td>2<td>7</table>
     <iframe srcdoc="<button onclick='parent.saw(1)'>送信</button>"></iframe>`)
   const framed = tab.opened.page.controls.find(({ frameId }) => frameId).ref
   const { token, picture } = await shoot(tab)
@@ -56,6 +57,9 @@ unattendedTest('a risky step asks by whichever tool it comes, and a harmless one
     ['open', { url: site.url('/posts?action=trash&_wpnonce=1') }],
     ['fill', { selector: '#public', value: 'true' }],
     ['drag', { selector: '#total', to: '#icon' }],
+    ['download', { selector: '#pay' }],
+    ['download', { url: '/posts?action=trash&_wpnonce=1' }],
+    ['extract', { selector: 'table', next: '#pay' }],
     [
       'batch',
       {

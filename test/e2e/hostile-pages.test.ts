@@ -89,18 +89,18 @@ const PDF =
 const GIF = Buffer.from('R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=', 'base64')
 
 test.for([
-  ['application/pdf', /PDF.*screenshot/, PDF],
+  ['application/pdf', /PDF.*read gives/, PDF, /Page 1/],
   ['image/gif', /image.*screenshot/, GIF],
   ['text/plain', /Plain words/, 'Plain words'],
   ['application/json', /"total": ?5/, '{"total":5}'],
   ['image/svg+xml', /Drawn words/, '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">Drawn words</text></svg>'],
-])('a document of type %s is never an empty page', async ([type, expected, body], { agent, site }) => {
+])('a document of type %s is never an empty page', async ([type, expected, body, read = expected], { agent, site }) => {
   const tab = await agent.open(
     site.route('/file', (_request, response) => response.writeHead(200, { 'content-type': type }).end(body)),
   )
   expect(tab.opened.contentType).toBe(type)
   expect((await tab.ok('inspect')).page.text).toMatch(expected)
-  expect((await tab.ok('read')).text).toMatch(expected)
+  expect((await tab.ok('read')).text).toMatch(read)
 })
 
 test('a document that the page has emptied of every element can still be read', async ({ open }) => {

@@ -44,7 +44,7 @@ test('doctor goes through every link, and shakes hands with each agent', async (
   expect(checks.filter(({ status }) => status === 'broken').map(({ detail }) => detail)).toEqual([
     expect.stringMatching(/^missing: .*was not found/),
     expect.stringMatching(/^loud: .*exit code 2.*bad key (?!hunter22)/s),
-    expect.stringMatching(/^locked: .*wants another key/),
+    expect.stringMatching(/^locked: .*wants a key/),
   ])
 })
 

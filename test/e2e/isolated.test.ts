@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { homeAt } from '../../host/shared/home.ts'
 import { readHostRecords } from '../../host/shared/host-records.ts'
 import { Agent, browserTest, expect, Home, LOOPBACK_ALLOWED, until } from '../support/index.ts'
+import { makePdf } from '../support/pdf.ts'
 
 const test = browserTest({ isolated: true })
 
@@ -68,6 +69,27 @@ test('a download leaves no file until it is allowed, and then has a finished pat
   await home.writeConfig({ isolated: LOOPBACK_ALLOWED, downloads: 'allow' })
   const path = await until('the setting to apply', async () => (await download()).path)
   expect(await readFile(path, 'utf8')).toBe('Figures')
+})
+
+test('rows, files and PDFs reach the project, and a file obeys the network policy', async ({
+  agent,
+  home,
+  open,
+  site,
+}) => {
+  site.route('/bill', (_, response) =>
+    response.writeHead(200, { 'content-type': 'application/pdf' }).end(makePdf([['Due: 12']])),
+  )
+  site.redirect('/away', site.url('/bill', { host: '127.0.0.1' }))
+  await home.writeConfig({ isolated: { allow: ['localhost'], privateNetwork: true } })
+  const tab = await open('<table><tr><th>Day<th>Sum<tr><td>1<td>4<tr><td>2<td>8</table><a href="/bill">Bill</a>')
+  const { table } = await tab.ok('extract', { saveAs: 'days.csv' })
+  expect(await readFile(table.path, 'utf8')).toContain('1,4\r\n2,8')
+  expect((await tab.call('download', { url: '/away' })).error.code).toBe('BLOCKED_BY_POLICY')
+  expect(site.requestsTo('/bill')).toEqual([])
+  const { file } = await tab.ok('download', { selector: 'a' })
+  const { tabId } = await agent.ok('open_file', { path: file.path })
+  expect((await agent.ok('read', { tabId })).text).toContain('Due: 12')
 })
 
 test('nothing loads by default, and the line in the refusal allows it', async ({ home, agent, site }) => {

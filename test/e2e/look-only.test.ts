@@ -21,6 +21,7 @@ test('the agent reads, scrolls, hovers and follows links, and all other input is
     site.page(
       `<body style="height: 3000px" onkeydown="fetch('/input')" oninput="fetch('/input')">
       <button onclick="fetch('/input')" style="background: #ff0000; width: 90px; height: 40px">Go</button>
+      <table><tr><th>Day<th>Sum<tr><td>1<td>4<tr><td>2<td>7</table><input id="note" value="a">
       <input id="text"><input type="file"><select><option>a<option>b</select><a href="#" id="fake">More</a>
       <a href="/remove?id=1">Delete</a><a href="/remove?do=on&_wpnonce=1">Activate</a><a href="${site.page('Statement', { host })}"><b>Next</b></a>`,
       { host },
@@ -40,6 +41,10 @@ test('the agent reads, scrolls, hovers and follows links, and all other input is
     ['select', { selector: 'select', value: 'b' }],
     ['drag', { selector: 'b', deltaX: 50 }],
     ['upload', { selector: '[type=file]', paths: ['a.txt'] }],
+    ['edit_text', { selector: '#note', find: 'a', replace: 'b' }],
+    ['download', { selector: 'button' }],
+    ['download', { url: '/remove?do=on&_wpnonce=1' }],
+    ['extract', { next: 'button' }],
     ['batch', { steps: [{ tool: 'click', selector: 'button' }] }],
   ]
   for (const [tool, args] of refused) {

@@ -11,7 +11,8 @@ import { Site } from '../support/site.ts'
 
 /** Installs the last commit from its git URL in place of the tarball. That needs the registry, so CI does not. */
 const FROM_GIT = process.env.TABREINS_TEST_INSTALL === 'git'
-const LARGEST_TARBALL_BYTES = 1_000_000
+/** More than half is PDF.js and the libraries for models, which load only when they are needed. */
+const LARGEST_TARBALL_BYTES = 2_300_000
 
 const home = new Home()
 const checkout = join(home.folder, 'checkout')

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { deflateSync } from 'node:zlib'
+import { constants, deflateRawSync, deflateSync } from 'node:zlib'
 import { browserTest, expect } from '../support/index.ts'
 import { LOCKED, makePdf } from '../support/pdf.ts'
 
@@ -64,6 +64,16 @@ test.for([
 ])('a PDF that is %s says so', async ([, bytes, cause], { agent, site }) => {
   const { error, partial } = await (await agent.open(serve(site, bytes))).call('read')
   expect(error?.message ?? partial).toMatch(cause)
+})
+
+test('a page that unfolds into gigabytes costs only the pages from there on', async ({ agent, site }) => {
+  const block = deflateRawSync(Buffer.alloc(2 ** 24, ' '), { finishFlush: constants.Z_FULL_FLUSH })
+  const huge = Buffer.concat([Buffer.from('789c', 'hex'), ...Array(256).fill(block)])
+  const tab = await agent.open(serve(site, makePdf([['Cover'], ['Terms'], huge])))
+  expect(await tab.ok('read')).toMatchObject({
+    text: '--- Page 1 ---\nCover\n\n--- Page 2 ---\nTerms',
+    partial: expect.stringMatching(/Only 2 of its 3 pages.*takes more than/),
+  })
 })
 
 test('a page without text among others is named', async ({ agent, site }) => {

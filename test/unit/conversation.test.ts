@@ -19,7 +19,8 @@ function start() {
     () => {},
   )
   const far = new FarEnd((message) => link.receive(message))
-  const conversations = new Conversations(() => link, { settings: { check() {} }, log() {}, journal: new Journal() })
+  const deps = { settings: { check() {} }, log() {}, journal: new Journal(), home: {} }
+  const conversations = new Conversations(() => link, deps)
   const join = (more = {}) => conversations.join({ label: 'test', projectIsChosen: false, ...more })
   return { link, far, conversations, join, conversation: join() }
 }

@@ -41,6 +41,7 @@ test('every tool is annotated with the worst that it can do', () => {
     ...each('list_tabs list_frames inspect observe read wait_for logs ask_user', READ_ONLY),
     ...each('open open_file open_server reload go resize hover scroll', HARMLESS),
     ...each('close_tab screenshot click press_key fill type select drag upload point batch', DESTRUCTIVE),
+    ...each('extract download edit_text', DESTRUCTIVE),
   })
 })
 
@@ -58,8 +59,8 @@ test('step tools agree on the type of an argument that they share, since a step 
 })
 
 test('the list and the instructions stay within their budgets', () => {
-  expect(countTokens(JSON.stringify(listTools()))).toBeLessThan(3_200)
-  expect(readFileSync(new URL('../../CONTRIBUTING.md', import.meta.url), 'utf8')).toContain('budget of 3,200 tokens')
+  expect(countTokens(JSON.stringify(listTools()))).toBeLessThanOrEqual(3_700)
+  expect(readFileSync(new URL('../../CONTRIBUTING.md', import.meta.url), 'utf8')).toContain('budget of 3,700 tokens')
   expect(INSTRUCTIONS.length).toBeLessThanOrEqual(2_000)
   expect(DESKTOP_PREVIEW.instructions.length).toBeLessThanOrEqual(2_000)
 })

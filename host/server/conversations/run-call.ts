@@ -10,6 +10,7 @@ import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
 import type { ConversationFiles } from '../../workspace/conversation-files.ts'
 import type { Attachments } from '../../workspace/files/attachments.ts'
+import { OutsideProject } from '../../workspace/files/project.ts'
 import { IncomingFiles } from '../../workspace/incoming-files.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import { prepare } from '../tools/index.ts'
@@ -17,6 +18,7 @@ import type { RunLink } from './extension-link.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
 const CANCEL_GRACE_MS: number = 1_000
+const IN_A_CHAT = 'For any other file, ask the user to attach it, or to pick its folder under Project.'
 
 export type CallRequest = {
   call: Call
@@ -96,7 +98,17 @@ export function runCall(
     async function run(): Promise<Reply> {
       await previews.resume()
       const context = { project: folder(), options, previews, files, attachments }
-      const { prepared, extraMs = 0, readUpload, destination, finish } = await prepare(call, context)
+      const {
+        prepared,
+        extraMs = 0,
+        readUpload,
+        destination,
+        finish,
+      } = await prepare(call, context).catch((error: unknown) => {
+        throw error instanceof OutsideProject && conversation.fromPanel
+          ? new OutsideProject(`${error.message} ${IN_A_CHAT}`)
+          : error
+      })
       incoming = new IncomingFiles({ files, project: context.project, destination, signal: stop.signal })
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen

@@ -85,6 +85,12 @@ function partsWithin(root: string, path: string): string[] | undefined {
   return parts[0] === '..' || isAbsolute(way) ? undefined : parts
 }
 
+export class OutsideProject extends ToolError {
+  constructor(message: string) {
+    super('PATH_REFUSED', message)
+  }
+}
+
 /** The real path that `given` names, which need not exist. It must be in the project, and no dotfile or key file. */
 export async function resolveInProject(project: string | undefined, given: string): Promise<string> {
   if (project === undefined)
@@ -96,7 +102,8 @@ export async function resolveInProject(project: string | undefined, given: strin
   const typed = resolve(project, given)
   const real = await refusingOnFailure(given, () => resolveLinks(typed))
   const parts = partsWithin(project, real)
-  if (!parts) throw pathRefused(given, `leads outside the project. Use a path inside ${project}`)
+  if (!parts)
+    throw new OutsideProject(pathRefused(given, `leads outside the project. Use a path inside ${project}`).message)
   if ([...parts, ...(partsWithin(project, typed) ?? [])].some((part) => part.startsWith('.'))) {
     throw pathRefused(given, 'is a dotfile or lies in a dot folder, where secrets are kept. Use another path')
   }

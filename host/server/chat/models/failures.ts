@@ -7,6 +7,7 @@ import type { Refusal } from './refusal.ts'
 
 const QUOTED_CHARS = 400
 const SHORTEST_KEY = 8
+const CALLED_A_KEY = /(?<=\bBearer |(?:key|provided)"?[:=] ?)\S+/gi
 
 /** `model` is absent where none was asked. In the set-up form the fields are in sight, and there is no Retry. */
 export type Occasion = { address: Address; model?: string; redactor: Redactor; isSetUp?: boolean }
@@ -14,8 +15,9 @@ export type Occasion = { address: Address; model?: string; redactor: Redactor; i
 /** Servers repeat a key that they dislike, whole or with its middle starred out. It may be in the address, too. */
 function withoutKeys(text: string, { key, query }: Address): string {
   const inAddress = new Redactor(query.values())
-  // A placeholder such as "none" is no secret, and masking it would garble the words.
-  if (key.length < SHORTEST_KEY) return inAddress.redact(text)
+  // A short key may be a word such as "none", so it is masked only where it is called a key.
+  if (key.length < SHORTEST_KEY)
+    return inAddress.redact(text).replace(CALLED_A_KEY, (word) => (key ? word.replace(key, MASK) : word))
   const [whole, ends] = [new Redactor([key], 1), new Redactor([key.slice(0, 8), key.slice(-4)], 1)]
   return inAddress.redact(whole.redact(text)).replace(/\S+/g, (word) => (ends.foundIn(word).length > 0 ? MASK : word))
 }
