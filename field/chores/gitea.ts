@@ -6,6 +6,7 @@ import { LONG_PYTHON, subject } from '../apps/samples.ts'
 import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
 import type { Chore } from './chore.ts'
 import { get } from './records.ts'
+import { columnAt, saveFile, saveList, textAt } from './saved.ts'
 
 const issueSchema = z.object({
   title: z.string(),
@@ -93,5 +94,26 @@ export const GITEA_CHORES: Chore[] = [
     async check(app): Promise<void> {
       assert.equal(await api(app, '/raw/docs/returns.md'), 'Returns are free for 30 days.\n')
     },
+  },
+  {
+    name: 'Save three pages of issues as a spreadsheet',
+    start: '/keeper/shop/issues',
+    act: (driver) => saveList(driver, 'issues.csv'),
+    async check(app, path): Promise<void> {
+      const pages = await Promise.all([1, 2].map((page) => issues(app, `state=open&limit=50&page=${page}`)))
+      assert.deepEqual(
+        (await columnAt(path, 'issue-title')).sort(),
+        pages
+          .flat()
+          .map(({ title }) => title)
+          .sort(),
+      )
+    },
+  },
+  {
+    name: 'Download a data file',
+    start: '/keeper/shop/src/branch/main/data/orders.csv',
+    act: (driver) => saveFile(driver, 'Download file'),
+    check: async (app, path) => assert.equal(await textAt(path), await api(app, '/raw/data/orders.csv')),
   },
 ]

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { LONG_PYTHON, paragraph } from '../apps/samples.ts'
 import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
 import type { Chore } from './chore.ts'
 import { fileOf } from './records.ts'
+import { rowsAt, saveList } from './saved.ts'
 
 const SAVE = { key: 's', modifiers: ['ctrl'] }
 const notebookSchema = z.object({
@@ -74,6 +76,18 @@ export const JUPYTERLAB_CHORES: Chore[] = [
         source: ['boxes = 37\n', 'boxes * 12'],
         outputs: [{ data: { 'text/plain': ['444'] } }],
       })
+    },
+  },
+  {
+    name: 'List the 150 files of a folder',
+    start: '/lab/tree/notes?reset',
+    async act(driver): Promise<string | undefined> {
+      await driver.find({ label: /^order-4100/, row: 'order-4100.txt' })
+      return saveList(driver, 'notes.csv')
+    },
+    async check(app, path): Promise<void> {
+      const names = (await rowsAt(path)).slice(1).map(([name]) => name)
+      assert.deepEqual(names, (await readdir(join(app.folder, 'shop/notes'))).filter((name) => name[0] !== '.').sort())
     },
   },
 ]

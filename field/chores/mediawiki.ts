@@ -6,10 +6,15 @@ import { LONG_JAVASCRIPT, paragraph } from '../apps/samples.ts'
 import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
 import type { Chore } from './chore.ts'
 import { get, query } from './records.ts'
+import { rowsAt, saveList } from './saved.ts'
 
 async function sourceOf(app: RunningApp, title: string): Promise<string> {
   const page = await get(app, `/api.php?action=parse&prop=wikitext&format=json&formatversion=2&page=${title}`)
   return z.object({ parse: z.object({ wikitext: z.string() }) }).parse(JSON.parse(page)).parse.wikitext
+}
+
+async function requireTotal(app: RunningApp, answer: unknown): Promise<void> {
+  assert.equal(answer, /^\| 4391 .* (\S+)$/m.exec(await sourceOf(app, 'Orders'))?.[1] ?? 'a total')
 }
 
 export const MEDIAWIKI_CHORES: Chore[] = [
@@ -47,9 +52,7 @@ export const MEDIAWIKI_CHORES: Chore[] = [
       const { text } = await driver.call('inspect', { query: '4391' })
       return /^4391 \|.* \| ([\d.]+)$/m.exec(text)?.[1]
     },
-    async check(app, answer): Promise<void> {
-      assert.equal(answer, /^\| 4391 .* (\S+)$/m.exec(await sourceOf(app, 'Orders'))?.[1] ?? 'a total')
-    },
+    check: requireTotal,
   },
   {
     name: 'Find a page by a suggestion and rename it',
@@ -80,6 +83,43 @@ export const MEDIAWIKI_CHORES: Chore[] = [
     async check(app): Promise<void> {
       const size = "select up_value from user_properties where up_property = 'thumbsize'"
       assert.equal(await query(app, 'sqlite3 db/wiki.sqlite', size), '2')
+    },
+  },
+  {
+    name: 'Save a 350-row table with stacked headers',
+    start: '/index.php?title=Orders',
+    act: (driver) => saveList(driver, 'orders.csv'),
+    async check(app, path): Promise<void> {
+      const rows = (await sourceOf(app, 'Orders')).match(/(?<=^\| )\d.*/gm)?.map((line) => line.split(' || ')) ?? []
+      assert.deepEqual(await rowsAt(path), [['Order', 'Goods Tea', 'Goods Boxes', 'Town', 'Total'], ...rows])
+    },
+  },
+  {
+    name: 'Print a page, and find a total in the PDF',
+    start: '/index.php?title=Orders',
+    async act(driver): Promise<string | undefined> {
+      await driver.call('screenshot', { saveAs: 'orders.pdf' })
+      const { tabId } = (await driver.call('open_file', { tabId: undefined, path: 'orders.pdf' })).result
+      const { text } = await driver.call('inspect', { tabId, query: '4391' })
+      return /^Page \d+: 4391 \|.* \| ([\d.]+)$/m.exec(text)?.[1]
+    },
+    check: requireTotal,
+  },
+  {
+    name: 'Change a phrase and bold a word in the visual editor',
+    start: '/index.php?title=Order_4105',
+    async act(driver): Promise<void> {
+      await driver.click({ role: 'link', label: 'Edit' })
+      const selector = await driver.find({ role: 'textbox', row: 'Order 4105 of' }, 'Save changes')
+      await driver.call('edit_text', { selector, find: '8 boxes', replace: 'nine crates' })
+      await driver.call('edit_text', { selector, find: 'carrier' })
+      await driver.call('press_key', { key: 'b', modifiers: ['ctrl'] })
+      await driver.click(/^Save changes/)
+      await driver.submit([[/^Summary/, 'Correct the count']], 'Save changes')
+    },
+    async check(app): Promise<void> {
+      const changed = paragraph(5).replace('8 boxes', 'nine crates').replace('carrier', "'''carrier'''")
+      assert.equal(await sourceOf(app, 'Order_4105'), `${changed}\n\n[[Category:Orders]]`)
     },
   },
 ]

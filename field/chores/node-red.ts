@@ -6,6 +6,7 @@ import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
 import type { Chore } from './chore.ts'
 import type { Driver } from './driver.ts'
 import { get } from './records.ts'
+import { saveFile, textAt } from './saved.ts'
 
 const flowsSchema = z.array(z.record(z.string(), z.unknown()))
 
@@ -71,5 +72,19 @@ export const NODE_RED_CHORES: Chore[] = [
       await deploy(driver)
     },
     check: async (app) => assert.equal((await nodeOf(app, 'tab2')).label, 'Warehouse'),
+  },
+  {
+    name: 'Export all flows, which a script makes into a file',
+    start: '/#flow/tab0',
+    async act(driver): Promise<string | undefined> {
+      await driver.find('Rates')
+      await driver.call('press_key', { key: 'e', modifiers: ['ctrl'] })
+      await driver.click('all flows')
+      return saveFile(driver, 'Download')
+    },
+    async check(app, path): Promise<void> {
+      const idsOf = (nodes: Record<string, unknown>[]): unknown[] => nodes.map(({ id }) => id).sort()
+      assert.deepEqual(idsOf(flowsSchema.parse(JSON.parse(await textAt(path)))), idsOf(await deployed(app)))
+    },
   },
 ]

@@ -5,6 +5,7 @@ import type { RunningApp } from '../apps/app.ts'
 import { subject } from '../apps/samples.ts'
 import type { Chore } from './chore.ts'
 import { fileOf, query } from './records.ts'
+import { rowsAt, saveFile, saveList, textAt } from './saved.ts'
 
 const REPLY = 'The address is right.'
 /** Its base64 needs no padding, which would pass for the end of a quoted-printable line. */
@@ -103,6 +104,25 @@ export const ROUNDCUBE_CHORES: Chore[] = [
     async check(app): Promise<void> {
       const contacts = "select firstname, surname, email from contacts where name not like 'Depot%'"
       assert.equal(await query(app, 'sqlite3 roundcube.db', contacts), 'Harbour|Office|harbour@shop.test')
+    },
+  },
+  {
+    name: 'List every mail of the inbox',
+    start: '/?_task=mail',
+    act: (driver) => saveList(driver, 'inbox.csv'),
+    async check(app, path): Promise<void> {
+      const numbers = (await mailsIn(app, 'mail/cur')).map((mail) => Number(/Message-ID: <(\d+)/.exec(mail)?.[1]))
+      const listed = (await rowsAt(path)).slice(1).map(([summary]) => summary?.split('\n').at(-1))
+      assert.deepEqual(listed.sort(), numbers.map(subject).sort())
+    },
+  },
+  {
+    name: 'Export the contacts',
+    start: '/?_task=addressbook',
+    act: (driver) => saveFile(driver, 'Export'),
+    async check(app, path): Promise<void> {
+      const count = await query(app, 'sqlite3 roundcube.db', 'select count(*) from contacts')
+      assert.equal((await textAt(path)).match(/^END:VCARD/gm)?.length, Number(count))
     },
   },
 ]

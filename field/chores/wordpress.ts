@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
 import type { RunningApp } from '../apps/app.ts'
-import { subject } from '../apps/samples.ts'
+import { paragraph, subject } from '../apps/samples.ts'
 import type { Chore } from './chore.ts'
 import { query } from './records.ts'
+import { columnAt, saveList } from './saved.ts'
 
 function sql(app: RunningApp, text: string): Promise<string> {
   return query(app, 'mariadb --skip-column-names --raw shop', text)
@@ -81,6 +82,33 @@ export const WORDPRESS_CHORES: Chore[] = [
     },
     async check(app): Promise<void> {
       assert.equal(await sql(app, "select ID from wp_posts where post_status = 'trash' order by ID"), '124\n138')
+    },
+  },
+  {
+    name: 'Change a number and bold a word in a post',
+    start: '/wp-admin/post.php?post=150&action=edit',
+    async act(driver): Promise<void> {
+      const selector = await driver.find({ role: 'textbox', row: 'Order 4150' })
+      await driver.call('edit_text', { selector, find: '19 boxes', replace: '21 boxes' })
+      await driver.call('edit_text', { selector, find: 'carrier' })
+      await driver.call('press_key', { key: 'b', modifiers: ['ctrl'] })
+      await driver.click({ role: 'button', label: 'Update' })
+      await driver.expect('Post updated')
+    },
+    async check(app): Promise<void> {
+      const content = await sql(app, 'select post_content from wp_posts where ID = 150')
+      const changed = paragraph(50).replace('19 boxes', '21 boxes').replace('carrier', '<strong>carrier</strong>')
+      assert.deepEqual(content.match(/(?<=<p>).*(?=<\/p>)/g), [changed, ...[110, 170, 230].map(paragraph)])
+    },
+  },
+  {
+    name: 'Save all posts as a spreadsheet',
+    start: '/wp-admin/edit.php?post_status=publish',
+    act: (driver) => saveList(driver, 'posts.csv'),
+    async check(app, path): Promise<void> {
+      const titles =
+        "select post_title from wp_posts where post_type = 'post' and post_status = 'publish' order by post_date desc"
+      assert.equal((await columnAt(path, 'Title')).join('\n'), await sql(app, titles))
     },
   },
 ]

@@ -58,6 +58,19 @@ test('the main table is found, the others are named, and any part of one selects
   expect((await tab.call('extract', { selector: 'table' })).error.code).toBe('AMBIGUOUS_SELECTOR')
 })
 
+test('a hidden header names only the columns that it fits, and one repeated at the foot is no loss', async ({
+  open,
+}) => {
+  const body = '<tbody><tr><td hidden>x<td>Ada<td>4<tr><td hidden>x<td>Bo<td>7'
+  const tab = await open(`<table id=fits><thead hidden><tr><th>Pick<th>Name<th>Sum${body}</table>
+    <table id=other><thead hidden><tr><th>Pick<th>Flag<th>Name<th>Sum${body}</table>
+    <table id=twice><thead><tr><th>Name<th>Sum${body}<tfoot><tr><th>Name<th>Sum</table>`)
+  const results = []
+  for (const selector of ['#fits', '#other', '#twice']) results.push(await tab.ok('extract', { selector }))
+  expect(results.map(({ table }) => table.columns.join())).toEqual(['Name,Sum', 'column 1,column 2', 'Name,Sum'])
+  for (const { table, notes } of results) expect([table.rows.join(';'), notes]).toEqual(['Ada,4;Bo,7', undefined])
+})
+
 test('a page with no list says so', async ({ open }) => {
   const tab = await open('<h1>Hello</h1><form><input></form>')
   expect((await tab.call('extract')).error.code).toBe('NOT_FOUND')

@@ -48,8 +48,9 @@ export function watchResponses(context: ToolContext, watch: ResponseWatch): void
     const location = status >= 300 && status < 400 && URL.parse(headerOf(response, 'location'), request.url)
     if (location && headerOf(response, 'location')) return admitInTab(context, location.href).then(() => false)
     if (responseErrorReason) {
- op.attach({ failedUrl: request.url })
- return watch.onOther(`The request failed (${responseErrorReason}).`) }
+      op.attach({ failedUrl: request.url })
+      return watch.onOther(`The request failed (${responseErrorReason}).`)
+    }
     if (status < 200 || status >= 300 || status === 204)
       return watch.onOther(`The server answered with status ${status}.`)
     const file = fileIn(response, watch.name)

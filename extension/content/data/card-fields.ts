@@ -22,7 +22,7 @@ const EMPHASIS = 'b, strong, i, em, u, mark, sup, sub, wbr, br'
 const TAGLIKE = /tag|chip|badge|pill|topic|categor|label|genre|keyword/i
 /** Classes that say how a thing looks, and those that a build tool has made up. */
 const STYLING =
-  /[\d:[/]|^(text|font|bg|border|rounded|shadow|flex|grid|block|inline|items|justify|self|gap|col|row|cell|[mp][trblxyse]?|[whd]|min|max|is|has|js|ng|css|sc|ui|fa|btn|truncate|bold|small|muted|hidden|active|relative|absolute|float|align|leading|tracking|whitespace|overflow|uppercase|italic|underline)(-|$)|^Mui/
+  /[\d:[/]|^(text|font|bg|border|rounded|shadow|flex|grid|block|inline|items|justify|self|gap|col|row|cell|[mp][trblxyse]?|[whd]|min|max|is|has|js|ng|tw|no|css|sc|ui|fa|btn|truncate|bold|small|muted|hidden|active|relative|absolute|float|align|leading|tracking|whitespace|overflow|uppercase|italic|underline)(-|$)|^Mui/
 
 export function classesOf(element: Element): string[] {
   return (attribute(element, 'class') ?? '').split(/\s+/).filter(Boolean)
@@ -41,7 +41,8 @@ function nameFor(page: ReadContext, path: Path): string {
     if (name) return page.redactor.clip(name, LABEL_CHARS)
     if (/^h\d$/.test(tagOf(element))) return 'title'
     if (matches(element, '[type=checkbox], [role=checkbox], [role=switch]')) return 'checked'
-    if (/^(time|button)$/.test(tagOf(element))) return tagOf(element)
+    if (/(^|-)time$/.test(tagOf(element))) return 'time'
+    if (tagOf(element) === 'button') return 'button'
   }
   return ''
 }

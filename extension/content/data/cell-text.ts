@@ -5,9 +5,9 @@ import {
   closest,
   displayOf,
   drawnNodes,
-  drawnParent,
   firstElement,
   matches,
+  parentElement,
   printable,
   rawText,
   shadowOf,
@@ -34,20 +34,23 @@ const BOXES = { true: '[x]', false: '[ ]', mixed: '[-]' }
 const plainStyles = memo((_: null) => new Map<string, boolean>())
 
 function looksOf(element: Element): string {
-  return `${tagOf(element)} ${attribute(element, 'class')} ${attribute(element, 'style')}`
+  return element.hasAttributes()
+    ? `${tagOf(element)} ${attribute(element, 'class')} ${attribute(element, 'style')}`
+    : tagOf(element)
 }
 
 /** Whether the element holds nothing but text, which is drawn as it is written. `kind` says where it stands. */
 function isPlainText(element: Element, kind: string): boolean {
-  if (firstElement(element) || !/^(td|th)$/.test(tagOf(element))) return false
-  const key = `${kind} ${looksOf(element)} ${looksOf(drawnParent(element) ?? element)}`
+  if (firstElement(element) || !(element instanceof HTMLTableCellElement)) return false
+  const key = `${kind} ${looksOf(element)} ${looksOf(parentElement(element) ?? element)}`
+  const known = plainStyles(null).get(key)
+  if (known !== undefined) return known
   const text = element.firstChild
-  let isPlain = plainStyles(null).get(key)
-  if (isPlain === undefined && text instanceof Text && text.data.trim()) {
-    isPlain = !hidesItself(element) && drawsItsText(element) && !keepsLineBreaks(element) && marked(text, 'a') === 'a'
-    plainStyles(null).set(key, isPlain)
-  }
-  return isPlain === true
+  if (!(text instanceof Text && text.data.trim())) return false
+  const isPlain =
+    !hidesItself(element) && drawsItsText(element) && !keepsLineBreaks(element) && marked(text, 'a') === 'a'
+  plainStyles(null).set(key, isPlain)
+  return isPlain
 }
 
 export function textOf(page: ReadContext, element: Element): string {

@@ -3,16 +3,18 @@ import {
   attribute,
   boxOf,
   CELLS,
-  childElements,
   closest,
   contains,
   descendants,
   displayOf,
   drawnNodes,
   drawnParent,
+  firstElement,
   matches,
+  nextElement,
   parentElement,
   placedChildren,
+  rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
@@ -49,8 +51,16 @@ function rowElements(grid: Element): Element[] {
   return contains(grid, GRIDS) ? rows.filter((row) => gridOf(row) === grid) : rows
 }
 
+function wordsIn(row: Element): string {
+  return rawText(row).replace(/\s/g, '')
+}
+
 function ownCells(row: Element): Element[] {
-  return tagOf(row) === 'tr' ? [...childElements(row)] : descendants(row, CELLS)
+  if (tagOf(row) !== 'tr') return descendants(row, CELLS)
+  // The list of children is an object of its own, which is slow to make for thousands of rows.
+  const cells: Element[] = []
+  for (let cell = firstElement(row); cell; cell = nextElement(cell)) cells.push(cell)
+  return cells
 }
 
 function laySimply(rows: Element[], isWanted: (cell: Element) => boolean, hasRowSpans: boolean): Laid[] {
@@ -69,7 +79,8 @@ function layBody(grid: Element, rows: Element[]): Laid[] {
   const shown = rows.filter(isHugeGrid(grid) ? isLaidOut : isDrawn)
   // A span ends with its section.
   const sections = Map.groupBy(shown, parentElement).values()
-  return [...sections].flatMap((section) => laySimply(section, isLaidOut, contains(grid, '[rowspan], [aria-rowspan]')))
+  const hasRowSpans = contains(grid, '[rowspan]') || contains(grid, '[aria-rowspan]')
+  return [...sections].flatMap((section) => laySimply(section, isLaidOut, hasRowSpans))
 }
 
 /** A cell that is placed by hand is known by where it is, since those before it may not be drawn. */
@@ -102,14 +113,16 @@ function drawRows(
       .find((slot): slot is Element => slot instanceof Element && spanOf(slot, 'colspan') === 1),
   )
   const bySlot = columnsFor(namesFor(samples), samples, columns)
-  const cellsOf = ({ slots }: Laid): Cell[] =>
-    slots().flatMap((slot, at) => {
-      const cell = cellIn(slot)
-      if (!cell) return []
+  const cellsOf = ({ slots }: Laid): Cell[] => {
+    const cells: Cell[] = []
+    for (const [at, cell] of slots().map(cellIn).entries()) {
+      if (!cell) continue
       bySlot[at] ??= columns.ensure({ key: `slot ${at}`, name: '', isOptional: true }, bySlot.at(-1))
       const { value, links } = contentOf(page, cell, `${at}`)
-      return columns.cellsFor(bySlot[at], value, links)
-    })
+      cells.push(...columns.cellsFor(bySlot[at], value, links))
+    }
+    return cells
+  }
   // "No records" stands alone across the table.
   const [first, ...others] = body.length === 1 ? (sampled[0] ?? []) : []
   const isMessage =
@@ -120,21 +133,39 @@ function drawRows(
   return isMessage ? [] : body.map((row) => ({ parts: row.parts, cells: () => cellsOf(row) }))
 }
 
+function sortRows(grid: Element, rows: Element[]): Partial<Record<'header' | 'body' | 'footer', Element[]>> {
+  // Two searches spare us a look into each row of a long table.
+  const withHeaders = new Set<Element | null>(
+    ['th', '[role=columnheader]'].flatMap((css) => descendants(grid, css).map(parentElement)),
+  )
+  const isPlainTable = grid instanceof HTMLTableElement && grid.rows.length > 0
+  return Object.groupBy(rows, (row) => {
+    const section = tagOf(parentElement(row) ?? row)
+    if (section === 'tfoot') return 'footer'
+    return (!isPlainTable || section === 'thead' || withHeaders.has(row)) && isHeaderRow(row) ? 'header' : 'body'
+  })
+}
+
+/** Each header row's cells, by the columns that are shown. */
+function headerSlots(headers: Element[], firstRow: Element | undefined): Slot[][] {
+  if (headers.some(isLaidOut))
+    return layOutSpans(headers.filter(isLaidOut).map((row) => ownCells(row).filter(isLaidOut)))
+  const hidden = layOutSpans(headers.map(ownCells))
+  if (!firstRow) return hidden
+  // A hidden header may be left over from another layout. It counts only if it has a cell for each one of the row.
+  const [cells = []] = layOutSpans([ownCells(firstRow)])
+  if (hidden.at(-1)?.length !== cells.length) return []
+  return hidden.map((slots) => slots.filter((_, at) => isLaidOut(cellIn(cells[at]) ?? firstRow)))
+}
+
 function drawGrid(page: ReadContext, grid: Element, columns: Columns, only?: Set<Element>): Drawing {
-  const kindOf = (row: Element): 'footer' | 'header' | 'body' =>
-    tagOf(parentElement(row) ?? row) === 'tfoot' ? 'footer' : isHeaderRow(row) ? 'header' : 'body'
   const all = rowElements(grid)
-  const { header = [], body: bodyRows = [], footer = [] } = Object.groupBy(all, kindOf)
+  const { header = [], body: bodyRows = [], footer = [] } = sortRows(grid, all)
   const body = layBody(grid, bodyRows)
   const namesFor = (samples: (Element | undefined)[]): string[] => {
     // A header may be repeated further down.
     const leading = header.slice(0, bodyRows[0] ? Math.max(1, all.indexOf(bodyRows[0])) : undefined)
-    const isShown = leading.some(isLaidOut)
-    const stacked = laySimply(
-      isShown ? leading.filter(isLaidOut) : leading,
-      (cell) => !isShown || isLaidOut(cell),
-      true,
-    ).map(({ slots }) => slots())
+    const stacked = headerSlots(leading, body[0]?.parts[0])
     const width = Math.max(samples.length, ...stacked.map(({ length }) => length))
     const bySlot = Array.from({ length: width }, (_, at) =>
       nameOfStack(
@@ -157,7 +188,9 @@ function drawGrid(page: ReadContext, grid: Element, columns: Columns, only?: Set
     ({ parts }) => !only || parts.some((part) => only.has(part)),
   )
   const headers = new Set(header.map((row) => attribute(row, 'aria-rowindex') ?? row)).size
-  return { rows, headers, footers: footer.filter(isDrawn).length }
+  // Many tables repeat their header at the foot.
+  const repeats = footer.filter((row) => isDrawn(row) && header.some((one) => wordsIn(one) === wordsIn(row))).length
+  return { rows, headers: headers + repeats, footers: footer.filter(isDrawn).length - repeats }
 }
 
 /** `only` gives the rows that were asked for, if that is not all. */

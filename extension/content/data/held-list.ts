@@ -2,7 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { PageAnswer } from '../../../protocol/page-api.ts'
 import type { WantedList } from '../../../protocol/page-methods/data.ts'
 import { refIn } from '../../../protocol/selectors.ts'
-import { isWithin, pageRoot } from '../dom/dom.ts'
+import { contains, isWithin, pageRoot } from '../dom/dom.ts'
 import { isDrawn } from '../dom/visibility.ts'
 import { nameFor } from '../read/omissions.ts'
 import { type Candidate, listsAt, listsIn } from './choose.ts'
@@ -45,8 +45,11 @@ export function findList(page: DataContext, { selector }: { selector?: string })
     )
   }
   page.heldList = undefined
-  const { footers } = hold(page, main.list).list.draw(new Columns())
-  const footer = footers > 0 ? ["The table's footer is left out. read gives it."] : []
+  const { list } = hold(page, main.list)
+  const footer =
+    contains(list.root, 'tfoot') && list.draw(new Columns()).footers > 0
+      ? ["The table's footer is left out. read gives it."]
+      : []
   return { trait: main.list.trait, notes: [...describeOthers(page, main, rest), ...footer] }
 }
 

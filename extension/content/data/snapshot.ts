@@ -17,6 +17,7 @@ export class Row {
   isPartial = false
   readonly #viewport: Viewport
   #cells: Cell[] | undefined
+  #values: string[] | undefined
   #edges: { top: number; bottom: number } | undefined
   #index: { value: number | undefined } | undefined
 
@@ -31,7 +32,8 @@ export class Row {
   }
 
   get values(): string[] {
-    return this.cells.flatMap(({ value }) => value.slice(0, 200) || [])
+    this.#values ??= this.cells.map(({ value }) => value.slice(0, 200)).filter(Boolean)
+    return this.#values
   }
 
   get edges(): { top: number; bottom: number } {
@@ -77,6 +79,7 @@ export class Row {
   absorb(other: Row): void {
     const filled = new Set(this.cells.filter(({ value }) => value).map(({ column }) => column))
     const news = other.cells.filter(({ column }) => !filled.has(column))
+    this.#values = undefined
     this.#cells = [...this.cells.filter(({ column }) => !news.some((cell) => cell.column === column)), ...news]
   }
 }
