@@ -31,9 +31,9 @@ export const RUN_FILE_METHODS = {
   /** Takes the bytes for a PDF. */
   readPdf: { params: inRun, result: pdfTextSchema },
   addRows: { params: inRun.extend({ rows: z.array(z.array(z.string())) }), result: z.null() },
-  /** With `goesOn`, the rows follow those that the last call saved to this file. `count` includes them. */
+  /** With `goesOn`, the rows follow those that the last call saved to this file. `count` includes them. With `mayGoOn`, more may follow. */
   saveRows: {
-    params: inRun.extend({ columns: columnsSchema, goesOn: z.boolean() }),
+    params: inRun.extend({ columns: columnsSchema, goesOn: z.boolean(), mayGoOn: z.boolean() }),
     result: z.object({ path: z.string(), count: z.number() }),
   },
 }

@@ -6,15 +6,15 @@ export class ConversationFiles {
   readonly saved = new SavedFiles()
   /** Where bytes wait until they are whole. */
   readonly spoolFolder: string
-  /** The rows behind the file that `extract` wrote last, for a call that goes on from there. */
-  lastRows: { path: string; spool: Spool; count: number } | undefined
+  /** By its path, the rows behind each file that a further call of `extract` may add to. */
+  readonly unfinishedRows = new Map<string, { spool: Spool; count: number }>()
 
   constructor(spoolFolder: string) {
     this.spoolFolder = spoolFolder
   }
 
   close(): void {
-    this.lastRows?.spool.close()
-    this.lastRows = undefined
+    for (const { spool } of this.unfinishedRows.values()) spool.close()
+    this.unfinishedRows.clear()
   }
 }

@@ -5,13 +5,13 @@ import { Readable } from 'node:stream'
 import mime from 'mime'
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { FileColumns, IncomingFile, PdfText, RunFiles } from '../../protocol/run-files.ts'
+import type { IncomingFile, PdfText, RunFiles } from '../../protocol/run-files.ts'
 import type { SavedFile } from '../../protocol/tools/fields.ts'
 import type { ConversationFiles } from './conversation-files.ts'
 import { isProgram, nameOfIncoming, SAVEABLE_KINDS } from './files/file-kinds.ts'
 import { refusingOnFailure, resolveInProject } from './files/project.ts'
 import { Spool } from './files/spool.ts'
-import { checkWhole } from './files/wholeness.ts'
+import { checkWhole, fitsName } from './files/wholeness.ts'
 
 /** Where a call's file goes: to `path`, or under its own name into `folder`. Both are from the project's root. */
 export type Destination = { path: string } | { folder: string }
@@ -68,13 +68,19 @@ export class IncomingFiles implements RunFiles {
     const spool = await this.#opened()
     if (isProgram(await spool.read(0, 16)))
       throw new ToolError('PATH_REFUSED', `The file is a program, whatever its name says. ${SAVEABLE_KINDS}`)
+    const given = await this.#path()
+    if (!(await fitsName(spool, given)))
+      throw new ToolError(
+        'NAVIGATION_FAILED',
+        `What came is no ${extname(given)} file, so nothing was saved. It may be a sign-in page or an error. Look at the page.`,
+      )
     const isWhole = this.#expected ? await checkWhole(spool, this.#expected.size) : true
     if (isWhole === false)
       throw new ToolError(
         'NAVIGATION_FAILED',
         `The download broke off after ${spool.size} bytes, so nothing was saved. Try again.`,
       )
-    const path = await files.saved.save(project, await this.#path(), spool.pieces(), signal)
+    const path = await files.saved.save(project, given, spool.pieces(), signal)
     const mimeType = mime.getType(this.#name ?? path) ?? 'application/octet-stream'
     return { path, bytes: spool.size, mimeType, isUnchecked: isWhole ? undefined : true }
   }
@@ -92,29 +98,23 @@ export class IncomingFiles implements RunFiles {
   }
 
   /** A later page may bring a further column, so the file is written whole each time. */
-  async saveRows({
-    columns,
-    goesOn,
-  }: {
-    columns: FileColumns
-    goesOn: boolean
-  }): Promise<{ path: string; count: number }> {
+  async saveRows({ columns, goesOn, mayGoOn }: Parameters<RunFiles['saveRows']>[0]): ReturnType<RunFiles['saveRows']> {
     const { files, project, signal } = this.#deps
     const [{ formatRows }, given] = await Promise.all([import('./files/row-formats.ts'), this.#path()])
-    const earlier =
-      goesOn && files.lastRows?.path === (await files.saved.check(project, given)) ? files.lastRows : undefined
-    let spool = await this.#opened()
-    if (earlier) {
-      for await (const piece of spool.pieces()) await earlier.spool.add(piece)
-      this.close()
-      spool = earlier.spool
-    } else files.close()
-    this.#spool = undefined
-    const kept = { path: earlier?.path ?? '', spool, count: (earlier?.count ?? 0) + this.#rowCount }
-    files.lastRows = kept
+    const [path, own] = [await files.saved.check(project, given), await this.#opened()]
+    const earlier = files.unfinishedRows.get(path)
+    const kept = goesOn && earlier ? earlier : { spool: own, count: 0 }
+    if (kept === earlier) for await (const piece of own.pieces()) await earlier.spool.add(piece)
+    else {
+      earlier?.spool.close()
+      this.#spool = undefined
+    }
+    kept.count += this.#rowCount
+    files.unfinishedRows.set(path, kept)
     const format = extname(given).toLowerCase() === '.csv' ? 'csv' : 'json'
-    kept.path = await files.saved.save(project, given, formatRows(format, columns, batchesIn(spool)), signal)
-    return { path: kept.path, count: kept.count }
+    await files.saved.save(project, given, formatRows(format, columns, batchesIn(kept.spool)), signal)
+    if (!mayGoOn && files.unfinishedRows.delete(path)) kept.spool.close()
+    return { path, count: kept.count }
   }
 
   close(): void {

@@ -60,13 +60,14 @@ export type RowBatch = z.infer<typeof batchSchema>
 const extentSchema = z.object({
   /** How many rows the markup says that there are, which may be for this page alone. */
   declared: z.number().optional(),
-  /** How many the text beside the list says that there are on all pages. */
-  stated: z.number().optional(),
+  /** What the text beside the list says: how many there are on all pages, and how far this one goes. */
+  stated: z.object({ upTo: z.number(), total: z.number() }).optional(),
   /** The controls beside the list that lead to further rows, and to earlier ones. */
   next: messageText().optional(),
   previous: messageText().optional(),
   /** It keeps room for rows that scrolling did not bring. */
   hasBlankRoom: z.boolean(),
+  isWindowed: z.boolean().optional(),
   pinned: z.number().optional(),
 })
 export type Extent = z.infer<typeof extentSchema>

@@ -26,7 +26,7 @@ export const FORM_METHODS = {
   /** What the held editor gives for its selection when it is asked to copy. */
   copyFromEditor: method<null>()(z.string()),
   /** Holds the field, editor or text that `edit_text` works in. */
-  planEdit: method<{ isReplacing: boolean }>()(editedSchema.extend({ isField: z.boolean() })),
+  planEdit: method<{ isReplacing: boolean }>()(editedSchema.extend({ isField: z.boolean(), isRich: z.boolean() })),
   /** Selects from `start` to `end` of that text, which must still be `text`. False if the editor offers no way. */
   selectText: method<{ start: number; end: number; text: string }>()(z.boolean()),
   /** Which end of a link the selection reaches, if it lies within one. */

@@ -161,7 +161,14 @@ export const ACTION_TOOLS = {
     },
     isStep: true,
     output: readback,
-    render: renderReadback,
+    // A view shows only the start of a long text, which may not have the change in it.
+    render: {
+      ...renderReadback,
+      matches: (matches, result) => ({
+        ...renderMatches(matches, result),
+        content: [`now reads there: ${JSON.stringify(result.actual)}`],
+      }),
+    },
     icon: 'keys',
     verbs: ['work on', 'Working on', 'Worked on'],
     summary: ({ find }) => (find === MASK ? undefined : `"${find}"`),

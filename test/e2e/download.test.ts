@@ -69,6 +69,19 @@ test('a large file comes byte for byte from a frame of another site, and can be 
   await site.untilSeen(bytes.length)
 })
 
+test('of two files the first is saved and the second is named, and a tracking pixel is neither', async ({
+  open,
+  site,
+}) => {
+  serve(site, '/pixel', { 'content-type': 'image/gif' }, 'GIF89a')
+  const second = save('window.URL.createObjectURL(new Blob([1]))')
+  const tab = await open(`<iframe id=f hidden></iframe>
+    <button onclick="f.onload = () => { { ${save(BLOB)} } { ${second} } }; f.src = '/pixel'">Get</button>`)
+  const { file, events } = await tab.ok('download', { selector: 'button' })
+  expect(await readFile(file.path, 'utf8')).toBe(CSV)
+  expect(events).toMatchObject([{ kind: 'download', text: expect.stringContaining('blocked') }])
+})
+
 test('text keeps its bytes, whatever its encoding', async ({ open, site }) => {
   const tab = await open('')
   for (const bytes of [
@@ -107,7 +120,9 @@ test('what is no whole file is not saved', async ({ home, open, site }) => {
       response.writeHead(200, { ...ATTACHED, ...headers }).write(start + CSV.repeat(500), () => response.destroy())
   const urls = [
     site.route('/short', breaking({ 'content-length': 90_000 })),
-    site.route('/chunked', breaking({}, '%PDF-1.7')),
+    site.route('/chunked', breaking({}, '%PDF-1.7 %%EOF')),
+    serve(site, '/bill.pdf', { 'content-type': 'application/pdf' }, '{"error":"Sign in"}'),
+    serve(site, '/sign-in', ATTACHED, '<!DOCTYPE html><form>Sign in</form>'),
     serve(site, '/huge', { ...ATTACHED, 'content-length': 524_288_001 }, CSV.repeat(500)),
     serve(site, '/program', ATTACHED, Buffer.from('7f454c460201', 'hex')),
     site.page('<form>Sign in</form>'),
@@ -117,8 +132,7 @@ test('what is no whole file is not saved', async ({ home, open, site }) => {
   const codes = []
   for (const url of urls) codes.push((await tab.call('download', { url })).error?.code)
   expect(codes).toEqual([
-    'NAVIGATION_FAILED',
-    'NAVIGATION_FAILED',
+    ...Array(4).fill('NAVIGATION_FAILED'),
     'TOO_LARGE',
     'PATH_REFUSED',
     'NAVIGATION_FAILED',

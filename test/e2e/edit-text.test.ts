@@ -143,6 +143,7 @@ test.for(Object.keys(RICH_EDITORS))(
       ['on Monday at', 'on Friday at'],
       ['room 4', 'room 12'],
       ['room 12', 'hall B'],
+      ['We meet on Friday at nine in hall B.', 'They meet on Friday at nine in hall B!'],
       ['cups', 'mugs'],
       ['you ', ''],
     ])
@@ -150,7 +151,7 @@ test.for(Object.keys(RICH_EDITORS))(
     expect((await edit('tea')).ok).toBe(true)
     await tab.ok('press_key', { key: 'b', modifiers: ['Control'] })
     expect(essence(await model())).toBe(
-      '[h2]Plan[/h2]We meet on [b]Friday at nine[/b] in [a]hall B[/a].[li]Bring [b]tea[/b][/li][li]Bring [i]mugs[/i][/li][blockquote]As wrote[/blockquote]',
+      '[h2]Plan[/h2]They meet on [b]Friday at nine[/b] in [a]hall B[/a]![li]Bring [b]tea[/b][/li][li]Bring [i]mugs[/i][/li][blockquote]As wrote[/blockquote]',
     )
   },
 )

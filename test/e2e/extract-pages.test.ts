@@ -59,6 +59,40 @@ test.for([
   expect((await tab.ok('extract', { next: '#next' })).table).toMatchObject({ rows: RECORDS, complete: true })
 })
 
+test('a turn that fails is no end, however often it is asked', async ({ open, site }) => {
+  site.route('/refused', (_, response) => response.writeHead(429).end())
+  const tab = await open(scripted(`await fetch('/refused'); rows.innerHTML = ''; next.remove()`))
+  for (const count of [3, 0])
+    expect(await tab.ok('extract', { next: '#next' })).toMatchObject({
+      table: { count, complete: false },
+      partial: expect.stringContaining('429'),
+    })
+})
+
+test('pages that repeat a few values are not taken for one another', async ({ open }) => {
+  const names = [...'xxabc', ...'yyabc', ...'xxacb']
+  const tab = await open(`${HEAD}</table><button id=next>Next</button><script>
+    const names = ${JSON.stringify(names)}
+    next.onclick = () => { rows.innerHTML = (${rowsOf})(names.splice(0, 5).map((name) => [name, 'ok'])); next.disabled = !names.length }
+    next.click()</script>`)
+  expect((await tab.ok('extract', { next: '#next' })).table).toMatchObject({
+    rows: names.map((name) => [name, 'ok']),
+    complete: true,
+  })
+})
+
+test('two tabs each go on in their own file, and a list that was sorted starts again', async ({ open }) => {
+  const html = `${HEAD}${rowsOf(RECORDS)}</table><button onclick="rows.append(...[...rows.rows].reverse())">Sort</button>`
+  const [one, other] = [await open(html), await open(html)]
+  await one.ok('extract', { saveAs: 'one.csv', maxRows: 2 })
+  await other.ok('extract', { saveAs: 'other.csv', maxRows: 5 })
+  await other.ok('click', { selector: 'button' })
+  const namesIn = async (tab, saveAs) =>
+    (await readFile((await tab.ok('extract', { saveAs })).table.path, 'utf8')).match(/\w+(?=,open)/g)
+  expect(await namesIn(one, 'one.csv')).toEqual(RECORDS.map(([name]) => name))
+  expect(await namesIn(other, 'other.csv')).toEqual(RECORDS.map(([name]) => name).reverse())
+})
+
 test('without evidence of the end, the result says why it stopped', async ({ agent, open, site }) => {
   const url = servePages(site)
   const first = await agent.open(url)

@@ -71,6 +71,13 @@ test('a hidden header names only the columns that it fits, and one repeated at t
   for (const { table, notes } of results) expect([table.rows.join(';'), notes]).toEqual(['Ada,4;Bo,7', undefined])
 })
 
+test('header cells among the records lose no row, unless they repeat the header', async ({ open }) => {
+  const head = '<tr><th>Pick<th>Name<th>Sum'
+  const tab = await open(`<table>${head}<tr><td><input type=checkbox><th>Ada<td><input value=3>${head}
+    <tr><td><td>Bo<td>4<tr><th><th>Total<th>7</table>`)
+  expect((await tab.ok('extract')).table.rows.join(';')).toBe('false,Ada,3;,Bo,4;,Total,7')
+})
+
 test('a page with no list says so', async ({ open }) => {
   const tab = await open('<h1>Hello</h1><form><input></form>')
   expect((await tab.call('extract')).error.code).toBe('NOT_FOUND')

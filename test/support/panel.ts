@@ -20,7 +20,7 @@ export class Panel {
   /** Replaces a text box's content, and presses Enter. */
   async enter(name: string, text: string) {
     await this.#named('textbox', name).click({ count: 3 })
-    await this.page.keyboard.type(text)
+    await this.page.keyboard.sendCharacter(text)
     await this.page.keyboard.press('Enter')
   }
 

@@ -1,17 +1,25 @@
+import { diffArrays } from 'diff'
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import { escapePattern } from '../../../protocol/text.ts'
 
 export type Span = { start: number; end: number }
+export type Change = Span & { value: string }
 
 const CANDIDATES = 5
 const CONTEXT_CHARS = 40
 const NEAREST_WORDS = 30
+/** Past this, the phrase is rewritten and not changed, so it is replaced whole. */
+const MOST_CHANGED_PIECES = 200
 
-/** What a model writes for typeset quotes and dashes, and for any run of white space. */
+/** What a model writes for typeset quotes, and for any run of white space. A match has the same pieces as the phrase. */
 function loosely(phrase: string): RegExp {
-  const pattern = escapePattern(phrase.trim())
-    .replace(/\s+/g, '\\s+')
+  const pattern = escapePattern(phrase)
+    .replace(/\s+/g, (run, at: number, whole: string) => {
+      // At either end it must not reach into a line that the phrase does not.
+      const space = (at === 0 || at + run.length === whole.length) && !run.includes('\n') ? '[^\\S\\n]' : '\\s'
+      return `(?<!${space})${space}+`
+    })
     .replace(/['‘’]/g, "['‘’]")
     .replace(/["“”]/g, '["“”]')
   return new RegExp(`(?=(${pattern}))`, 'g')
@@ -77,15 +85,37 @@ export function findPhrase(text: string, phrase: string, redactor: Redactor): Sp
   )
 }
 
-/** The part of a replacement that really differs, in whole words. The rest keeps its own formatting. */
-export function narrow(text: string, { start, end }: Span, replacement: string): Span & { value: string } {
-  const pieces = (words: string): string[] => words.match(/[\p{L}\p{M}\p{N}]+|./gsu) ?? []
-  const [old, wanted] = [pieces(text.slice(start, end)), pieces(replacement)]
-  let [head, tail] = [0, 0]
-  while (head < Math.min(old.length, wanted.length) && old[head] === wanted[head]) head++
-  while (tail < Math.min(old.length, wanted.length) - head && old.at(-1 - tail) === wanted.at(-1 - tail)) tail++
-  const [before, after] = [old.slice(0, head).join('').length, old.slice(old.length - tail).join('').length]
-  return { start: start + before, end: end - after, value: replacement.slice(before, replacement.length - after) }
+function piecesOf(text: string): string[] {
+  return text.match(/[\p{L}\p{M}\p{N}]+|\s+|./gsu) ?? []
+}
+
+/** The words in which `replacement` differs from `phrase`, first to last. All between them stays as the text has it. */
+export function changesFor(text: string, found: Span, phrase: string, replacement: string): Change[] {
+  const standing = piecesOf(text.slice(found.start, found.end))
+  const parts = diffArrays(piecesOf(phrase), piecesOf(replacement), { maxEditLength: MOST_CHANGED_PIECES })
+  if (!parts) return [{ ...found, value: replacement }]
+  const changes: Change[] = []
+  let at = found.start
+  for (const { added, removed, value } of parts) {
+    const end = added ? at : at + standing.splice(0, value.length).join('').length
+    const last = changes.at(-1)
+    const words = added ? value.join('') : ''
+    if ((added || removed) && last?.end === at) Object.assign(last, { end, value: last.value + words })
+    else if (added || removed) changes.push({ start: at, end, value: words })
+    at = end
+  }
+  return changes
+}
+
+export function applied(text: string, changes: Change[]): string {
+  return changes.reduceRight((now, { start, end, value }) => now.slice(0, start) + value + now.slice(end), text)
+}
+
+/** One change that does the work of all. */
+export function asOne(text: string, changes: Change[]): Change[] {
+  const [first, last] = [changes[0], changes.at(-1)]
+  if (!first || !last) return []
+  return [{ start: first.start, end: last.end, value: applied(text.slice(0, last.end), changes).slice(first.start) }]
 }
 
 /** Where two texts begin to differ. */

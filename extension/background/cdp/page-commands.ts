@@ -36,3 +36,8 @@ export async function capturePng(session: DebuggerSession, area: CaptureArea): P
 export function layoutMetrics(session: DebuggerSession): Promise<Protocol.Page.GetLayoutMetricsResponse> {
   return session.send('Page.getLayoutMetrics')
 }
+
+/** The debugger's own ID of the top frame. It answers while a navigation is held up. */
+export async function topFrameId(session: DebuggerSession): Promise<string> {
+  return (await session.send('Target.getTargetInfo')).targetInfo.targetId
+}

@@ -1,6 +1,7 @@
 import { parse } from 'content-disposition'
 import type { IncomingFile } from '../../../protocol/run-files.ts'
 import type { PausedRequest } from '../cdp/network.ts'
+import { topFrameId } from '../cdp/page-commands.ts'
 import { takeBody } from '../cdp/streams.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { admitInTab } from '../guards/sites.ts'
@@ -26,11 +27,12 @@ function lastPartOf(url: string): string {
   return new URLSearchParams(`name=${part.replace(/[+&]/g, encodeURIComponent)}`).get('name') ?? ''
 }
 
-/** Undefined for a web page. */
-function fileIn(response: PausedRequest, pagesName: string | undefined): IncomingFile | undefined {
+/** Undefined for a web page, and for what a frame may have loaded for its own ends, such as a tracking pixel. */
+function fileIn(response: PausedRequest, pagesName: string | undefined, isTop: boolean): IncomingFile | undefined {
   const { type, parameters } = parse(headerOf(response, 'content-disposition').replace(/^(?=filename)/i, 'inline;'))
   const mimeType = headerOf(response, 'content-type').replace(/;.*/, '').trim().toLowerCase()
-  if (type !== 'attachment' && /html/.test(mimeType)) return undefined
+  if (type !== 'attachment' && (isTop ? /html/ : /html|^image|json|script|xml$|text\/plain/).test(mimeType))
+    return undefined
   const name = parameters.filename || pagesName
   const isSized = headerOf(response, 'content-length') && !headerOf(response, 'content-encoding')
   const size = isSized ? Number(headerOf(response, 'content-length')) : undefined
@@ -43,19 +45,27 @@ function fileIn(response: PausedRequest, pagesName: string | undefined): Incomin
  */
 export function watchResponses(context: ToolContext, watch: ResponseWatch): void {
   const { op, tab } = context
+  let hasFile = false
   const take = async (response: PausedRequest, child: string | undefined): Promise<boolean> => {
     const { request, responseStatusCode: status = 0, responseErrorReason } = response
+    if (hasFile) return false
+    const isTop = !child && response.frameId === (await topFrameId(tab.debugger))
     const location = status >= 300 && status < 400 && URL.parse(headerOf(response, 'location'), request.url)
-    if (location && headerOf(response, 'location')) return admitInTab(context, location.href).then(() => false)
+    if (location && headerOf(response, 'location')) {
+      // Other frames come and go meanwhile. They are held to the site policy as ever, and so is the file's own address.
+      if (isTop) await admitInTab(context, location.href)
+      return false
+    }
     if (responseErrorReason) {
       op.attach({ failedUrl: request.url })
       return watch.onOther(`The request failed (${responseErrorReason}).`)
     }
     if (status < 200 || status >= 300 || status === 204)
       return watch.onOther(`The server answered with status ${status}.`)
-    const file = fileIn(response, watch.name)
+    const file = fileIn(response, watch.name, isTop)
     if (!file) return watch.onOther('The server sent a web page, perhaps to sign in. Use open to see it.')
     if (!watch.claim()) return false
+    hasFile = true
     await admitInTab(context, request.url)
     await op.do(() => op.host.files.expectFile({ file }))
     await sendToHost(op, takeBody(tab.debugger, response.requestId, child))

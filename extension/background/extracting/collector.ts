@@ -31,6 +31,7 @@ export class Collector {
   readonly #click: Click
   readonly #collection: Collection
   #hasWrapped = false
+  #turnedAt = performance.now()
 
   constructor(collection: Collection, { context, sink, click }: Deps) {
     this.#collection = collection
@@ -49,6 +50,7 @@ export class Collector {
       const stopped = (wasTurned ? await this.#arrive() : undefined) ?? (await this.#readPage())
       if (stopped) return stopped
       if (this.#hasWrapped) return this.#judge('wrapped')
+      if (wasTurned) collection.failure = collection.passed === before ? this.#failureSinceTurn() : undefined
       if (next === undefined) return this.#judge('unasked')
       const control = await this.#ask('findNext', { ...collection.place, next, name: collection.nextName })
       if (control.state !== 'ready' || !control.ref)
@@ -81,6 +83,7 @@ export class Collector {
   async #turn(ref: string): Promise<void> {
     const { op } = this.#context
     op.hasSentInput = false
+    this.#turnedAt = performance.now()
     op.report({ status: undefined })
     try {
       await this.#click(this.#context, { selector: ref })
@@ -88,6 +91,14 @@ export class Collector {
       this.#collection.isTurning = op.hasSentInput
       this.#collection.turns += Number(op.hasSentInput)
     }
+  }
+
+  #failureSinceTurn(): string | undefined {
+    const failed = this.#context.tab.network.requests.records.findLast(
+      ({ heardAt, status = 0, error }) =>
+        heardAt > this.#turnedAt && (status >= 400 || (error && !/ABORTED|BLOCKED/.test(error))),
+    )
+    return failed && (failed.status ? `with status ${failed.status}` : 'with no answer')
   }
 
   async #arrive(): Promise<Shortfall | undefined> {
@@ -107,6 +118,7 @@ export class Collector {
         if (state === 'gone')
           return { why: 'After a click on next, the page no longer shows this list. Look at it.', goesOn: true }
         place.cursor = cursor
+        this.#collection.hasLeftPage ||= state === 'new'
         this.#collection.isTurning = false
         return undefined
       }
@@ -117,7 +129,7 @@ export class Collector {
   async #readPage(): Promise<Shortfall | undefined> {
     const collection = this.#collection
     if (!collection.place.cursor && !(await this.#rewind())) return OUT_OF_TIME
-    if (collection.passed === 0) collection.previous = (await this.#ask('judgeEnd', collection.place)).previous
+    if (collection.passed === 0) collection.previous ??= (await this.#ask('judgeEnd', collection.place)).previous
     let batch = await this.#take(false)
     const isStopped = (): boolean =>
       this.#hasWrapped || !this.#hasTime('scrolling') || (batch.stop === 'full' && this.#sink.whyFull !== undefined)
@@ -132,7 +144,8 @@ export class Collector {
       if (this.#hasWrapped) return undefined
       if (isStopped()) return this.#sink.whyFull ? { why: this.#sink.whyFull, goesOn: true } : OUT_OF_TIME
       if (batch.passed > 0) continue
-      if (batch.stop !== 'blank') return this.#whyUnfinished(batch)
+      const unfinished = this.#whyUnfinished(batch)
+      if (unfinished || batch.stop !== 'blank') return unfinished
       collection.skipsBlank = true
     }
   }
@@ -188,6 +201,8 @@ export class Collector {
     await this.#sink.add(rows)
     Object.assign(collection.place, { columns, cursor })
     if (passed > 0) collection.opening ??= opening
+    if (collection.skipsBlank) collection.blanks += passed - rows.length
+    if (collection.hasGrown && rows.length > 0) collection.skipsBlank = false
     collection.passed += passed
     collection.given += rows.length
     for (const cells of rows) for (const [index, cell] of cells.entries()) if (cell) collection.filled.add(index)

@@ -3,6 +3,7 @@ import type { FileColumns } from '../../../protocol/run-files.ts'
 import type { Arguments, Output } from '../../../protocol/tools/index.ts'
 import type { Operation } from '../base/operation.ts'
 import type { Collection } from '../tabs/collection.ts'
+import type { Shortfall } from './verdict.ts'
 
 /** What a result may spend on rows: by default, and when the agent has asked for a number of them. */
 const SHOWN_CHARS = { byDefault: 20_000, asked: 100_000 }
@@ -63,12 +64,19 @@ export class Sink {
     if (!this.#isFile) this.#charsLeft -= rows.flat().reduce((sum, { length }) => sum + length + 1, 0)
   }
 
-  async finish(collection: Collection, complete: boolean, goesOn: boolean): Promise<Output<'extract'>['table']> {
+  async finish(
+    collection: Collection,
+    shortfall: Shortfall | undefined,
+    goesOn: boolean,
+  ): Promise<Output<'extract'>['table']> {
     const op = this.#op
     const columns = columnsOf(collection).map(({ name, index }) => ({ name: op.redactor.redact(name), index }))
     const show = (cell: string = ''): string => (this.#isFile ? op.redactor.clip(cell, SAMPLE.cellChars) : cell)
     const rows = this.#rows.map((cells) => columns.map(({ index }) => show(cells[index])))
-    const saved = this.#isFile ? await op.do(() => op.host.files.saveRows({ columns, goesOn })) : undefined
-    return { columns: columns.map(({ name }) => name), rows, count: this.#count, complete, ...saved }
+    const saved = this.#isFile
+      ? await op.do(() => op.host.files.saveRows({ columns, goesOn, mayGoOn: shortfall?.goesOn === true }))
+      : undefined
+    if (saved && saved.count < collection.given) op.note('The rows of earlier calls are not in this file.')
+    return { columns: columns.map(({ name }) => name), rows, count: this.#count, complete: !shortfall, ...saved }
   }
 }

@@ -9,14 +9,23 @@ export type Ending = 'unasked' | 'disabled' | 'absent' | 'unchanged' | 'wrapped'
 
 /** Undefined if all speaks for the list being whole. */
 export function shortfallOf(
-  { passed, turns, previous }: Pick<Collection, 'passed' | 'turns' | 'previous'>,
+  {
+    passed,
+    turns,
+    previous,
+    blanks,
+    failure,
+  }: Pick<Collection, 'passed' | 'turns' | 'previous' | 'blanks' | 'failure'>,
   extent: Extent,
   ending: Ending,
 ): Shortfall | undefined {
   const { declared = 0, stated, next, hasBlankRoom } = extent
   const final = (why: string): Shortfall => ({ why, goesOn: false })
-  const total = Math.max(declared, stated ?? 0)
-  if (stated !== undefined && passed >= total && !hasBlankRoom) return undefined
+  const total = Math.max(declared, stated?.total ?? 0)
+  if (blanks > 0) return final(`${blanks} rows stayed blank, and are left out. They may have failed to load.`)
+  if (stated && stated.upTo >= stated.total && passed >= total && !hasBlankRoom) return undefined
+  if (failure)
+    return { why: `After the last click on next, a request failed ${failure} and no rows came.`, goesOn: true }
   const count = passed < total ? `The page says that there are ${total} rows, and gave ${passed}. ` : ''
   if (ending === 'unchanged')
     return { why: `${count}A click on next brought no further rows. This may be the last page.`, goesOn: true }
@@ -27,5 +36,8 @@ export function shortfallOf(
     return final(`${count}The list had ${previous}, so it may not have been read from its first page.`)
   if (hasBlankRoom && (declared === 0 || count))
     return final(`${count}The list keeps room for more rows, and scrolling did not bring them.`)
-  return count ? final(count.trim()) : undefined
+  if (count) return final(count.trim())
+  // A record may take several rows.
+  const isShort = stated && stated.upTo < stated.total && turns === 0 && !extent.isWindowed
+  return isShort ? final(`The page says that it shows records up to ${stated.upTo} of ${stated.total}.`) : undefined
 }

@@ -93,13 +93,18 @@ export async function captureForUser(context: ToolContext, area: CaptureArea = {
   return png
 }
 
-/** Sends the host the page as a PDF. It shows as little as a screenshot of blocked sites and stored secrets. */
-export async function printToHost(context: ToolContext): Promise<void> {
+/** A printed page has its frames from top to bottom, on screen or not. */
+async function admitAllPrinted(context: ToolContext): Promise<void> {
   const { op, tab } = context
-  // A printed page has its frames from top to bottom, on screen or not.
   for (const document of await tab.documents.all(op))
     if (document.block && (await bestEffort(op, isOnShow(op, document))) !== false)
       await admitDocument(context, document)
+}
+
+/** Sends the host the page as a PDF. It shows as little as a screenshot of blocked sites and stored secrets. */
+export async function printToHost(context: ToolContext): Promise<void> {
+  const { op, tab } = context
+  await admitAllPrinted(context)
   await Promise.all([coverSecrets(context), ...markedDocuments(tab).map((document) => hideMarker(op, document))])
   await sendToHost(op, printPage(tab.debugger)).catch((error: unknown) => {
     if (error instanceof ToolError) throw error
@@ -109,6 +114,8 @@ export async function printToHost(context: ToolContext): Promise<void> {
       `The browser did not print the page: ${op.redactor.quote(messageOf(error))}. ${advice}`,
     )
   })
+  // Printing loads the frames that the page had put off.
+  await admitAllPrinted(context)
 }
 
 /** The viewport as a PNG in base64, in the screen's own pixels. */

@@ -17,13 +17,18 @@ export type Collection = {
   turns: number
   /** `next` has been clicked, and its rows have not been seen yet. */
   isTurning: boolean
+  /** A turn has replaced the rows, and did not add to them. */
+  hasLeftPage?: boolean
+  /** How a request failed during the last turn, if that brought no rows. */
+  failure?: string
   nextName?: string
   /** Stands for the first page's first rows. */
   opening?: string
   /** What led to earlier rows, when the first page was read. */
   previous?: string
-  /** Rows that stay blank are waited for only once. */
+  /** Rows that stay blank are waited for only once, unless rows have come late. `blanks` counts those left out. */
   skipsBlank: boolean
+  blanks: number
   /** Rows have come late before, so the end may not be the end. */
   hasGrown: boolean
 }

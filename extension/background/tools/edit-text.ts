@@ -4,7 +4,16 @@ import type { Arguments } from '../../../protocol/tools/index.ts'
 import { act } from '../actions/act.ts'
 import { copyAll, fillEditor } from '../actions/editors.ts'
 import { changeUnlessStale } from '../actions/late-input.ts'
-import { excerptOf, findPhrase, firstDifference, narrow, type Span } from '../actions/phrase.ts'
+import {
+  applied,
+  asOne,
+  type Change,
+  changesFor,
+  excerptOf,
+  findPhrase,
+  firstDifference,
+  type Span,
+} from '../actions/phrase.ts'
 import { findReady } from '../actions/target.ts'
 import { ignoring, type Operation } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
@@ -36,40 +45,60 @@ function reportEdit(op: Operation, { before, expected, changed }: Edit, actual: 
     throw new ToolError('VALUE_REJECTED', 'The text has changed, but not as asked. Read it before you go on.')
 }
 
-async function select(context: ToolContext, document: PageDocument, span: Span, text: string): Promise<boolean> {
+async function select(
+  context: ToolContext,
+  document: PageDocument,
+  { start, end }: Span,
+  text: string,
+): Promise<boolean> {
   const { op } = context
   op.markDispatched()
-  const isSelected = await document.call(op, 'selectText', { ...span, text })
+  const isSelected = await document.call(op, 'selectText', { start, end, text })
   // An editor learns of the selection a moment later.
   await document.call(op, 'nextFrame', null)
   return isSelected
 }
 
 /** Editors put what is typed at the edge of a link outside it. So there the new words go in first, and then the old go. */
-async function replaceSelected(
-  context: ToolContext,
-  document: PageDocument,
-  { start, end, value }: Span & { value: string },
-  before: string,
-): Promise<void> {
-  const { op } = context
-  const edge = /^.+$/.test(value) ? await document.call(op, 'linkEdge', null) : null
-  if (!edge) return changeUnlessStale(op, document, 'replaceSelection', { value })
-  const [firstLetter = ''] = before.slice(start, end)
+function stepsAtLinkEdge({ start, end, value }: Change, edge: 'start' | 'end', text: string): Change[] {
+  const [firstLetter = ''] = text.slice(start, end)
   const inside = start + (edge === 'start' ? firstLetter.length : 0)
-  const steps = [
+  return [
     { start: inside, end: inside, value },
     { start: inside + value.length, end: end + value.length, value: '' },
     { start, end: inside, value: '' },
-  ]
-  let length = before.length
-  for (const step of steps.filter((one) => one.value || one.start < one.end)) {
-    const { text = '' } = (await document.call(op, 'editedText', null)) ?? {}
-    if (text.length !== length || !(await select(context, document, step, text))) return
+  ].filter((step) => step.value || step.start < step.end)
+}
+
+/** From the last to the first, so that no place moves. It stops if the editor does something else. False if it cannot select. */
+async function makeChanges(
+  context: ToolContext,
+  document: PageDocument,
+  changes: Change[],
+  before: string,
+): Promise<boolean> {
+  const { op } = context
+  const steps = changes.map((change) => ({ ...change, mayMeetLink: /^.+$/.test(change.value) }))
+  let text = before
+  for (let step = steps.pop(); step; step = steps.pop()) {
+    if (!(await select(context, document, step, text))) return text !== before
+    const edge = step.mayMeetLink && (await document.call(op, 'linkEdge', null))
+    if (edge) {
+      steps.push(
+        ...stepsAtLinkEdge(step, edge, text)
+          .map((part) => ({ ...part, mayMeetLink: false }))
+          .reverse(),
+      )
+      continue
+    }
     await changeUnlessStale(op, document, 'replaceSelection', { value: step.value })
+    if (steps.length === 0) break
     await document.call(op, 'nextFrame', null)
-    length += step.value.length - (step.end - step.start)
+    const { length } = applied(text, [step])
+    text = (await document.call(op, 'editedText', null))?.text ?? ''
+    if (text.length !== length) break
   }
+  return true
 }
 
 export async function editText(context: ToolContext, args: Omit<Arguments<'edit_text'>, 'tabId'>): Promise<void> {
@@ -98,17 +127,19 @@ export async function editText(context: ToolContext, args: Omit<Arguments<'edit_
     return op.report({ expected: op.redactor.clip(phrase, LIMITS.observedChars) })
   }
 
-  const { value, ...span } = narrow(before, found, replacement)
-  const expected = before.slice(0, span.start) + value + before.slice(span.end)
+  const changes = changesFor(before, found, phrase, replacement)
+  const expected = applied(before, changes)
+  const changed = { start: found.start, end: found.end + expected.length - before.length }
+  // Only a rich editor has formatting to keep, and a line break there goes in by a paste, which one step must do.
+  const steps = plan.isRich && !changes.some(({ value }) => value.includes('\n')) ? changes : asOne(before, changes)
   await act(context, document, async () => {
     if (expected === before) return
-    if (!plan.isPartial && (await select(context, document, span, before)))
-      await replaceSelected(context, document, { ...span, value }, before)
+    if (!plan.isPartial && (await makeChanges(context, document, steps, before))) return
     // These hold plain text, which loses nothing by being replaced whole.
-    else if (plan.isField) await changeUnlessStale(op, document, 'fillField', { value: expected })
+    if (plan.isField) await changeUnlessStale(op, document, 'fillField', { value: expected })
     else await fillEditor(context, document, expected)
   })
   const now = await document.call(op, 'editedText', null).catch(ignoring(op, 'STALE_FRAME'))
   const actual = now?.isPartial ? await copyAll(context, document) : now?.text
-  reportEdit(op, { before, expected, changed: { start: span.start, end: span.start + value.length } }, actual)
+  reportEdit(op, { before, expected, changed }, actual)
 }

@@ -33,13 +33,14 @@ async function begin(context: ToolContext, asked: Args): Promise<Collection> {
   const document = await documentFor(context, { frameId, selector: selector ?? next })
   const { trait, notes } = await retryUntilActionable(op, document, () => document.call(op, 'findList', { selector }))
   for (const note of notes) op.note(note)
-  const start = { given: 0, passed: 0, turns: 0, isTurning: false, skipsBlank: false, hasGrown: false }
+  const start = { given: 0, passed: 0, turns: 0, isTurning: false, skipsBlank: false, blanks: 0, hasGrown: false }
   return { asked, document, place: { selector, trait, columns: [] }, filled: new Set(), ...start }
 }
 
 export async function extract(context: ToolContext, args: Args, click: Click): Promise<void> {
   const { op, tab } = context
   const earlier = unfinished(context, args)
+  const isPastFirstPage = tab.collection?.hasLeftPage && tab.collection.url === tab.documents.top?.address.url
   tab.collection = undefined
   const sink = new Sink(op, args)
   const collectorOf = (collection: Collection): Collector => new Collector(collection, { context, sink, click })
@@ -48,10 +49,11 @@ export async function extract(context: ToolContext, args: Args, click: Click): P
   if (resumed) op.note(`This goes on after the ${resumed.given} rows of earlier calls.`)
   else if (earlier) op.note('The list has changed since the last call, so this starts again.')
   const collection = resumed ? { ...resumed, asked: args } : await begin(context, args)
+  if (isPastFirstPage && !resumed) collection.previous = 'pages that an earlier call turned'
   const collector = collectorOf(collection)
 
   const finish = async (shortfall: Shortfall | undefined): Promise<void> => {
-    const table = await sink.finish(collection, !shortfall, resumed !== undefined)
+    const table = await sink.finish(collection, shortfall, resumed !== undefined)
     const partial = shortfall && `${shortfall.why}${shortfall.goesOn ? ' Call again to go on.' : ''}`
     op.report({ table, partial, settled: undefined, pending: undefined, target: undefined })
     if (shortfall?.goesOn) tab.collection = { ...collection, url: tab.documents.top?.address.url }

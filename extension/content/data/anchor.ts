@@ -1,4 +1,5 @@
 import type { Cursor } from '../../../protocol/page-methods/data.ts'
+import type { HeldList } from './list.ts'
 import type { Row, Snapshot } from './snapshot.ts'
 
 // Rows may be alike, so they are never told apart by their text alone. We find the last row that was taken, and go on
@@ -56,16 +57,25 @@ export function anchorIn(
   )
 }
 
-/** The same after a click on `next`. That may have put other rows in the same place, so this asks for more evidence. */
+/** Whether the rows before the anchor are still those that were taken. The list may have been sorted between calls. */
+export function keepsOrder(rows: Row[], anchor: number, { recent }: Cursor): boolean {
+  const isKept = (values: string[], back: number): boolean =>
+    anchor - back < 0 || areEqual(rows[anchor - back]?.values, values) || areClose(rows[anchor - back]?.values, values)
+  return recent.toReversed().every(isKept) && (recent.length === RECENT_ROWS || anchor < RECENT_ROWS)
+}
+
+/** Where the cursor's row is after a click on `next`. That may have put other rows in the same place, so this asks for more evidence. */
 export function anchorAfterTurn(
   rows: Row[],
   { ordinal, y, first, recent, keyed }: Cursor,
-  isWindowed: boolean,
+  { isWindowed, lastTaken }: HeldList,
 ): number | undefined {
   const compare = rows.length > ordinal + 1 && !isWindowed ? areClose : areEqual
   if (compare(rows[0]?.values, first) && compare(rows[ordinal]?.values, recent.at(-1))) return ordinal
   const isTelling = new Set(recent.map(String)).size === RECENT_ROWS
-  const run = isTelling ? nearest(rows, y, (at) => at >= RECENT_ROWS - 1 && endsRun(rows, at, recent)) : undefined
+  const mayBeOld = (at: number): boolean =>
+    at >= RECENT_ROWS - 1 && (isWindowed || rows[at]?.drawn.parts[0] === lastTaken)
+  const run = isTelling ? nearest(rows, y, (at) => mayBeOld(at) && endsRun(rows, at, recent)) : undefined
   if (run !== undefined) return run
   // A record that was added meanwhile pushes the last rows of one page onto the next.
   const repeated = keyed.length - keyed.indexOf(rows[0]?.keyed ?? '')

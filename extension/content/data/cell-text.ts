@@ -26,7 +26,8 @@ export type Content = { value: string; links: string }
 /** Enough to tell that a cell is too long, with a secret at the limit seen whole. */
 const READ_CHARS = LIMITS.cellChars + 200
 const TOGGLES = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=switch], [role=radio]'
-const VALUES = 'input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea'
+export const VALUES: string =
+  'input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea'
 export const FIELDS: string = `${TOGGLES}, ${VALUES}`
 const BOXES = { true: '[x]', false: '[ ]', mixed: '[-]' }
 

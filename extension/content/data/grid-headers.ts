@@ -18,7 +18,7 @@ import { hasArea, hidesItself, isDrawn } from '../dom/visibility.ts'
 import type { ReadContext } from '../read/context.ts'
 import { columnOf } from '../read/grid-layout.ts'
 import { maskedContent } from '../secrets/masked-text.ts'
-import { descriptionOf, textOf } from './cell-text.ts'
+import { descriptionOf, textOf, VALUES } from './cell-text.ts'
 
 const HEADERS = 'th:not([scope=row], [role=rowheader], [role=gridcell]), [role=columnheader]'
 const EDGE_PX = 3
@@ -32,7 +32,7 @@ export function isHeaderRow(row: Element): boolean {
   const cells = [...childElements(row)]
   // A single header across the table names a group of rows.
   if (cells.length === 1) return (row as HTMLTableRowElement).rowIndex === 0 && !attribute(cells[0] ?? row, 'colspan')
-  return cells.every((cell) => matches(cell, HEADERS) || !rawText(cell).trim())
+  return cells.every((cell) => matches(cell, HEADERS) || !(rawText(cell).trim() || contains(cell, VALUES)))
 }
 
 /** A header's own words. Those of a group of columns may have the columns' headers inside. */

@@ -51,8 +51,8 @@ function rowElements(grid: Element): Element[] {
   return contains(grid, GRIDS) ? rows.filter((row) => gridOf(row) === grid) : rows
 }
 
-function wordsIn(row: Element): string {
-  return rawText(row).replace(/\s/g, '')
+function wordsIn(element: Element): string {
+  return rawText(element).replace(/\s/g, '')
 }
 
 function ownCells(row: Element): Element[] {
@@ -139,10 +139,21 @@ function sortRows(grid: Element, rows: Element[]): Partial<Record<'header' | 'bo
     ['th', '[role=columnheader]'].flatMap((css) => descendants(grid, css).map(parentElement)),
   )
   const isPlainTable = grid instanceof HTMLTableElement && grid.rows.length > 0
+  let [headerWords, hasRecords] = ['', false]
+  // Among a table's records, a row of header cells is a total or the like, unless it repeats the header.
+  const saysNews = (row: Element): boolean =>
+    isPlainTable &&
+    hasRecords &&
+    headerWords !== '' &&
+    ownCells(row).some((cell) => !headerWords.includes(wordsIn(cell)))
   return Object.groupBy(rows, (row) => {
     const section = tagOf(parentElement(row) ?? row)
     if (section === 'tfoot') return 'footer'
-    return (!isPlainTable || section === 'thead' || withHeaders.has(row)) && isHeaderRow(row) ? 'header' : 'body'
+    const isHeader =
+      section === 'thead' || ((!isPlainTable || withHeaders.has(row)) && isHeaderRow(row) && !saysNews(row))
+    if (isHeader) headerWords += wordsIn(row)
+    else hasRecords = true
+    return isHeader ? 'header' : 'body'
   })
 }
 

@@ -27,6 +27,8 @@ export type HeldList = {
   windowsColumns?: boolean
   /** Its first row, when it was last scrolled to the top. */
   top?: string
+  /** The element of the last row that was taken. */
+  lastTaken?: Element
 }
 
 /** The part of the session that it takes to collect rows. */

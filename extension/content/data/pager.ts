@@ -25,6 +25,7 @@ import { Columns } from './columns.ts'
 import { listFor } from './held-list.ts'
 import type { DataContext, HeldList } from './list.ts'
 import { BUSY, type Snapshot, snapshotOf, WAITING_WORDS } from './snapshot.ts'
+import { rangeIn } from './stated-range.ts'
 
 // What stands beside a list, and tells whether there is more of it.
 
@@ -37,7 +38,6 @@ const NEXT =
   /^(go to )?(the )?(next|older)\b|^(load|show|see|view|fetch) (\d+ )?(more|older|all|next)\b|^more( results| items)?[.…]*$|^[›»→>⟩❯]+$/i
 const PREVIOUS = /^[‹«←< ]*(go to )?(the )?(prev(ious)?|newer)\b|^(load|show) (earlier|previous)\b|^[‹«←<⟨❮]+$/i
 const PAGERS = '[class*=pagina i], [class*=pager i], [class*=paging i], [aria-label*=pagina i]'
-const RANGE = /\d\s*(?:[-–—]|to)\s*[\d,.]+\s+(?:of|von|sur|de)\s+(\d[\d,.]*\d|\d)|showing\s+[\d,]+\s+of\s+(\d[\d,]*)/i
 const SPINNERS = `${BUSY}, [role=progressbar]:not([aria-valuenow]), progress:not([value]), [class*=spinner i]`
 
 /** The shown elements near the list and outside its rows, a wider ring of them each time. */
@@ -121,14 +121,11 @@ function readPager(page: DataContext, ring: Element[]): Pick<Extent, 'stated' | 
       ) ?? controls.find((one) => isThatWay(numberOf(one)))
     return control && `${mention(page, control)} (${page.refs.refOf(control)})`
   }
-  const totals = ring.flatMap((element) => {
-    const [, ranged, shown] =
-      (!hasMoreElementsThan(element, 12) &&
-        /\d/.test(rawText(element)) &&
-        RANGE.exec(shortText(page, element, 200).replace(/\s+/g, ' '))) ||
-      []
-    return (ranged ?? shown) ? Number((ranged ?? shown)?.replace(/\D/g, '')) : []
-  })
+  const ranges = ring.flatMap((element) =>
+    hasMoreElementsThan(element, 12) || !/\d/.test(rawText(element))
+      ? []
+      : (rangeIn(shortText(page, element, 200)) ?? []),
+  )
   const [, at, last] =
     ring
       .map((element) =>
@@ -138,7 +135,7 @@ function readPager(page: DataContext, ring: Element[]): Pick<Extent, 'stated' | 
   const counter = `the words "page ${Number(at)} of ${Number(last)}"`
   const pageNumber = current ?? (at ? Number(at) : undefined)
   return {
-    stated: totals.length > 0 ? Math.max(...totals) : undefined,
+    stated: ranges.sort((one, other) => other.total - one.total)[0],
     next:
       at && at === last
         ? undefined
@@ -177,6 +174,7 @@ export function judgeEnd(page: DataContext, params: ListPlace): Extent {
     next: nearest?.next ?? second?.next,
     previous: nearest?.previous ?? second?.previous,
     hasBlankRoom,
+    isWindowed: held.isWindowed,
     pinned: snapshot.pinned,
   }
 }

@@ -2,7 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageAnswer, PageParams } from '../../../protocol/page-api.ts'
 import type { Cursor, ListPlace, RowBatch } from '../../../protocol/page-methods/data.ts'
 import { nextFrame } from '../settle/next-frame.ts'
-import { anchorAfterTurn, anchorIn, cursorAt } from './anchor.ts'
+import { anchorAfterTurn, anchorIn, cursorAt, keepsOrder } from './anchor.ts'
 import { Columns } from './columns.ts'
 import { listFor } from './held-list.ts'
 import type { DataContext, HeldList } from './list.ts'
@@ -61,6 +61,11 @@ function valuesIn(page: DataContext, row: Row): string[] {
   return Array.from(values, (value) => value ?? '')
 }
 
+/** How many rows a list with a window draws may differ from one time to the next. */
+function openingOf({ isWindowed }: HeldList, rows: Row[]): string {
+  return JSON.stringify(rows.slice(0, isWindowed ? 5 : 50).map(({ values }) => values))
+}
+
 export async function takeRows(page: DataContext, params: PageParams<'takeRows'>): Promise<RowBatch> {
   const { cursor, most, mostChars, scrolls, skipsBlank } = params
   const [held, columns] = [listFor(page, params), new Columns(params.columns)]
@@ -72,6 +77,8 @@ export async function takeRows(page: DataContext, params: PageParams<'takeRows'>
   const anchor = cursor ? (found ? found.anchor : anchorIn(rows, cursor, held.isWindowed)) : -1
   if (anchor === undefined)
     return rows.some((row, at) => at < 50 && row.isLoading) ? { ...batch, stop: 'loading' } : batch
+  // With no room for rows, the question is whether a further call can go on.
+  if (cursor && most === 0 && mostChars === 0 && !keepsOrder(rows, anchor, cursor)) return batch
 
   const until = performance.now() + READING_MS
   let chars = 0
@@ -87,7 +94,8 @@ export async function takeRows(page: DataContext, params: PageParams<'takeRows'>
     const row = rows[at]
     const stop = stopAt(row, rows[at - 1])
     if (stop || !row) {
-      const opening = cursor ? undefined : JSON.stringify(rows.slice(0, 3).map(({ values }) => values))
+      const opening = cursor ? undefined : openingOf(held, rows)
+      held.lastTaken = rows[at - 1]?.drawn.parts[0]
       return { ...batch, stop: stop ?? 'drawn', opening, cursor: at > 0 ? cursorAt(snapshot, at - 1) : undefined }
     }
     batch.passed++
@@ -122,7 +130,7 @@ export async function compareList(page: DataContext, params: ListPlace): Promise
   if (isLoadingNear(held, snapshot) || rows[0]?.isLoading || (held.isWindowed && rows[0]?.isBlank))
     return { state: 'loading' }
   if (rows.length === 0) return { state: 'empty' }
-  const anchor = params.cursor && anchorAfterTurn(rows, params.cursor, held.isWindowed)
+  const anchor = params.cursor && anchorAfterTurn(rows, params.cursor, held)
   if (anchor !== undefined)
     return { state: anchor + 1 < rows.length ? 'grown' : 'same', cursor: cursorAt(snapshot, anchor) }
   held.top = undefined

@@ -54,7 +54,11 @@ export function planEdit(page: FormsContext, { isReplacing }: PageParams<'planEd
   }
   if (isReplacing) for (const check of [requireEnabled, requireWritable]) check(page, holder)
   page.action.hold('target', holder)
-  return { ...textOf(page, holder), isField: isPlainField(holder) }
+  return {
+    ...textOf(page, holder),
+    isField: isPlainField(holder),
+    isRich: isEditor(holder) && !isCodeEditor(editorOf(holder)),
+  }
 }
 
 export function editedText(page: FormsContext): PageAnswer<'editedText'> {

@@ -18,6 +18,11 @@ export class Driver {
     return this.isAgentInput && this.interception?.catchesFile === true
   }
 
+  /** One input gives one file. Any further one is a download like any other. */
+  noteFileCaught(): void {
+    if (this.interception) this.interception = { ...this.interception, catchesFile: false }
+  }
+
   beginInput(interception: Interception, until: number): void {
     this.#agentInputUntil = until
     this.interception = interception

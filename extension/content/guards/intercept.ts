@@ -25,6 +25,7 @@ function notifyBlocked(page: GuardsContext, what: Opening, text: string): void {
 /** While `download` awaits a file, hands it an address that would have been opened or saved. */
 function catchAddress(page: GuardsContext, url: string, name: string = ''): boolean {
   if (!page.driver.catchesFile || !/^(https?|blob|data):/.test(url)) return false
+  page.driver.noteFileCaught()
   if (!url.startsWith('http')) page.heldFile.fetch(url)
   notify({ kind: 'caught', url: url.startsWith('http') ? url : undefined, name: name.slice(0, NOTICE_CHARS) })
   return true

@@ -4,7 +4,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { IncomingFile } from '../../../protocol/run-files.ts'
 import { cut, quote } from '../../../protocol/text.ts'
 
-/** Documents, data, images and archives: nothing that runs when it is opened, and no format that carries macros. */
+/** Documents, data, images and archives: nothing that runs when it is opened, and no format that is made for macros. */
 const SAVEABLE = new Set(
   `pdf txt md rtf doc docx odt xls xlsx ods ppt pptx odp epub eml ics vcf log tex bib pages numbers
   csv tsv json jsonl ndjson geojson xml yaml yml ipynb parquet sqlite sql har ofx qfx qif gpx kml srt vtt diff patch
@@ -38,10 +38,12 @@ export function nameOfIncoming({ name: given, isNameGuessed, mimeType }: Incomin
   const name = cleanName(given)
   const byType = mime.getExtension(mimeType.replace('x-zip-compressed', 'zip').replace('application/csv', 'text/csv'))
   if (isSaveable(name)) return name
-  // An address such as export.php says nothing of the file.
+  // An address such as export.php or report.action says nothing of the file. Source code comes as plain text.
+  const isServersName = /\.(php|aspx?|ashx|jspa?|do|cgi|cfm|action)$/i.test(name)
+  const isTyped = byType !== null && SAVEABLE.has(byType)
   const statesKind =
-    /^\.[a-z]\w*$/i.test(extname(name)) && !(isNameGuessed && /\.(php|aspx?|ashx|jsp|do|cgi)$/i.test(name))
-  if (!statesKind && byType && SAVEABLE.has(byType)) return `${name.replace(/\.[a-z]+$/i, '')}.${byType}`
+    /^\.[a-z]\w*$/i.test(extname(name)) && !(isNameGuessed && (isServersName || (isTyped && byType !== 'txt')))
+  if (!statesKind && isTyped) return `${isServersName ? parse(name).name : name}.${byType}`
   if (!statesKind && (!byType || byType === 'bin')) return undefined
   throw new ToolError('PATH_REFUSED', `The file ${quote(name)} was not saved. ${SAVEABLE_KINDS} Leave it to the user.`)
 }
