@@ -31,7 +31,8 @@ export const FORM_METHODS = {
   selectText: method<{ start: number; end: number; text: string }>()(z.boolean()),
   /** Which end of a link the selection reaches, if it lies within one. */
   linkEdge: method<null>()(z.enum(['start', 'end']).nullable()),
-  replaceSelection: method<{ value: string }>()(none),
+  /** Refuses if an editor has moved the selection from where `selectText` put it. */
+  replaceSelection: method<{ start: number; end: number; value: string }>()(none),
   /** The text as it is now. Null if the page has removed the element. */
   editedText: method<null>()(editedSchema.nullable()),
   planChoice: method<null>()(z.object({ native: z.boolean(), multiple: z.boolean() })),

@@ -156,6 +156,16 @@ test.for(Object.keys(RICH_EDITORS))(
   },
 )
 
+test('an editor that puts its caret back after the focus gets the new words where they belong', async ({ open }) => {
+  const tab = await open(`<div id=box contenteditable>Meet on Monday</div><script>
+    let times = 3
+    document.onselectionchange = () => getSelection().isCollapsed || times-- <= 0 || getSelection().collapse(box.firstChild, 0)
+  </script>`)
+  expect((await tab.ok('edit_text', { selector: '#box', find: 'Monday', replace: 'Friday' })).actual).toBe(
+    'Meet on Friday',
+  )
+})
+
 test('in an input it replaces, and on plain text it selects and refuses to replace', async ({ open, site }) => {
   const tab = await open(`<input value="ada@old.example" type=email oninput="saw(value)">
     <p>Tea is <b>very</b> hot. <span hidden>very hot</span></p><button onmousedown="saw(String(getSelection())); return false">Quote</button>`)

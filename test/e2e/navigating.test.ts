@@ -9,7 +9,7 @@ const RESTLESS = `<input oninput="note()" onkeydown="event.key === 'Escape' && n
     // Leaving can cut a request short, but not this.
     const note = () => { sessionStorage.inputs = (sessionStorage.inputs ?? '') + ' ' + Date.now() }
     sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1
-    setTimeout(() => location.reload(), 20 + Number(sessionStorage.loads))
+    setTimeout(() => location.reload(), 20 + 3 * sessionStorage.loads)
   </script>`
 const REPORT = `<script>saw(sessionStorage.inputs.trim().split(' ').map(Number))</script>`
 

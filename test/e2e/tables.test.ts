@@ -31,6 +31,21 @@ test('a grid with pinned, recycled and undrawn columns is read row by row, as it
   expect((await tab.ok('inspect', { query: 'oslo' })).page.text).toBe('Ada | 36 | Cook | Oslo')
 })
 
+test('a box around all rows is no row, though it has that role', async ({ open }) => {
+  const row = (cells, role = 'gridcell') =>
+    `<div role=row style="display: flex">${cells.map((text, at) => `<div role=${role} aria-colindex=${at + 1} style="width: 90px">${text}</div>`).join('')}</div>`
+  const rows = [
+    ['Ada', '4'],
+    ['Bo', '7'],
+  ]
+  const tab = await open(
+    `<div role=grid>${row(['Name', 'Sum'], 'columnheader')}<div role=row>${rows.map((cells) => row(cells)).join('')}</div></div>`,
+  )
+  expect(tab.opened.page.text).toBe('Name | Sum\nAda | 4\nBo | 7')
+  expect((await tab.ok('read')).text).toMatch(/\| Ada \| 4 \|\n\| Bo \| 7 \|/)
+  expect((await tab.ok('extract')).table.rows).toEqual(rows)
+})
+
 test('code that is laid out as table rows keeps its indentation', async ({ open }) => {
   const tab = await open(`<style>td + td { white-space: pre }</style><table><tr><td>1<td>if a:</td>
     <tr><td>2<td>    <b>return</b> 1</td><tr><td>3<td><span>\t</span>pass</td></table>`)

@@ -19,8 +19,8 @@ export type ChromiumOptions = {
   env?: Record<string, string>
 }
 
-/** Stills the browser's own interface, which is drawn even when headless. Pages animate as ever. */
-const STILL_TAB_STRIP = '--animation-duration-scale=0'
+/** The browser's own interface is drawn even when headless. These still it, and leave the debugging bar to headed tests. */
+const STILL_INTERFACE = ['--animation-duration-scale=0', '--silent-debugger-extension-api']
 
 export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`
 
@@ -68,7 +68,7 @@ export class Chromium {
       profile: this.profile,
       headless: !headed,
       // The port is for `connectTo`.
-      flags: [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0', ...(headed ? [] : [STILL_TAB_STRIP]), ...flags],
+      flags: [LOOPBACK_NAMES_ONLY, '--remote-debugging-port=0', ...(headed ? [] : STILL_INTERFACE), ...flags],
       // No TABREINS_HOME: a user's browser has none, so the launcher must carry it.
       env: { ...TEST_ENV, TABREINS_HOME: undefined, ...this.#display?.env, ...env },
     })

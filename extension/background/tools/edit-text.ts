@@ -91,7 +91,7 @@ async function makeChanges(
       )
       continue
     }
-    await changeUnlessStale(op, document, 'replaceSelection', { value: step.value })
+    await changeUnlessStale(op, document, 'replaceSelection', { start: step.start, end: step.end, value: step.value })
     if (steps.length === 0) break
     await document.call(op, 'nextFrame', null)
     const { length } = applied(text, [step])

@@ -9,6 +9,7 @@ import {
   isWithin,
   matches,
   pageRoot,
+  ROWS,
   tagOf,
 } from '../dom/dom.ts'
 import { isOpaque } from '../dom/text.ts'
@@ -21,7 +22,7 @@ import { undrawnAround } from '../semantics/undrawn.ts'
 import { fieldsOf } from './card-fields.ts'
 import { cardList, resemblance, runIn, SAMPLED_CARDS } from './cards.ts'
 import { Columns } from './columns.ts'
-import { gridList, ROWS, sheetList } from './grid.ts'
+import { gridList, sheetList } from './grid.ts'
 import type { List } from './list.ts'
 
 /** `weight` says how likely it is that this is the list which the page is about. `sample` is its start. */

@@ -14,6 +14,7 @@ import {
   nextElement,
   parentElement,
   placedChildren,
+  ROWS,
   rawText,
   styleOf,
   tagOf,
@@ -30,7 +31,6 @@ import type { Drawing, List } from './list.ts'
 /** A row, with what is in each of its columns. */
 type Laid = { parts: Element[]; slots(): Slot[] }
 
-export const ROWS: string = 'tr, [role=row]'
 /** The first rows say what columns there are. */
 const SAMPLED_ROWS = 60
 

@@ -18,6 +18,9 @@ import { TextMap } from './text-map.ts'
 
 // Selects a phrase, and replaces the selection as typing or pasting would. So the page's own model makes the change.
 
+/** An editor that has just got the focus may put its own caret back for a few frames. */
+const SELECTING_ATTEMPTS = 10
+
 /** A code editor's hidden input is a textarea too. */
 function isPlainField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   return isTextInput(element) && editorOf(element) === element
@@ -71,6 +74,28 @@ function placeOf(text: string, offset: number): [line: number, column: number] {
   return [lines.length - 1, lines.at(-1)?.length ?? 0]
 }
 
+function selectionMoved(): ToolError {
+  return new ToolError('TARGET_CHANGED', 'The page moved the selection away from the phrase. Read the text, and retry.')
+}
+
+/** An editor may describe the same place by other nodes, so the letters before each end are counted. */
+function isSelected(holder: Element, start: number, end: number): boolean {
+  const wanted = new TextMap(holder).rangeOf(start, end)
+  // The document's selection does not tell what is selected inside a shadow root.
+  if (!wanted || wanted.startContainer.getRootNode() !== document) return wanted !== undefined
+  const actual = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : undefined
+  if (!actual) return false
+  const lettersBefore = (node: Node, offset: number): number => {
+    const before = new Range()
+    before.setStart(holder, 0)
+    before.setEnd(node, offset)
+    return before.toString().replace(/[\s\u200b]/g, '').length
+  }
+  const endsOf = (range: AbstractRange): string =>
+    `${lettersBefore(range.startContainer, range.startOffset)} ${lettersBefore(range.endContainer, range.endOffset)}`
+  return endsOf(wanted) === endsOf(actual)
+}
+
 export async function selectText(page: FormsContext, { start, end, text }: PageParams<'selectText'>): Promise<boolean> {
   const holder = page.action.held()
   const editor = editorOf(holder)
@@ -91,11 +116,16 @@ export async function selectText(page: FormsContext, { start, end, text }: PageP
   }
   if (modelText(page, editor) !== undefined)
     return page.probe.askAbout(editor, 'select', `${[...placeOf(text, start), ...placeOf(text, end)]}`) !== undefined
-  const range = isCodeEditor(editor) ? undefined : new TextMap(holder).rangeOf(start, end)
-  if (!range) return false
-  getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset)
-  drawnParent(range.startContainer)?.scrollIntoView({ block: 'nearest', behavior: 'instant' })
-  return true
+  if (isCodeEditor(editor)) return false
+  for (let attempt = 0; attempt < SELECTING_ATTEMPTS; attempt++) {
+    const range = new TextMap(holder).rangeOf(start, end)
+    if (!range) return false
+    getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset)
+    drawnParent(range.startContainer)?.scrollIntoView({ block: 'nearest', behavior: 'instant' })
+    await nextFrame()
+    if (isSelected(holder, start, end)) return true
+  }
+  throw selectionMoved()
 }
 
 export function linkEdge(page: FormsContext): PageAnswer<'linkEdge'> {
@@ -116,7 +146,11 @@ function replaceInField(page: FormsContext, field: HTMLInputElement | HTMLTextAr
   fire(field, 'change')
 }
 
-export function replaceSelection(page: FormsContext, { value }: PageParams<'replaceSelection'>, call: Call): void {
+export function replaceSelection(
+  page: FormsContext,
+  { start, end, value }: PageParams<'replaceSelection'>,
+  call: Call,
+): void {
   const holder = page.action.held()
   const active = activeElement()
   if (!active || !isWithin(active, editorOf(holder)))
@@ -125,6 +159,7 @@ export function replaceSelection(page: FormsContext, { value }: PageParams<'repl
   const isCode = modelText(page, editorOf(holder)) !== undefined
   if (isPlainField(holder)) replaceInField(page, holder, value)
   else if (isCode) page.probe.askAbout(editorOf(holder), 'replace', value)
+  else if (!isSelected(holder, start, end)) throw selectionMoved()
   else if (value.includes('\n')) pasteIntoEditor(page, { value })
   else if (mayInsert(holder, value, getSelection()?.getRangeAt(0)))
     document.execCommand(value ? 'insertText' : 'delete', false, value)

@@ -11,6 +11,7 @@ import {
   hasMoreElementsThan,
   isWithin,
   matches,
+  ROWS,
   rawText,
   styleOf,
   tagOf,
@@ -175,7 +176,7 @@ export function alignRows(grid: Element, elements: Element[]): (Row & { slots: S
 /** The rows that cannot be read as they stand in the document, by each of their parts. Undefined for a huge grid. */
 export const layOutGrid = memo((grid: Element): Map<Element, GridRow> | undefined => {
   if (isHugeGrid(grid)) return undefined
-  const elements = descendants(grid, '[role=row], tr').filter((row) => gridOf(row) === grid && isDrawn(row))
+  const elements = descendants(grid, ROWS).filter((row) => gridOf(row) === grid && isDrawn(row))
   const layout = new Map<Element, GridRow>()
   for (const { parts, others, slots } of alignRows(grid, elements)) {
     const written: Element[] = []

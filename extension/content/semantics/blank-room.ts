@@ -12,6 +12,7 @@ import {
   matches,
   nextElement,
   previousElement,
+  ROWS,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
@@ -199,8 +200,7 @@ export function measureUndrawn(page: SemanticsContext, parent: Element, unit: Un
   const run = runOf(children, unit)
   if (!run) return undefined
   // A few things side by side on a wide canvas are no columns.
-  if (unit === 'columns' && !matches(parent, 'tr, [role=row]') && !(run.isUniform && run.lines >= LEAST_COLUMNS))
-    return undefined
+  if (unit === 'columns' && !matches(parent, ROWS) && !(run.isUniform && run.lines >= LEAST_COLUMNS)) return undefined
   const { scroller, window, kept, free, bars, isManaged } = roomOf(parent, children, run, unit)
   const isOutOfSight = run.start >= window.end || run.end <= window.start
   const isWholeRows = (blank: number): boolean =>

@@ -1,4 +1,4 @@
-import { attribute, closest, contains, isFrame, parentElement, tagOf } from '../dom/dom.ts'
+import { attribute, closest, contains, isFrame, matches, parentElement, ROWS, tagOf } from '../dom/dom.ts'
 import { isFormField } from '../dom/fields.ts'
 import { memo } from '../dom/memo.ts'
 import { isCodeEditor } from './code-editors.ts'
@@ -50,6 +50,7 @@ const STRUCTURE_ROLES = /^(none|presentation|img|heading|group|region|(alert)?di
 export function ariaRole(element: Element): string {
   const roles = attribute(element, 'role')?.trim().toLowerCase().split(/\s+/)
   if (!roles) return ''
+  if (attribute(element, 'role') === 'row' && !matches(element, ROWS)) return 'rowgroup'
   return roles.find((role) => WIDGET_ROLES.has(role) || STRUCTURE_ROLES.test(role)) ?? roles[0] ?? ''
 }
 

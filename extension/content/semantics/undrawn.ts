@@ -13,6 +13,7 @@ import {
   matches,
   nextElement,
   previousElement,
+  ROWS,
   shadowOf,
   tagOf,
   treesBelow,
@@ -28,7 +29,6 @@ import type { SemanticsContext } from './context.ts'
 export type Undrawn = { list: Element; scroller: Element; unit: Unit; drawn: number; total?: number; isEstimate?: true }
 
 const COUNTED = '[aria-rowcount], [aria-colcount], [aria-setsize]'
-const ROWS = 'tr, [role=row]'
 const SETS = 'ul, ol, [role=list], [role=listbox], [role=tree], [role=treegrid], [role=grid], [role=feed], [role=menu]'
 const MOST_HINTS = 5_000
 const QUICK_SEARCH_ELEMENTS = 5_000
