@@ -68,6 +68,8 @@ const extentSchema = z.object({
   /** It keeps room for rows that scrolling did not bring. */
   hasBlankRoom: z.boolean(),
   isWindowed: z.boolean().optional(),
+  /** It draws only some columns, and nothing tells them apart as they go by. */
+  lacksColumns: z.boolean().optional(),
   pinned: z.number().optional(),
 })
 export type Extent = z.infer<typeof extentSchema>

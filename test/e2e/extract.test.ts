@@ -78,6 +78,18 @@ test('header cells among the records lose no row, unless they repeat the header'
   expect((await tab.ok('extract')).table.rows.join(';')).toBe('false,Ada,3;,Bo,4;,Total,7')
 })
 
+test('a header in a table of its own names the columns in order, and rows need no role', async ({ open }) => {
+  const cells = (role, ...texts) =>
+    `<div style="display: flex">${texts.map((text, at) => `<div role=${role} aria-colindex=${at + 1} style="width: 90px">${text}</div>`).join('')}</div>`
+  const tab =
+    await open(`<div><table><tr><th>Name<th>Sum<th></table><table id=apart width=900><tr><td>Ada<td>4<tr><td>Bo<td>7</table></div>
+    <div id=bare role=grid>${cells('columnheader', 'Name', 'Sum')}${cells('gridcell', 'Ada', 4)}${cells('gridcell', 'Bo', 7)}</div>`)
+  for (const selector of ['#apart', '#bare']) {
+    const { columns, rows } = (await tab.ok('extract', { selector })).table
+    expect([columns, ...rows].join(';')).toBe('Name,Sum;Ada,4;Bo,7')
+  }
+})
+
 test('a page with no list says so', async ({ open }) => {
   const tab = await open('<h1>Hello</h1><form><input></form>')
   expect((await tab.call('extract')).error.code).toBe('NOT_FOUND')

@@ -22,6 +22,7 @@ export function shortfallOf(
   const { declared = 0, stated, next, hasBlankRoom } = extent
   const final = (why: string): Shortfall => ({ why, goesOn: false })
   const total = Math.max(declared, stated?.total ?? 0)
+  if (extent.lacksColumns) return final('The list draws only the columns in view. Scroll it sideways for the others.')
   if (blanks > 0) return final(`${blanks} rows stayed blank, and are left out. They may have failed to load.`)
   if (stated && stated.upTo >= stated.total && passed >= total && !hasBlankRoom) return undefined
   if (failure)

@@ -58,17 +58,22 @@ export function nameOfStack(page: ReadContext, headers: Element[]): string {
   return [...new Set(headers.map((header) => wordsOf(page, header)))].filter(Boolean).join(' ')
 }
 
-/** The grid's own header cells, or else those of a table just before it that has nothing else. */
-export function headersFor(grid: Element, isBody: (header: Element) => boolean): Element[] {
-  const isShown = (header: Element): boolean => hasArea(header) && boxOf(header).height > EDGE_PX && isDrawn(header)
-  const own = descendants(grid, HEADERS).filter((header) => !isBody(header) && isShown(header))
-  if (own.length > 0) return own
+/** A table just before this one that has nothing but headers. */
+export function headerTableOf(grid: Element): Element | undefined {
   for (const wrapper of [...lineage(grid)].slice(1, WRAPPERS + 1)) {
     const tables = descendants(wrapper, 'table')
     const before = tables[tables.indexOf(grid) - 1]
-    if (before) return contains(before, 'tbody td') ? [] : descendants(before, HEADERS).filter(isShown)
+    if (before) return contains(before, 'tbody td') ? undefined : before
   }
-  return []
+  return undefined
+}
+
+/** The grid's own header cells, or else those of its header table. */
+export function headersFor(grid: Element, isBody: (header: Element) => boolean): Element[] {
+  const isShown = (header: Element): boolean => hasArea(header) && boxOf(header).height > EDGE_PX && isDrawn(header)
+  const own = descendants(grid, HEADERS).filter((header) => !isBody(header) && isShown(header))
+  const table = own.length > 0 ? undefined : headerTableOf(grid)
+  return table ? descendants(table, HEADERS).filter(isShown) : own
 }
 
 /** The headers that stand above a cell. A pinned column may lie over another, so of each level the best fit counts. */

@@ -2,30 +2,23 @@ import type { Column } from '../../../protocol/page-methods/data.ts'
 import {
   attribute,
   boxOf,
-  CELLS,
   closest,
   contains,
   descendants,
-  displayOf,
-  drawnNodes,
   drawnParent,
-  firstElement,
-  matches,
-  nextElement,
   parentElement,
   placedChildren,
-  ROWS,
-  rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
 import { hidesItself, isDrawn } from '../dom/visibility.ts'
 import type { ReadContext } from '../read/context.ts'
-import { alignRows, columnOf, GRIDS, gridOf, isHugeGrid } from '../read/grid-layout.ts'
+import { alignRows, columnOf, isHugeGrid } from '../read/grid-layout.ts'
 import { layOutSpans, type Slot, spanOf } from '../read/spans.ts'
 import { contentOf } from './cell-text.ts'
 import type { Cell, Columns } from './columns.ts'
-import { headersFor, headersOver, isHeaderRow, nameOfStack } from './grid-headers.ts'
+import { headersFor, headersOver, headerTableOf, nameOfStack } from './grid-headers.ts'
+import { cellIn, headerSlots, isLaidOut, namesOf, ownCells, rowElements, sortRows, wordsIn } from './grid-rows.ts'
 import type { Drawing, List } from './list.ts'
 
 /** A row, with what is in each of its columns. */
@@ -33,35 +26,6 @@ type Laid = { parts: Element[]; slots(): Slot[] }
 
 /** The first rows say what columns there are. */
 const SAMPLED_ROWS = 60
-
-function cellIn(slot: Slot | undefined): Element | undefined {
-  return slot instanceof Node ? (slot instanceof Element ? slot : undefined) : slot?.spanned
-}
-
-/** Chrome's own check is many times faster than ours, and takes an element with no box for a hidden one. */
-function isLaidOut(element: Element): boolean {
-  return Element.prototype.checkVisibility.call(element) || displayOf(element) === 'contents'
-}
-
-function rowElements(grid: Element): Element[] {
-  if (grid instanceof HTMLTableElement && grid.rows.length > 0) return [...grid.rows]
-  const light = descendants(grid, ROWS)
-  const isRow = (node: Node): node is Element => node instanceof Element && matches(node, ROWS)
-  const rows = light.length > 0 ? light : [...drawnNodes(grid, (inner) => !isRow(inner))].filter(isRow)
-  return contains(grid, GRIDS) ? rows.filter((row) => gridOf(row) === grid) : rows
-}
-
-function wordsIn(element: Element): string {
-  return rawText(element).replace(/\s/g, '')
-}
-
-function ownCells(row: Element): Element[] {
-  if (tagOf(row) !== 'tr') return descendants(row, CELLS)
-  // The list of children is an object of its own, which is slow to make for thousands of rows.
-  const cells: Element[] = []
-  for (let cell = firstElement(row); cell; cell = nextElement(cell)) cells.push(cell)
-  return cells
-}
 
 function laySimply(rows: Element[], isWanted: (cell: Element) => boolean, hasRowSpans: boolean): Laid[] {
   const cellsOf = (row: Element): Element[] => ownCells(row).filter(isWanted)
@@ -133,42 +97,6 @@ function drawRows(
   return isMessage ? [] : body.map((row) => ({ parts: row.parts, cells: () => cellsOf(row) }))
 }
 
-function sortRows(grid: Element, rows: Element[]): Partial<Record<'header' | 'body' | 'footer', Element[]>> {
-  // Two searches spare us a look into each row of a long table.
-  const withHeaders = new Set<Element | null>(
-    ['th', '[role=columnheader]'].flatMap((css) => descendants(grid, css).map(parentElement)),
-  )
-  const isPlainTable = grid instanceof HTMLTableElement && grid.rows.length > 0
-  let [headerWords, hasRecords] = ['', false]
-  // Among a table's records, a row of header cells is a total or the like, unless it repeats the header.
-  const saysNews = (row: Element): boolean =>
-    isPlainTable &&
-    hasRecords &&
-    headerWords !== '' &&
-    ownCells(row).some((cell) => !headerWords.includes(wordsIn(cell)))
-  return Object.groupBy(rows, (row) => {
-    const section = tagOf(parentElement(row) ?? row)
-    if (section === 'tfoot') return 'footer'
-    const isHeader =
-      section === 'thead' || ((!isPlainTable || withHeaders.has(row)) && isHeaderRow(row) && !saysNews(row))
-    if (isHeader) headerWords += wordsIn(row)
-    else hasRecords = true
-    return isHeader ? 'header' : 'body'
-  })
-}
-
-/** Each header row's cells, by the columns that are shown. */
-function headerSlots(headers: Element[], firstRow: Element | undefined): Slot[][] {
-  if (headers.some(isLaidOut))
-    return layOutSpans(headers.filter(isLaidOut).map((row) => ownCells(row).filter(isLaidOut)))
-  const hidden = layOutSpans(headers.map(ownCells))
-  if (!firstRow) return hidden
-  // A hidden header may be left over from another layout. It counts only if it has a cell for each one of the row.
-  const [cells = []] = layOutSpans([ownCells(firstRow)])
-  if (hidden.at(-1)?.length !== cells.length) return []
-  return hidden.map((slots) => slots.filter((_, at) => isLaidOut(cellIn(cells[at]) ?? firstRow)))
-}
-
 function drawGrid(page: ReadContext, grid: Element, columns: Columns, only?: Set<Element>): Drawing {
   const all = rowElements(grid)
   const { header = [], body: bodyRows = [], footer = [] } = sortRows(grid, all)
@@ -176,15 +104,13 @@ function drawGrid(page: ReadContext, grid: Element, columns: Columns, only?: Set
   const namesFor = (samples: (Element | undefined)[]): string[] => {
     // A header may be repeated further down.
     const leading = header.slice(0, bodyRows[0] ? Math.max(1, all.indexOf(bodyRows[0])) : undefined)
-    const stacked = headerSlots(leading, body[0]?.parts[0])
-    const width = Math.max(samples.length, ...stacked.map(({ length }) => length))
-    const bySlot = Array.from({ length: width }, (_, at) =>
-      nameOfStack(
-        page,
-        stacked.flatMap((slots) => cellIn(slots[at]) ?? []),
-      ),
-    )
+    const bySlot = namesOf(page, headerSlots(leading, body[0]?.parts[0]), samples.length)
     if (bySlot.some(Boolean) && (tagOf(grid) === 'table' || body.length === 0)) return bySlot
+    // Such a table need not line up with this one. It may have one more cell, above the scroll bar.
+    const table = tagOf(grid) === 'table' ? headerTableOf(grid) : undefined
+    const apart = table ? namesOf(page, headerSlots(descendants(table, 'tr'), undefined), 0) : []
+    if (apart.some(Boolean) && apart.length >= samples.length && !apart.slice(samples.length).some(Boolean))
+      return apart
     const inBody = new Set(bodyRows)
     const headers = headersFor(grid, (cell) => closest(cell, (at) => inBody.has(at)) !== undefined)
     if (body.length === 0) return headers.map((cell) => nameOfStack(page, [cell]))

@@ -9,6 +9,7 @@ import {
   closest,
   drawnNodes,
   drawnParent,
+  firstElement,
   hasMoreElementsThan,
   isWithin,
   lineage,
@@ -21,6 +22,7 @@ import { shortText } from '../secrets/masked-text.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { factsOf, isDisabled, mention } from '../semantics/controls.ts'
 import { nameOf } from '../semantics/names.ts'
+import { undrawnAround } from '../semantics/undrawn.ts'
 import { Columns } from './columns.ts'
 import { listFor } from './held-list.ts'
 import type { DataContext, HeldList } from './list.ts'
@@ -175,6 +177,11 @@ export function judgeEnd(page: DataContext, params: ListPlace): Extent {
     previous: nearest?.previous ?? second?.previous,
     hasBlankRoom,
     isWindowed: held.isWindowed,
+    lacksColumns:
+      held.list.kind === 'list' &&
+      undrawnAround(page, [firstElement(part) ?? part]).some(
+        ({ unit, list }) => unit === 'columns' && (isWithin(list, part) || matches(list, '[aria-colcount]')),
+      ),
     pinned: snapshot.pinned,
   }
 }

@@ -94,7 +94,13 @@ function rowOf(parts: Element[], forwards: number): Row {
 
 /** Rows that stand side by side in different containers are parts of one. */
 function joinParts(elements: Element[]): Element[][] {
-  const level = (row: Element): string => `${attribute(row, 'aria-rowindex')} ${Math.round(boxOf(row).top)}`
+  const numbered = Map.groupBy(elements, (row) => attribute(row, 'aria-rowindex'))
+  const level = (row: Element): string => {
+    const [index, { top, height }] = [attribute(row, 'aria-rowindex'), boxOf(row)]
+    // The containers may be a few pixels out of step.
+    const first = index ? numbered.get(index)?.find((part) => Math.abs(boxOf(part).top - top) < height / 2) : row
+    return `${index} ${Math.round(boxOf(first ?? row).top)}`
+  }
   return [...Map.groupBy(elements, level).values()].flatMap((parts) => {
     const differ = (key: (part: Element) => unknown): boolean => new Set(parts.map(key)).size === parts.length
     const isOneRow =
