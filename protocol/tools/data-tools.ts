@@ -4,6 +4,7 @@ import { ownText } from '../text-kinds.ts'
 import { argument } from './argument.ts'
 import { declare } from './declaration.ts'
 import {
+  dialog,
   inFrame,
   inTab,
   optionalLocator,
@@ -74,6 +75,7 @@ export const DATA_TOOLS = {
       selector: argument(optionalSelector, 'what to click: a ref (e12), a CSS selector, or text=Save'),
       url: argument(optionalLocator, "the file's address (default: what the tab or frame shows)", { isAddress: true }),
       saveAs: argument(optionalLocator, 'a file or folder/ to write, from the project root (default: downloads/)'),
+      dialog,
       ...inFrame,
     },
     check: ({ selector, url }) => (selector && url ? 'takes selector or url, not both' : undefined),

@@ -82,6 +82,13 @@ test('of two files the first is saved and the second is named, and a tracking pi
   expect(events).toMatchObject([{ kind: 'download', text: expect.stringContaining('blocked') }])
 })
 
+test('a file behind a question comes once that is accepted', async ({ open }) => {
+  const tab = await open(`<button onclick="if (confirm('Export?')) { ${save(BLOB)} }">Get</button>`)
+  expect((await tab.call('download', { selector: 'button' })).events[0].text).toContain('dialog: "accept"')
+  const { file } = await tab.ok('download', { selector: 'button', dialog: 'accept' })
+  expect(await readFile(file.path, 'utf8')).toBe(CSV)
+})
+
 test('text keeps its bytes, whatever its encoding', async ({ open, site }) => {
   const tab = await open('')
   for (const bytes of [
