@@ -32,6 +32,8 @@ export class Sink {
   readonly #op: Operation
   readonly #isFile: boolean
   readonly #rows: string[][] = []
+  /** The host takes one batch while the page reads the next. A failure shows when this is awaited. */
+  #sending: Promise<unknown> | undefined
   #count = 0
   #rowsLeft: number
   #charsLeft: number
@@ -57,7 +59,11 @@ export class Sink {
     const op = this.#op
     // The page knows only the secrets of its own site.
     const rows = op.redactor.isEmpty ? given : given.map((cells) => cells.map((cell) => op.redactor.redact(cell)))
-    if (this.#isFile && rows.length > 0) await op.do(() => op.host.files.addRows({ rows }))
+    if (this.#isFile && rows.length > 0) {
+      await this.#sending
+      this.#sending = op.do(() => op.host.files.addRows({ rows }))
+      this.#sending.catch(() => {})
+    }
     this.#rows.push(...(this.#isFile ? rows.slice(0, SAMPLE.rows - this.#rows.length) : rows))
     this.#count += rows.length
     this.#rowsLeft -= rows.length
@@ -73,6 +79,7 @@ export class Sink {
     const columns = columnsOf(collection).map(({ name, index }) => ({ name: op.redactor.redact(name), index }))
     const show = (cell: string = ''): string => (this.#isFile ? op.redactor.clip(cell, SAMPLE.cellChars) : cell)
     const rows = this.#rows.map((cells) => columns.map(({ index }) => show(cells[index])))
+    await this.#sending
     const saved = this.#isFile
       ? await op.do(() => op.host.files.saveRows({ columns, goesOn, mayGoOn: shortfall?.goesOn === true }))
       : undefined

@@ -30,7 +30,9 @@ const SAMPLED_ROWS = 60
 function laySimply(rows: Element[], isWanted: (cell: Element) => boolean, hasRowSpans: boolean): Laid[] {
   const cellsOf = (row: Element): Element[] => ownCells(row).filter(isWanted)
   const all = hasRowSpans ? layOutSpans(rows.map(cellsOf)) : undefined
-  return rows.map((row, at) => ({ parts: [row], slots: () => (all ? all[at] : layOutSpans([cellsOf(row)])[0]) ?? [] }))
+  const alone = (cells: Element[]): Slot[] | undefined =>
+    cells.some((cell) => cell.hasAttributes()) ? layOutSpans([cells])[0] : cells
+  return rows.map((row, at) => ({ parts: [row], slots: () => (all ? all[at] : alone(cellsOf(row))) ?? [] }))
 }
 
 function layBody(grid: Element, rows: Element[]): Laid[] {

@@ -61,13 +61,12 @@ export class Row {
   }
 
   get isBlank(): boolean {
-    return this.values.every((value) => value === 'false')
+    return this.cells.every(({ value }) => !value || value === 'false')
   }
 
   get isLoading(): boolean {
-    const { values } = this
     const isMarked = (part: Element): boolean => matches(part, BUSY) || contains(part, BUSY)
-    if (values.length > 0 && values.every((value) => WAITING_WORDS.test(value))) return true
+    if (!this.isBlank && this.cells.every(({ value }) => !value || WAITING_WORDS.test(value))) return true
     return this.cells.some(({ value }) => !value) || this.isBlank ? this.drawn.parts.some(isMarked) : false
   }
 

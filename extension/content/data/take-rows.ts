@@ -56,9 +56,11 @@ function isBeyondGap({ viewport }: Snapshot, before: Row | undefined, row: Row):
 
 function valuesIn(page: DataContext, row: Row): string[] {
   const values: string[] = []
-  for (const { column, value } of row.cells)
+  for (const { column, value } of row.cells) {
+    while (values.length < column.index) values.push('')
     values[column.index] = value.length > LIMITS.cellChars ? page.redactor.clip(value, LIMITS.cellChars) : value
-  return Array.from(values, (value) => value ?? '')
+  }
+  return values
 }
 
 /** How many rows a list with a window draws may differ from one time to the next. */
