@@ -164,6 +164,18 @@ test('an app that keeps loading its parts is given longer to start', async ({ op
   expect([opened.page.text, opened.settled]).toEqual(['Ready', undefined])
 })
 
+test.for(['setTimeout', 'requestIdleCallback'])(
+  'work that goes on in many steps of %s is waited for',
+  async (schedule, { open }) => {
+    const tab = await open(`<button onclick="work('Opened', 900)">Open</button><p id=out></p><script>
+    const work = (outcome, ms, until = performance.now() + ms) =>
+      performance.now() < until ? ${schedule}(() => work(outcome, ms, until)) : (out.textContent = outcome)
+    work('Started', 600)</script>`)
+    expect(tab.opened.page.text).toContain('Started')
+    expect((await tab.ok('click', { selector: 'button' })).changes).toContain('Opened')
+  },
+)
+
 test('a timer that showed nothing is named once, and not again after a reload', async ({ open, site }) => {
   const tab = await open(`<button onclick="setTimeout(rest, 900)">Go</button>
     <script>const rest = () => later(), later = () => setTimeout(saw, 600, 'rested')</script>`)

@@ -11,6 +11,8 @@ type JobFacts = {
   setAt: number
   /** Of a timer. 0 for a frame. */
   delayMs?: number
+  /** It only lets the browser in between two steps of work: an idle callback, or a timer with next to no delay. */
+  isYield?: boolean
   /** How often its loop has gone round, and since when. */
   repeats?: number
   loopAt?: number

@@ -7,6 +7,7 @@ type Canceller = 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame' | 'ca
 
 /** Only of a longer timer is it worth asking what it is for. */
 const LONG_MS = 600
+const YIELD_MS = 4
 const BREAK_MS = 50
 const QUICK_POLL_MS = 100
 /** A chain of so many timers is a loop, even if they all differ. So is all that a loop sets off after so many rounds. */
@@ -84,6 +85,7 @@ export class Timers {
       const site = delayMs > (isNative ? BREAK_MS : LONG_MS) && delayMs <= HORIZON_MS ? callSite() : ''
       const key = `${name} ${delayMs} ${isNative ? site : source.length < SHORT_SOURCE ? source : source.length}`
       const job = this.#jobFor(kind, key, delayMs)
+      job.isYield = kind === 'timer' && series !== 'frame' && delayMs <= YIELD_MS
       if (site && delayMs > LONG_MS) {
         job.site = `${key} ${site}`
         job.intent = isNative && callback.name === '' ? 'resumes' : intentOf(source)

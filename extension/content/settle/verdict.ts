@@ -26,6 +26,8 @@ export type Evidence = {
 const AWAITED_MS = 650
 /** A loop with no effect so far is followed for this long. */
 const LOOP_MS = 950
+/** Work in many small steps is followed for this long. On a new page it may be the page's own, and go on for ever. */
+const QUEUE_MS = { loading: 1_500, answering: 5_000 }
 const FRAME_LIKE_MS = 50
 const LIVELY_MS = 200
 /** A worker or socket that has owed an answer for this long gives none. */
@@ -52,6 +54,8 @@ function ofChannel({ kind, setAt, owesSince }: JobReport, evidence: Evidence): V
 function ofLoop(job: JobReport, evidence: Evidence): Verdict {
   const { setAt, delayMs = 0, repeats = 0, loopAt = 0 } = job
   const { now, isLoad, rewrittenAt, restyledAt } = evidence
+  // A module loader or a queue of promises goes round too, but comes to an end.
+  if (job.isYield && setAt - loopAt <= QUEUE_MS[isLoad ? 'loading' : 'answering']) return 'wait'
   const isFast = delayMs <= FRAME_LIKE_MS
   // The loops that a page starts as it loads are its tickers. Two frames in a row are no loop yet.
   // Nor is the second use of one pause by an app that is fetching what it starts with.
@@ -102,10 +106,11 @@ export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   return setAt + delayMs - evidence.now <= AWAITED_MS ? 'wait' : 'pending'
 }
 
-export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing }: JobReport, now: number): string {
+export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing, isYield }: JobReport, now: number): string {
   if (kind === 'worker' || kind === 'shared') return "a worker's answer"
   if (kind === 'socket' || kind === 'stream') return 'a message from its server'
   if (kind === 'task') return 'an answer from storage or another task'
+  if (repeats && isYield) return 'work in many small steps'
   if (repeats) return delayMs <= FRAME_LIKE_MS ? 'an animation' : `a timer that repeats every ${Math.round(delayMs)} ms`
   const seconds = Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)
   return `${isPassing ? "a hover timer, such as a tooltip's," : 'a timer'} due in ${seconds} s`
