@@ -62,7 +62,7 @@ export const MEDIAWIKI_CHORES: Chore[] = [
       await driver.click({ role: 'option', row: 'Order 4127' })
       await driver.click('More')
       await driver.click('Move')
-      await driver.submit([[{ role: 'textbox', row: 'Order 4127' }, 'Cancelled 4127']], {
+      await driver.submit([[{ role: 'combobox', holds: 'Order 4127' }, 'Cancelled 4127']], {
         role: 'button',
         label: 'Move page',
       })
