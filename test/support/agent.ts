@@ -110,7 +110,10 @@ export class Agent {
       answer = JSON.stringify(reply.content)
       return !reply.isError
     }
-    await until('a connection', getsThrough, 40_000).catch(() => Promise.reject(new Error(`Not connected: ${answer}`)))
+    await until('a connection', getsThrough, 40_000).catch(({ cause }) => {
+      const state = this.#transport.pid ? 'runs' : 'has exited'
+      throw new Error(`Not connected, and the process ${state}: ${answer || 'no answer'}`, { cause })
+    })
   }
 
   /** Has the host end this conversation, as when the client exits. After `wake`, the next call starts another. */
