@@ -78,9 +78,10 @@ export const DATA_METHODS = {
   findList: method<{ selector?: string }>()(z.object({ trait: z.string(), notes: z.array(messageText()) })),
   /** Scrolls to the top. False if it was there, and no earlier rows have come. */
   rewindList: method<ListPlace>()(z.boolean()),
-  takeRows: method<ListPlace & { most: number; mostChars: number; scrolls: boolean; skipsBlank: boolean }>()(
-    batchSchema,
-  ),
+  /** With `checksOrder`, the cursor is lost too if the rows before it are no longer the same. */
+  takeRows: method<
+    ListPlace & { most: number; mostChars: number; scrolls: boolean; skipsBlank: boolean; checksOrder?: true }
+  >()(batchSchema),
   /** What a click on `next` has made of the list. If it has `grown`, it goes on after `cursor`. */
   compareList: method<ListPlace>()(
     z.object({ state: z.enum(['same', 'grown', 'new', 'empty', 'loading', 'gone']), cursor: cursorSchema.optional() }),

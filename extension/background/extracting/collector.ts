@@ -67,7 +67,14 @@ export class Collector {
   async canGoOn(): Promise<boolean> {
     if (this.#collection.isTurning || !this.#collection.place.cursor) return true
     const peek = (scrolls: boolean): Promise<RowBatch> =>
-      this.#ask('takeRows', { ...this.#collection.place, most: 0, mostChars: 0, scrolls, skipsBlank: false })
+      this.#ask('takeRows', {
+        ...this.#collection.place,
+        most: 0,
+        mostChars: 0,
+        scrolls,
+        skipsBlank: false,
+        checksOrder: true,
+      })
     let { stop } = await peek(false)
     if (stop !== 'lost') return true
     await this.#scrolling(async () => {

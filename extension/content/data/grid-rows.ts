@@ -3,29 +3,32 @@ import {
   contains,
   descendants,
   displayOf,
-  drawnNodes,
   firstElement,
-  matches,
   nextElement,
   parentElement,
-  ROWS,
   rawText,
   tagOf,
 } from '../dom/dom.ts'
 import type { ReadContext } from '../read/context.ts'
 import { columnOf, GRIDS, gridOf } from '../read/grid-layout.ts'
 import { layOutSpans, type Slot } from '../read/spans.ts'
+import { rowsOf } from '../semantics/undrawn.ts'
 import { isHeaderRow, nameOfStack } from './grid-headers.ts'
 
 // Finds a grid's rows and cells, and tells its header and footer from its records.
 
 export function cellIn(slot: Slot | undefined): Element | undefined {
-  return slot instanceof Node ? (slot instanceof Element ? slot : undefined) : slot?.spanned
+  if (slot instanceof Element) return slot
+  return slot instanceof Node ? undefined : slot?.spanned
 }
 
 /** Chrome's own check is many times faster than ours, and takes an element with no box for a hidden one. */
 export function isLaidOut(element: Element): boolean {
   return Element.prototype.checkVisibility.call(element) || displayOf(element) === 'contents'
+}
+
+function hasTableRows(grid: Element): grid is HTMLTableElement {
+  return grid instanceof HTMLTableElement && grid.rows.length > 0
 }
 
 /** Some grids give a role to their cells alone. */
@@ -36,10 +39,8 @@ function rowsWithoutRole(grid: Element): Element[] {
 }
 
 export function rowElements(grid: Element): Element[] {
-  if (grid instanceof HTMLTableElement && grid.rows.length > 0) return [...grid.rows]
-  const light = descendants(grid, ROWS)
-  const isRow = (node: Node): node is Element => node instanceof Element && matches(node, ROWS)
-  const rows = light.length > 0 ? light : [...drawnNodes(grid, (inner) => !isRow(inner))].filter(isRow)
+  if (hasTableRows(grid)) return [...grid.rows]
+  const rows = rowsOf(grid)
   if (rows.length === 0) return rowsWithoutRole(grid)
   return contains(grid, GRIDS) ? rows.filter((row) => gridOf(row) === grid) : rows
 }
@@ -61,7 +62,7 @@ export function sortRows(grid: Element, rows: Element[]): Partial<Record<'header
   const withHeaders = new Set<Element | null>(
     ['th', '[role=columnheader]'].flatMap((css) => descendants(grid, css).map(parentElement)),
   )
-  const isPlainTable = grid instanceof HTMLTableElement && grid.rows.length > 0
+  const isPlainTable = hasTableRows(grid)
   let [headerWords, hasRecords] = ['', false]
   // Among a table's records, a row of header cells is a total or the like, unless it repeats the header.
   const saysNews = (row: Element): boolean =>

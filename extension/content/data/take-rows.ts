@@ -79,8 +79,7 @@ export async function takeRows(page: DataContext, params: PageParams<'takeRows'>
   const anchor = cursor ? (found ? found.anchor : anchorIn(rows, cursor, held.isWindowed)) : -1
   if (anchor === undefined)
     return rows.some((row, at) => at < 50 && row.isLoading) ? { ...batch, stop: 'loading' } : batch
-  // With no room for rows, the question is whether a further call can go on.
-  if (cursor && most === 0 && mostChars === 0 && !keepsOrder(rows, anchor, cursor)) return batch
+  if (cursor && params.checksOrder && !keepsOrder(rows, anchor, cursor)) return batch
 
   const until = performance.now() + READING_MS
   let chars = 0

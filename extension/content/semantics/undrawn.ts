@@ -42,7 +42,8 @@ function shortfall(list: Element, unit: Unit, drawn: number, total: number): Und
   return [{ list, scroller: list, unit, drawn, total: total < 0 ? undefined : total }]
 }
 
-function rowsOf(grid: Element): Element[] {
+/** Its rows, in a shadow root if it has none in the document. */
+export function rowsOf(grid: Element): Element[] {
   const rows = descendants(grid, ROWS)
   if (rows.length > 0) return rows
   const isRow = (node: Node): node is Element => node instanceof Element && matches(node, ROWS)
