@@ -33,6 +33,7 @@ export default defineManifest({
     'tabs',
     'webNavigation',
     'webRequest',
+    'webRequestAuthProvider',
   ],
   host_permissions: ['<all_urls>'],
 })

@@ -171,6 +171,11 @@ export const HOST_METHODS = {
   answered: { params: z.object({ conversationId: z.string(), stepId: z.number(), label: z.string() }) },
   /** The value of a stored secret, if it may go into a frame of this origin. */
   revealSecret: { params: z.object({ runId: z.number(), name: z.string(), origin: z.string() }), result: z.string() },
+  /** The stored `user:password` to try at this attempt, from 0, at an origin's HTTP sign-in. */
+  revealHttpSignIn: {
+    params: z.object({ runId: z.number(), origin: z.string(), attempt: z.number() }),
+    result: z.object({ name: z.string(), username: z.string(), password: z.string() }).nullable(),
+  },
   /** The IDs of those among these file previews that are behind the disk. */
   outdatedTabs: {
     params: z.object({ conversationId: z.string(), loadedFiles: z.record(z.string(), loadedFilesSchema) }),
@@ -185,6 +190,8 @@ export const HOST_METHODS = {
   /** The next piece of a running upload's file, in base64, small enough for one native message. */
   readUpload: { params: z.object({ runId: z.number(), file: z.number(), offset: z.number() }), result: z.string() },
 }
+
+export type HttpSignIn = z.infer<typeof HOST_METHODS.revealHttpSignIn.result>
 
 /** Chrome closes the port on a message over 1 MiB to the extension, so a longer one travels as pieces of its JSON. */
 export const pieceSchema = z.object({ piece: z.string(), last: z.boolean() })

@@ -52,6 +52,8 @@ const joinSchema = z.object({
   projectIsChosen: z.boolean(),
   /** The panel lists the conversation before its first call, so that the user can share a tab with it. */
   isListed: z.boolean().optional(),
+  /** Sites that this isolated conversation may reach, beside those in the settings. */
+  allow: z.array(z.string()).optional(),
 })
 export type Join = z.infer<typeof joinSchema>
 

@@ -43,6 +43,7 @@ export const ERROR_CODES = [
   'PAUSED',
   'ENDED',
   'NO_USER',
+  'NEEDS_CONFIRMATION',
   'INTERNAL',
 ] as const
 export type ErrorCode = (typeof ERROR_CODES)[number]
@@ -118,6 +119,15 @@ export const observedSchema = z.object({
   selector: ownText().optional(),
   /** Set when the element is an iframe: the document inside it. */
   frameId: ownText().optional(),
+  /** These three come with `styles`. The box is in its document's viewport. */
+  box: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }).optional(),
+  styles: z
+    .record(
+      z.string(),
+      z.object({ value: z.string(), rule: z.string().optional(), overridden: z.array(z.string()).optional() }),
+    )
+    .optional(),
+  hiddenBy: z.string().optional(),
 })
 export type Observed = z.infer<typeof observedSchema>
 
@@ -171,5 +181,7 @@ export const envelopeShape = {
   partial: messageText().optional(),
   assetCache: z.enum(['disabled', 'enabled']).optional(),
   outdated: z.literal(true).optional(),
+  /** What `resize` and `mock` have in force in the tab. */
+  overrides: z.array(ownText()).optional(),
 }
 export type Envelope = z.infer<z.ZodObject<typeof envelopeShape>>

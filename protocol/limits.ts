@@ -47,6 +47,18 @@ export const LIMITS = {
   pdfMemoryBytes: 536_870_912,
   pdfChars: 5_000_000,
   cellChars: 10_000,
+  mocks: 20,
+  mockDelayMs: 60_000,
+  /** All of a tab's mocks together. They are kept in session storage, which holds 10 MB. */
+  mockChars: 1_100_000,
+  /** The start of each body that a developer tab keeps, and all of them together. The oldest make way. */
+  bodyChars: 64_000,
+  keptBodyChars: 2_000_000,
+  styleProperties: 20,
+  findings: 15,
+  findingsOfRule: 3,
+  /** How long a page's own tool gets to answer. */
+  pageToolMs: 10_000,
 
   /** What a view may spend, leaving room for the header and diagnostics within 2,500. */
   viewTokens: 2_000,

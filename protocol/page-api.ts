@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { CONSENT_METHODS } from './page-methods/consent.ts'
 import { DATA_METHODS } from './page-methods/data.ts'
+import { DEVELOPER_METHODS } from './page-methods/developer.ts'
 import { FORM_METHODS } from './page-methods/forms.ts'
 import { clipSchema, GUARD_METHODS } from './page-methods/guards.ts'
 import { FRAME_METHODS, INPUT_METHODS } from './page-methods/input.ts'
@@ -37,6 +38,7 @@ export const PAGE_METHODS = {
   ...FORM_METHODS,
   ...DATA_METHODS,
   ...CONSENT_METHODS,
+  ...DEVELOPER_METHODS,
 }
 
 export type PageMethod = keyof typeof PAGE_METHODS

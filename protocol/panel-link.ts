@@ -86,6 +86,8 @@ const conversationViewSchema = z.object({
       /** Why the settings keep the agent from this tab's site. */
       blockedBy: z.string().optional(),
       isLookOnly: z.boolean().optional(),
+      /** What the agent emulates in it, and the requests that it answers in the server's place. */
+      overrides: z.array(z.string()).optional(),
     }),
   ),
   questions: z.array(questionSchema),

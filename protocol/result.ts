@@ -15,7 +15,7 @@ export {
   viewportSchema,
 } from './envelope.ts'
 export { scrolledSchema } from './tools/action-tools.ts'
-export type { LogEntry } from './tools/reading-tools.ts'
+export type { LogEntry } from './tools/logs.ts'
 export { type FrameInfo, type TabInfo, type TabKind, tabInfoSchema, tabKindSchema } from './tools/tab-tools.ts'
 
 /** Any tool's result: the envelope and every declared output, in one flat object. */
@@ -45,6 +45,8 @@ export const replySchema = z.object({
   trace: traceSchema.optional(),
   /** For the host alone: the password and code fields that the result shows. */
   signInFields: z.array(signInFieldSchema).optional(),
+  /** For the tool's own part in the host, which checks it. */
+  forHostPart: z.unknown().optional(),
   /** For the host alone, in a chat: what this call entered into secret fields. */
   newSecrets: z.array(z.string()).optional(),
 })

@@ -25,6 +25,7 @@ const isolated = z.object({
   headless: z.boolean().default(true),
   ...siteLists,
   privateNetwork: z.boolean().default(false),
+  trustLocalCertificates: z.boolean().default(false),
 })
 
 const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' })
@@ -124,6 +125,7 @@ export const settingChangeSchema = z.object({
     'isolated.allow',
     'isolated.deny',
     'isolated.privateNetwork',
+    'isolated.trustLocalCertificates',
     'popups',
     'downloads',
     'history.days',

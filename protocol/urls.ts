@@ -8,6 +8,14 @@ const EVIDENT_HOST = /^(?:localhost|[^:.]+(?:\.[^:.]+)+\.?|\[[\da-f:.]+\])(?::\d
 const SECRET_NAME = 'pass(?!port|enger)|pwd|\\bpw\\b|token|secret|key(?!word|board)|credential|signature|\\bauth\\b'
 const SECRET_PARAMETER = new RegExp(`([?&#;][^=?&#;]{0,50}(?:${SECRET_NAME})[^=?&#;]{0,50}=)[^&#]+`, 'gi')
 
+export function isSecretName(name: string): boolean {
+  return new RegExp(`${SECRET_NAME}|authorization|session.?id|csrf|xsrf|jwt`, 'i').test(name)
+}
+
+export function isLoopbackUrl(url: string): boolean {
+  return URL.canParse(url) && isLoopbackHost(new URL(url).hostname)
+}
+
 export function isLoopbackHost(hostname: string): boolean {
   return /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(hostname)
 }

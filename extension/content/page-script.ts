@@ -13,6 +13,7 @@ import type {
 import { Redactor } from '../../protocol/redact.ts'
 import { CONSENT_HANDLERS } from './consent/methods.ts'
 import { DATA_HANDLERS } from './data/methods.ts'
+import { DEVELOPER_HANDLERS } from './developer/methods.ts'
 import { forgetMemos } from './dom/memo.ts'
 import { FORM_HANDLERS } from './forms/methods.ts'
 import { GUARD_HANDLERS } from './guards/methods.ts'
@@ -34,6 +35,7 @@ const HANDLERS: Handlers<PageSession, Omit<typeof PAGE_METHODS, keyof typeof SES
   ...FORM_HANDLERS,
   ...CONSENT_HANDLERS,
   ...DATA_HANDLERS,
+  ...DEVELOPER_HANDLERS,
 }
 
 /** What the worker calls in a document. It has a session only while the tab is handed over. */
@@ -68,6 +70,12 @@ export class PageScript {
   /** Called through the debugger with the input for which the page has just opened a chooser. */
   holdChooser(input: Element): void {
     if (this.#session) this.#session.upload.chooser = input
+  }
+
+  /** Called through the debugger, which looks up the element's style rules. */
+  styledElement(key: string, index: number): Element | undefined {
+    const { styled } = this.#session ?? {}
+    return styled?.key === key ? styled.elements[index] : undefined
   }
 
   async #answer(request: PageRequest, trip: PageTrip, excerpts: string[] | undefined): Promise<PageOutcome> {

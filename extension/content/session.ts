@@ -1,6 +1,7 @@
 import type { PageParams, PageTrip } from '../../protocol/page-api.ts'
 import type { Redactor } from '../../protocol/redact.ts'
 import type { HeldList } from './data/list.ts'
+import type { DeveloperContext } from './developer/context.ts'
 import { Scope } from './dom/scope.ts'
 import type { Choosing, FormsContext, Upload } from './forms/context.ts'
 import { PageClipboard } from './guards/clipboard.ts'
@@ -36,7 +37,7 @@ import { RestingPointer } from './settle/resting-pointer.ts'
  * All that we know of a document, and all that we have put in it, from one hand-over of its tab until the release.
  * Each folder sees it through a context type that names only the parts which that folder may use.
  */
-export class PageSession implements FormsContext {
+export class PageSession implements FormsContext, DeveloperContext {
   /** Chrome may run a call in the document that replaced the one it was meant for. This tells them apart. */
   readonly token: string = crypto.getRandomValues(new Uint32Array(2)).join('-')
   readonly channel: string
@@ -67,6 +68,8 @@ export class PageSession implements FormsContext {
   choosing: Choosing | undefined
   upload: Upload = { pieces: [] }
   heldList: HeldList | undefined
+  styled: DeveloperContext['styled']
+  pageToolCall: DeveloperContext['pageToolCall']
   #root: Element | null = document.documentElement
 
   constructor({ channel, loadedUnwatched, silentTimers }: PageParams<'hello'>) {

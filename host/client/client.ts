@@ -19,7 +19,6 @@ export type ClientOptions = MembershipOptions &
     home: Home
     browser?: string
     launch?: boolean
-    isolated?: boolean
     /** Decides host and conversation, whatever the other options say. */
     credential?: string
   }

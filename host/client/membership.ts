@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { conversationNameSchema, type Join } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
+import { normalizeSiteEntry } from '../../protocol/site-list.ts'
 import { clip, foldSpace } from '../../protocol/text.ts'
 import { findProject } from '../workspace/files/project.ts'
 
@@ -9,6 +10,9 @@ const LABEL_PART_CHARS = 40
 export type MembershipOptions = {
   conversation?: string
   project?: string
+  isolated?: boolean
+  /** Sites that an isolated conversation may reach, beside those in the settings. */
+  allow?: string[]
   /** Who is calling, for the tab group's title. Asked when joining, since an MCP client says so only once it runs. */
   clientName(): string
   /** The conversation to use when none is named. Without it, the client has one of its own. */
@@ -21,6 +25,22 @@ export function checkName(name: string): string {
   throw new ToolError('INVALID_ARGUMENT', "A conversation's name is one line of 1 to 100 characters.")
 }
 
+function allowedSites({ allow = [], isolated }: MembershipOptions): string[] | undefined {
+  if (allow.length === 0) return undefined
+  if (!isolated)
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      "allow is for isolated conversations. Add --isolated, or approve the site in the browser's side panel.",
+    )
+  return allow
+    .flatMap((typed) => typed.split(/[\s,]+/).filter(Boolean))
+    .map((typed) => {
+      const site = normalizeSiteEntry(typed)
+      if ('entry' in site) return site.entry
+      throw new ToolError('INVALID_ARGUMENT', `allow: "${clip(typed, 80)}" ${site.problem}.`)
+    })
+}
+
 /** What a client asks of the host when it joins. */
 export async function describeMembership(options: MembershipOptions): Promise<Join> {
   const project = await findProject(options.project)
@@ -30,5 +50,5 @@ export async function describeMembership(options: MembershipOptions): Promise<Jo
     .filter(Boolean)
     .join(' · ')
   const name = given ?? options.defaultConversation?.(project)
-  return { name, label, project, projectIsChosen: options.project !== undefined }
+  return { name, label, project, projectIsChosen: options.project !== undefined, allow: allowedSites(options) }
 }

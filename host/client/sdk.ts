@@ -19,6 +19,8 @@ export type ConnectOptions = {
   launch?: boolean
   /** Use a throwaway context behind the network policy, not the user's profile. */
   isolated?: boolean
+  /** With `isolated`: sites that this conversation may reach, such as `localhost:3000`, beside those in the settings. */
+  allow?: string[]
   /** Refuse screenshots that are not saved to a file. */
   noImages?: boolean
 }
@@ -72,6 +74,7 @@ const optionsSchema = z.strictObject({
   browser: z.string().optional(),
   launch: z.boolean().optional(),
   isolated: z.boolean().optional(),
+  allow: z.array(z.string()).optional(),
   noImages: z.boolean().optional(),
   // Results are always objects here.
   json: z.boolean().optional(),

@@ -1,3 +1,4 @@
+import type { HttpSignIn } from '../../protocol/browser-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import type { Reply } from '../../protocol/result.ts'
 import { isListed, siteOf } from '../../protocol/site-list.ts'
@@ -9,6 +10,9 @@ import type { SecretStore, StoredSecret } from './store.ts'
 
 /** A password manager may print the code itself in place of its seed. */
 const CODE = /^\d{6,8}$/
+
+/** More wrong answers could lock an account. */
+const HTTP_ATTEMPTS = 2
 
 /** Why a secret may not go into a frame of this origin, if it may not. */
 function objectionTo(store: SecretStore, { sites }: Pick<StoredSecret, 'sites'>, origin: string): string | undefined {
@@ -51,6 +55,21 @@ export async function revealSecret(
   const code = CODE.test(text.trim()) ? text.trim() : await codeFromSeed(text)
   if (!code) throw commandFailed(secret.name, 'printed neither a code nor a seed')
   return code
+}
+
+/** The site's stored secrets of the form `user:password`, one for each attempt. */
+export async function revealHttpSignIn(
+  store: SecretStore,
+  { origin, attempt }: { origin: string; attempt: number },
+  signal: AbortSignal,
+): Promise<HttpSignIn> {
+  const fitting = (await store.all()).filter((secret) => !secret.totp && !objectionTo(store, secret, origin))
+  let passed = 0
+  for (const { name } of attempt < HTTP_ATTEMPTS ? fitting : []) {
+    const [, username, password] = /^([^:]+):(.*)$/.exec(await revealSecret(store, { name, origin }, signal)) ?? []
+    if (username !== undefined && password !== undefined && passed++ === attempt) return { name, username, password }
+  }
+  return null
 }
 
 /** Adds a note with the stored secrets that fit the password and code fields which the result shows. */

@@ -33,6 +33,8 @@ export const READ_METHODS = {
       url: z.string(),
       viewport: viewportSchema,
       pixelRatio: z.number(),
+      /** Where the screen's corner is in the page's coordinates. A phone can show just a part of the viewport. */
+      pan: z.object({ x: z.number(), y: z.number() }),
     }),
   ),
   view: method<ViewRequest>()(
@@ -43,6 +45,8 @@ export const READ_METHODS = {
       loading: z.boolean(),
       isEmpty: z.boolean(),
       isPdf: z.boolean().optional(),
+      /** How many WebMCP tools the document offers. */
+      tools: z.number().optional(),
     }),
   ),
   changes: method<{ tokens: number }>()(outlineSchema),

@@ -20,6 +20,8 @@ export type Marks = {
   isPositional?: boolean
   /** It names an element, frame or tab. So `false`, or a word such as "null", can only mean that it is left out. */
   isName?: boolean
+  /** It is JSON text, so an object or a list in its place is taken as that text. */
+  isJsonText?: boolean
   /** Models fill unused arguments with "" or [], which therefore count as left out, unless this says otherwise. */
   meansBlank?(value: unknown, given: Fields): boolean
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { LIMITS } from '../limits.ts'
 import { byteLength } from '../text.ts'
-import { ownText } from '../text-kinds.ts'
+import { ownText, viewText } from '../text-kinds.ts'
 import { argument } from './argument.ts'
 import { line, type Rendering } from './rendering.ts'
 
@@ -61,6 +61,8 @@ export const asAction = {
   dialog,
   promptText: argument(optionalLocator, 'the answer to a prompt() that is accepted', { isSensitive: true }),
 }
+
+export const resultText: z.ZodString = viewText()
 
 /** The path is never masked, since the file is to be found by it. */
 export const savedFileSchema = z.object({ path: ownText(), bytes: z.number(), mimeType: ownText() })

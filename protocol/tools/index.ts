@@ -6,13 +6,14 @@ import { type Fields, nameMarked } from './argument.ts'
 import { batch, type StepTool } from './batch.ts'
 import { DATA_TOOLS } from './data-tools.ts'
 import type { Declaration, Infer } from './declaration.ts'
+import { DEVELOPER_TOOLS } from './developer-tools.ts'
 import { READING_TOOLS } from './reading-tools.ts'
 import { TAB_TOOLS } from './tab-tools.ts'
 
 export { STEP_TOOLS, type StepTool } from './batch.ts'
 
 /** Every tool. The MCP listing, the subcommands, the SDK's types, results and the tool reference all come from here. */
-export const TOOLS = { ...TAB_TOOLS, ...READING_TOOLS, ...ACTION_TOOLS, ...DATA_TOOLS, batch }
+export const TOOLS = { ...TAB_TOOLS, ...READING_TOOLS, ...ACTION_TOOLS, ...DATA_TOOLS, ...DEVELOPER_TOOLS, batch }
 
 type Tools = typeof TOOLS
 export type ToolName = keyof Tools

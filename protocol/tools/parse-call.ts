@@ -57,7 +57,9 @@ function parseArguments(tool: ToolName, given: Fields, subject: string): Fields 
       const valid = Object.keys(shape).join(', ') || 'none'
       throw new ToolError('INVALID_ARGUMENT', `${subject} has no argument "${clip(name, 40)}". Valid: ${valid}.`)
     }
-    if (!isLeftOut(schema, given[name], given)) tidy[name] = coerce(schema, given[name])
+    const isData = marksOf(schema).isJsonText && typeof given[name] === 'object' && given[name] !== null
+    const value = isData ? JSON.stringify(given[name]) : given[name]
+    if (!isLeftOut(schema, value, given)) tidy[name] = coerce(schema, value)
   }
   const { data, error } = schemaOf(tool).safeParse(tidy, { reportInput: true })
   if (error?.issues[0]) throw refusal(tool, subject, error.issues[0], tidy)

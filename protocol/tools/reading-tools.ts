@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { envelopeShape, observedSchema, pageSchema } from '../envelope.ts'
 import { LIMITS } from '../limits.ts'
-import { ownText, viewText } from '../text-kinds.ts'
+import { ownText } from '../text-kinds.ts'
 import { argument } from './argument.ts'
 import { declare } from './declaration.ts'
 import {
@@ -13,18 +13,12 @@ import {
   part,
   query,
   renderSavedFile,
+  resultText,
   savedFileSchema,
   selector,
 } from './fields.ts'
+import { logs } from './logs.ts'
 import { line, own, type Rendering } from './rendering.ts'
-
-const logEntrySchema = z.object({
-  text: z.string(),
-  level: ownText().optional(),
-  url: z.string().optional(),
-  status: z.number().optional(),
-})
-export type LogEntry = z.infer<typeof logEntrySchema>
 
 const imageSchema = z.object({
   token: ownText().optional(),
@@ -37,12 +31,6 @@ const imageSchema = z.object({
 
 const imageTypeSchema = z.enum(['image/png', 'image/jpeg', 'image/webp'])
 export type ImageType = z.infer<typeof imageTypeSchema>
-
-function logRow({ level, status, text, url = '' }: LogEntry): string {
-  return [level, text.includes(`${status}`) ? '' : status, text, text.includes(url) ? '' : url]
-    .filter(Boolean)
-    .join(' ')
-}
 
 function renderImage({ width, height, token, path, possiblyBlank }: z.infer<typeof imageSchema>): Rendering {
   return {
@@ -90,11 +78,20 @@ export const READING_TOOLS = {
     verbs: ['look at', 'Looking at', 'Looked at'],
   }),
   observe: declare({
-    description: "Read one element's text, value and state.",
+    description:
+      "Read one element's text, value and state. styles (CSS properties) adds its box, the winning rules and what hides it.",
     effect: 'reads',
     risk: 'readOnly',
-    example: "t1abc '#total'",
-    shape: { ...inTab, selector, ...inFrame },
+    example: "t1abc '#total' --styles color",
+    shape: {
+      ...inTab,
+      selector,
+      styles: argument(
+        z.array(z.string().max(LIMITS.urlChars)).max(LIMITS.styleProperties).optional(),
+        'CSS properties to explain, each with the rule that won',
+      ),
+      ...inFrame,
+    },
     isStep: true,
     output: { observed: observedSchema },
     icon: 'eye',
@@ -115,7 +112,7 @@ export const READING_TOOLS = {
       ),
       ...inFrame,
     },
-    output: { text: viewText(), nextOffset: z.number().optional() },
+    output: { text: resultText, nextOffset: z.number().optional() },
     render: {
       text: (text) => ({ facts: [text === '' && line`no text`], content: [text], showsDocument: true }),
       nextOffset: (next) => ({ remarks: [line`More: offset ${next}`] }),
@@ -152,26 +149,7 @@ export const READING_TOOLS = {
     verbs: ['wait for', 'Waiting for', 'Waited for'],
     summary: ({ text, url }) => text ?? url,
   }),
-  logs: declare({
-    description: 'Recent console lines and requests.',
-    effect: 'reads',
-    risk: 'readOnly',
-    example: 't1abc --kind console',
-    shape: {
-      ...inTab,
-      kind: argument(z.enum(['console', 'network']).optional(), 'only this kind of entry'),
-      query,
-      limit: argument(z.int().min(1).max(LIMITS.logEntries).optional(), 'at most this many of the latest entries'),
-    },
-    output: { entries: z.array(logEntrySchema) },
-    render: {
-      entries: (entries) => ({ facts: [entries.length === 0 && line`no entries`], content: entries.map(logRow) }),
-    },
-    bulky: ['entries'],
-    icon: 'eye',
-    verbs: ['read', 'Reading', 'Read'],
-    summary: () => 'the logs',
-  }),
+  logs,
   screenshot: declare({
     description:
       'Capture the viewport (gives a token for point), an element or the full page. saveAs .pdf prints the page.',

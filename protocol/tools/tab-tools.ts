@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { canonicalLocale, canonicalTimeZone, emulationSchema } from '../emulation.ts'
 import { LIMITS } from '../limits.ts'
 import { foldSpace } from '../text.ts'
 import { ownText } from '../text-kinds.ts'
@@ -31,7 +32,7 @@ const frameInfoSchema = z.object({
 })
 export type FrameInfo = z.infer<typeof frameInfoSchema>
 
-const side = z.int().min(100).max(4000).optional()
+const emulated = emulationSchema.shape
 const reusedTab = argument(optionalLocator, 'navigate this tab in place of opening a new one', { isTab: true })
 
 function tabRow(tab: TabInfo): Line {
@@ -157,16 +158,25 @@ export const TAB_TOOLS = {
     summary: (_, page) => (page?.title ? `the tab ${page.title}` : 'a tab'),
   }),
   resize: declare({
-    description: 'Emulate a viewport size or colour scheme. tabId alone resets both.',
+    description: 'Emulate a size, device, scheme, print, locale, time zone or network. tabId alone resets all.',
     effect: 'navigates',
     risk: 'harmless',
-    example: 't1abc --width 390 --height 844',
+    example: 't1abc --device phone --network slow',
     shape: {
       ...inTab,
-      width: argument(side, "the viewport's width in CSS pixels"),
-      height: argument(side, "the viewport's height in CSS pixels"),
-      colorScheme: argument(z.enum(['light', 'dark']).optional(), 'the scheme that the page is told to prefer'),
+      width: argument(emulated.width, "the viewport's width in CSS pixels"),
+      height: argument(emulated.height, "the viewport's height in CSS pixels"),
+      colorScheme: argument(emulated.colorScheme, 'the scheme that the page is told to prefer'),
+      device: argument(emulated.device, 'its screen, touch input and user agent'),
+      media: argument(emulated.media, 'which styles apply'),
+      locale: argument(emulated.locale, 'a language and its formats, such as de-DE', { isName: true }),
+      timeZone: argument(emulated.timeZone, 'such as Asia/Tokyo', { isName: true }),
+      network: argument(emulated.network, "the tab's connection"),
       ...asAction,
+    },
+    check: ({ locale, timeZone }) => {
+      if (locale && !canonicalLocale(locale)) return 'needs a locale such as de-DE'
+      return timeZone && !canonicalTimeZone(timeZone) ? 'needs a timeZone such as Asia/Tokyo or UTC' : undefined
     },
     icon: 'list',
     verbs: ['resize', 'Resizing', 'Resized'],

@@ -2,7 +2,9 @@ import { once } from 'node:events'
 import { readFile } from 'node:fs/promises'
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import { extname, join } from 'node:path'
+import type { Duplex } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
+import { WebSocketServer } from 'ws'
 import { ROOT } from '../../scripts/lib/root.ts'
 import { until } from './until.ts'
 
@@ -41,6 +43,7 @@ export class Site {
   })
   readonly #routes = new Map<string, Handler>()
   readonly #seen: unknown[] = []
+  readonly #upgraded = new Set<Duplex>()
 
   static async start() {
     const site = new Site()
@@ -74,6 +77,12 @@ export class Site {
 
   redirect(path: string, location: string) {
     return this.route(path, (_request, response) => response.writeHead(302, { location }).end())
+  }
+
+  /** Accepts WebSockets at any path. */
+  acceptSockets() {
+    this.server.on('upgrade', (_request, socket) => this.#upgraded.add(socket))
+    return new WebSocketServer({ server: this.server })
   }
 
   /** A route that answers only after `release`, to make something slow without a timer. */
@@ -123,6 +132,7 @@ export class Site {
   async close() {
     const closed = once(this.server.close(), 'close')
     this.server.closeAllConnections()
+    for (const socket of this.#upgraded) socket.destroy()
     await closed
   }
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isPublicAddress, refusalFor } from '../../host/server/isolated/network-policy.ts'
+import { isPublicAddress, policyAllowing, refusalFor } from '../../host/server/isolated/network-policy.ts'
 import { connectPinned } from '../../host/server/isolated/pinned-connection.ts'
 import { check } from './support/property.ts'
 
@@ -142,4 +142,18 @@ test('a host name brings nothing but itself into the command', () => {
   const line = remedy('http://[::1]:3000', { allow: ['*.example'], privateNetwork: true })
   const words = execFileSync('sh', ['-c', `tabreins() { printf '%s ' "$@"; }; ${line}`], { encoding: 'utf8' })
   expect(words).toBe('config set isolated.allow *.example [::1]:3000 ')
+})
+
+test("a conversation's own sites open a private address only for a name that can only be local, and deny still wins", () => {
+  const isOpen = (sites, address, resolved = [], deny = []) => {
+    const url = new URL(address)
+    return !refusalFor(url, policyAllowing({ allow: [], deny, privateNetwork: false }, sites, url), resolved)
+  }
+  expect(isOpen(['localhost:3000'], 'http://localhost:3000')).toBe(true)
+  expect(isOpen(['localhost:3000'], 'http://localhost:3001')).toBe(false)
+  expect(isOpen(['app'], 'http://app:8080', ['172.18.0.2'])).toBe(true)
+  expect(isOpen(['example.com'], 'https://example.com', ['93.184.216.34'])).toBe(true)
+  expect(isOpen(['example.com'], 'https://example.com', ['10.0.0.1'])).toBe(false)
+  expect(isOpen(['*'], 'http://localhost:3000')).toBe(false)
+  expect(isOpen(['localhost'], 'http://localhost:3000', [], ['localhost'])).toBe(false)
 })

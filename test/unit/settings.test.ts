@@ -19,7 +19,7 @@ test('without a file the defaults hold', () => {
     version: 1,
     sites: { mode: 'ask', allow: [], deny: [], look: [], confirm: [] },
     history: { days: 7 },
-    isolated: { headless: true, allow: [], deny: [], privateNetwork: false },
+    isolated: { headless: true, allow: [], deny: [], privateNetwork: false, trustLocalCertificates: false },
     popups: 'block',
     downloads: 'block',
     chat: {},

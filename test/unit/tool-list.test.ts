@@ -38,10 +38,10 @@ const DESTRUCTIVE = { readOnlyHint: false, destructiveHint: true }
 test('every tool is annotated with the worst that it can do', () => {
   const each = (names: string, annotations) => Object.fromEntries(names.split(' ').map((name) => [name, annotations]))
   expect(Object.fromEntries(listTools().map(({ name, annotations }) => [name, annotations]))).toEqual({
-    ...each('list_tabs list_frames inspect observe read wait_for logs ask_user', READ_ONLY),
-    ...each('open open_file open_server reload go resize hover scroll', HARMLESS),
+    ...each('list_tabs list_frames inspect observe read wait_for logs ask_user audit', READ_ONLY),
+    ...each('open open_file open_server reload go resize hover scroll mock', HARMLESS),
     ...each('close_tab screenshot click press_key fill type select drag upload point batch', DESTRUCTIVE),
-    ...each('extract download edit_text', DESTRUCTIVE),
+    ...each('extract download edit_text storage page_tool', DESTRUCTIVE),
   })
 })
 

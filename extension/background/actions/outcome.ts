@@ -78,5 +78,6 @@ export async function reportOutcome(context: ToolContext, observe: string | unde
   const { unnoted } = tab.requests
   // Text may have come and gone again, as "Saving…" does.
   if (unnoted?.opId === op.id && !/^[-+~] /m.test(op.findings.changes ?? '+ ')) op.note(unnoted.note)
+  await tab.logs.explainDiagnostics(op)
   op.report({ diagnostics: tab.logs.takeDiagnostics(op.findings.page ? 'all' : 'new') })
 }

@@ -1,4 +1,4 @@
-import type { Progress, Run } from '../../../protocol/browser-link.ts'
+import type { HttpSignIn, Progress, Run } from '../../../protocol/browser-link.ts'
 import type { Emitter } from '../../../protocol/emitter.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
@@ -11,13 +11,14 @@ import type { Trace } from '../../../protocol/trace.ts'
 export type Findings = Omit<Result, 'ok' | 'error'>
 
 /** What goes to the host beside the result. */
-type Attachments = Pick<Reply, 'imageData' | 'failedUrl' | 'signInFields' | 'tellsOfStop'>
+type Attachments = Pick<Reply, 'imageData' | 'failedUrl' | 'signInFields' | 'tellsOfStop' | 'forHostPart'>
 
 /** What the host does for one running call. */
 export type RunServices = {
   progress(progress: Progress): void
   readUpload(file: number, offset: number): Promise<string>
   revealSecret(name: string, origin: string): Promise<string>
+  revealHttpSignIn(origin: string, attempt: number): Promise<HttpSignIn>
   files: RunFiles
 }
 

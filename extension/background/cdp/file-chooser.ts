@@ -17,7 +17,7 @@ export function interceptChoosers(op: Operation, session: DebuggerSession, onOpe
 /** Hands the input behind a chooser, which need not be in the document, to our script. False if there is none. */
 export async function holdChooser(op: Operation, session: DebuggerSession, chooser: Chooser): Promise<boolean> {
   const { frameId, backendNodeId, sessionId } = chooser
-  const executionContextId = session.ownWorlds.get(frameId)
+  const executionContextId = session.ownWorlds.get(frameId)?.id
   if (backendNodeId === undefined || executionContextId === undefined) return false
   const { object } = await op.do(() =>
     session.send('DOM.resolveNode', { backendNodeId, executionContextId }, sessionId),

@@ -6,6 +6,7 @@ import { MODIFIERS, type Modifier } from '../../../protocol/tools/fields.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
 import type { Operation } from '../base/operation.ts'
 import type { HeldInput } from '../storage/records.ts'
+import { Pointing } from './pointing.ts'
 import { type DebuggerSession, wasTurnedAway, wasUnderWay } from './session.ts'
 
 type Button = 'left' | 'right' | 'middle'
@@ -24,6 +25,7 @@ type InputDeps = {
   /** A part of the tab's record, so that the next worker can release what this one left down. */
   held: HeldInput
   save(): void
+  hasTouchScreen(): boolean
   /** Gets the debugger back after Chrome has taken it. */
   regain(op: Operation): Promise<void>
 }
@@ -48,11 +50,13 @@ export class Input {
   readonly #session: DebuggerSession
   readonly #held: HeldInput
   readonly #deps: InputDeps
+  readonly #pointing: Pointing
 
   constructor(deps: InputDeps) {
     this.#session = deps.session
     this.#held = deps.held
     this.#deps = deps
+    this.#pointing = new Pointing(deps.session, deps.hasTouchScreen)
   }
 
   /** The modifier of editing chords, such as "select all". */
@@ -62,6 +66,7 @@ export class Input {
 
   async move(op: Operation, point: Point, modifiers?: Modifier[]): Promise<void> {
     if (this.#held.button) Object.assign(this.#held.button, point)
+    else await this.#measure(op)
     await this.#dispatch(op, () => [this.#mouse('mouseMoved', point, { modifiers: bitsOf(modifiers) })])
   }
 
@@ -71,17 +76,19 @@ export class Input {
     point: Point,
     { button = 'left', double, modifiers, holdMs }: ClickOptions = {},
   ): Promise<void> {
+    const isTap = this.#pointing.isFinger(button)
     if (holdMs) {
-      await this.move(op, point, modifiers)
+      if (!isTap) await this.move(op, point, modifiers)
       await this.press(op, point, modifiers, button)
       await op.pause(holdMs)
       return this.release(op, modifiers)
     }
     const shared = { button, modifiers: bitsOf(modifiers) }
+    await this.#measure(op)
     await this.#dispatch(
       op,
       () => [
-        this.#mouse('mouseMoved', point, { modifiers: shared.modifiers }),
+        isTap ? Promise.resolve() : this.#mouse('mouseMoved', point, { modifiers: shared.modifiers }),
         ...(double ? [1, 2] : [1]).flatMap((clickCount) => [
           this.#mouse('mousePressed', point, { ...shared, clickCount, buttons: BUTTON_BITS[button], force: 0.5 }),
           this.#mouse('mouseReleased', point, { ...shared, clickCount, buttons: 0 }).catch((error: unknown) => {
@@ -100,6 +107,7 @@ export class Input {
   }
 
   async press(op: Operation, point: Point, modifiers?: Modifier[], button: Button = 'left'): Promise<void> {
+    await this.#measure(op)
     await this.#dispatch(op, () => {
       this.#held.button = { button, ...point }
       this.#deps.save()
@@ -108,6 +116,7 @@ export class Input {
   }
 
   async wheel(op: Operation, point: Point, deltaX: number, deltaY: number, modifiers?: Modifier[]): Promise<void> {
+    await this.#measure(op)
     await this.#dispatch(op, () => [
       this.#mouse('mouseMoved', point),
       this.#mouse('mouseWheel', point, { deltaX, deltaY, modifiers: bitsOf(modifiers) }),
@@ -231,7 +240,12 @@ export class Input {
       buttons: BUTTON_BITS[this.#held.button.button],
       force: 0.5,
     }
-    return this.#session.send('Input.dispatchMouseEvent', { type, x, y, ...down, ...more })
+    return this.#pointing.send({ type, x, y, ...down, ...more })
+  }
+
+  async #measure(op: Operation): Promise<void> {
+    const measured = this.#pointing.measure()?.catch(() => {})
+    if (measured) await op.do(() => measured)
   }
 
   /**

@@ -35,6 +35,11 @@ export class LogSources {
     })
   }
 
+  /** Empty if it is not known. */
+  ofFrame(frameId: string): string {
+    return this.#frames.get(frameId) ?? ''
+  }
+
   of(sessionId: string = '', contextId?: number): string[] {
     return [
       this.#frames.get(this.#roots.get(sessionId) ?? '') ?? '',

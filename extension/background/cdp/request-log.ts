@@ -1,27 +1,94 @@
+import type { Protocol } from 'devtools-protocol'
 import { LIMITS } from '../../../protocol/limits.ts'
 
+export type Headers = Protocol.Network.Headers
+export type Body = { text: string; isCut: boolean }
+
+/** What only the debugger tells of a request, so only a developer tab has it. */
+export type Exchange = {
+  requestHeaders(): Headers
+  responseHeaders(): Headers
+  mimeType?: string
+  hasRequestBody: boolean
+  requestBody?: Body
+  responseBody?: Body
+  /** Resolves once the start of the answer is kept, or will not be. */
+  bodyKept?: Promise<unknown>
+  /** A WebSocket's latest messages. */
+  messages?: string[]
+  /** The code that sent it, and the session that this ran in. */
+  caller?: { frames: Protocol.Runtime.CallFrame[]; child: string | undefined }
+  isFromServiceWorker?: boolean
+}
+
 export type RequestRecord = {
+  /** What `logs` calls it. */
+  number: number
   /** Chrome's ID of the request, the same through its redirects. */
   id: string
-  /** When we heard of its end, by `performance.now()`, which orders it among the console's lines. */
-  heardAt: number
+  /** When it began, in epoch milliseconds. */
+  at: number
+  /** An `asset` is a script, style sheet, image or font. */
+  kind: 'page' | 'data' | 'socket' | 'asset'
   method: string
   url: string
   status?: number
   error?: string
+  /** Undefined while there is no answer. */
+  ms?: number
+  bytes?: number
+  isClosed?: boolean
   /** The addresses of the documents that it came from. */
   sources: string[]
+  exchange?: Exchange
 }
 
-/** A tab's latest finished requests, oldest first. */
+/** A page that withdraws a request, or leaves, has not failed. */
+export function hasFailed({ status = 0, error, url }: RequestRecord): boolean {
+  return !url.endsWith('/favicon.ico') && (status >= 400 || (error !== undefined && error !== 'net::ERR_ABORTED'))
+}
+
+export function isQuietLoad(record: RequestRecord): boolean {
+  return record.kind === 'asset' && record.ms !== undefined && !hasFailed(record)
+}
+
+/** A tab's latest requests, in the order in which they began. */
 export class RequestLog {
   readonly #records: RequestRecord[] = []
+  readonly #mocked = new Set<string>()
+  #lastNumber = 0
 
   get records(): readonly RequestRecord[] {
     return this.#records
   }
 
-  add(record: Omit<RequestRecord, 'heardAt'>): void {
-    if (this.#records.push({ ...record, heardAt: performance.now() }) > LIMITS.logEntries) this.#records.shift()
+  /** Console lines take their numbers from here too, which puts both in one order. */
+  nextNumber(): number {
+    return ++this.#lastNumber
+  }
+
+  /** The caller completes the record as it learns more. A dev server's modules make way first. */
+  begin(begun: Omit<RequestRecord, 'number'>): RequestRecord {
+    const record = { ...begun, number: this.nextNumber() }
+    if (this.#records.push(record) > LIMITS.logEntries) {
+      const quiet = this.#records.filter(isQuietLoad)
+      this.#records.splice(quiet[0] && quiet.length > LIMITS.logEntries / 2 ? this.#records.indexOf(quiet[0]) : 0, 1)
+    }
+    return record
+  }
+
+  /** Its latest hop. */
+  withId(id: string | undefined): RequestRecord | undefined {
+    return this.#records.findLast((record) => record.id === id)
+  }
+
+  /** This may be known before the request itself is. */
+  markMocked(id: string): void {
+    this.#mocked.add(id)
+    if (this.#mocked.size > LIMITS.logEntries) this.#mocked.delete(this.#mocked.values().next().value ?? '')
+  }
+
+  isMocked({ id }: RequestRecord): boolean {
+    return this.#mocked.has(id)
   }
 }

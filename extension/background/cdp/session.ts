@@ -40,8 +40,8 @@ export function wasKeptOut(error: unknown): boolean {
 export class DebuggerSession {
   /** The sessions of the frames that have a process of their own. */
   readonly children = new Set<string>()
-  /** The debugger's number for the world of our own script, in each frame. */
-  readonly ownWorlds = new Map<string, number>()
+  /** The debugger's number for the world of our own script, in each frame, and the session that has it. */
+  readonly ownWorlds = new Map<string, { id: number; child: string | undefined }>()
   readonly #deps: SessionDeps
   readonly #setUps: SetUp[] = []
   readonly #events = new Map<string, Emitter<{ params: unknown; sessionId?: string }>>()
@@ -56,15 +56,16 @@ export class DebuggerSession {
     this.#deps = deps
     this.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
       if (targetInfo.type !== 'iframe') {
-        this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(() => {})
+        // After the other listeners, so that what they set holds from the worker's first line.
+        queueMicrotask(() => this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(() => {}))
         return
       }
       this.children.add(sessionId)
       void this.#enable(sessionId)
     })
     this.on('Target.detachedFromTarget', ({ sessionId }) => this.children.delete(sessionId))
-    this.on('Runtime.executionContextCreated', ({ context }) => {
-      if (context.origin === location.origin) this.ownWorlds.set(context.auxData.frameId, context.id)
+    this.on('Runtime.executionContextCreated', ({ context }, child) => {
+      if (context.origin === location.origin) this.ownWorlds.set(context.auxData.frameId, { id: context.id, child })
     })
     this.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.ownWorlds.delete(frameId))
   }

@@ -18,6 +18,27 @@ async function* piecesOf(session: DebuggerSession, handle: string, child?: strin
   }
 }
 
+export function textOfBase64(data: string): string {
+  return new TextDecoder().decode(Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)))
+}
+
+/** Has the page's own network stack fetch a text, with the page's cookies. Undefined if it fails or is too long. */
+export async function loadText(
+  session: DebuggerSession,
+  { url, frameId, child }: { url: string; frameId: string; child: string | undefined },
+  mostChars: number,
+): Promise<string | undefined> {
+  const options = { disableCache: true, includeCredentials: true }
+  const { resource } = await session.send('Network.loadNetworkResource', { url, frameId, options }, child)
+  if (!resource.success || !resource.stream) return undefined
+  let bytes = ''
+  for await (const piece of piecesOf(session, resource.stream, child)) {
+    bytes += atob(piece)
+    if (bytes.length > mostChars) return undefined
+  }
+  return textOfBase64(btoa(bytes))
+}
+
 /** The body of a paused response. The page can no longer have it, so the request must be failed afterwards. */
 export async function* takeBody(session: DebuggerSession, requestId: string, child?: string): Pieces {
   const { stream } = await session.send('Fetch.takeResponseBodyAsStream', { requestId }, child)

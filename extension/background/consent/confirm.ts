@@ -5,10 +5,18 @@ import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import type { Check } from '../guards/gate.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import { type Risk, riskOf, riskOfAddress } from '../policy/risk.ts'
+import { requireChangeable } from './look-only.ts'
 import type { Step } from './step.ts'
-import { pictureOf, STEP_KEY, stepRequest, wordingFor, wordingForAddress } from './step-question.ts'
+import { pictureOf, STEP_KEY, stepRequest, wordingFor, wordingForAddress, wordingForChange } from './step-question.ts'
 
 type Judged = { site: string; step: Step; stakes: Stakes; risk: Risk | 'dialog'; print: string }
+
+const CHANGED_MEANWHILE = 'The page changed while the user decided, so the step was not taken. Inspect it.'
+
+/** A question is stored, and what it is about may be long. */
+async function digestOf(text: string): Promise<string> {
+  return new Uint32Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text))).join()
+}
 
 function riskOfStep({ tab }: ToolContext, { gesture, at }: Step, stakes: Stakes): Risk | 'dialog' | undefined {
   if (gesture === 'upload') return 'send'
@@ -60,6 +68,24 @@ export async function confirmAddress(context: CallContext, href: string): Promis
   await requireAllowed(context, site, stepRequest(context, { kind: 'step', print: href }, wording))
 }
 
+/** For a change that has no control by which to judge it. Where steps are confirmed, each of these is. */
+export async function consentToChange(
+  context: ToolContext,
+  document: PageDocument,
+  doing: string,
+  details: string[] = [],
+): Promise<void> {
+  const { tab, conversation } = context
+  requireChangeable(context, document.addresses)
+  const site = conversation.access.siteUnder('confirm', document.addresses.toReversed())
+  if (!site) return
+  const print = await digestOf(JSON.stringify([tab.id, document.address, doing, details, tab.dialogs.accepts]))
+  const wording = wordingForChange(context, site, doing, details)
+  await requireAllowed(context, site, stepRequest(context, { kind: 'step', tabId: tab.id, print }, wording))
+  requireChangeable(context, document.addresses)
+  if (document.isGone) throw new ToolError('TARGET_CHANGED', CHANGED_MEANWHILE)
+}
+
 /**
  * On a site that is to be confirmed, a risky step waits for the user. The gate then finds the control again, and the
  * step goes on only if all is as the user saw it.
@@ -75,11 +101,7 @@ export function confirmCheck(step: Step): Check {
     const print = JSON.stringify([tab.id, step.doing, step.choices, tab.dialogs.accepts, stakes?.print])
     if (print === allowedStep) return false
     const risk = stakes && riskOfStep(context, step, stakes)
-    if (!risk && allowedStep)
-      throw new ToolError(
-        'TARGET_CHANGED',
-        'The page changed while the user decided, so the step was not taken. Inspect it.',
-      )
+    if (!risk && allowedStep) throw new ToolError('TARGET_CHANGED', CHANGED_MEANWHILE)
     if (!site || !risk) return false
     await ask(context, document, { site, step, stakes, risk, print })
     context.allowedStep = print

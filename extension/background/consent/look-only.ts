@@ -28,6 +28,12 @@ export function lookOnlyCheck({ gesture, at = { slot: 'target' } }: Step): Check
   }
 }
 
+/** For a change that is no input to a control, in the document with these addresses. */
+export function requireChangeable(context: CallContext, addresses: string[]): void {
+  const site = context.conversation.access.siteUnder('look', addresses)
+  if (site) throw refusal(context, site, false)
+}
+
 export function requireInertAddress(context: CallContext, href: string): void {
   const site = context.conversation.access.siteUnder('look', [href])
   if (site && riskOfAddress(href)) throw refusal(context, site, true)

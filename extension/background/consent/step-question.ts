@@ -96,6 +96,15 @@ export function wordingFor(
   return { ...questionOf(site, `${step.doing} ${control}`, risk), details, tabId: tab.id }
 }
 
+export function wordingForChange({ op, tab }: ToolContext, site: string, doing: string, details: string[]): Wording {
+  const lines = details.map((text) => op.redactor.clip(text, LIMITS.questionChars))
+  return {
+    ...questionOf(site, doing, 'unknown'),
+    details: lines.length > 0 ? { look: 'code', lines } : undefined,
+    tabId: tab.id,
+  }
+}
+
 export function wordingForAddress({ op }: CallContext, site: string, href: string, risk: Risk): Wording {
   const lines = [op.redactor.clip(withoutCredentials(href), LIMITS.urlChars)]
   return { ...questionOf(site, 'open this address', risk), details: { look: 'address', lines } }

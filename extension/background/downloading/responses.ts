@@ -82,5 +82,5 @@ export function watchResponses(context: ToolContext, watch: ResponseWatch): void
   }
   // The debugger does not see what a service worker answers.
   op.onEnd(tab.network.need({ bypassServiceWorker: true }))
-  op.onEnd(tab.network.addRoute({ resourceType: 'Document', takesResponses: true, decide }))
+  op.onEnd(tab.network.addRoute({ resourceType: 'Document', takesResponses: true, coversFrames: true, decide }))
 }

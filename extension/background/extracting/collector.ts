@@ -31,7 +31,7 @@ export class Collector {
   readonly #click: Click
   readonly #collection: Collection
   #hasWrapped = false
-  #turnedAt = performance.now()
+  #turnedAt = Date.now()
 
   constructor(collection: Collection, { context, sink, click }: Deps) {
     this.#collection = collection
@@ -90,7 +90,7 @@ export class Collector {
   async #turn(ref: string): Promise<void> {
     const { op } = this.#context
     op.hasSentInput = false
-    this.#turnedAt = performance.now()
+    this.#turnedAt = Date.now()
     op.report({ status: undefined })
     try {
       await this.#click(this.#context, { selector: ref })
@@ -102,8 +102,8 @@ export class Collector {
 
   #failureSinceTurn(): string | undefined {
     const failed = this.#context.tab.network.requests.records.findLast(
-      ({ heardAt, status = 0, error }) =>
-        heardAt > this.#turnedAt && (status >= 400 || (error && !/ABORTED|BLOCKED/.test(error))),
+      ({ at, ms = 0, status = 0, error }) =>
+        at + ms > this.#turnedAt && (status >= 400 || (error && !/ABORTED|BLOCKED/.test(error))),
     )
     return failed && (failed.status ? `with status ${failed.status}` : 'with no answer')
   }

@@ -9,6 +9,7 @@ import { Operation, type RunServices } from '../base/operation.ts'
 import type { CallContext, Services } from '../context/tool-context.ts'
 import { loadedFilesOf, whereabouts } from '../registry/listing.ts'
 import { pausedError } from '../tabs/conversation.ts'
+import type { Tab } from '../tabs/tab.ts'
 import { handle } from '../tools/index.ts'
 
 function endedError(): ToolError {
@@ -38,14 +39,30 @@ async function causeOf(op: Operation, error: unknown): Promise<unknown> {
   return reason instanceof ToolError && ['TAB_CRASHED', 'TAB_CLOSED'].includes(reason.code) ? reason : error
 }
 
+function tabOf({ op, conversation, services }: CallContext): Tab | undefined {
+  return services.registry.tabsOf(conversation).find(({ id }) => id === op.findings.tabId)
+}
+
+/** Any result may carry diagnostics. One that is cut short does so as they are. */
+async function explainDiagnostics(context: CallContext): Promise<void> {
+  const { op } = context
+  if (!op.isOver && !op.findings.diagnostics)
+    await tabOf(context)
+      ?.logs.explainDiagnostics(op)
+      .catch(() => {})
+}
+
 /** The one place where a call's findings become a reply, so every field of every result is masked. */
-async function replyTo({ op, conversation, services }: CallContext, outcome: Result): Promise<Reply> {
-  const tabs = services.registry.tabsOf(conversation)
-  const tab = tabs.find(({ id }) => id === op.findings.tabId)
+async function replyTo(context: CallContext, outcome: Result): Promise<Reply> {
+  const { op, conversation, services } = context
+  const tab = tabOf(context)
+  const mocked = op.run.isHostsOwn ? undefined : tab?.overrides.takeNote()
+  if (mocked) op.note(mocked)
   const result: Result = {
     ...outcome,
     ...(tab && (await whereabouts(op, tab))),
     assetCache: tab?.preview?.assetCache,
+    overrides: tab?.overrides.summary,
     ...op.findings,
     diagnostics: op.findings.diagnostics ?? (op.run.isHostsOwn ? undefined : tab?.logs.takeDiagnostics('new')),
     events: conversation.takeEvents(),
@@ -54,7 +71,7 @@ async function replyTo({ op, conversation, services }: CallContext, outcome: Res
     result: conversation.vault.redact(resultSchema, result),
     ...op.attachments,
     trace: conversation.vault.redact(traceSchema, op.trace),
-    loadedFiles: loadedFilesOf(result.tabs ? tabs : tab ? [tab] : []),
+    loadedFiles: loadedFilesOf(result.tabs ? services.registry.tabsOf(conversation) : tab ? [tab] : []),
     nextRef: conversation.refs.nextRef,
     // For a host of the first release, which does not know the `secrets` notice.
     newSecrets: conversation.info.fromPanel
@@ -87,7 +104,7 @@ export async function dispatch(
     op.throwIfOver()
     requireReins(context)
     finishRun = conversation.run(op)
-    await handle(context, call)
+    await handle(context, call).finally(() => explainDiagnostics(context))
   } catch (error) {
     outcome = {
       ...failure(tellingOfStop(context, await causeOf(op, error))),

@@ -29,6 +29,8 @@ export function hostHandlers(
         progress: (progress) => peer().notify('progress', { runId: run.runId, ...progress }),
         readUpload: (file, offset) => peer().request('readUpload', { runId: run.runId, file, offset }),
         revealSecret: (name, origin) => peer().request('revealSecret', { runId: run.runId, name, origin }),
+        revealHttpSignIn: (origin, attempt) =>
+          peer().request('revealHttpSignIn', { runId: run.runId, origin, attempt }),
         files: eachRunFileMethod<RunFiles>(
           (name) => (params: object) => peer().request(name, { ...params, runId: run.runId }),
         ),

@@ -104,7 +104,7 @@ export class HostLink {
     policy.set(welcome.policy)
     if (welcome.context) {
       registry.inherit(welcome.context)
-      signInToProxy(welcome.context, environment.isHeadless)
+      signInToProxy(welcome.context)
       followRequestedOrigins((origin) => peer.notify('requested', { origin }))
     }
     this.#retryMs = FIRST_RETRY_MS

@@ -25,7 +25,7 @@ import { InjectionError, PageScript } from './page-script.ts'
 import { type RefCounter, RefRanges } from './refs.ts'
 import { REPEATABLE, takeSecretsFrom } from './reply-secrets.ts'
 
-const GIVES_REFS: PageMethod[] = ['view', 'changes', 'locate', 'markdown', 'findList', 'findNext', 'judgeEnd']
+const GIVES_REFS = /^(view|changes|locate|markdown|findList|findNext|judgeEnd|audit\w+)$/
 /** These protect what the user typed, and find a frame's place. Nothing that they answer reaches the agent. */
 const ASKED_OF_ANY_SITE: PageMethod[] = ['userEdits', 'announceToParent']
 
@@ -225,7 +225,7 @@ export class PageDocument {
     const block = methods.every((method) => ASKED_OF_ANY_SITE.includes(method)) ? undefined : this.block
     if (block) throw blockError(block)
     const token = await op.do(() => this.#whileHere(this.greet()))
-    const { nextRef, settle } = this.refs.reserve(methods.some((method) => GIVES_REFS.includes(method)))
+    const { nextRef, settle } = this.refs.reserve(methods.some((method) => GIVES_REFS.test(method)))
     const [{ vault }, { site }] = [this.#deps, this]
     const trip: PageTrip = { requests, token, nextRef, ...this.#briefing() }
     const send = (): Promise<PageReply> => this.#whileHere(this.#exchange(trip))

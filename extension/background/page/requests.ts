@@ -1,7 +1,7 @@
 import type { Emitter } from '../../../protocol/emitter.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
-import type { RequestLog } from '../cdp/request-log.ts'
+import type { RequestLog, RequestRecord } from '../cdp/request-log.ts'
 import type { Documents } from './documents.ts'
 import { isWrite, type Request, RequestWatch } from './request-watch.ts'
 
@@ -13,12 +13,15 @@ type Details = {
   tabId: number
   frameId: number
   initiator?: string
+  timeStamp: number
 }
-type Ended = Details & { statusCode?: number; error?: string }
+type Ended = Details & { statusCode?: number; error?: string; responseHeaders?: chrome.webRequest.HttpHeader[] }
 type DocumentResponse = { url: string; status: number; contentType?: string }
 type RequestsDeps = {
   chromeId: number
   log: RequestLog
+  /** In a developer tab the debugger fills the log. */
+  isLoggedElsewhere(): boolean
   documents: Documents
   redactor: Redactor
   changed: Emitter
@@ -28,6 +31,14 @@ type RequestsDeps = {
 /** What a page waits for before it draws. Images, beacons and media are not among them. */
 const AWAITED_TYPES = ['xmlhttprequest', 'script', 'stylesheet']
 const WEB_URLS = ['http://*/*', 'https://*/*']
+const SOCKET_URLS = ['ws://*/*', 'wss://*/*']
+const KINDS: Record<string, RequestRecord['kind']> = {
+  main_frame: 'page',
+  sub_frame: 'page',
+  xmlhttprequest: 'data',
+  ping: 'data',
+  websocket: 'socket',
+}
 const POLLING_MS = 10_000
 const REMEMBERED_KINDS = 200
 
@@ -67,7 +78,7 @@ export class Requests {
       if (request) request.outcome = `${statusCode}`
     }
     const filter = { tabId: deps.chromeId, urls: WEB_URLS }
-    const stopFollowing = this.#follow(filter, () => true)
+    const stopFollowing = this.#follow({ ...filter, urls: [...WEB_URLS, ...SOCKET_URLS] }, () => true)
     onSendHeaders.addListener(send, { ...filter, types: ['xmlhttprequest'] }, ['requestHeaders'])
     onResponseStarted.addListener(respond, { ...filter, types: ['main_frame'] }, ['responseHeaders'])
     onHeadersReceived.addListener(noteStatus, { ...filter, types: ['xmlhttprequest', 'main_frame', 'sub_frame'] })
@@ -99,26 +110,26 @@ export class Requests {
   /** Returns the function that stops. */
   #follow(filter: chrome.webRequest.RequestFilter, isOurs: (details: Details) => boolean): () => void {
     const { onBeforeRequest, onCompleted, onErrorOccurred } = chrome.webRequest
-    const unfinished = new Set<string>()
+    const unfinished = new Map<string, RequestRecord | undefined>()
     const begin = (details: Details): undefined => {
       if (!isOurs(details)) return
-      unfinished.add(details.requestId)
+      unfinished.set(details.requestId, this.#log(details, unfinished.get(details.requestId)))
       this.#begin(details)
     }
     const end = (details: Ended): void => {
       if (!isOurs(details)) return
+      this.#conclude(details, unfinished.get(details.requestId) ?? this.#log(details))
       unfinished.delete(details.requestId)
-      this.#record(details)
       this.#forget(details, true)
     }
     onBeforeRequest.addListener(begin, filter)
-    onCompleted.addListener(end, filter)
+    onCompleted.addListener(end, filter, ['responseHeaders'])
     onErrorOccurred.addListener(end, filter)
     return () => {
       onBeforeRequest.removeListener(begin)
       onCompleted.removeListener(end)
       onErrorOccurred.removeListener(end)
-      for (const requestId of unfinished) this.#open.delete(requestId)
+      for (const requestId of unfinished.keys()) this.#open.delete(requestId)
     }
   }
 
@@ -152,14 +163,29 @@ export class Requests {
     return [initiator, ...(sender?.addresses ?? [])]
   }
 
-  #record(details: Ended): void {
-    const { requestId, method, url, statusCode, error } = details
-    const { log, redactor } = this.#deps
+  /** A request that was `redirected` keeps its one record. */
+  #log(details: Details, redirected?: RequestRecord): RequestRecord | undefined {
+    const { requestId: id, method, type, timeStamp } = details
+    const { log, redactor, isLoggedElsewhere } = this.#deps
+    const kind = KINDS[type] ?? 'asset'
+    // A socket's address often has the sign-in in its query.
+    const url = redactor.clip(kind === 'socket' ? details.url.replace(/\?.*/, '') : details.url, LIMITS.urlChars)
+    if (redirected) return Object.assign(redirected, { method, url })
+    if (isLoggedElsewhere()) return undefined
+    return log.begin({ id, at: Math.round(timeStamp), kind, method, url, sources: this.#sourcesOf(details) })
+  }
+
+  #conclude(details: Ended, record: RequestRecord | undefined): void {
+    const { requestId, method, url, statusCode, error, timeStamp, responseHeaders } = details
     const sources = this.#sourcesOf(details)
     const request = this.#form?.requestId === requestId ? this.#form.request : this.#open.get(requestId)
     if (request) request.outcome ??= `${statusCode ?? error}`
     if (error === 'net::ERR_BLOCKED_BY_CLIENT' && isWrite(method)) this.#deps.onBlockedWrite(method, url, sources)
-    log.add({ id: requestId, method, url: redactor.clip(url, LIMITS.urlChars), status: statusCode, error, sources })
+    if (!record) return
+    const length = Number(headerIn(responseHeaders, 'content-length'))
+    const ms = Math.max(0, Math.round(timeStamp - record.at))
+    Object.assign(record, { status: statusCode, error, ms, bytes: Number.isFinite(length) ? length : undefined })
+    record.sources = [...new Set([...record.sources, ...sources])]
   }
 
   #forget({ requestId }: Details, isAnswered: boolean): void {

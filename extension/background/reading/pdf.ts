@@ -77,5 +77,9 @@ async function searchPdf(
 /** A document's view. In a PDF, a query is answered from its text. */
 export async function viewOf(op: Operation, document: PageDocument, request: ViewRequest): Promise<PageAnswer<'view'>> {
   const view = await document.call(op, 'view', request)
+  if (view.tools && !request.query && !request.selector) {
+    const which = document.isTop ? 'The page' : `Frame ${document.frameId}`
+    op.note(`${which} offers WebMCP tools (${view.tools}): page_tool lists them.`)
+  }
   return view.isPdf && request.query ? { ...view, ...(await searchPdf(op, document, request)) } : view
 }

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { conversationInfoSchema } from '../../../protocol/browser-link.ts'
+import { emulationSchema } from '../../../protocol/emulation.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { GROUP_COLORS, grantSchema, questionSchema } from '../../../protocol/panel-link.ts'
 import { loadedFilesSchema, tabKindSchema } from '../../../protocol/result.ts'
+import { mockSchema } from '../../../protocol/tools/developer-tools.ts'
 import { keptSecretSchema } from '../policy/vault.ts'
 
 // What outlives the service worker. Chrome empties session storage when the browser quits or the extension updates.
@@ -16,13 +18,6 @@ const heldInputSchema = z.object({
   button: z.object({ button: z.enum(['left', 'right', 'middle']), x: z.number(), y: z.number() }).optional(),
 })
 export type HeldInput = z.infer<typeof heldInputSchema>
-
-const emulationSchema = z.object({
-  width: z.number().optional(),
-  height: z.number().optional(),
-  colorScheme: z.enum(['light', 'dark']).optional(),
-})
-export type Emulation = z.infer<typeof emulationSchema>
 
 const previewRecordSchema = z.object({
   origin: z.string(),
@@ -57,6 +52,7 @@ const tabRecordSchema = z.object({
   channel: z.string(),
   held: heldInputSchema,
   emulation: emulationSchema.optional(),
+  mocks: z.array(mockSchema).optional(),
   preview: previewRecordSchema.optional(),
   place: placeSchema.optional(),
   /** The origins that it showed when the user handed it over. */

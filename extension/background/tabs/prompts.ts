@@ -1,5 +1,4 @@
 import type { ResultEvent } from '../../../protocol/envelope.ts'
-import type { Environment } from '../base/environment.ts'
 
 const KEPT_SHUT = new Map([
   [
@@ -27,17 +26,6 @@ const ASKED = new Map([
   ['passkey', 'a passkey or security key'],
   ['signIn', 'a user name and password (HTTP sign-in)'],
 ])
-
-/** Follows the browser's prompts for a name and password in one tab. Returns the function that stops. */
-export function watchSignIns(chromeId: number, { isIsolated }: Environment, onPrompt: () => void): () => void {
-  const { onAuthRequired } = chrome.webRequest
-  const listener = ({ isProxy }: { isProxy: boolean }): undefined => {
-    // We answer an isolated context's proxy ourselves.
-    if (!isProxy || !isIsolated) onPrompt()
-  }
-  onAuthRequired.addListener(listener, { urls: ['<all_urls>'], tabId: chromeId })
-  return () => onAuthRequired.removeListener(listener)
-}
 
 /** The event for a prompt of the browser's own, by the name that the page script has for it. */
 export function promptEvent(what: string, tabId: string, isHeadless: boolean): ResultEvent | undefined {

@@ -1,8 +1,9 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { Point } from '../../../protocol/page-api.ts'
 
 /** A viewport screenshot that `point` may aim by. `width` and `height` are those of the image that the agent got. */
-export type AimingShot = { png: string; width: number; height: number; pixelsPerCss: number }
+export type AimingShot = { png: string; width: number; height: number; pixelsPerCss: number; pan: Point }
 
 /** A tab's latest viewport screenshot, and the token that lets the agent act on it once. */
 export class ScreenshotToken {

@@ -2,26 +2,31 @@ import { Emitter } from '../../../protocol/emitter.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { isWebUrl } from '../../../protocol/urls.ts'
 import type { Environment } from '../base/environment.ts'
+import type { Operation } from '../base/operation.ts'
 import { Dialogs } from '../cdp/dialogs.ts'
 import { EmulationManager } from '../cdp/emulation.ts'
 import { IdleTimers } from '../cdp/idle-timers.ts'
 import { Input } from '../cdp/input.ts'
 import { NetworkManager } from '../cdp/network.ts'
 import { DebuggerSession } from '../cdp/session.ts'
+import type { LogBook } from '../logs/log-book.ts'
+import type { SourceMaps } from '../logs/source-maps.ts'
 import { Documents, type FrameEvent } from '../page/documents.ts'
-import { LogBook } from '../page/log-book.ts'
 import { Receipts } from '../page/receipts.ts'
 import { Requests } from '../page/requests.ts'
 import { explainBlock, type SiteBlock } from '../policy/site-access.ts'
-import type { Emulation, TabRecord } from '../storage/records.ts'
+import type { TabRecord } from '../storage/records.ts'
 import { Attachment } from './attachment.ts'
 import type { Collection } from './collection.ts'
 import type { Conversation } from './conversation.ts'
+import { diagnosisOf } from './diagnosis.ts'
 import type { Downloads } from './downloads.ts'
 import { Driver } from './driver.ts'
+import { answerSignIns } from './http-sign-in.ts'
 import { Openings } from './openings.ts'
+import type { Overrides } from './overrides.ts'
 import { Preview } from './preview.ts'
-import { promptEvent, watchSignIns } from './prompts.ts'
+import { promptEvent } from './prompts.ts'
 import { ScreenshotToken } from './screenshot-token.ts'
 import { WriteGuard } from './write-guard.ts'
 
@@ -59,11 +64,17 @@ export class Tab {
   readonly documents: Documents
   readonly requests: Requests
   readonly logs: LogBook
+  readonly sourceMaps: SourceMaps
+  readonly overrides: Overrides
+  /** A preview, or any tab of an isolated conversation. */
+  readonly isDeveloperTab: boolean
   readonly driver: Driver
   readonly writeGuard: WriteGuard
   readonly openings: Openings
   readonly preview: Preview | undefined
   collection: Collection | undefined
+  /** The cookies that the agent has just been told a clearing would take from other apps too. */
+  warnedCookies: string[] = []
   readonly #record: TabRecord
   readonly #commit: () => void
   readonly #stops: (() => void)[]
@@ -87,8 +98,16 @@ export class Tab {
     const session = new DebuggerSession({ chromeId, channel, probeSource: deps.probeSource })
     const emulation = new EmulationManager(session, record.emulation)
     const network = new NetworkManager(session)
-    const { isMac } = deps.environment
-    const input = new Input({ session, isMac, held, save: commit, regain: (op) => this.attachment.require(op) })
+    const { isMac, isIsolated } = deps.environment
+    const regain = (op: Operation): Promise<void> => this.attachment.require(op)
+    const input = new Input({
+      session,
+      isMac,
+      held,
+      save: commit,
+      regain,
+      hasTouchScreen: () => emulation.hasTouchScreen,
+    })
     const documents = new Documents({
       chromeId,
       channel,
@@ -124,22 +143,35 @@ export class Tab {
     this.requests = new Requests({
       chromeId,
       log: network.requests,
+      isLoggedElsewhere: () => network.keepsBodies,
       documents,
       redactor,
       changed,
       onBlockedWrite: (method, url, sources) => writeGuard.onBlocked(method, url, sources),
     })
-    this.logs = new LogBook({ session, requests: network.requests, redactor, isReadable: (url) => !this.blockFor(url) })
     this.openings = new Openings({ session, driver, conversation, changed })
     this.preview =
       record.preview &&
       new Preview(record.preview, { tab: record, conversation, session, network, documents, driver, commit })
+    // After the preview, whose route must come first.
+    const isReadable = (url: string): boolean => !this.blockFor(url)
+    const diagnosis = diagnosisOf({ record, session, network, emulation, redactor, isIsolated, isReadable, commit })
+    this.isDeveloperTab = diagnosis.isDeveloperTab
+    this.sourceMaps = diagnosis.sourceMaps
+    this.logs = diagnosis.logs
+    this.overrides = diagnosis.overrides
     this.#stops = [
       this.requests.stop,
       changed.listen(() => writeGuard.refresh()),
       driver.watchAddressBar(chromeId),
       deps.downloads.watch(this.openings),
-      watchSignIns(chromeId, deps.environment, () => this.tellOfPrompt('signIn')),
+      answerSignIns({
+        chromeId,
+        conversation,
+        driver,
+        environment: deps.environment,
+        onPrompt: () => this.tellOfPrompt('signIn'),
+      }),
     ]
     session.on('Inspector.targetCrashed', () => {
       this.#isCrashed = true
@@ -197,11 +229,6 @@ export class Tab {
     this.conversation.access.grantShared(url)
   }
 
-  emulate(emulation: Emulation | undefined): Promise<unknown> {
-    this.#update({ emulation })
-    return this.emulation.override(emulation)
-  }
-
   markUsed(): void {
     this.#isNew = false
   }
@@ -252,7 +279,10 @@ export class Tab {
     this.preview?.stop()
     this.screenshotToken.revoke()
     this.documents.release()
-    await Promise.race([this.input.releaseAll(), new Promise((resolve) => setTimeout(resolve, LAST_INPUT_MS))])
+    await Promise.race([
+      Promise.all([this.input.releaseAll(), this.overrides.stop()]),
+      new Promise((resolve) => setTimeout(resolve, LAST_INPUT_MS)),
+    ])
     this.idleTimers.cancel()
     await this.debugger.detach()
   }

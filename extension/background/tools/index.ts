@@ -10,6 +10,7 @@ import type { CallContext, ToolContext } from '../context/tool-context.ts'
 import { admitTab } from '../guards/sites.ts'
 import { lastKnownPage } from '../registry/listing.ts'
 import { askUser } from './ask-user.ts'
+import { audit } from './audit.ts'
 import { batch } from './batch.ts'
 import { click } from './click.ts'
 import { closeTab } from './close-tab.ts'
@@ -24,8 +25,10 @@ import { inspect } from './inspect.ts'
 import { listFrames } from './list-frames.ts'
 import { listTabs } from './list-tabs.ts'
 import { logs } from './logs.ts'
+import { mock } from './mock.ts'
 import { observe } from './observe.ts'
 import { open, openFile, openServer } from './open.ts'
+import { pageTool } from './page-tool.ts'
 import { point } from './point.ts'
 import { pressKey } from './press-key.ts'
 import { read } from './read.ts'
@@ -34,6 +37,7 @@ import { resize } from './resize.ts'
 import { screenshot } from './screenshot.ts'
 import { scroll } from './scroll.ts'
 import { select } from './select.ts'
+import { storage } from './storage.ts'
 import { type } from './type.ts'
 import { upload } from './upload.ts'
 import { waitFor } from './wait-for.ts'
@@ -141,6 +145,10 @@ const HANDLERS: { [Name in ToolName]: Handler<CallContext, Arguments<Name>, OrNo
   point: action('input', point),
   extract: onTab('page', (context, args: Arguments<'extract'>) => extract(context, args, click)),
   download: onTab('input', download),
+  mock: onTab('exit', mock),
+  storage: onTab('input', storage),
+  audit: onTab('page', audit),
+  page_tool: onTab('page', pageTool),
   ask_user: (context, args) => askUser(inTab(context, args), args),
   batch: action('page', (context, args: Arguments<'batch'>) => batch(context, args, runStep)),
 }

@@ -23,19 +23,22 @@ const SURROUNDINGS_PX = 32
 /** The call's points, from the image's pixels to the page's. */
 function pointsOf(
   { x, y, toX, toY, action, path = [] }: Arguments<'point'>,
-  { width, height, png, pixelsPerCss }: AimingShot,
+  { width, height, png, pixelsPerCss, pan }: AimingShot,
 ): Point[] {
   const scale = pngSize(png).width / width / pixelsPerCss
   const via = path.flatMap((across, index) => (index % 2 === 0 ? [[across, path[index + 1]]] : []))
   return [[x, y], ...(action === 'drag' ? [...via, [toX, toY]] : [])].flatMap(([across, down]) => {
     if (across === undefined || down === undefined) return []
-    if (across < width && down < height) return [{ x: across * scale, y: down * scale }]
+    if (across < width && down < height) return [{ x: pan.x + across * scale, y: pan.y + down * scale }]
     throw new ToolError('INVALID_ARGUMENT', `${across},${down} is outside the image, which is ${width}x${height}.`)
   })
 }
 
-function surroundings({ x, y, width, height }: Box, scale: number): Box {
-  const [left, top] = [Math.round((x - SURROUNDINGS_PX) * scale), Math.round((y - SURROUNDINGS_PX) * scale)]
+function surroundings({ x, y, width, height }: Box, { pixelsPerCss: scale, pan }: AimingShot): Box {
+  const [left, top] = [
+    Math.round((x - pan.x - SURROUNDINGS_PX) * scale),
+    Math.round((y - pan.y - SURROUNDINGS_PX) * scale),
+  ]
   const side = (length: number): number => Math.round(Math.min(length + 2 * SURROUNDINGS_PX, LIMITS.imageSide) * scale)
   return { x: left, y: top, width: side(width), height: side(height) }
 }
@@ -75,9 +78,7 @@ export async function point(context: ToolContext, args: Arguments<'point'>): Pro
   const focusBox = focus?.box && { ...focus.box, ...(await liftToTab(op, focus.document, focus.box, false)) }
   const targets = focusBox ? [focusBox] : points.map((at) => ({ ...at, width: 0, height: 0 }))
   const areas =
-    args.match === 'target' && targets.length > 0
-      ? targets.map((box) => surroundings(box, shot.pixelsPerCss))
-      : undefined
+    args.match === 'target' && targets.length > 0 ? targets.map((box) => surroundings(box, shot)) : undefined
 
   const under = await Promise.all(points.map((at) => documentUnder(op, tab.documents, top, at)))
   const document = under[0]?.document ?? focus?.document ?? top

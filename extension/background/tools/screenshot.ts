@@ -1,5 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import type { Box } from '../../../protocol/page-api.ts'
+import type { Box, Point } from '../../../protocol/page-api.ts'
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { type Output, preparedFor } from '../../../protocol/tools/index.ts'
 import { isPrinting } from '../../../protocol/tools/reading-tools.ts'
@@ -29,19 +29,21 @@ async function boxInTab(context: ToolContext, document: PageDocument, { x, y, wi
   }
 }
 
-async function pixelsPerCss(context: ToolContext, png: string): Promise<number> {
+/** How a capture of the viewport lies on the page. */
+async function placeOf(context: ToolContext, png: string): Promise<{ pixelsPerCss: number; pan: Point }> {
   const { op, tab } = context
-  const { viewport, pixelRatio } = await (await tab.documents.main(op)).call(op, 'about', null)
+  const { viewport, pixelRatio, pan } = await (await tab.documents.main(op)).call(op, 'about', null)
   const measured = pngSize(png).width / viewport.width
   // The viewport's width is rounded, so the ratio is the more exact of the two wherever they agree.
-  return Math.abs(measured / pixelRatio - 1) < 0.01 ? pixelRatio : measured
+  return { pixelsPerCss: Math.abs(measured / pixelRatio - 1) < 0.01 ? pixelRatio : measured, pan }
 }
 
 async function ofBox(context: ToolContext, document: PageDocument, local: Box, type: string): Promise<Picture> {
   const { op } = context
-  const box = await boxInTab(context, document, local)
+  const inTab = await boxInTab(context, document, local)
   const png = await capture(context)
-  const [scale, size] = [await pixelsPerCss(context, png), pngSize(png)]
+  const [{ pixelsPerCss: scale, pan }, size] = [await placeOf(context, png), pngSize(png)]
+  const box = { ...inTab, x: inTab.x - pan.x, y: inTab.y - pan.y }
   const [x, y] = [Math.max(0, Math.round(box.x * scale)), Math.max(0, Math.round(box.y * scale))]
   const width = Math.min(size.width, Math.round((box.x + box.width) * scale)) - x
   const height = Math.min(size.height, Math.round((box.y + box.height) * scale)) - y
@@ -78,8 +80,8 @@ async function take(
   }
   if (args.fullPage) return encodeScreenshot(await captureBeyondViewport(context), type)
   const png = await capture(context)
-  const [picture, scale] = await Promise.all([encodeScreenshot(png, type), pixelsPerCss(context, png)])
-  const token = tab.screenshotToken.issue({ png, width: picture.width, height: picture.height, pixelsPerCss: scale })
+  const [picture, place] = await Promise.all([encodeScreenshot(png, type), placeOf(context, png)])
+  const token = tab.screenshotToken.issue({ png, width: picture.width, height: picture.height, ...place })
   return { ...picture, token }
 }
 

@@ -1,3 +1,4 @@
+import { describeEmulation } from '../../../protocol/emulation.ts'
 import type { ConversationView, PanelState } from '../../../protocol/panel-link.ts'
 import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Services } from '../context/tool-context.ts'
@@ -26,7 +27,11 @@ async function tabView(tab: Tab, outdated: Promise<string[]>, knowsPolicy: boole
   const block = tab.blockFor(info.url)
   const blockedBy = block && block.why !== 'unapproved' && knowsPolicy ? explainBlock(block) : undefined
   const isLookOnly = tab.conversation.access.siteUnder('look', [info.url]) !== undefined
-  return [{ ...info, url, title, ...staleness, chromeId: tab.chromeId, isLoading, blockedBy, isLookOnly }]
+  const overrides = [
+    ...describeEmulation(tab.record.emulation),
+    ...tab.overrides.mockLines.map((line) => `Mock ${line}`),
+  ]
+  return [{ ...info, url, title, ...staleness, chromeId: tab.chromeId, isLoading, blockedBy, isLookOnly, overrides }]
 }
 
 async function conversationView(

@@ -18,6 +18,8 @@ export type ClickGuard = {
   hasArrived?: boolean
   refusal?: ToolError
   dropsRelease?: boolean
+  /** Set if the press was a finger's. Its click comes later, unless the page cancels one of the touches. */
+  tap?: { touches: Event[]; clicked: PromiseWithResolvers<true> }
   note?: string
 }
 

@@ -10,7 +10,7 @@ import { watchFrameAfterClick } from '../settle/settle.ts'
 import type { ClickGuard } from './action.ts'
 import type { InputContext } from './context.ts'
 import { coveredError, elementAt, reaches } from './hit.ts'
-import { MOUSE_EVENTS, swallow } from './late-input.ts'
+import { MOUSE_EVENTS, PASSIVE, swallow, TOUCH_EVENTS } from './late-input.ts'
 import { keepPickerShut, shutOpenPicker } from './native-pickers.ts'
 import { requireEnabled } from './target.ts'
 
@@ -18,6 +18,8 @@ import { requireEnabled } from './target.ts'
 // if it would land on something else.
 
 const RIGHT_BUTTON = 2
+/** On a page that can be zoomed, Chrome waits 300 ms for a second tap. */
+const TAP_MS = 600
 
 function sameWords(one: string, other: string): boolean {
   return one.replace(/\d/g, '') === other.replace(/\d/g, '')
@@ -71,9 +73,12 @@ function onPress(page: InputContext, event: Event): void {
   // The right button opens its menu at the press, and gives no click.
   const isClickEnding = event.type === 'pointerup' && event.button !== RIGHT_BUTTON
   guard.hasArrived = true
+  if (event instanceof PointerEvent && event.pointerType === 'touch')
+    guard.tap ??= { touches: [], clicked: Promise.withResolvers() }
+  if (/^(click|contextmenu)$/.test(event.type)) guard.tap?.clicked.resolve(true)
   try {
     if (isPress || event.type === 'pointerup') forgetMemos()
-    if (event.type === 'pointerup') watchFrameAfterClick(page)
+    if (event.type === (guard.tap ? 'click' : 'pointerup')) watchFrameAfterClick(page)
     if (isPress && guard.presses++ === 0) checkPress(page, guard, hitBy(event))
     else if (isClickEnding && !guard.refusal && guard.presses === 1) checkRelease(page, guard, point)
   } catch (error) {
@@ -84,6 +89,12 @@ function onPress(page: InputContext, event: Event): void {
   else guard.note = keepPickerShut(event, elementAt(point)) ?? guard.note
 }
 
+function onTouch({ action: { guard }, driver }: InputContext, event: Event): void {
+  if (!guard || !event.isTrusted || !driver.isAgentInput) return
+  guard.tap?.touches.push(event)
+  if (guard.refusal || guard.dropsRelease) swallow(event)
+}
+
 function onMove(page: InputContext, event: PointerEvent): void {
   page.action.pointer = { x: event.clientX, y: event.clientY }
   page.action.hovered = page.driver.isAgentInput ? hitBy(event) : undefined
@@ -91,10 +102,8 @@ function onMove(page: InputContext, event: PointerEvent): void {
 
 export function installClickGuard(page: InputContext): void {
   for (const type of MOUSE_EVENTS) page.scope.listen(window, type, (event) => onPress(page, event))
-  page.scope.listen(window, 'pointermove', (event: PointerEvent) => onMove(page, event), {
-    capture: true,
-    passive: true,
-  })
+  page.scope.listen(window, 'pointermove', (event: PointerEvent) => onMove(page, event), PASSIVE)
+  for (const type of TOUCH_EVENTS) page.scope.listen(window, type, (event) => onTouch(page, event), PASSIVE)
 }
 
 function isStyledImage(element: Element): boolean {
@@ -130,7 +139,20 @@ export function pointerIsAt(page: InputContext, { x, y }: Point): boolean {
   return pointer !== undefined && Math.hypot(pointer.x - x, pointer.y - y) <= 3
 }
 
-export function clickVerdict(page: InputContext): PageAnswer<'clickVerdict'> {
+/** The guard stays until a tap has given its click, or is known to give none. */
+export async function clickVerdict(page: InputContext): Promise<PageAnswer<'clickVerdict'>> {
+  const { guard } = page.action
+  if (guard?.tap && !guard.tap.touches.some(({ defaultPrevented }) => defaultPrevented)) {
+    const hasClicked = await Promise.race([
+      guard.tap.clicked.promise,
+      new Promise((resolve) => setTimeout(resolve, TAP_MS)),
+    ])
+    if (!hasClicked) guard.note ??= 'The page got the touch, but the browser made no click of it.'
+  }
+  return endClick(page)
+}
+
+function endClick(page: InputContext): PageAnswer<'clickVerdict'> {
   const ended = page.action.guard
   page.action.guard = undefined
   page.action.lateness.endWatch()

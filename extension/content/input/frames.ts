@@ -121,11 +121,14 @@ function scrollToMiddle(frame: HTMLElement, point: Point): void {
 
 export async function liftPoint(page: InputContext, { key, point, check }: PageParams<'liftPoint'>): Promise<Point> {
   const frame = page.frameKeys.elementOf(key)
-  const isClear = (): boolean => elementAt(mapPoint(frame, point)) === frame
+  const isClear = (): boolean => isInViewport(mapPoint(frame, point)) && elementAt(mapPoint(frame, point)) === frame
   if (!check) return mapPoint(frame, point)
   checkFrame(page, { key, need: 'visible' })
   const mustScroll = !isClear()
   if (mustScroll) scrollToMiddle(frame, point)
+  // Only this pans a phone's screen.
+  if (!isInViewport(mapPoint(frame, point)))
+    frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
   if (mustScroll || page.activity.mayBeMoving()) await nextFrame()
   const lifted = mapPoint(frame, point)
   if (!isClear()) throw coveredError(page, frame, isInViewport(lifted) ? elementAt(lifted) : undefined)

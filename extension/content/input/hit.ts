@@ -2,6 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { Point } from '../../../protocol/page-api.ts'
 import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
 import { labelsOf } from '../dom/fields.ts'
+import { screenBox } from '../dom/screen.ts'
 import { hasArea, imageUnder, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { isNativeToggle, mention, standInFor } from '../semantics/controls.ts'
@@ -88,5 +89,6 @@ export function coveredError(page: InputContext, target: Element, hit: Element |
 }
 
 export function isInViewport({ x, y }: Point): boolean {
-  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight
+  const { left, top, right, bottom } = screenBox()
+  return x >= left && y >= top && x < right && y < bottom
 }

@@ -21,11 +21,14 @@ export const MOUSE_EVENTS: string[] = [
   'dblclick',
   'contextmenu',
 ]
+export const TOUCH_EVENTS: string[] = ['touchstart', 'touchend']
+/** A listener that may cancel touches would slow the user's scrolling. */
+export const PASSIVE: AddEventListenerOptions = { capture: true, passive: true }
 export const KEY_EVENTS: string[] = ['keydown', 'keypress', 'beforeinput', 'keyup']
 const ARRIVALS = ['keydown', 'click', 'auxclick', 'contextmenu']
 
 export function swallow(event: Event): void {
-  event.preventDefault()
+  if (!(event instanceof TouchEvent)) event.preventDefault()
   event.stopImmediatePropagation()
 }
 
@@ -40,6 +43,7 @@ export class Lateness {
   constructor(scope: Scope, lifeline: Lifeline) {
     this.#lifeline = lifeline
     for (const type of [...MOUSE_EVENTS, ...KEY_EVENTS]) scope.listen(window, type, (event) => this.#onInput(event))
+    for (const type of TOUCH_EVENTS) scope.listen(window, type, (event) => this.#onInput(event), PASSIVE)
     if (!window.navigation) return
     scope.listen(navigation, 'navigate', ({ destination }: NavigateEvent) => {
       this.#isLeaving ||= !destination.sameDocument
@@ -74,7 +78,7 @@ export class Lateness {
 
   #onInput(event: Event): void {
     const watch = this.#watch
-    if (!watch || !event.isTrusted || watch.device !== (event instanceof MouseEvent ? 'mouse' : 'keyboard')) return
+    if (!watch || !event.isTrusted || watch.device !== (KEY_EVENTS.includes(event.type) ? 'keyboard' : 'mouse')) return
     // The browser stamps an event as it is sent, so this tells the agent's queued input from the user's later one.
     const waitedMs = performance.now() - event.timeStamp
     if (Date.now() - waitedMs > watch.until) return
@@ -88,7 +92,7 @@ export class Lateness {
       if (watch.isSwallowing) watch.patienceMs *= 2
     }
     // What the page has seen go down must come up, even after the end.
-    const isRelease = event.type.endsWith('up')
+    const isRelease = /(up|end)$/.test(event.type)
     if (watch.isSwallowing || (isOver && !isRelease)) swallow(event)
     else if ((isPress && !this.#isLeaving) || ARRIVALS.includes(event.type)) this.#lifeline.sendReceipt()
     if (event.type === 'keyup') watch.isSwallowing = false

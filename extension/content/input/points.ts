@@ -1,6 +1,7 @@
 import type { Point } from '../../../protocol/page-api.ts'
 import { boxOf, descendants } from '../dom/dom.ts'
 import { pointsOfArea } from '../dom/image-maps.ts'
+import { screenBox } from '../dom/screen.ts'
 import { isInViewport } from './hit.ts'
 
 const SPOTS = [
@@ -21,9 +22,10 @@ const NEARBY_PX = [0, 4, -4, 10, -10]
 
 /** Points on the element's visible part, best first. A link that wraps has a box for each line. */
 export function* pointsOn(surface: Element): Generator<Point, void> {
+  const shown = screenBox()
   for (const box of [...Element.prototype.getClientRects.call(surface)].slice(0, 4)) {
-    const [left, right] = [Math.max(0, box.left), Math.min(innerWidth, box.right)]
-    const [top, bottom] = [Math.max(0, box.top), Math.min(innerHeight, box.bottom)]
+    const [left, right] = [Math.max(shown.left, box.left), Math.min(shown.right, box.right)]
+    const [top, bottom] = [Math.max(shown.top, box.top), Math.min(shown.bottom, box.bottom)]
     if (right - left < 1 || bottom - top < 1) continue
     for (const [across, down] of SPOTS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down }
   }

@@ -1,4 +1,6 @@
 import type { Outline, READ_METHODS } from '../../../protocol/page-methods/read.ts'
+import { offeredTools } from '../dom/model-context.ts'
+import { screenBox } from '../dom/screen.ts'
 import type { Handlers } from '../link/handlers.ts'
 import { changes } from './changes.ts'
 import type { ReadContext } from './context.ts'
@@ -20,12 +22,15 @@ export const READ_HANDLERS: Handlers<ReadContext, typeof READ_METHODS> = {
     url: redactor.redact(location.href),
     viewport: viewport(),
     pixelRatio: devicePixelRatio,
+    pan: { x: screenBox().x, y: screenBox().y },
   }),
-  view: (page, params, call) =>
-    withSignInFields(
+  view: (page, params, call) => {
+    const shown = withSignInFields(
       page,
       page.secrets.readMasked(() => view(page, params, call)),
-    ),
+    )
+    return offeredTools()?.then(({ length }) => ({ ...shown, tools: length })) ?? shown
+  },
   changes: (page, params) => withSignInFields(page, changes(page, params)),
   observe: (page, params) => page.secrets.readMasked(() => observe(page, params)),
   markdown: (page, params, call) => page.secrets.readMasked(() => markdown(page, params, call)),

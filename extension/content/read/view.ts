@@ -2,6 +2,7 @@ import type { Page } from '../../../protocol/envelope.ts'
 import type { PageAnswer, ViewRequest } from '../../../protocol/page-api.ts'
 import { activeElement, closest, drawnNodes, isFrame, pageRoot, styleOf, tagOf } from '../dom/dom.ts'
 import { foreignDocument } from '../dom/foreign-document.ts'
+import { screenBox } from '../dom/screen.ts'
 import { hasArea, hidesItself, isDrawn } from '../dom/visibility.ts'
 import type { Call } from '../link/handlers.ts'
 import { findOne } from '../locate/locate.ts'
@@ -146,7 +147,8 @@ function select(
 }
 
 export function viewport(): Page['viewport'] {
-  return { width: innerWidth, height: innerHeight, scrollX: Math.round(scrollX), scrollY: Math.round(scrollY) }
+  const { width, height } = screenBox()
+  return { width, height, scrollX: Math.round(scrollX), scrollY: Math.round(scrollY) }
 }
 
 export function view(page: ReadContext, request: ViewRequest, call: Call): PageAnswer<'view'> {

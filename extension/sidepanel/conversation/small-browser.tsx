@@ -5,6 +5,7 @@ import { Button } from '../parts/button.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { useStore } from '../store/store.ts'
 import { AddressBox } from './address-box.tsx'
+import { Overrides } from './overrides.tsx'
 import { ProjectRow } from './project-row.tsx'
 import { ShareRow } from './share-row.tsx'
 import { TabRow } from './tab-row.tsx'
@@ -107,6 +108,7 @@ export function SmallBrowser({ conversation, canFold }: { conversation: Conversa
         {!canFold && others.length > 0 && <Fold label={`${tabs.length} tabs`} tabs={others} {...fold} />}
         {conversation.fromPanel && <ProjectRow conversation={conversation} />}
       </div>
+      <Overrides tabs={tabs} />
     </section>
   )
 }

@@ -85,6 +85,13 @@ function Form({ view, write }: { view: SettingsView; write: WriteSetting }): VNo
           value={isolated.privateNetwork}
           write={write}
         />
+        <SwitchField
+          setting="isolated.trustLocalCertificates"
+          label="Trust local certificates"
+          hint="Accept any certificate of a server on this computer."
+          value={isolated.trustLocalCertificates}
+          write={write}
+        />
         <SiteListField setting="isolated.allow" label="Allowed when isolated" value={isolated.allow} write={write} />
         <SiteListField setting="isolated.deny" label="Denied when isolated" value={isolated.deny} write={write} />
       </section>

@@ -8,8 +8,13 @@ export type ConversationFlags = {
   browser?: string
   launch?: boolean
   isolated?: boolean
+  allow?: string[]
   images?: boolean
   json?: boolean
+}
+
+export function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
 }
 
 export function withConversationOptions(command: Command): Command {
@@ -20,6 +25,7 @@ export function withConversationOptions(command: Command): Command {
     .option('--browser <name>', 'which connected profile, when there are several')
     .option('--launch', 'use the profile of `tabreins launch`, and start it if need be')
     .option('--isolated', 'use a throwaway context behind the network policy, not your profile')
+    .option('--allow <site>', 'with --isolated: a site that this conversation may reach; repeat for several', append)
     .option('--no-images', 'the model cannot see images')
     .option('--json', 'give results as JSON')
 }
@@ -30,7 +36,8 @@ export function clientOptions({
   browser,
   launch,
   isolated,
+  allow,
   images,
 }: ConversationFlags): Omit<ClientOptions, 'clientName'> {
-  return { home: findHome(), conversation, project, browser, launch, isolated, noImages: images === false }
+  return { home: findHome(), conversation, project, browser, launch, isolated, allow, noImages: images === false }
 }

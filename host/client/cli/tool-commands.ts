@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { marksOf, withoutOptional } from '../../../protocol/tools/argument.ts'
 import { declarationOf, TOOL_NAMES, type ToolName } from '../../../protocol/tools/index.ts'
 import { kebabCase } from '../tool-names.ts'
-import { type ConversationFlags, withConversationOptions } from './conversation-options.ts'
+import { append, type ConversationFlags, withConversationOptions } from './conversation-options.ts'
 
 /** A bound beyond this is only there to keep nonsense out, and would be noise in the help. */
 const LARGEST_STATED_BOUND = 100_000
@@ -32,7 +32,6 @@ function optionFor(name: string, schema: z.core.$ZodType, help: string): Option 
   const item = schema instanceof z.ZodArray ? schema.element : schema
   const flags = `${flag} <${item instanceof z.ZodEnum ? item.options.join('|') : 'text'}>`
   if (item === schema) return new Option(flags, help)
-  const append = (value: string, earlier: string[] = []): string[] => [...earlier, value]
   return new Option(flags, `${help}; repeat for several`).argParser(append)
 }
 

@@ -39,6 +39,8 @@ export type ConversationDeps = {
 export class HostConversation {
   readonly info: ConversationInfo
   readonly recorder: Recorder
+  /** What its clients have allowed beside the settings. Only an isolated conversation's proxy asks. */
+  allowedSites: string[] = []
   readonly #link: RunLink
   readonly #secrets: SecretsCopy
   readonly #deps: ConversationDeps

@@ -4,6 +4,7 @@ import {
   EXTENSION_METHODS,
   type HOST_CHAT_METHODS,
   HOST_METHODS,
+  type HttpSignIn,
   type Progress,
   type Run,
 } from '../../../protocol/browser-link.ts'
@@ -30,11 +31,12 @@ export type RunListener = {
   readUpload?(file: number, offset: number): Promise<string>
   files: RunFiles
   revealSecret(wanted: { name: string; origin: string }): Promise<string>
+  revealHttpSignIn(wanted: { origin: string; attempt: number }): Promise<HttpSignIn>
 }
 
 /** All that the extension may ask of its host, but for what concerns a single run. */
 export type Services = Omit<Handlers<typeof HOST_METHODS>, 'ping' | RunMethod | keyof OneKindsServices>
-type RunMethod = 'progress' | 'readUpload' | 'revealSecret' | RunFileMethod
+type RunMethod = 'progress' | 'readUpload' | 'revealSecret' | 'revealHttpSignIn' | RunFileMethod
 export type ChatServices = Handlers<typeof HOST_CHAT_METHODS>
 export type JournalServices = Handlers<typeof JOURNAL_METHODS> &
   Pick<Handlers<typeof HOST_METHODS>, 'stepDetails' | 'watchSteps'>
@@ -74,6 +76,7 @@ export class ExtensionLink {
           return run.readUpload(file, offset)
         },
         revealSecret: ({ runId, ...wanted }) => this.#running(runId).revealSecret(wanted),
+        revealHttpSignIn: ({ runId, ...wanted }) => this.#running(runId).revealHttpSignIn(wanted),
         ...eachRunFileMethod<Pick<Handlers<typeof HOST_METHODS>, RunFileMethod>>(
           (name) => (params: { runId: number }) => this.#running(params.runId).files[name](params as never),
         ),

@@ -93,6 +93,7 @@ export class Conversations {
     const conversation = existing ?? this.#add({ id: randomUUID(), name, label: this.#distinct(label), project })
     // Other clients of a named one may be on their way back.
     if (name === undefined) this.#unclaimed.delete(conversation)
+    conversation.allowedSites = [...new Set([...conversation.allowedSites, ...(join.allow ?? [])])]
     this.#countClient(conversation, 1)
     if (join.isListed) conversation.introduce()
     return conversation

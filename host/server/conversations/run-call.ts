@@ -4,7 +4,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import { type Call, deadlineMs, declarationOf } from '../../../protocol/tools/index.ts'
-import { revealSecret, withFittingSecrets } from '../../secrets/signing-in.ts'
+import { revealHttpSignIn, revealSecret, withFittingSecrets } from '../../secrets/signing-in.ts'
 import type { SecretStore } from '../../secrets/store.ts'
 import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
@@ -97,7 +97,7 @@ export function runCall(
 
     async function run(): Promise<Reply> {
       await previews.resume()
-      const context = { project: folder(), options, previews, files, attachments }
+      const context = { project: folder(), options, previews, files, attachments, storedSecrets }
       const {
         prepared,
         extraMs = 0,
@@ -113,7 +113,7 @@ export function runCall(
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {
-        const { newSecrets, ...answered } = await link.run(
+        const { newSecrets, forHostPart, ...answered } = await link.run(
           {
             conversation,
             ...call,
@@ -129,12 +129,13 @@ export function runCall(
             readUpload,
             files: incoming,
             revealSecret: (wanted) => revealSecret(storedSecrets, wanted, stop.signal),
+            revealHttpSignIn: (wanted) => revealHttpSignIn(storedSecrets, wanted, stop.signal),
           },
           stop.signal,
         )
         if (newSecrets) onNewSecrets(newSecrets)
         const reply = await withFittingSecrets(storedSecrets, await previews.markOutdated(answered))
-        return finish && !stop.signal.aborted ? { ...(await finish(reply)), trace: reply.trace } : reply
+        return finish && !stop.signal.aborted ? { ...(await finish(reply, forHostPart)), trace: reply.trace } : reply
       } catch (error) {
         if (wasOpen && !link.isOpen) return { result: lostInFlight(call, progress) }
         throw error

@@ -27,6 +27,7 @@ type Options = {
   secrets: Secret[]
   downloads: string
   grantedOrigins(): string[]
+  allowedSites(): string[]
   onRefusal(refusal: Refusal): void
   onRequested(origin: string): void
   /** The browser or the worker has gone. */
@@ -42,8 +43,13 @@ function isolatedPolicy(settings: Settings): Policy {
 
 /** A browser context with a proxy and a service worker of its own, ready for calls. */
 export async function createContext({ cdp, exit }: RunningBrowser, options: Options): Promise<BrowserContext> {
-  const { settings, firstRef, grantedOrigins, onRefusal, onLost } = options
-  const { port, username, password, close } = await startProxy({ policy: settings.isolated, grantedOrigins, onRefusal })
+  const { settings, firstRef, grantedOrigins, allowedSites, onRefusal, onLost } = options
+  const { port, username, password, close } = await startProxy({
+    policy: settings.isolated,
+    grantedOrigins,
+    allowedSites,
+    onRefusal,
+  })
   let browserContextId: string | undefined
   let send: Promise<(message: Message) => void>
   let greet: () => void

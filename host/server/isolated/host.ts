@@ -79,6 +79,8 @@ export class IsolatedHost {
       if (isDeepStrictEqual(before, settings.isolated)) link.sendPolicy(settings)
       else void link.retire('The settings for isolated conversations changed.')
     }
-    if (before.headless !== settings.isolated.headless) void this.#browser.close()
+    const { headless, trustLocalCertificates } = settings.isolated
+    if (before.headless !== headless || before.trustLocalCertificates !== trustLocalCertificates)
+      void this.#browser.close()
   }
 }

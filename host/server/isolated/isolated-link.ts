@@ -1,8 +1,9 @@
 import type { Run } from '../../../protocol/browser-link.ts'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
-import type { Reply, ResultEvent } from '../../../protocol/result.ts'
+import type { Reply, Result, ResultEvent } from '../../../protocol/result.ts'
 import type { Settings } from '../../../protocol/settings.ts'
 import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
+import { isLoopbackUrl } from '../../../protocol/urls.ts'
 import type { Log } from '../../shared/log.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
 import type { RunLink, RunListener, Services } from '../conversations/extension-link.ts'
@@ -28,6 +29,14 @@ type Deps = {
   onEnd(): void
 }
 
+function explainCertificate(result: Result, failedUrl: string = ''): Result {
+  const { error } = result
+  if (!error?.message.includes('net::ERR_CERT') || !isLoopbackUrl(failedUrl)) return result
+  const advice =
+    'For a server on this machine, the user can run: tabreins config set isolated.trustLocalCertificates true'
+  return { ...result, error: { ...error, message: `${error.message} ${advice}` } }
+}
+
 /** One isolated conversation's way to the browser: a context that is made when needed, and replaced once retired. */
 export class IsolatedLink implements RunLink {
   /** Never closed: if a context is lost, the next call makes a new one. */
@@ -49,7 +58,10 @@ export class IsolatedLink implements RunLink {
     try {
       const reply = await this.#runInContext(run, listener, signal)
       this.#firstRef = Math.max(this.#firstRef, reply.nextRef ?? 1)
-      const result = explainLockdown(this.#refusals.explain(reply.result, reply.failedUrl))
+      const result = explainCertificate(
+        explainLockdown(this.#refusals.explain(reply.result, reply.failedUrl)),
+        reply.failedUrl,
+      )
       return { ...reply, result: retired ? { ...result, events: [retired, ...(result.events ?? [])] } : result }
     } catch (error) {
       this.#retired ??= retired
@@ -115,7 +127,7 @@ export class IsolatedLink implements RunLink {
     const [settings, refusals] = [this.#deps.settings(), this.#refusals]
     const onLost = (): void =>
       void (this.#context === context && this.retire('The isolated browser stopped.', 'CONNECTION_LOST'))
-    const context: Promise<BrowserContext> = browser.get(settings.isolated.headless).then((running) =>
+    const context: Promise<BrowserContext> = browser.get(settings.isolated).then((running) =>
       createContext(running, {
         settings,
         services: this.#deps.services,
@@ -124,6 +136,7 @@ export class IsolatedLink implements RunLink {
         firstRef: this.#firstRef,
         downloads: browser.downloads,
         grantedOrigins: () => conversation()?.previewOrigins() ?? [],
+        allowedSites: () => conversation()?.allowedSites ?? [],
         onRefusal: (refusal) => refusals.add(refusal),
         onRequested: (origin) => refusals.noteRequested(origin),
         onLost,

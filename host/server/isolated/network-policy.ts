@@ -1,10 +1,10 @@
 import ipaddr from 'ipaddr.js'
 import type { Settings } from '../../../protocol/settings.ts'
-import { normalizeSiteEntry, siteVerdict } from '../../../protocol/site-list.ts'
+import { isListed, normalizeSiteEntry, siteVerdict } from '../../../protocol/site-list.ts'
 import { quote } from '../../../protocol/text.ts'
 import { quoteArgument } from '../../shared/shell.ts'
 
-export type NetworkPolicy = Settings['isolated']
+export type NetworkPolicy = Pick<Settings['isolated'], 'allow' | 'deny' | 'privateNetwork'>
 
 /** `message` gives the cause and the command that would allow the connection. */
 export type Refusal = { host: string; port: number; message: string }
@@ -12,6 +12,8 @@ export type Refusal = { host: string; port: number; message: string }
 /** ipaddr.js calls every unassigned IPv6 range unicast, `::10.0.0.1` included. Only this one is given out. */
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3')
 const LONGEST_HOST_NAME = 253
+/** Names that public DNS never has, such as that of a container. */
+const LOCAL_NAME = /^[^.]+$|\.(test|internal|local)$/
 
 export function isPublicAddress(text: string): boolean {
   if (!ipaddr.isValid(text)) return false
@@ -32,6 +34,17 @@ export function literalAddress(url: URL): string | undefined {
 export function portOf(url: URL): number {
   if (url.port) return Number(url.port)
   return /^(https|wss):$/.test(url.protocol) ? 443 : 80
+}
+
+/**
+ * The policy for one URL, in a conversation that may also reach `sites`. Naming a site that can only be local opens its
+ * private address. A wildcard or a public name does not, since whoever runs its DNS could point it anywhere.
+ */
+export function policyAllowing(policy: NetworkPolicy, sites: string[], url: URL): NetworkPolicy {
+  if (!isListed(sites, url.href)) return policy
+  const named = sites.filter((site) => !site.includes('*'))
+  const isLocal = isLocalhost(url) || literalAddress(url) !== undefined || LOCAL_NAME.test(url.hostname)
+  return { ...policy, allow: sites, privateNetwork: policy.privateNetwork || (isLocal && isListed(named, url.href)) }
 }
 
 function setCommand(key: keyof NetworkPolicy, values: string[]): string {

@@ -1,12 +1,22 @@
 import { lookup } from 'node:dns/promises'
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
-import { isLocalhost, literalAddress, type NetworkPolicy, portOf, type Refusal, refusalFor } from './network-policy.ts'
+import {
+  isLocalhost,
+  literalAddress,
+  type NetworkPolicy,
+  policyAllowing,
+  portOf,
+  type Refusal,
+  refusalFor,
+} from './network-policy.ts'
 
 export type ConnectionOptions = {
   policy: NetworkPolicy
   /** The origins of a conversation's file previews, which no list applies to. */
   grantedOrigins(): string[]
+  /** What the SDK or the command line has allowed for this conversation alone. */
+  allowedSites?(): string[]
   onRefusal(refusal: Refusal): void
   resolve?(name: string): Promise<string[]>
   /** Connects to a numeric address, and gives up when the signal aborts. */
@@ -36,7 +46,8 @@ async function dialTcp(address: string, port: number, signal: AbortSignal): Prom
 
 /** The addresses that may be dialled for a URL: none if it is refused. A refused name is never looked up. */
 async function permittedAddresses(url: URL, options: ConnectionOptions): Promise<string[]> {
-  const { policy, resolve = resolveWithSystem } = options
+  const { resolve = resolveWithSystem } = options
+  const policy = policyAllowing(options.policy, options.allowedSites?.() ?? [], url)
   const isGranted = (origin: URL): boolean => origin.hostname === url.hostname && portOf(origin) === portOf(url)
   if (options.grantedOrigins().some((origin) => isGranted(new URL(origin)))) return ['127.0.0.1']
 

@@ -3,6 +3,7 @@ import { cp, readFile, writeFile } from 'node:fs/promises'
 import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { z } from 'zod'
+import type { Settings } from '../../../protocol/settings.ts'
 import { findBrowser } from '../../browser/find-browser.ts'
 import { type RunningBrowser, startBrowser } from '../../browser/start-browser.ts'
 import { lockDown, UNLOCKABLE_FEATURES } from './lockdown.ts'
@@ -19,14 +20,17 @@ const UNWANTED_FEATURES = [
   'WebUIOmniboxAimPopup',
 ]
 
+/** A change to these needs a new browser. */
+type BrowserSettings = Pick<Settings['isolated'], 'headless' | 'trustLocalCertificates'>
+
 const manifestSchema = z.looseObject({ permissions: z.array(z.string()) })
 
-/** The same extension, with a worker of its own in each context, the means to answer our proxy, and no native host. */
+/** The same extension, with a worker of its own in each context, and no native host. */
 async function writeExtension(folder: string): Promise<void> {
   await cp(join(import.meta.dirname, '../extension'), folder, { recursive: true })
   const file = join(folder, 'manifest.json')
   const manifest = manifestSchema.parse(JSON.parse(await readFile(file, 'utf8')))
-  const permissions = [...manifest.permissions.filter((name) => name !== 'nativeMessaging'), 'webRequestAuthProvider']
+  const permissions = manifest.permissions.filter((name) => name !== 'nativeMessaging')
   await writeFile(file, JSON.stringify({ ...manifest, permissions, incognito: 'split' }))
 }
 
@@ -45,9 +49,9 @@ export class SharedBrowser {
     return join(this.#root, 'downloads')
   }
 
-  get(headless: boolean): Promise<RunningBrowser> {
+  get(settings: BrowserSettings): Promise<RunningBrowser> {
     if (this.#current) return this.#current
-    const starting = this.#tidied.then(() => this.#start(headless))
+    const starting = this.#tidied.then(() => this.#start(settings))
     this.#current = starting
     const forget = async (): Promise<void> => {
       if (this.#current === starting) this.#current = undefined
@@ -70,7 +74,7 @@ export class SharedBrowser {
     await tidied
   }
 
-  async #start(headless: boolean): Promise<RunningBrowser> {
+  async #start({ headless, trustLocalCertificates }: BrowserSettings): Promise<RunningBrowser> {
     findBrowser()
     await removeRunFolders(this.#root)
     const folder = await makeRunFolder(this.#root)
@@ -81,6 +85,7 @@ export class SharedBrowser {
     await once(deadEnd.listen(0, '127.0.0.1'), 'listening')
     const isolation = [
       ...networkFlags((deadEnd.address() as AddressInfo).port),
+      ...(trustLocalCertificates ? ['--allow-insecure-localhost'] : []),
       // The debugging bar would make some tabs shorter than others.
       '--silent-debugger-extension-api',
       `--disable-features=${[...UNWANTED_FEATURES, ...UNLOCKABLE_FEATURES].join()}`,

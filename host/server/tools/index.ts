@@ -4,6 +4,7 @@ import { prepareExtract } from './extract.ts'
 import type { HostContext, HostPart, Preparation } from './host-part.ts'
 import { prepareOpenFile } from './open-file.ts'
 import { prepareScreenshot } from './screenshot.ts'
+import { prepareStorage } from './storage.ts'
 import { prepareUpload } from './upload.ts'
 
 const HOST_PARTS: { [Name in ToolName]?: HostPart<Name> } = {
@@ -11,6 +12,7 @@ const HOST_PARTS: { [Name in ToolName]?: HostPart<Name> } = {
   extract: prepareExtract,
   open_file: prepareOpenFile,
   screenshot: prepareScreenshot,
+  storage: prepareStorage,
   upload: prepareUpload,
 }
 

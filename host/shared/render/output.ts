@@ -33,6 +33,7 @@ const RENDERED_ELSEWHERE: string[] = [
   'partial',
   'assetCache',
   'outdated',
+  'overrides',
   'steps',
 ] satisfies (keyof Result)[]
 

@@ -17,14 +17,15 @@ function pageFacts({ viewport: { width, height, scrollX, scrollY }, focus, loadi
   ]
 }
 
-function observedFacts({ matched, count, checked, mixed, visible, text, value, frameId }: Observed): Maybe[] {
+function observedFacts({ matched, count, checked, mixed, visible, text, value, frameId, box }: Observed): Maybe[] {
   if (!matched) return ['no match']
   return [
     count > 1 && `first of ${count} matches`,
     checked !== undefined && (checked ? 'checked' : mixed ? 'mixed' : 'unchecked'),
     visible === false && 'hidden',
+    box && `${box.width}x${box.height} at ${box.x},${box.y}`,
     frameId && `an iframe, whose document is frameId ${frameId}`,
-    !text && value === undefined && checked === undefined && !frameId && 'matched, no text',
+    !text && value === undefined && checked === undefined && !frameId && !box && 'matched, no text',
   ]
 }
 
@@ -42,6 +43,7 @@ export function facts(result: Envelope, output: OutputText): string[] {
     result.settled === false && `the page was still busy${result.pending ? `: ${fenceQuotes(result.pending)}` : ''}`,
     result.assetCache === 'enabled' && 'the cache is on, so files may be stale',
     result.outdated && 'outdated: a file has changed, so reload',
+    result.overrides && `in force: ${result.overrides.join(' + ')}`,
     ...output.conclusions,
   ])
 }

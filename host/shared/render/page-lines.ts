@@ -13,9 +13,16 @@ function controlLine(control: Control): string {
   return `[${defuseWhole(`${parts.join(' ')}]${control.selector ? ` ${control.selector}` : ''}`)}`
 }
 
-function observedLines({ text, value }: Observed): string[] {
-  const lines = text && text !== value ? [text] : []
-  return value === undefined ? lines : [...lines, `value: ${defusedJson(value)}`]
+function observedLines({ text, value, hiddenBy, styles = {} }: Observed): string[] {
+  return [
+    text && text !== value ? text : '',
+    value === undefined ? '' : `value: ${defusedJson(value)}`,
+    hiddenBy ? `hidden by ${hiddenBy}` : '',
+    ...Object.entries(styles).flatMap(([property, { value: computed, rule, overridden = [] }]) => [
+      `${property}: ${computed || '(not set)'}${rule ? `, by ${rule}` : ''}`,
+      ...overridden.map((loser) => `  overrides ${loser}`),
+    ]),
+  ]
 }
 
 function unreadFrameLines(frames: Page['frames']): string[] {

@@ -1,0 +1,4 @@
+declare module '*?url' {
+  const path: string
+  export default path
+}
