@@ -12,6 +12,8 @@ import { DEVTOOLS } from './contenders/devtools.ts'
 import { PLAYWRIGHT, PLAYWRIGHT_TUNED } from './contenders/playwright.ts'
 import { RAW_CDP } from './contenders/raw-cdp.ts'
 import { OTHER_BUILD, TABREINS } from './contenders/tabreins.ts'
+import { redesigns } from './flows/redesigns.ts'
+import { replayBesideExport } from './flows/replay.ts'
 import { installPeers } from './install-peers.ts'
 import { manyConversations } from './load/conversations.ts'
 import { largeDownload, memoryOverPages } from './load/data.ts'
@@ -43,6 +45,8 @@ const LOADS: Record<string, (stage: Stage, site: Site) => Promise<string>> = {
   isolated: isolatedMemory,
   idle: idleCpu,
   'page-load': pageLoad,
+  replay: replayBesideExport,
+  redesigns,
 }
 const PARTS = [...TASKS.map(({ id }) => id), ...Object.keys(LOADS)]
 

@@ -16,10 +16,15 @@ export class McpClient {
     return started
   }
 
-  /** The text that a model would get. Throws if the call failed. */
-  async call(name: string, args: Record<string, unknown> = {}): Promise<string> {
+  /** `text` is what a model would get. */
+  async attempt(name: string, args: Record<string, unknown> = {}): Promise<{ isError?: boolean; text: string }> {
     const { isError, content } = await this.#client.callTool({ name, arguments: args })
-    const text = content.map((block) => (block.type === 'text' ? block.text : IMAGE)).join('\n')
+    return { isError, text: content.map((block) => (block.type === 'text' ? block.text : IMAGE)).join('\n') }
+  }
+
+  /** Throws if the call failed. */
+  async call(name: string, args: Record<string, unknown> = {}): Promise<string> {
+    const { isError, text } = await this.attempt(name, args)
     if (isError) throw new Error(`${name} failed: ${text.slice(0, 500)}`)
     return text
   }

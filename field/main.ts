@@ -11,7 +11,7 @@ import { APPS } from './apps/index.ts'
 import { byHand } from './by-hand.ts'
 import type { Chore } from './chores/chore.ts'
 import { CHORES } from './chores/index.ts'
-import { choreReport, type Done, doChore } from './chores/run.ts'
+import { choreReport, type Done, doChore, replayChore } from './chores/run.ts'
 import { riskReport } from './risks/report.ts'
 import { tryRisks, type Verdict } from './risks/run.ts'
 import { SCENES } from './risks/scenes.ts'
@@ -20,7 +20,7 @@ import { Tally, walkReport } from './walk/tally.ts'
 import { walk } from './walk/walk.ts'
 
 const NAMES = APPS.map(({ name }) => name)
-const PARTS = ['chores', 'risks', 'walk', 'install'] as const
+const PARTS = ['chores', 'flows', 'risks', 'walk', 'install'] as const
 
 const given = new Command('npm run field --')
   .addOption(new Option('--apps <names...>', 'use these apps alone').choices(NAMES))
@@ -88,22 +88,35 @@ function print(report: { text: string; missed: string[] }): void {
   missed.push(...report.missed)
 }
 
-async function doChores(build: string): Promise<void> {
-  const choresOf = (app: string): Chore[] =>
-    (CHORES[app] ?? []).filter(({ name }) => options.chore?.some((words) => name.includes(words)) ?? true)
+function choresOf(app: string): Chore[] {
+  return (CHORES[app] ?? []).filter(({ name }) => options.chore?.some((words) => name.includes(words)) ?? true)
+}
+
+/** Each app's chores share one new copy of it. */
+async function forChores(build: string, work: (chore: Chore, setting: Setting) => Promise<Done>): Promise<void> {
   const chosen = apps.filter(({ name }) => choresOf(name).length > 0)
   if (chosen.length === 0) missed.push('No chore has such a name.')
   const all: Done[] = []
   for (const app of chosen) {
     await inApp(app, build, async (setting) => {
       for (const chore of choresOf(app.name)) {
-        const done = await doChore(chore, setting)
+        const done = await work(chore, setting)
         console.error(`${app.name}: ${chore.name}: ${done.failure?.split('\n')[0] ?? 'passed'}`)
         all.push(done)
       }
     })
   }
   print(choreReport(all))
+}
+
+function doChores(build: string): Promise<void> {
+  return forChores(build, doChore)
+}
+
+async function doFlows(build: string): Promise<void> {
+  await forChores(build, (chore, setting) => doChore(chore, setting, true))
+  console.log('The same, replayed in new copies of the apps with other inputs:')
+  await forChores(build, replayChore)
 }
 
 async function doRisks(build: string): Promise<void> {
@@ -136,7 +149,7 @@ async function doWalks(build: string): Promise<void> {
 
 async function run(build: string): Promise<void> {
   if (options.byHand) return withApps(apps, build, (settings, stage) => byHand(settings, stage, build))
-  for (const [part, work] of Object.entries({ chores: doChores, risks: doRisks, walk: doWalks }))
+  for (const [part, work] of Object.entries({ chores: doChores, flows: doFlows, risks: doRisks, walk: doWalks }))
     if (part === (only ?? part)) await work(build)
   console.log(`Transcripts and failures are in ${folder}`)
   console.log(missed.length > 0 ? `Missed:\n- ${missed.join('\n- ')}` : 'Every target is met.')

@@ -1,5 +1,8 @@
 import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice, userMessageSchema } from './chat.ts'
+import { flowOutcomeSchema, flowPlaceSchema, inputValuesSchema } from './flows/panel.ts'
+import { recordedStepSchema } from './flows/recording.ts'
+import { flowStepSchema } from './flows/step.ts'
 import { stepDetailsMethod } from './journal.ts'
 import { connectionSchema, FORWARDED_METHODS, problemsSchema } from './panel-link.ts'
 import { errorSchema, loadedFilesSchema, replySchema, secretSchema } from './result.ts'
@@ -38,6 +41,8 @@ const runSchema = z.object({
   prepared: z.unknown().optional(),
   /** For the compatible preset: an action without `observe` returns `page`, with selectors, and never `changes`. */
   alwaysPage: z.boolean().optional(),
+  /** Set if the call is a step of a flow. */
+  flowStep: flowStepSchema.optional(),
   /** The call's record in the journal. */
   stepId: z.number().optional(),
   /** The host asks for its own sake, so this is no step on the timeline. */
@@ -109,10 +114,18 @@ export const HOST_CHAT_METHODS = {
   },
 }
 
+/** The part of flows that needs a conversation which the host may not have met. */
+export const HOST_FLOW_METHODS = {
+  runFlow: { params: inChat.extend({ flow: flowPlaceSchema, inputs: inputValuesSchema }), result: flowOutcomeSchema },
+  /** For the journal. */
+  recordedStep: { params: inChat.extend({ step: recordedStepSchema }), result: z.null() },
+}
+
 /** What the host does for the extension. */
 export const HOST_METHODS = {
   ...FORWARDED_METHODS,
   ...HOST_CHAT_METHODS,
+  ...HOST_FLOW_METHODS,
   ...RUN_FILE_METHODS,
   /** How `doctor` tries the launcher, in the browser's place. */
   ping: { params: z.null(), result: versionsSchema.extend({ node: z.string() }) },

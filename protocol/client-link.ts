@@ -57,7 +57,14 @@ const joinSchema = z.object({
 })
 export type Join = z.infer<typeof joinSchema>
 
-const callOptionsSchema = z.object({ noImages: z.boolean().optional(), alwaysPage: z.boolean().optional() })
+const callOptionsSchema = z.object({
+  noImages: z.boolean().optional(),
+  alwaysPage: z.boolean().optional(),
+  /** The client waits for as long as a flow takes. */
+  isPatient: z.boolean().optional(),
+  /** The client wants a `flowStep` notice after each step of a flow. */
+  wantsPictures: z.boolean().optional(),
+})
 export type CallOptions = z.infer<typeof callOptionsSchema>
 
 const callReplySchema = replySchema.extend({
@@ -85,8 +92,13 @@ export const SERVICE_METHODS = {
   end: { params: z.null(), result: z.null() },
 }
 
+/** `picture` is a PNG in base64. */
+const stepReportSchema = z.object({ number: z.number(), ms: z.number(), picture: z.string().optional() })
+export type StepReport = z.infer<typeof stepReportSchema>
+
 /** What the host tells a client. */
 export const CLIENT_METHODS = {
+  flowStep: { params: stepReportSchema.extend({ callId: z.number() }) },
   progress: { params: progressSchema.extend({ callId: z.number() }) },
   /** The client's conversation has ended, and this one follows it. */
   rejoined: { params: z.object({ id: z.string() }) },

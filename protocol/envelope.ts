@@ -44,6 +44,9 @@ export const ERROR_CODES = [
   'ENDED',
   'NO_USER',
   'NEEDS_CONFIRMATION',
+  'INVALID_FLOW',
+  'UNEXPECTED',
+  'MANUAL_STEP',
   'INTERNAL',
 ] as const
 export type ErrorCode = (typeof ERROR_CODES)[number]

@@ -14,6 +14,19 @@ const recordedConversationSchema = z.object({
 })
 export type RecordedConversation = z.infer<typeof recordedConversationSchema>
 
+/** What a flow may want to expect again. */
+const outcomeSchema = z.object({
+  tabId: z.string().optional(),
+  url: z.string().optional(),
+  status: z.number().optional(),
+  /** The new lines that read like a message. */
+  lines: z.array(z.string()).optional(),
+  openedTabs: z.array(z.string()).optional(),
+  wasBusy: z.boolean().optional(),
+  wasComplete: z.boolean().optional(),
+})
+export type Outcome = z.infer<typeof outcomeSchema>
+
 /** One call. It is stored: a field may be added, and none may change its meaning. Secrets are masked throughout. */
 export const journalRecordSchema = traceSchema.extend({
   version: z.literal(1),
@@ -38,6 +51,7 @@ export const journalRecordSchema = traceSchema.extend({
   details: stepDetailsSchema.omit({ thumbnail: true }).optional(),
   hasPicture: z.boolean().optional(),
   savedPath: stepSchema.shape.savedPath,
+  outcome: outcomeSchema.optional(),
 })
 export type JournalRecord = z.infer<typeof journalRecordSchema>
 

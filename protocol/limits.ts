@@ -59,6 +59,14 @@ export const LIMITS = {
   findingsOfRule: 3,
   /** How long a page's own tool gets to answer. */
   pageToolMs: 10_000,
+  flowSteps: 500,
+  flowInputs: 50,
+  flowBytes: 1_048_576,
+  /** How long a step waits for its element, and then for what it expects. */
+  flowWaitMs: 10_000,
+  /** For an MCP client, which waits only so long, no further step begins after this. */
+  flowMs: 45_000,
+  csvBytes: 52_428_800,
 
   /** What a view may spend, leaving room for the header and diagnostics within 2,500. */
   viewTokens: 2_000,

@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { gestureSchema } from './flows/recording.ts'
 import { CONSENT_METHODS } from './page-methods/consent.ts'
 import { DATA_METHODS } from './page-methods/data.ts'
 import { DEVELOPER_METHODS } from './page-methods/developer.ts'
+import { FLOW_PAGE_METHODS } from './page-methods/flows.ts'
 import { FORM_METHODS } from './page-methods/forms.ts'
 import { clipSchema, GUARD_METHODS } from './page-methods/guards.ts'
 import { FRAME_METHODS, INPUT_METHODS } from './page-methods/input.ts'
@@ -39,6 +41,7 @@ export const PAGE_METHODS = {
   ...DATA_METHODS,
   ...CONSENT_METHODS,
   ...DEVELOPER_METHODS,
+  ...FLOW_PAGE_METHODS,
 }
 
 export type PageMethod = keyof typeof PAGE_METHODS
@@ -61,6 +64,8 @@ export type PageTrip = {
   wantsExcerpts?: boolean
   /** Chrome blocks this document's writes, until the user's next input. */
   blocksWrites?: boolean
+  /** What the user does in the document is recorded for a flow. */
+  isRecording?: boolean
 }
 
 const outcomeSchema = z.object({ value: z.unknown().optional(), error: errorSchema.optional() })
@@ -77,6 +82,8 @@ export const pageReplySchema = z.object({
   secrets: z.array(secretSchema),
   /** The text around what was read or matched, in which a secret that the answer cuts in two stands whole. */
   excerpts: z.array(z.string()).optional(),
+  /** The alert and status texts on show, each with the time at which it came. */
+  messages: z.array(z.object({ text: z.string(), at: z.number() })).optional(),
 })
 export type PageReply = z.infer<typeof pageReplySchema>
 
@@ -104,6 +111,9 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('copied'), clip: clipSchema, text: z.string() }),
   /** The worker answers with `giveClip`. */
   z.object({ kind: z.literal('wantsClip') }),
+  z.object({ kind: z.literal('gesture'), gesture: gestureSchema }),
+  /** While the user is recorded: an alert or status text has come. */
+  z.object({ kind: z.literal('message'), text: z.string() }),
   /** The document is back from the back-forward cache. The reply is its tab's `Standing`, or null. */
   z.object({ kind: z.literal('returned') }),
 ])

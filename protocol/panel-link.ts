@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { CHAT_METHODS, chatEntryNotice, userMessageSchema } from './chat.ts'
+import { FLOW_METHODS, flowOutcomeSchema, flowPlaceSchema, inputValuesSchema } from './flows/panel.ts'
 import { JOURNAL_METHODS, stepDetailsMethod } from './journal.ts'
 import { errorSchema, tabInfoSchema } from './result.ts'
 import { editableSettingsSchema, settingChangeSchema } from './settings.ts'
@@ -76,6 +77,8 @@ const conversationViewSchema = z.object({
   fromPanel: z.boolean(),
   /** An agent is answering a message. */
   isInTurn: z.boolean().optional(),
+  /** What the user does in its tabs is being recorded. */
+  isRecording: z.boolean().optional(),
   /** The agent that has last answered in this chat. */
   agentId: z.string().optional(),
   project: z.string().optional(),
@@ -129,6 +132,7 @@ export const FORWARDED_METHODS = {
   ...CHAT_METHODS,
   ...JOURNAL_METHODS,
   ...SECRET_METHODS,
+  ...FLOW_METHODS,
   readSettings: { params: z.null(), result: settingsViewSchema },
   writeSetting: { params: settingChangeSchema, result: settingsViewSchema },
 }
@@ -191,6 +195,14 @@ export const WORKER_METHODS = {
   reopen: { params: conversation, result: done },
   /** `path` as the user typed it. */
   pickProject: { params: conversation.extend({ path: z.string() }), result: done },
+
+  /** Starts or stops recording what the user does in the conversation's tabs. */
+  record: { params: conversation.extend({ isOn: z.boolean() }), result: done },
+  /** Answers when the flow has ended. */
+  runFlow: {
+    params: conversation.extend({ flow: flowPlaceSchema, inputs: inputValuesSchema }),
+    result: flowOutcomeSchema,
+  },
 
   /** `name` as the user typed it. */
   renameBrowser: { params: z.object({ name: z.string() }), result: done },

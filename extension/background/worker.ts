@@ -8,6 +8,7 @@ import { Approvals } from './approvals/approvals.ts'
 import { detectEnvironment } from './base/environment.ts'
 import { restoreQuestions } from './consent/restoring.ts'
 import type { Services } from './context/tool-context.ts'
+import { Recordings } from './flows/recording.ts'
 import { hostHandlers } from './link/host-handlers.ts'
 import { HostLink } from './link/host-link.ts'
 import { keepHostInformed } from './link/host-notices.ts'
@@ -66,6 +67,9 @@ const host: HostLink = new HostLink({
 const states = new ShownStates(registry, approvals)
 const panels = new OpenPanels()
 const steering = new Steering({ host, services })
+const recordings = new Recordings(registry, async ({ info }, step) =>
+  host.connected.request('recordedStep', { conversation: info, step }),
+)
 
 for (const { changed } of [policy, registry]) {
   changed.listen(() => {
@@ -78,7 +82,7 @@ routeBrowserEvents({
 })
 restoreQuestions(services, policy)
 keepHostInformed(host, services)
-servePanels({ host, services, states, steering, policy, panels, chatEntries, steps })
+servePanels({ host, services, states, steering, recordings, policy, panels, chatEntries, steps })
 offerMenus({ services, policy })
 askForPermissions(host, services, chatEntries)
 steering.followPauseRequests()

@@ -15,6 +15,7 @@ import { CONSENT_HANDLERS } from './consent/methods.ts'
 import { DATA_HANDLERS } from './data/methods.ts'
 import { DEVELOPER_HANDLERS } from './developer/methods.ts'
 import { forgetMemos } from './dom/memo.ts'
+import { FLOW_HANDLERS } from './flows/methods.ts'
 import { FORM_HANDLERS } from './forms/methods.ts'
 import { GUARD_HANDLERS } from './guards/methods.ts'
 import { requireInTime } from './input/late-input.ts'
@@ -36,6 +37,7 @@ const HANDLERS: Handlers<PageSession, Omit<typeof PAGE_METHODS, keyof typeof SES
   ...CONSENT_HANDLERS,
   ...DATA_HANDLERS,
   ...DEVELOPER_HANDLERS,
+  ...FLOW_HANDLERS,
 }
 
 /** What the worker calls in a document. It has a session only while the tab is handed over. */
@@ -62,6 +64,7 @@ export class PageScript {
       nextRef: Math.max(trip.nextRef, session?.refs.next ?? 0),
       secrets: session?.secrets.found ?? [],
       excerpts,
+      messages: session?.announcements.messages,
     }
     forgetMemos()
     return JSON.stringify(reply)

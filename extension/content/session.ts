@@ -3,6 +3,7 @@ import type { Redactor } from '../../protocol/redact.ts'
 import type { HeldList } from './data/list.ts'
 import type { DeveloperContext } from './developer/context.ts'
 import { Scope } from './dom/scope.ts'
+import { Recorder } from './flows/recorder.ts'
 import type { Choosing, FormsContext, Upload } from './forms/context.ts'
 import { PageClipboard } from './guards/clipboard.ts'
 import { Driver } from './guards/driver.ts'
@@ -65,6 +66,7 @@ export class PageSession implements FormsContext, DeveloperContext {
   readonly marker: Marker = new Marker(this.scope, this.activity.markerId)
   readonly secretCover: SecretCover = new SecretCover(this.scope, this.secrets)
   readonly announcedFrames = new Map<string, MessageEventSource | null>()
+  readonly recorder: Recorder = new Recorder(this)
   choosing: Choosing | undefined
   upload: Upload = { pieces: [] }
   heldList: HeldList | undefined
@@ -99,9 +101,10 @@ export class PageSession implements FormsContext, DeveloperContext {
   }
 
   /** Takes what the worker tells with every trip. */
-  brief({ secrets, blocksWrites = false }: PageTrip): void {
+  brief({ secrets, blocksWrites = false, isRecording }: PageTrip): void {
     if (secrets) this.secrets.give(secrets)
     this.driver.blocksWrites = blocksWrites
+    if (isRecording) this.recorder.set(true)
   }
 
   /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */

@@ -20,6 +20,10 @@ export function subject(index: number): string {
   return `${nth(MATTERS, index)}: ${nth(GOODS, index)} for ${nth(TOWNS, index)}`
 }
 
+export function indexOf(title: string): number {
+  return times(770, subject).indexOf(title)
+}
+
 export function paragraph(index: number): string {
   const order = `Order ${4_100 + index} of ${nth(GOODS, index)} left for ${nth(TOWNS, index)}`
   return `${order} with ${3 + (index % 17)} boxes. The carrier expects to deliver it within ${2 + (index % 5)} days.`

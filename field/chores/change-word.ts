@@ -2,8 +2,7 @@ import type { Driver } from './driver.ts'
 
 /** The job in each code editor: one word of a 400-line program changes, and nothing else. */
 export const OLD_WORD = 'provisional'
-export const NEW_WORD = 'final'
 
-export async function changeWord(driver: Driver, selector: string): Promise<void> {
-  await driver.call('edit_text', { selector, find: OLD_WORD, replace: NEW_WORD })
+export async function changeWord(driver: Driver, selector: string, replace: string): Promise<void> {
+  await driver.call('edit_text', { selector, find: OLD_WORD, replace })
 }

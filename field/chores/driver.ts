@@ -32,7 +32,7 @@ export class Driver {
 
   #take(tool: string, { result, text }: Answer): void {
     const { page, changes, partial, settled } = result
-    this.#tabId ??= result.tabId
+    this.#tabId = result.tabId ?? this.#tabId
     this.#lastText = text
     // Only a new document makes a tool other than inspect give a page.
     if (page && tool !== 'inspect') {

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict'
 import { z } from 'zod'
 import type { RunningApp } from '../apps/app.ts'
 import { GITEA_HEADERS, GITEA_REPO } from '../apps/gitea.ts'
-import { LONG_PYTHON, subject } from '../apps/samples.ts'
-import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
-import type { Chore } from './chore.ts'
+import { indexOf, LONG_PYTHON, subject } from '../apps/samples.ts'
+import { changeWord, OLD_WORD } from './change-word.ts'
+import { type Chore, withInputs } from './chore.ts'
 import { get } from './records.ts'
 import { columnAt, saveFile, saveList, textAt } from './saved.ts'
 
@@ -25,64 +25,73 @@ async function issues(app: RunningApp, search: string): Promise<z.infer<typeof i
 }
 
 export const GITEA_CHORES: Chore[] = [
-  {
+  withInputs({
     name: 'File an issue with a label and a milestone',
     start: '/keeper/shop/issues',
-    async act(driver): Promise<void> {
+    inputs: {
+      title: ['Scales are off', 'Scales want oil'],
+      label: ['urgent', 'billing'],
+      milestone: ['Autumn', 'Spring'],
+    },
+    async act(driver, { title, label, milestone }): Promise<void> {
       await driver.click('New Issue')
-      await driver.on({ role: 'combobox', row: '"Labels"' }, 'select', { value: 'urgent' })
-      await driver.on({ role: 'combobox', row: '"Milestone"' }, 'select', { value: 'Autumn' })
+      await driver.on({ role: 'combobox', row: '"Labels"' }, 'select', { value: label })
+      await driver.on({ role: 'combobox', row: '"Milestone"' }, 'select', { value: milestone })
       await driver.submit(
         [
-          ['Title', 'Scales are off'],
+          ['Title', title],
           [{ role: 'textbox', label: /comment/i }, 'By 20 g.\nSince Monday.'],
         ],
         'Create Issue',
       )
     },
-    async check(app): Promise<void> {
+    async check(app, _answer, { title, label, milestone }): Promise<void> {
       const [issue, ...others] = await issues(app, 'q=Scales')
       assert.deepEqual(others, [])
       assert.deepEqual(issue && { ...issue, body: issue.body.replaceAll('\r', '') }, {
-        title: 'Scales are off',
+        title,
         body: 'By 20 g.\nSince Monday.',
         state: 'open',
-        labels: [{ name: 'urgent' }],
-        milestone: { title: 'Autumn' },
+        labels: [{ name: label }],
+        milestone: { title: milestone },
       })
     },
-  },
-  {
+  }),
+  withInputs({
     name: 'Search for an issue and close it with a comment',
     start: '/keeper/shop/issues',
-    async act(driver): Promise<void> {
-      await driver.on({ role: 'searchbox' }, 'fill', { value: subject(3) })
+    inputs: { title: [subject(3), subject(8)], comment: ['A new box is on its way.', 'It was a misprint.'] },
+    async act(driver, { title, comment }): Promise<void> {
+      await driver.on({ role: 'searchbox' }, 'fill', { value: title })
       await driver.call('press_key', { key: 'Enter' })
-      await driver.click({ role: 'link', label: subject(3) })
-      await driver.on({ role: 'textbox', label: /comment/i }, 'fill', { value: 'A new box is on its way.' })
+      await driver.click({ role: 'link', label: title })
+      await driver.on({ role: 'textbox', label: /comment/i }, 'fill', { value: comment })
       await driver.click('Close with Comment')
     },
-    async check(app): Promise<void> {
+    async check(app, _answer, { title, comment }): Promise<void> {
       assert.deepEqual(
-        (await issues(app, 'state=closed')).map(({ title }) => title),
-        [subject(3)],
+        (await issues(app, 'state=closed')).map((issue) => issue.title),
+        [title],
       )
-      const comments = z.array(z.object({ body: z.string() })).parse(JSON.parse(await api(app, '/issues/4/comments')))
-      assert.deepEqual(comments, [{ body: 'A new box is on its way.' }])
+      const comments = z
+        .array(z.object({ body: z.string() }))
+        .parse(JSON.parse(await api(app, `/issues/${indexOf(title) + 1}/comments`)))
+      assert.deepEqual(comments, [{ body: comment }])
     },
-  },
-  {
+  }),
+  withInputs({
     name: 'Change one word in a 400-line file',
     start: '/keeper/shop/_edit/main/rates.py',
-    async act(driver): Promise<void> {
+    inputs: { word: ['final', 'settled'] },
+    async act(driver, { word }): Promise<void> {
       const editor = await driver.find({ role: 'textbox', row: 'def rate_0' }, 'Commit Changes')
-      await changeWord(driver, editor)
+      await changeWord(driver, editor, word)
       await driver.click({ role: 'button', label: 'Commit Changes' })
     },
-    async check(app): Promise<void> {
-      assert.equal(await api(app, '/raw/rates.py'), LONG_PYTHON.replace(OLD_WORD, NEW_WORD), 'The file is not right.')
+    async check(app, _answer, { word }): Promise<void> {
+      assert.equal(await api(app, '/raw/rates.py'), LONG_PYTHON.replace(OLD_WORD, word), 'The file is not right.')
     },
-  },
+  }),
   {
     name: 'Merge a pull request',
     start: '/keeper/shop/pulls',
@@ -95,10 +104,11 @@ export const GITEA_CHORES: Chore[] = [
       assert.equal(await api(app, '/raw/docs/returns.md'), 'Returns are free for 30 days.\n')
     },
   },
-  {
+  withInputs({
     name: 'Save three pages of issues as a spreadsheet',
     start: '/keeper/shop/issues',
-    act: (driver) => saveList(driver, 'issues.csv'),
+    inputs: { file: ['issues.csv', 'open.csv'] },
+    act: (driver, { file }) => saveList(driver, file),
     async check(app, path): Promise<void> {
       const pages = await Promise.all([1, 2].map((page) => issues(app, `state=open&limit=50&page=${page}`)))
       assert.deepEqual(
@@ -109,7 +119,7 @@ export const GITEA_CHORES: Chore[] = [
           .sort(),
       )
     },
-  },
+  }),
   {
     name: 'Download a data file',
     start: '/keeper/shop/src/branch/main/data/orders.csv',

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict'
 import { z } from 'zod'
 import type { RunningApp } from '../apps/app.ts'
 import { LONG_JAVASCRIPT } from '../apps/samples.ts'
-import { changeWord, NEW_WORD, OLD_WORD } from './change-word.ts'
-import type { Chore } from './chore.ts'
+import { changeWord, OLD_WORD } from './change-word.ts'
+import { type Chore, withInputs } from './chore.ts'
 import type { Driver } from './driver.ts'
 import { get } from './records.ts'
 import { saveFile, textAt } from './saved.ts'
@@ -24,55 +24,60 @@ async function deploy(driver: Driver): Promise<void> {
 }
 
 export const NODE_RED_CHORES: Chore[] = [
-  {
+  withInputs({
     name: "Change a node's topic and deploy",
     start: '/#flow/tab0',
-    async act(driver): Promise<void> {
+    inputs: { topic: ['Replaced box', 'Spare lid'] },
+    async act(driver, { topic }): Promise<void> {
       await driver.click('Order 3', { double: true })
-      await driver.submit([[{ role: 'textbox', holds: 'Damaged box' }, 'Replaced box']], 'Done')
+      await driver.submit([[{ role: 'textbox', holds: 'Damaged box' }, topic]], 'Done')
       await deploy(driver)
     },
-    check: async (app) => assert.equal((await nodeOf(app, 'in02')).topic, 'Replaced box'),
-  },
-  {
+    check: async (app, _answer, { topic }) => assert.equal((await nodeOf(app, 'in02')).topic, topic),
+  }),
+  withInputs({
     name: 'Drag a node from the palette',
     start: '/#flow/tab1',
-    async act(driver): Promise<void> {
-      await driver.on('comment', 'drag', { deltaX: 400, deltaY: 150 })
+    inputs: { kind: ['comment', 'complete'] },
+    async act(driver, { kind }): Promise<void> {
+      await driver.on(kind, 'drag', { deltaX: 400, deltaY: 150 })
       await deploy(driver)
     },
-    async check(app): Promise<void> {
+    async check(app, _answer, { kind }): Promise<void> {
       assert.deepEqual(
-        (await deployed(app)).filter(({ type }) => type === 'comment').map(({ z }) => z),
+        (await deployed(app)).filter(({ type }) => type === kind).map(({ z }) => z),
         ['tab1'],
       )
     },
-  },
-  {
+  }),
+  withInputs({
     name: 'Change one word in a 400-line file',
     start: '/#flow/tab0',
-    async act(driver): Promise<void> {
+    inputs: { word: ['final', 'settled'] },
+    async act(driver, { word }): Promise<void> {
       await driver.click('Rates', { double: true })
       const editor = await driver.find({ role: 'textbox', row: 'function rate0' })
-      await changeWord(driver, editor)
+      await changeWord(driver, editor, word)
       await driver.click('Done')
       await deploy(driver)
     },
-    async check(app): Promise<void> {
-      const expected = `${LONG_JAVASCRIPT.replace(OLD_WORD, NEW_WORD)}return msg;`
+    async check(app, _answer, { word }): Promise<void> {
+      const expected = `${LONG_JAVASCRIPT.replace(OLD_WORD, word)}return msg;`
       assert.equal((await nodeOf(app, 'step00')).func, expected, 'The file is not right.')
     },
-  },
-  {
+  }),
+  withInputs({
     name: 'Rename a flow',
     start: '/#flow/tab0',
-    async act(driver): Promise<void> {
-      await driver.click({ role: 'link', label: 'Stock' }, { double: true })
-      await driver.submit([[{ role: 'textbox', label: 'Name' }, 'Warehouse']], 'Done')
+    inputs: { tab: ['Stock', 'Billing'], label: ['Warehouse', 'Accounts'] },
+    async act(driver, { tab, label }): Promise<void> {
+      await driver.click({ role: 'link', label: tab }, { double: true })
+      await driver.submit([[{ role: 'textbox', label: 'Name' }, label]], 'Done')
       await deploy(driver)
     },
-    check: async (app) => assert.equal((await nodeOf(app, 'tab2')).label, 'Warehouse'),
-  },
+    check: async (app, _answer, { tab, label }) =>
+      assert.equal((await nodeOf(app, tab === 'Stock' ? 'tab2' : 'tab1')).label, label),
+  }),
   {
     name: 'Export all flows, which a script makes into a file',
     start: '/#flow/tab0',

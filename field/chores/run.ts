@@ -1,23 +1,61 @@
-import { mkdir, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { table } from '../../bench/report.ts'
 import type { Setting } from '../stage/stage.ts'
-import type { Chore } from './chore.ts'
+import { type Chore, valuesOf } from './chore.ts'
 import { Driver } from './driver.ts'
 
 export type Done = { app: string; chore: string; calls: number; tokens: number; failure: string | undefined }
 
-/** Does a chore in a new conversation, and saves its calls and results in `folder`. */
-export async function doChore(chore: Chore, { name, app, stage, folder }: Setting): Promise<Done> {
+const FLOW = 'chore.flow.json'
+
+function pathOf(chore: Chore, { name, folder }: Setting): string {
+  return join(folder, `${name}-${chore.name.toLowerCase().replace(/\W+/g, '-')}`)
+}
+
+function pairsOf(inputs: Record<string, string>, { app }: Setting): string[] {
+  return Object.entries({ site: app.url, ...inputs }).map((pair) => pair.join('='))
+}
+
+/** Does a chore as an agent would. With `savesFlow`, its flow is kept in the setting's folder. */
+export function doChore(chore: Chore, setting: Setting, savesFlow: boolean = false): Promise<Done> {
+  const { app, stage } = setting
+  const inputs = valuesOf(chore, 0)
+  return inConversation(chore, setting, pathOf(chore, setting), async (driver) => {
+    await driver.call('open', { url: app.url + chore.start })
+    const saved = await chore.act?.(driver, inputs)
+    await chore.check(app, (await chore.read?.(driver)) ?? saved, inputs)
+    if (!savesFlow) return
+    await driver.call('save_flow', { tabId: undefined, path: FLOW, inputs: pairsOf(inputs, setting) })
+    await writeFile(`${pathOf(chore, setting)}.flow.json`, await readFile(join(stage.project, FLOW)))
+    await rm(join(stage.project, FLOW))
+  })
+}
+
+/** Runs the flow that `doChore` has kept, with the other inputs. */
+export function replayChore(chore: Chore, setting: Setting): Promise<Done> {
+  const inputs = valuesOf(chore, 1)
+  return inConversation(chore, setting, `${pathOf(chore, setting)}-replay`, async (driver) => {
+    await writeFile(join(setting.stage.project, FLOW), await readFile(`${pathOf(chore, setting)}.flow.json`))
+    const { table, file } = (await driver.call('run_flow', { path: FLOW, inputs: pairsOf(inputs, setting) })).result
+    await chore.check(setting.app, (await chore.read?.(driver)) ?? table?.path ?? file?.path, inputs)
+  })
+}
+
+/** Works in a new conversation, and saves its calls and results at `path`. */
+async function inConversation(
+  chore: Chore,
+  { name, stage, folder }: Setting,
+  path: string,
+  work: (driver: Driver) => Promise<void>,
+): Promise<Done> {
   for (const [file, text] of Object.entries(chore.files ?? {})) await writeFile(join(stage.project, file), text)
   const agent = await stage.newAgent()
   const driver = new Driver(agent)
-  const path = join(folder, `${name}-${chore.name.toLowerCase().replace(/\W+/g, '-')}`)
   await mkdir(folder, { recursive: true })
   let failure: string | undefined
   try {
-    await driver.call('open', { url: app.url + chore.start })
-    await chore.check(app, await chore.act(driver))
+    await work(driver)
   } catch (error) {
     failure = error instanceof Error ? error.message : String(error)
   }

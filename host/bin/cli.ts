@@ -4,6 +4,7 @@ import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { type ConversationFlags, clientOptions, withConversationOptions } from '../client/cli/conversation-options.ts'
 import { addToolCommands } from '../client/cli/tool-commands.ts'
 import { addConfigCommands } from '../commands/config.ts'
+import { addFlowCommands, EACH_ROW } from '../commands/flows.ts'
 import type { HistoryFlags } from '../commands/history.ts'
 import type { SecretFlags } from '../commands/secret.ts'
 import { systemCode } from '../shared/system-error.ts'
@@ -110,7 +111,8 @@ secret
   .action(async (name: string) => (await import('../commands/secret.ts')).removeSecret(name))
 
 addConfigCommands(program)
-addToolCommands(program)
+addFlowCommands(program)
+addToolCommands(program, { run_flow: EACH_ROW })
 // Set last, or the subcommands would inherit it.
 program.showHelpAfterError('Options go after the command. Add --help for usage.')
 

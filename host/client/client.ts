@@ -132,8 +132,8 @@ export class Client {
       }
       this.#hasCalled = true
       connection.keepProcessAlive(true)
-      const { noImages, alwaysPage } = this.#options
-      return await connection.call(call, { noImages, alwaysPage }, controls)
+      const { noImages, alwaysPage, isPatient, wantsPictures } = this.#options
+      return await connection.call(call, { noImages, alwaysPage, isPatient, wantsPictures }, controls)
     } catch (error) {
       return { result: unanswered(call, error) }
     }

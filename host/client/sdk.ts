@@ -84,7 +84,7 @@ const optionsSchema = z.strictObject({
 export async function connect(options: ConnectOptions = {}): Promise<Browser> {
   const { data, error } = optionsSchema.safeParse(options)
   if (error) throw new TabreinsError(failure(new ToolError('INVALID_ARGUMENT', `connect: ${z.prettifyError(error)}`)))
-  const client = new Client({ ...data, home: findHome(), clientName: () => 'Script' })
+  const client = new Client({ ...data, isPatient: true, home: findHome(), clientName: () => 'Script' })
 
   async function call(tool: ToolName, args?: unknown, { signal }: CallOptions = {}): Promise<Result> {
     const { result, imageData } = await client.call(tool, args, { signal })

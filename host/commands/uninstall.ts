@@ -13,6 +13,7 @@ function keptIn(home: Home): string[] {
     Transcripts: home.transcripts,
     'The journal': home.journal,
     'Stored secrets': home.secrets,
+    Flows: home.flows,
     'Saved sign-ins': home.signIns,
     "Agents' files": home.agentFolders,
     'The profile of `tabreins launch`': home.launchProfile,

@@ -15,6 +15,7 @@ import { Attachments } from '../workspace/files/attachments.ts'
 import { nameOf, type ProfileIdentity, rename } from './browser-names.ts'
 import { Chats } from './chat/chats.ts'
 import { ExtensionLink, type Hello, type Welcome } from './conversations/extension-link.ts'
+import { flowServices } from './conversations/flow-services.ts'
 import { journalServices, secretServices } from './conversations/panel-services.ts'
 import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
@@ -79,6 +80,7 @@ export class ProfileHost {
         ...this.#chats.services,
         ...journalServices(this.#conversations, (notice) => this.#link.sendStep(notice)),
         ...secretServices(storedSecrets),
+        ...flowServices(this.#conversations, home),
         hello: (hello) => this.#welcome(hello),
         keepHandoverKey: ({ profileId, key }) => keepHandoverKey(options.home, profileId, key),
         takeHandoverKey: ({ profileId }) => takeHandoverKey(options.home, profileId),

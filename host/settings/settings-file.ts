@@ -21,8 +21,12 @@ function invalid(file: string, line: number, cause: string): ToolError {
   return new ToolError('INVALID_CONFIG', `${file}, line ${line}: ${cause}. Correct the file; no restart is needed.`)
 }
 
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n|\r|\n/).length
+}
+
 export function invalidAt(file: string, text: string, { offset, cause }: Problem): ToolError {
-  return invalid(file, text.slice(0, offset).split(/\r\n|\r|\n/).length, cause)
+  return invalid(file, lineAt(text, offset), cause)
 }
 
 /** The later of two equal keys would silently win, and could drop a deny list. */

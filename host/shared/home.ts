@@ -22,6 +22,8 @@ export type Home = {
   journal: string
   /** Named as a key file is, so that it can never be uploaded or previewed, wherever the project lies. */
   secrets: string
+  /** The flows that the panel has saved from conversations without a project. */
+  flows: string
   /** What `storage` has saved, in files that are named as key files are. */
   signIns: string
   /** A folder for each chat that has no project. Its files are saved there, and its ACP agent runs there. */
@@ -46,6 +48,7 @@ export function homeAt(folder: string): Home {
     attachments: join(root, 'attachments'),
     journal: join(root, 'journal'),
     secrets: join(root, 'secrets.keystore'),
+    flows: join(root, 'flows'),
     signIns: join(root, 'sign-ins'),
     agentFolders: join(root, 'agent-folders'),
     launchProfile: join(root, 'profile'),

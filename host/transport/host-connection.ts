@@ -9,6 +9,7 @@ import {
   CLIENT_METHODS,
   type HostRecord,
   SERVICE_METHODS,
+  type StepReport,
 } from '../../protocol/client-link.ts'
 import { Emitter } from '../../protocol/emitter.ts'
 import { failure, ToolError } from '../../protocol/errors.ts'
@@ -19,7 +20,11 @@ import { inputLapsesInMs, lostInFlight } from '../shared/outcomes.ts'
 
 const HANDSHAKE_MS = 3_000
 
-export type CallControls = { signal?: AbortSignal; onProgress?(progress: Progress): void }
+export type CallControls = {
+  signal?: AbortSignal
+  onProgress?(progress: Progress): void
+  onStep?(report: StepReport): void
+}
 
 /** A client's connection to one host. */
 export class HostConnection {
@@ -30,7 +35,7 @@ export class HostConnection {
   readonly rejoined = new Emitter<string>()
   readonly #stream: Socket
   readonly #socket: WebSocket
-  readonly #progressListeners = new Map<number, (progress: Progress) => void>()
+  readonly #listeners = new Map<number, CallControls>()
   #lastCallId = 0
   /** After a lost call, input may still be on its way to the page. Answers wait until the page would drop it. */
   #inputLapsed: Promise<void> | undefined
@@ -56,7 +61,8 @@ export class HostConnection {
       remote: SERVICE_METHODS,
       send: (message) => this.#socket.send(JSON.stringify(message)),
       handlers: {
-        progress: ({ callId, ...progress }) => this.#progressListeners.get(callId)?.(progress),
+        progress: ({ callId, ...progress }) => this.#listeners.get(callId)?.onProgress?.(progress),
+        flowStep: ({ callId, ...report }) => this.#listeners.get(callId)?.onStep?.(report),
         rejoined: ({ id }) => this.rejoined.emit(id),
       },
     })
@@ -76,17 +82,18 @@ export class HostConnection {
     return this.#socket.readyState === WebSocket.OPEN
   }
 
-  async call(call: Call, options: CallOptions, { signal, onProgress }: CallControls): Promise<CallReply> {
+  async call(call: Call, options: CallOptions, { signal, onProgress, onStep }: CallControls): Promise<CallReply> {
     const callId = ++this.#lastCallId
     let progress: Progress = {}
-    this.#progressListeners.set(callId, (latest) => {
+    const follow = (latest: Progress): void => {
       progress = latest
       onProgress?.(latest)
-    })
+    }
+    this.#listeners.set(callId, { onProgress: follow, onStep })
     const reply = await this.peer
       .request('call', { callId, ...call, ...options }, signal)
       .catch((error: unknown): CallReply => ({ result: this.isOpen ? failure(error) : lostInFlight(call, progress) }))
-    this.#progressListeners.delete(callId)
+    this.#listeners.delete(callId)
     if (reply.result.dispatched && reply.result.error?.code === 'CONNECTION_LOST')
       this.#inputLapsed = Promise.all([this.#inputLapsed, delay(inputLapsesInMs(progress))]).then(() => {})
     await this.#inputLapsed

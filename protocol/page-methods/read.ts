@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { controlSchema, observedSchema, secretSchema, viewportSchema } from '../result.ts'
 import { signInFieldSchema } from '../stored-secrets.ts'
 import { messageText } from '../text-kinds.ts'
+import { locatorSchema } from '../trace.ts'
 import { method } from './method.ts'
 
 /** Sentences on what an answer leaves out, for the result's `partial`. */
@@ -50,7 +51,9 @@ export const READ_METHODS = {
     }),
   ),
   changes: method<{ tokens: number }>()(outlineSchema),
-  observe: method<{ selector: string }>()(observedSchema.extend({ frameKey: z.number().optional(), omissions })),
+  observe: method<{ selector: string }>()(
+    observedSchema.extend({ frameKey: z.number().optional(), omissions, locator: locatorSchema.optional() }),
+  ),
   markdown: method<{ selector?: string; offset: number; maxChars: number }>()(
     z.object({
       text: z.string(),

@@ -239,7 +239,7 @@ export const ACTION_TOOLS = {
     example: "t1abc e5 --to '#done'",
     shape: {
       ...onElement,
-      to: argument(optionalName, 'a selector for where to drop'),
+      to: argument(optionalName, 'a selector for where to drop', { isElement: true }),
       deltaX,
       deltaY,
       holdMs: argument(holdMs, 'milliseconds between the press and the first move'),
@@ -257,7 +257,9 @@ export const ACTION_TOOLS = {
     example: 't1abc e9 photo.png notes.pdf',
     shape: {
       ...onElement,
-      paths: argument(z.array(locator).min(1).max(LIMITS.uploadFiles), 'files, from the project root'),
+      paths: argument(z.array(locator).min(1).max(LIMITS.uploadFiles), 'files, from the project root', {
+        isReadPath: true,
+      }),
       ...common,
     },
     // The host has checked these files, and `readUpload` gives their bytes.

@@ -14,6 +14,15 @@ export type Marks = {
   isTab?: boolean
   /** It selects the element that the call is about. */
   isTarget?: boolean
+  /** It selects a further element that the call works on. */
+  isElement?: boolean
+  /** It says where to search or what to return, which a flow's step has other ways to say. */
+  isLiveOnly?: boolean
+  /** It names a file to write, or lists files to read. */
+  isSavePath?: boolean
+  isReadPath?: boolean
+  /** It is a list of `name=value`, so an object in its place is taken as that list. */
+  isPairs?: boolean
   /** It lists calls of step tools, each checked against its own declaration. */
   isSteps?: boolean
   /** The command line takes it by position although it is optional. */

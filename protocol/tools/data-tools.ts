@@ -15,7 +15,7 @@ import {
 } from './fields.ts'
 import { line, own, type Rendering } from './rendering.ts'
 
-const tableSchema = z.object({
+export const tableSchema = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(z.string())),
   count: z.number(),
@@ -51,9 +51,11 @@ export const DATA_TOOLS = {
     shape: {
       ...inTab,
       selector: argument(optionalSelector, 'the table or list, a part around it, or its rows (default: the main one)'),
-      next: argument(optionalName, 'the "next page" or "load more" control, which is clicked until the end'),
+      next: argument(optionalName, 'the "next page" or "load more" control, which is clicked until the end', {
+        isElement: true,
+      }),
       maxRows: argument(z.int().min(1).optional(), 'at most this many rows in this call'),
-      saveAs: argument(optionalLocator, 'a .csv or .json file to write, from the project root'),
+      saveAs: argument(optionalLocator, 'a .csv or .json file to write, from the project root', { isSavePath: true }),
       ...inFrame,
     },
     extraMs: collectingMs,
@@ -74,7 +76,9 @@ export const DATA_TOOLS = {
       ...inTab,
       selector: argument(optionalSelector, 'what to click: a ref (e12), a CSS selector, or text=Save'),
       url: argument(optionalLocator, "the file's address (default: what the tab or frame shows)", { isAddress: true }),
-      saveAs: argument(optionalLocator, 'a file or folder/ to write, from the project root (default: downloads/)'),
+      saveAs: argument(optionalLocator, 'a file or folder/ to write, from the project root (default: downloads/)', {
+        isSavePath: true,
+      }),
       dialog,
       ...inFrame,
     },

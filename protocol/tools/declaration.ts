@@ -58,6 +58,9 @@ export type Declaration<Args extends Shape = Shape, Out extends Shape = Shape, P
   /** The arguments that limit its `page` to a part, so that the chat does not take that for the whole. */
   narrowing?(args: Infer<Args>): unknown[]
 
+  /** Whether `save_flow` makes it a step. By default it does, unless the tool only reads. At `by hand`, a replay stops. */
+  inFlow?(args: Infer<Args>): boolean | 'by hand'
+
   /** For the timeline. */
   icon: ToolIcon
   verbs: [plain: string, running: string, done: string]

@@ -54,10 +54,12 @@ export const dialog = argument(
 
 export const inTab = { tabId: argument(locator, "a tab's ID, from open or the list of tabs", { isTab: true }) }
 export const inFrame = {
-  frameId: argument(optionalName, 'the document to search (default: the top one); a ref carries its own'),
+  frameId: argument(optionalName, 'the document to search (default: the top one); a ref carries its own', {
+    isLiveOnly: true,
+  }),
 }
 export const asAction = {
-  observe: argument(optionalName, 'a selector: return that element in place of the changes'),
+  observe: argument(optionalName, 'a selector: return that element in place of the changes', { isLiveOnly: true }),
   dialog,
   promptText: argument(optionalLocator, 'the answer to a prompt() that is accepted', { isSensitive: true }),
 }

@@ -7,13 +7,23 @@ import { batch, type StepTool } from './batch.ts'
 import { DATA_TOOLS } from './data-tools.ts'
 import type { Declaration, Infer } from './declaration.ts'
 import { DEVELOPER_TOOLS } from './developer-tools.ts'
+import { FLOW_TOOLS, type FlowTool } from './flow-tools.ts'
 import { READING_TOOLS } from './reading-tools.ts'
 import { TAB_TOOLS } from './tab-tools.ts'
 
 export { STEP_TOOLS, type StepTool } from './batch.ts'
+export type { FlowTool } from './flow-tools.ts'
 
 /** Every tool. The MCP listing, the subcommands, the SDK's types, results and the tool reference all come from here. */
-export const TOOLS = { ...TAB_TOOLS, ...READING_TOOLS, ...ACTION_TOOLS, ...DATA_TOOLS, ...DEVELOPER_TOOLS, batch }
+export const TOOLS = {
+  ...TAB_TOOLS,
+  ...READING_TOOLS,
+  ...ACTION_TOOLS,
+  ...DATA_TOOLS,
+  ...DEVELOPER_TOOLS,
+  ...FLOW_TOOLS,
+  batch,
+}
 
 type Tools = typeof TOOLS
 export type ToolName = keyof Tools
@@ -39,6 +49,10 @@ export type Prepared<Name extends ToolName> = Infer<NonNullable<Tools[Name]['pre
 
 export function isToolName(name: string): name is ToolName {
   return Object.hasOwn(TOOLS, name)
+}
+
+export function isFlowCall(call: Call): call is Call<FlowTool> {
+  return Object.hasOwn(FLOW_TOOLS, call.tool)
 }
 
 export const TOOL_NAMES: ToolName[] = Object.keys(TOOLS).filter(isToolName)

@@ -29,6 +29,14 @@ function isLeftOut(schema: z.core.$ZodType, value: unknown, given: Fields): bool
   return isBlank(value) && !marksOf(schema).meansBlank?.(value, given)
 }
 
+/** Models send an object where the argument is JSON text, or a list of `name=value`. */
+function inMarkedForm(schema: z.core.$ZodType, value: unknown): unknown {
+  const { isJsonText, isPairs } = marksOf(schema)
+  if (typeof value !== 'object' || value === null) return value
+  if (isPairs && !Array.isArray(value)) return Object.entries(value).map(([name, own]) => `${name}=${own ?? ''}`)
+  return isJsonText ? JSON.stringify(value) : value
+}
+
 function refusal(tool: ToolName, subject: string, issue: z.core.$ZodIssue, given: Fields): ToolError {
   const name = issue.path.join('.')
   if (issue.code === 'custom' && issue.params?.tooLarge) {
@@ -57,8 +65,7 @@ function parseArguments(tool: ToolName, given: Fields, subject: string): Fields 
       const valid = Object.keys(shape).join(', ') || 'none'
       throw new ToolError('INVALID_ARGUMENT', `${subject} has no argument "${clip(name, 40)}". Valid: ${valid}.`)
     }
-    const isData = marksOf(schema).isJsonText && typeof given[name] === 'object' && given[name] !== null
-    const value = isData ? JSON.stringify(given[name]) : given[name]
+    const value = inMarkedForm(schema, given[name])
     if (!isLeftOut(schema, value, given)) tidy[name] = coerce(schema, value)
   }
   const { data, error } = schemaOf(tool).safeParse(tidy, { reportInput: true })

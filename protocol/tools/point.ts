@@ -61,6 +61,7 @@ export const point = declare({
   },
   check: (args) => pointProblem(args) ?? checkKey(args),
   extraMs: ({ text = '', path = [] }) => text.length * CHARACTER_MS + path.length * PATH_MS,
+  inFlow: () => 'by hand',
   icon: 'pointer',
   verbs: ['act at', 'Acting at', 'Acted at'],
   summary: () => 'a spot in the screenshot',

@@ -161,7 +161,9 @@ export const READING_TOOLS = {
       ...inTab,
       selector: part,
       fullPage: argument(z.boolean().optional(), 'the whole page, not the viewport'),
-      saveAs: argument(optionalLocator, 'an image file to write, from the project root; a .pdf gets the printed page'),
+      saveAs: argument(optionalLocator, 'an image file to write, from the project root; a .pdf gets the printed page', {
+        isSavePath: true,
+      }),
       ...inFrame,
     },
     check: ({ selector, fullPage, frameId = 'main', saveAs }) => {
@@ -172,6 +174,7 @@ export const READING_TOOLS = {
     // A printed page has `file` in place of `image`.
     output: { image: imageSchema, file: savedFileSchema.optional() },
     render: { image: renderImage, file: renderSavedFile },
+    inFlow: ({ saveAs }) => saveAs !== undefined,
     icon: 'camera',
     verbs: ['take', 'Taking', 'Took'],
     summary: ({ saveAs }) => (isPrinting(saveAs) ? 'a PDF of the page' : 'a screenshot'),

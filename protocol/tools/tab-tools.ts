@@ -192,6 +192,7 @@ export const TAB_TOOLS = {
     },
     output: { answer: z.enum(['done', 'declined', 'waiting']) },
     render: { answer: (answer) => ({ conclusion: line`answer: ${own(answer)}` }) },
+    inFlow: () => true,
     icon: 'person',
     verbs: ['ask', 'Asking', 'Asked'],
     summary: ({ message }) => `you: ${message}`,

@@ -211,3 +211,11 @@ test('the password "disabled" spoils none of our own words and fields', async ({
   expect(page.text).toContain('button "Go" disabled]')
   expect((await agent.call('click', { tabId, selector: '#go' })).error.message).toContain('is disabled')
 })
+
+test('a password that was entered on one site reaches another site whole', async ({ agent, site, secret }) => {
+  for (const host of ['localhost', '127.0.0.1']) {
+    const tab = await agent.open(site.page('<input type="password" onchange="saw(value)">', { host }))
+    await tab.ok('fill', { selector: 'input', value: secret })
+  }
+  expect(await site.seen()).toEqual([secret, secret])
+})

@@ -2,9 +2,9 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { ignoring } from '../base/operation.ts'
 import type { DialogWishes } from '../cdp/dialogs.ts'
 import type { ToolContext } from '../context/tool-context.ts'
-import { barrierOf, errorPageError } from '../page/error-pages.ts'
+import { barrierOf, crashError, errorPageError } from '../page/error-pages.ts'
 import { UNANSWERED_MS } from '../tabs/attachment.ts'
-import { crashError, type Tab } from '../tabs/tab.ts'
+import type { Tab } from '../tabs/tab.ts'
 
 /**
  * What a tool needs of its tab.

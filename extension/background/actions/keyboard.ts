@@ -70,6 +70,8 @@ export async function pressKey(
 ): Promise<void> {
   const { op } = context
   await consentToKeys(context, [stroke].flat())
+  if ([stroke].flat().some(({ text = '' }) => text.trim()))
+    document.callAhead(op, 'focused', null, ({ secret }) => secret && Object.assign(op.trace, { isSecret: true }))
   await document.call(op, 'guardKeys', null)
   await sendKey(context, document, [stroke].flat(), holdMs)
 }

@@ -63,6 +63,11 @@ function hasPage(context: ToolContext, top: PageDocument): boolean {
   return !block && !error && address.url !== 'about:blank'
 }
 
+/** Throws if the action has led to a page that did not load, or to a blocked site. */
+export async function requirePage(context: ToolContext): Promise<void> {
+  hasPage(context, await context.tab.documents.main(context.op))
+}
+
 /** What an action shows when it is done: one element, a page that is new, or what changed. */
 export async function reportOutcome(context: ToolContext, observe: string | undefined): Promise<void> {
   const { op, tab } = context

@@ -3,7 +3,6 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { PageParams, Slot } from '../../../protocol/page-api.ts'
 import { refIn } from '../../../protocol/selectors.ts'
-import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
 import { checksFor } from '../consent/checks.ts'
 import type { Step } from '../consent/step.ts'
@@ -11,6 +10,7 @@ import type { ToolContext } from '../context/tool-context.ts'
 import { type Check, type Found, passGate } from '../guards/gate.ts'
 import { requireOnShow } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
+import { placed } from '../page/tracing.ts'
 import { documentFor } from '../reading/frames.ts'
 
 export type Named = { selector: string; frameId?: string }
@@ -62,10 +62,8 @@ export async function findReady<Value>(
     let element: Found['element']
     document.callAhead(op, 'locate', { selector: named.selector, slot, need }, (locator) => {
       element = { role: locator.role, name: locator.name }
-      if (slot !== 'target') return
-      op.report({ target: element })
-      const documents = document.addresses.map((url) => op.redactor.clip(withoutCredentials(url), LIMITS.urlChars))
-      op.trace.target = { ...locator, documents }
+      op.trace[slot === 'target' ? 'target' : 'other'] = placed(locator, document, op.redactor)
+      if (slot === 'target') op.report({ target: element })
     })
     if (!document.isTop) await document.flush(op)
     await requireOnShow(op, document, need)

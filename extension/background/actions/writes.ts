@@ -1,4 +1,6 @@
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
+import type { Trace } from '../../../protocol/trace.ts'
 import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
@@ -27,12 +29,16 @@ export function describeWrites({ op, tab }: ToolContext, writes: Request[]): str
   return named.length > 0 ? `The page sent ${named.join(', ')}${more}.` : undefined
 }
 
-/** For the journal. A call's reactions end last first. */
-export function traceWrites(op: Operation, writes: Request[]): void {
-  const traced = writes.map(({ method, url, outcome }) => ({
+export function tracedWrites(writes: Request[], redactor: Redactor): NonNullable<Trace['writes']> {
+  return writes.slice(0, TRACED_WRITES).map(({ method, url, outcome }) => ({
     method,
-    url: op.redactor.clip(withoutCredentials(url.replace(/[?#].*/, '')), LIMITS.urlChars),
+    url: redactor.clip(withoutCredentials(url.replace(/[?#].*/, '')), LIMITS.urlChars),
     status: outcome,
   }))
+}
+
+/** For the journal. A call's reactions end last first. */
+export function traceWrites(op: Operation, writes: Request[]): void {
+  const traced = tracedWrites(writes, op.redactor)
   if (traced.length > 0) op.trace.writes = [...traced, ...(op.trace.writes ?? [])].slice(0, TRACED_WRITES)
 }

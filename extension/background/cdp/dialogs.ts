@@ -1,5 +1,6 @@
 import type { ResultEvent } from '../../../protocol/envelope.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import { fits } from '../../../protocol/flows/pattern.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { Operation } from '../base/operation.ts'
@@ -13,6 +14,14 @@ type Answering = { op: Operation; wishes: DialogWishes; patienceMs: number; coun
 
 /** More dialogs than this in one operation, for longer than its patience, are a loop that will not end. */
 const LOOP_DIALOGS = 30
+const TRACED = 5
+
+/** A flow that names the questions which it agrees to agrees to no other. */
+function isUnforeseen({ run, redactor }: Operation, { type, message }: Dialog): boolean {
+  const foreseen = run.flowStep?.expect.flatMap((wanted) => ('dialog' in wanted ? [wanted.dialog] : [])) ?? []
+  const text = redactor.clip(message, LIMITS.messageChars)
+  return type !== 'beforeunload' && foreseen.length > 0 && !foreseen.some((pattern) => fits(pattern, text))
+}
 
 function describe({ type, message, isBlocked }: Dialog, redactor: Redactor): string {
   if (isBlocked && type !== 'beforeunload') return `the ${type} of a site that is blocked or not approved`
@@ -39,6 +48,10 @@ export class Dialogs {
         this.#open = undefined
       })
     }
+  }
+
+  get isOpen(): boolean {
+    return this.#open !== undefined
   }
 
   /** Whether the running operation has met a dialog. */
@@ -82,7 +95,11 @@ export class Dialogs {
       return
     }
     const isRefusal = dialog.type === 'beforeunload' && wishes.dialog !== 'accept'
-    const answered = this.#answer(op, dialog, wishes)
+    if (dialog.type !== 'beforeunload') {
+      const trace = op.trace.steps?.at(-1) ?? op.trace
+      trace.dialogs = [...(trace.dialogs ?? []), op.redactor.clip(dialog.message, LIMITS.messageChars)].slice(0, TRACED)
+    }
+    const answered = this.#answer(op, dialog, isUnforeseen(op, dialog) ? {} : wishes)
     if (!isRefusal) return
     const message =
       'The page says that it has unsaved changes, so it stays. Save them, or pass dialog: "accept" to lose them.'

@@ -7,6 +7,7 @@ import { parseRelayedCall } from '../../../protocol/versions.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
 import { Operation, type RunServices } from '../base/operation.ts'
 import type { CallContext, Services } from '../context/tool-context.ts'
+import { messagesDuring } from '../page/tracing.ts'
 import { loadedFilesOf, whereabouts } from '../registry/listing.ts'
 import { pausedError } from '../tabs/conversation.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -58,6 +59,8 @@ async function replyTo(context: CallContext, outcome: Result): Promise<Reply> {
   const tab = tabOf(context)
   const mocked = op.run.isHostsOwn ? undefined : tab?.overrides.takeNote()
   if (mocked) op.note(mocked)
+  const messages = tab ? messagesDuring(op, tab.documents.known) : []
+  if (messages.length > 0) op.trace.messages = messages
   const result: Result = {
     ...outcome,
     ...(tab && (await whereabouts(op, tab))),

@@ -1,4 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
+import type { Redactor } from '../../../protocol/redact.ts'
 
 const WAY_OUT = 'Only the user can get past it: use ask_user on this tab, or leave with go or open.'
 
@@ -22,4 +23,23 @@ export function errorPageError(error: string): ToolError {
     ? `The browser shows ${barrier} in this tab: ${error}. ${WAY_OUT}`
     : `The tab shows the browser's error page: ${error}. Use reload, go or open.`
   return new ToolError('NAVIGATION_FAILED', message)
+}
+
+type Refused = { isTop: boolean; frameId: string; error: string | undefined; address: { url: string } }
+
+/** For a document into which Chrome does not let our script, for this `reason`. */
+export function refusalError(
+  { isTop, frameId, error, address }: Refused,
+  reason: string,
+  redactor: Redactor,
+): ToolError {
+  if (!isTop)
+    return new ToolError('FRAME_UNAVAILABLE', `Frame ${frameId} cannot be entered: ${redactor.quote(error ?? reason)}.`)
+  if (error) return errorPageError(error)
+  const advice = 'Open an http or https page in this tab.'
+  return new ToolError('URL_REFUSED', `Chrome lets no extension into ${redactor.quote(address.url)}. ${advice}`)
+}
+
+export function crashError(): ToolError {
+  return new ToolError('TAB_CRASHED', 'The tab has crashed. Use reload to bring it back, or close it.')
 }

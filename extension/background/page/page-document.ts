@@ -20,12 +20,12 @@ import type { Operation } from '../base/operation.ts'
 import { blockError, type SiteBlock } from '../policy/site-access.ts'
 import type { Vault } from '../policy/vault.ts'
 import { CallBatcher, callOf, readAnswer } from './call-batcher.ts'
-import { errorPageError } from './error-pages.ts'
+import { refusalError } from './error-pages.ts'
 import { InjectionError, PageScript } from './page-script.ts'
 import { type RefCounter, RefRanges } from './refs.ts'
 import { REPEATABLE, takeSecretsFrom } from './reply-secrets.ts'
 
-const GIVES_REFS = /^(view|changes|locate|markdown|findList|findNext|judgeEnd|audit\w+)$/
+const GIVES_REFS = /^(view|changes|locate|markdown|findList|findNext|judgeEnd|findTarget|audit\w+)$/
 /** These protect what the user typed, and find a frame's place. Nothing that they answer reaches the agent. */
 const ASKED_OF_ANY_SITE: PageMethod[] = ['userEdits', 'announceToParent']
 
@@ -42,6 +42,7 @@ export type DocumentDeps = {
   blockFor(url: string): SiteBlock | undefined
   isAgentsTurn(): boolean
   blocksWrites(urls: string[]): boolean
+  isRecording(): boolean
 }
 export type FrameAddress = { frameId: number; documentId: string; parentDocumentId?: string; url: string }
 
@@ -74,7 +75,7 @@ export class PageDocument {
   markedAt = 0
   /** Its text, once it has been read as a PDF. */
   pdf: PdfText | undefined
-  lastSaid: { opId: symbol; url: string; title: string; workerOrigin?: string } | undefined
+  lastSaid: ({ opId: symbol } & Pick<PageReply, 'url' | 'title' | 'workerOrigin' | 'messages'>) | undefined
   readonly #deps: DocumentDeps
   readonly #parent: () => PageDocument | undefined
   readonly #batcher = new CallBatcher()
@@ -159,11 +160,15 @@ export class PageDocument {
     await this.#send(op, [])
   }
 
-  /** For what needs no answer and belongs to no operation, such as clean-up. */
+  /** For what belongs to no operation. Undefined if the document has gone. */
+  async ask<Name extends PageMethod>(method: Name, params: PageParams<Name>): Promise<PageAnswer<Name> | undefined> {
+    const sent = this.isGone ? undefined : this.#token?.then((token) => this.#sendAlone(callOf(method, params), token))
+    return sent?.then(({ outcomes }) => readAnswer(method, this.#valueOf(outcomes[0]))).catch(() => undefined)
+  }
+
+  /** Like `ask`, for clean-up and whatever else needs no answer. */
   async tell<Name extends PageMethod>(method: Name, params: PageParams<Name>): Promise<void> {
-    if (!this.#token || this.isGone) return
-    // If it fails, the document has gone, and with it whatever there was to clean up.
-    await this.#token.then((token) => this.#sendAlone(callOf(method, params), token)).catch(() => {})
+    await this.ask(method, params)
   }
 
   /** A preview can get away while the debugger is lost, or to an address that needs no request. */
@@ -232,7 +237,8 @@ export class PageDocument {
     const reply = await (notAfter === undefined ? op.do(send) : op.sendInput(send))
     settle(reply.nextRef)
     const { outcomes, showsSecret } = takeSecretsFrom(reply, trip, vault, site)
-    this.lastSaid = { opId: op.id, url: reply.url, title: reply.title, workerOrigin: reply.workerOrigin }
+    const { url, title, workerOrigin, messages } = reply
+    this.lastSaid = { opId: op.id, url, title, workerOrigin, messages }
     for (const { onAnswer } of ahead) onAnswer(this.#valueOf(outcomes.shift()))
     return { outcomes, showsSecret }
   }
@@ -249,7 +255,12 @@ export class PageDocument {
   }
 
   #briefing(): Partial<PageTrip> {
-    return { ...this.#deps.vault.briefingFor(this.site), blocksWrites: this.#deps.blocksWrites(this.addresses) }
+    const { vault, blocksWrites, isRecording } = this.#deps
+    return {
+      ...vault.briefingFor(this.site),
+      blocksWrites: blocksWrites(this.addresses),
+      isRecording: isRecording() && !this.block,
+    }
   }
 
   async #exchange(trip: PageTrip): Promise<PageReply> {
@@ -280,16 +291,8 @@ export class PageDocument {
   /** Notes what Chrome's refusal says of the document, and puts it in our words. */
   #explain(error: unknown): unknown {
     if (!(error instanceof InjectionError)) return error
-    const { redactor } = this.#deps.vault
     if (/error page/.test(error.message)) this.error ??= 'the page did not load'
     this.isGone ||= error.isGone
-    if (error.isGone) return staleFrame()
-    if (!this.isTop) {
-      const reason = redactor.quote(this.error ?? error.message)
-      return new ToolError('FRAME_UNAVAILABLE', `Frame ${this.frameId} cannot be entered: ${reason}.`)
-    }
-    if (this.error) return errorPageError(this.error)
-    const advice = 'Open an http or https page in this tab.'
-    return new ToolError('URL_REFUSED', `Chrome lets no extension into ${redactor.quote(this.address.url)}. ${advice}`)
+    return error.isGone ? staleFrame() : refusalError(this, error.message, this.#deps.vault.redactor)
   }
 }

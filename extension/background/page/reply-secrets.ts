@@ -14,7 +14,17 @@ import type { Vault } from '../policy/vault.ts'
 // another one proves that the site has that too.
 
 /** These only read, so they can be asked again once the page script has the secret. */
-export const REPEATABLE: PageMethod[] = ['view', 'markdown', 'observe', 'isShown', 'readStorage', 'styles']
+export const REPEATABLE: PageMethod[] = [
+  'view',
+  'markdown',
+  'observe',
+  'isShown',
+  'readStorage',
+  'styles',
+  'findTarget',
+  'planFill',
+  'planEdit',
+]
 
 /** Keeps what a reply tells of secrets. If it `showsSecret`, that is masked in the outcomes. */
 export function takeSecretsFrom(

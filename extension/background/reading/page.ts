@@ -4,6 +4,7 @@ import type { ViewRequest } from '../../../protocol/page-api.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { bestEffort, canAnswer, childrenAt, focusedIn, isOnShow } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
+import { placed } from '../page/tracing.ts'
 import { FramedText } from './framed-text.ts'
 import { describeFrames } from './frames.ts'
 import { reportOmissions } from './partial.ts'
@@ -73,9 +74,19 @@ export async function pageView(
 
 export async function observationOf(context: ToolContext, document: PageDocument, selector: string): Promise<Observed> {
   const { op, tab } = context
-  const { frameKey, omissions, ...observed } = await document.call(op, 'observe', { selector })
+  const { frameKey, omissions, locator, ...observed } = await document.call(op, 'observe', { selector })
   reportOmissions(op, document, omissions)
   if (observed.visible) observed.visible = await isOnShow(op, document)
+  const { visible, text, value, checked } = observed
+  if (visible && locator) {
+    const shown = text && op.redactor.clip(text, LIMITS.messageChars)
+    op.trace.observed = {
+      ...placed(locator, document, op.redactor),
+      shown,
+      value: value && op.redactor.clip(value, LIMITS.messageChars),
+      checked,
+    }
+  }
   if (frameKey === undefined) return observed
   return { ...observed, frameId: (await childrenAt(op, tab.documents, document, [frameKey])).get(frameKey)?.frameId }
 }

@@ -17,7 +17,8 @@ import {
   type TabRecord,
 } from '../storage/records.ts'
 import { Conversation } from '../tabs/conversation.ts'
-import { Tab, type TabDeps } from '../tabs/tab.ts'
+import { Tab } from '../tabs/tab.ts'
+import type { TabDeps } from '../tabs/tab-deps.ts'
 
 type RegistryDeps = { store: RecordStore; policy: PolicyStore; tabDeps: TabDeps }
 

@@ -99,6 +99,8 @@ const conversationRecordSchema = z.object({
   /** It has no tabs and takes no calls, and lasts until its agent leaves or the user lets that start again. */
   isEndedByUser: z.boolean().optional(),
   hasCalled: z.boolean().optional(),
+  /** What the user does in its tabs goes to the journal. */
+  isRecording: z.boolean().optional(),
   /** From then on, captures show its secret fields as dots. */
   hasUsedStoredSecret: z.boolean().optional(),
   questions: z.array(storedQuestionSchema).optional(),

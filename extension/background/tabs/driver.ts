@@ -1,5 +1,16 @@
+import type { Gesture } from '../../../protocol/flows/recording.ts'
 import type { Operation } from '../base/operation.ts'
-import type { Documents } from '../page/documents.ts'
+import type { Documents, FrameEvent } from '../page/documents.ts'
+
+export type Arrival = FrameEvent & { transitionType: string; transitionQualifiers: string[] }
+
+/** A navigation by the browser's own controls, as the step that would lead to the same page. */
+export function navigationGesture({ url, transitionType, transitionQualifiers }: Arrival): Gesture | undefined {
+  const isBrowsers =
+    /^(typed|auto_bookmark|generated|keyword)$/.test(transitionType) ||
+    transitionQualifiers.some((one) => /^(forward_back|from_address_bar)$/.test(one))
+  return isBrowsers ? { tool: 'open', args: { url } } : undefined
+}
 
 /** A jump to a heading stays on the page. Apps that route by the fragment have a slash in it. */
 function pageOf(url: string): string {

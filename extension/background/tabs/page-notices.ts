@@ -11,6 +11,11 @@ function documentOf({ documents }: Tab, { documentId }: Sender): PageDocument | 
   return documents.known.find(({ address }) => address.documentId === documentId)
 }
 
+/** A click that leaves the page may be told of after the next one has come. */
+function senderOf(tab: Tab, sender: Sender): PageDocument | undefined {
+  return documentOf(tab, sender) ?? (sender.frameId === 0 && isReadable(tab, sender) ? tab.documents.top : undefined)
+}
+
 /** The document may have gone by now, so its address is checked as well. */
 function isReadable(tab: Tab, sender: Sender): boolean {
   return !(documentOf(tab, sender) ?? tab.documents.top)?.block && !tab.blockFor(sender.url ?? '')
@@ -18,6 +23,7 @@ function isReadable(tab: Tab, sender: Sender): boolean {
 
 function announce(tab: Tab, text: string, sender: Sender): void {
   if (!isReadable(tab, sender)) return
+  tab.announced.emit(text)
   const said = tab.conversation.redactor.quote(text, LIMITS.messageChars)
   tab.conversation.tell({ kind: 'announced', text: `${said} was shown, and has gone.`, tabId: tab.id })
 }
@@ -63,6 +69,8 @@ export function onPageNotice(tab: Tab, notice: PageNotice, sender: Sender): void
   else if (notice.kind === 'keptForm')
     tab.writeGuard.onBlocked('POST', notice.url, documentOf(tab, sender)?.addresses ?? [])
   else if (notice.kind === 'announced') announce(tab, notice.text, sender)
+  else if (notice.kind === 'message' && isReadable(tab, sender)) tab.announced.emit(notice.text)
+  else if (notice.kind === 'gesture') tab.gestures.emit({ ...notice, document: senderOf(tab, sender) })
   else if (notice.kind === 'timerRan') conversation.silentTimers.learn(notice.site, notice.wasSilent)
   else if (notice.kind === 'expect') tab.openings.expect(notice.what)
   else if (notice.kind === 'caught') tab.openings.caught.emit({ ...notice, document: documentOf(tab, sender) })

@@ -1,7 +1,7 @@
 import { Emitter } from '../../../protocol/emitter.ts'
-import { ToolError } from '../../../protocol/errors.ts'
+import type { ToolError } from '../../../protocol/errors.ts'
+import type { Gesture } from '../../../protocol/flows/recording.ts'
 import { isWebUrl } from '../../../protocol/urls.ts'
-import type { Environment } from '../base/environment.ts'
 import type { Operation } from '../base/operation.ts'
 import { Dialogs } from '../cdp/dialogs.ts'
 import { EmulationManager } from '../cdp/emulation.ts'
@@ -11,7 +11,9 @@ import { NetworkManager } from '../cdp/network.ts'
 import { DebuggerSession } from '../cdp/session.ts'
 import type { LogBook } from '../logs/log-book.ts'
 import type { SourceMaps } from '../logs/source-maps.ts'
-import { Documents, type FrameEvent } from '../page/documents.ts'
+import { Documents } from '../page/documents.ts'
+import { crashError } from '../page/error-pages.ts'
+import type { PageDocument } from '../page/page-document.ts'
 import { Receipts } from '../page/receipts.ts'
 import { Requests } from '../page/requests.ts'
 import { explainBlock, type SiteBlock } from '../policy/site-access.ts'
@@ -20,38 +22,28 @@ import { Attachment } from './attachment.ts'
 import type { Collection } from './collection.ts'
 import type { Conversation } from './conversation.ts'
 import { diagnosisOf } from './diagnosis.ts'
-import type { Downloads } from './downloads.ts'
-import { Driver } from './driver.ts'
+import { type Arrival, Driver, navigationGesture } from './driver.ts'
 import { answerSignIns } from './http-sign-in.ts'
 import { Openings } from './openings.ts'
 import type { Overrides } from './overrides.ts'
 import { Preview } from './preview.ts'
 import { promptEvent } from './prompts.ts'
 import { ScreenshotToken } from './screenshot-token.ts'
+import type { TabDeps } from './tab-deps.ts'
 import { WriteGuard } from './write-guard.ts'
-
-/** What all tabs share. */
-export type TabDeps = {
-  environment: Environment
-  downloads: Downloads
-  pageScriptFile: string
-  probeSource: Promise<string>
-}
-
-type Arrival = FrameEvent & { transitionQualifiers: string[] }
 
 /** How long a hung page may delay the debugger's leaving. */
 const LAST_INPUT_MS = 200
-
-export function crashError(): ToolError {
-  return new ToolError('TAB_CRASHED', 'The tab has crashed. Use reload to bring it back, or close it.')
-}
 
 /** An owned tab, with everything that we know of it. */
 export class Tab {
   readonly conversation: Conversation
   /** Emits when a request, a navigation or a dialog begins or ends. */
   readonly changed = new Emitter()
+  /** Emits an alert or status text that no result may get to see. */
+  readonly announced = new Emitter<string>()
+  /** Emits what the user does by hand. Pages tell of that only while it is recorded. */
+  readonly gestures = new Emitter<{ gesture: Gesture; document?: PageDocument }>()
   readonly receipts = new Receipts()
   readonly screenshotToken = new ScreenshotToken()
   readonly debugger: DebuggerSession
@@ -119,6 +111,7 @@ export class Tab {
       previewOrigin: record.preview?.origin,
       blockFor: (url) => this.blockFor(url),
       isAgentsTurn: () => this.driver.isAgent,
+      isRecording: () => conversation.record.isRecording === true,
       blocksWrites: (urls) => this.writeGuard.covers(urls),
     })
     const driver = new Driver(documents, () => {
@@ -248,6 +241,8 @@ export class Tab {
   }
 
   onCommit(frame: Arrival): void {
+    const gesture = frame.frameId === 0 && navigationGesture(frame)
+    if (gesture) this.gestures.emit({ gesture })
     this.documents.onCommit(frame)
     if (frame.frameId !== 0) return
     this.driver.onArrival(frame.transitionQualifiers.includes('forward_back'))

@@ -5,6 +5,7 @@ import type { ToolContext } from '../context/tool-context.ts'
 import { type Click, Collector } from '../extracting/collector.ts'
 import { Sink } from '../extracting/sink.ts'
 import type { Shortfall } from '../extracting/verdict.ts'
+import { describe } from '../page/tracing.ts'
 import { documentFor } from '../reading/frames.ts'
 import type { Collection } from '../tabs/collection.ts'
 
@@ -51,6 +52,11 @@ export async function extract(context: ToolContext, args: Args, click: Click): P
   const collection = resumed ? { ...resumed, asked: args } : await begin(context, args)
   if (isPastFirstPage && !resumed) collection.previous = 'pages that an earlier call turned'
   const collector = collectorOf(collection)
+  const [target, other] = await Promise.all(
+    [args.selector, args.next].map((selector) => describe(op, collection.document, selector)),
+  )
+  // The clicks on `next` would leave that as the target.
+  op.onEnd(() => Object.assign(op.trace, { target, other }))
 
   const finish = async (shortfall: Shortfall | undefined): Promise<void> => {
     const table = await sink.finish(collection, shortfall, resumed !== undefined)

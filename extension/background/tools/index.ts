@@ -1,12 +1,15 @@
-import type { Arguments, Call, Output, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
-import { declarationOf, isToolName } from '../../../protocol/tools/index.ts'
+import { ToolError } from '../../../protocol/errors.ts'
+import type { Arguments, Call, FlowTool, Output, Step, StepTool, ToolName } from '../../../protocol/tools/index.ts'
+import { declarationOf, isFlowCall, isToolName } from '../../../protocol/tools/index.ts'
+import { HOW_TO_UPDATE } from '../../../protocol/versions.ts'
 import type { Need } from '../actions/entering.ts'
-import { reportOutcome } from '../actions/outcome.ts'
+import { reportOutcome, requirePage } from '../actions/outcome.ts'
 import { enterLoaded } from '../actions/reviving.ts'
 import { followUserNavigation } from '../actions/user-navigation.ts'
 import type { Findings } from '../base/operation.ts'
 import type { DialogWishes } from '../cdp/dialogs.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
+import { replay } from '../flows/replay.ts'
 import { admitTab } from '../guards/sites.ts'
 import { lastKnownPage } from '../registry/listing.ts'
 import { askUser } from './ask-user.ts'
@@ -62,7 +65,7 @@ function sendsInput(tool: string): boolean {
 function onTab<Args, Returned>(
   need: Need,
   handler: Handler<ToolContext, Args, Returned>,
-): Handler<CallContext, Args & InTab, Returned> {
+): Handler<CallContext, Args & InTab, Returned | undefined> {
   return async (call, args) => {
     const named = inTab(call, args)
     // The way out of a blocked site is always open.
@@ -70,7 +73,8 @@ function onTab<Args, Returned>(
     const context = await enterLoaded(named, need, args)
     if (need === 'page' || need === 'input') await context.tab.preview?.requireAtOrigin(context.op)
     if (need !== 'records') await followUserNavigation(context, sendsInput(context.op.run.tool))
-    return handler(context, args)
+    const { flowStep } = context.op.run
+    return flowStep ? replay(context, flowStep, args, handler) : handler(context, args)
   }
 }
 
@@ -78,11 +82,13 @@ function onTab<Args, Returned>(
 function action<Args, Returned extends OrNothing<Findings>>(
   need: Need,
   handler: Handler<ToolContext, Args, Returned>,
-): Handler<CallContext, Args & InTab, Returned> {
+): Handler<CallContext, Args & InTab, Returned | undefined> {
   return onTab(need, async (context, args: Args) => {
     const output = await handler(context, args)
     context.op.report(output ?? {})
-    await reportOutcome(context, context.observes)
+    // A flow's step shows nothing, unless it fails.
+    if (context.op.run.flowStep) await requirePage(context)
+    else await reportOutcome(context, context.observes)
     return output
   })
 }
@@ -116,7 +122,9 @@ async function runStep(context: ToolContext, step: Step): Promise<void> {
   context.op.report((await (STEPS[step.tool] as Handler<ToolContext, Step, OrNothing<Findings>>)(context, step)) ?? {})
 }
 
-const HANDLERS: { [Name in ToolName]: Handler<CallContext, Arguments<Name>, OrNothing<Output<Name>>> } = {
+const HANDLERS: {
+  [Name in Exclude<ToolName, FlowTool>]: Handler<CallContext, Arguments<Name>, OrNothing<Output<Name>>>
+} = {
   list_tabs: listTabs,
   list_frames: onTab('page', listFrames),
   open,
@@ -153,6 +161,14 @@ const HANDLERS: { [Name in ToolName]: Handler<CallContext, Arguments<Name>, OrNo
   batch: action('page', (context, args: Arguments<'batch'>) => batch(context, args, runStep)),
 }
 
-export async function handle<Name extends ToolName>(context: CallContext, call: Call<Name>): Promise<void> {
-  context.op.report((await HANDLERS[call.tool](context, call.args)) ?? {})
+function run<Name extends keyof typeof HANDLERS>(context: CallContext, call: Call<Name>): Promise<OrNothing<Findings>> {
+  return HANDLERS[call.tool](context, call.args)
+}
+
+export async function handle(context: CallContext, call: Call): Promise<void> {
+  const { op, conversation } = context
+  if (isFlowCall(call))
+    throw new ToolError('INVALID_ARGUMENT', `${call.tool} is the host's to run. ${HOW_TO_UPDATE.host}`)
+  for (const text of op.run.flowStep?.secrets ?? []) conversation.vault.addEntered({ text }, '')
+  op.report((await run(context, call)) ?? {})
 }

@@ -5,12 +5,13 @@ import { preparedFor } from '../../../protocol/tools/index.ts'
 import { parseServerUrl, parseWebUrl } from '../../../protocol/urls.ts'
 import { enter } from '../actions/entering.ts'
 import { load } from '../actions/navigation.ts'
-import { reportOutcome } from '../actions/outcome.ts'
+import { reportOutcome, requirePage } from '../actions/outcome.ts'
 import { undiscarded } from '../actions/reviving.ts'
 import { followUserNavigation } from '../actions/user-navigation.ts'
 import { confirmAddress } from '../consent/confirm.ts'
 import { requireInertAddress } from '../consent/look-only.ts'
 import type { CallContext, ToolContext } from '../context/tool-context.ts'
+import { checkArrival } from '../flows/replay.ts'
 import { admit } from '../guards/sites.ts'
 import { barrierOf } from '../page/error-pages.ts'
 import type { Purpose } from '../storage/records.ts'
@@ -66,7 +67,10 @@ async function openAs(
   await enter(inTab, 'exit', args)
   await followUserNavigation(inTab, false)
   await load(inTab, href)
-  await reportOutcome(inTab, args.observe)
+  const { flowStep } = op.run
+  if (!flowStep) return reportOutcome(inTab, args.observe)
+  await requirePage(inTab)
+  await checkArrival(inTab, flowStep, href, args)
 }
 
 export async function open(context: CallContext, args: Arguments<'open'>): Promise<void> {

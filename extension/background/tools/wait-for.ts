@@ -6,6 +6,7 @@ import type { ToolContext } from '../context/tool-context.ts'
 import { admitDocument } from '../guards/sites.ts'
 import { bestEffort, canAnswer, isOnShow } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
+import { describe } from '../page/tracing.ts'
 import { BLOCK_CODES } from '../policy/site-access.ts'
 import { documentFor } from '../reading/frames.ts'
 
@@ -73,7 +74,10 @@ export async function waitFor(context: ToolContext, conditions: Conditions): Pro
     verdict = await op
       .within(Math.max(giveUpAt - Date.now(), ONE_LOOK_MS), check(context, document, conditions))
       .catch(unreadable)
-    if (verdict === 'holds') return
+    if (verdict === 'holds') {
+      if (state !== 'hidden' && !text) op.trace.observed = await describe(op, document, selector)
+      return
+    }
     if (verdict === undefined) await op.pause(BETWEEN_DOCUMENTS_MS)
     else await op.within(giveUpAt - Date.now(), document.call(op, 'nextMutation', null)).catch(unreadable)
   } while (Date.now() < giveUpAt)

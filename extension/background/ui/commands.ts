@@ -3,6 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { FORWARDED_METHODS, type WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import type { Handlers } from '../../../protocol/rpc.ts'
 import { foldSpace } from '../../../protocol/text.ts'
+import type { Recordings } from '../flows/recording.ts'
 import type { HostLink } from '../link/host-link.ts'
 import type { Registry } from '../registry/registry.ts'
 import type { Conversation } from '../tabs/conversation.ts'
@@ -12,7 +13,7 @@ import { previewPage } from './message-page.ts'
 import type { Steering } from './steering.ts'
 import { goTo, newTab, share, TAB_COMMANDS } from './tab-commands.ts'
 
-type CommandDeps = ChatDeps & { steering: Steering }
+type CommandDeps = ChatDeps & { steering: Steering; recordings: Recordings }
 type Named = { conversationId: string }
 
 /** The requests that go to the host as they are. */
@@ -96,6 +97,12 @@ export function panelCommands(deps: CommandDeps): Omit<Handlers<typeof WORKER_ME
     retry: (params) => retry(deps, live(params), params.agentId),
     reopen: done(({ conversationId }) => reopen(deps, conversationId)),
     pickProject: done((params) => pickProject(deps, live(params), params.path)),
+    record: done((params) => deps.recordings.set(live(params), params.isOn)),
+    runFlow: ({ flow, inputs, ...named }) => {
+      const conversation = live(named)
+      conversation.updateInfo({ project: flow.project })
+      return host.connected.request('runFlow', { conversation: conversation.info, flow, inputs })
+    },
     renameBrowser: done(({ name }) => host.renameBrowser(name)),
   }
 }

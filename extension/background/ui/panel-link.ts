@@ -5,6 +5,7 @@ import { LIFELINE_PORT } from '../../../protocol/identity.ts'
 import { PANEL_METHODS, PANEL_PORT, WORKER_METHODS } from '../../../protocol/panel-link.ts'
 import { Peer } from '../../../protocol/rpc.ts'
 import type { StepNotice } from '../../../protocol/timeline.ts'
+import type { Recordings } from '../flows/recording.ts'
 import { logLinkError } from '../link/host-link.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
 import { panelCommands } from './commands.ts'
@@ -14,6 +15,7 @@ import type { Steering } from './steering.ts'
 
 type PanelDeps = PanelStateDeps & {
   steering: Steering
+  recordings: Recordings
   policy: PolicyStore
   panels: OpenPanels
   chatEntries: Emitter<EntryNotice>

@@ -50,6 +50,7 @@ async function conversationView(
     agentId: info.agentId,
     project: info.project,
     isInTurn: conversation.turn !== 'idle',
+    isRecording: record.isRecording && !conversation.hasEnded,
     fromPanel: info.fromPanel === true,
     color: record.color,
     state: states.of(conversation),

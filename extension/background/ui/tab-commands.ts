@@ -50,6 +50,7 @@ export async function goTo(tab: Tab, address: string): Promise<void> {
   if (pinnedTo && url.origin !== pinnedTo)
     throw new ToolError('URL_REFUSED', 'A preview stays on its own site. Use New tab for another.')
   tab.driver.handToUser()
+  tab.gestures.emit({ gesture: { tool: 'open', args: { url: url.href } } })
   await chrome.tabs.update(tab.chromeId, { url: url.href })
 }
 

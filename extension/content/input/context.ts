@@ -2,6 +2,7 @@ import type { GuardsContext } from '../guards/context.ts'
 import type { Lifeline } from '../link/lifeline.ts'
 import type { ReadContext } from '../read/context.ts'
 import type { SecretCover } from '../secrets/cover.ts'
+import type { Announcements } from '../settle/announcements.ts'
 import type { SettleContext } from '../settle/settle.ts'
 import type { Action } from './action.ts'
 import type { Marker } from './marker.ts'
@@ -11,6 +12,7 @@ export type InputContext = ReadContext &
   GuardsContext &
   SettleContext & {
     readonly action: Action
+    readonly announcements: Announcements
     readonly marker: Marker
     readonly secretCover: SecretCover
     readonly lifeline: Lifeline

@@ -31,7 +31,7 @@ function shown(selector: string): string {
 }
 
 /** Hidden file inputs and labelled checkboxes are still there to be used. */
-function isUsable(element: Element): boolean {
+export function isUsable(element: Element): boolean {
   return isVisible(element) || isFileInput(element) || standInFor(element) !== undefined
 }
 

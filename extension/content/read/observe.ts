@@ -14,6 +14,7 @@ import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
 import { editorOf, isCodeEditor, modelText } from '../semantics/code-editors.ts'
 import { isChecked, isMixed, safeValue, standInFor } from '../semantics/controls.ts'
+import { locatorOf } from '../semantics/locator.ts'
 import { isEditor } from '../semantics/roles.ts'
 import type { ReadContext } from './context.ts'
 import { selectorOf } from './css-selector.ts'
@@ -74,6 +75,7 @@ export function observe(page: ReadContext, { selector }: { selector: string }): 
     visible: isVisible(first) || standInFor(first) !== undefined,
     selector: verbatim.clip(selectorOf(page, first), LIMITS.locatorBytes),
     frameKey: isFrame(first) ? page.frameKeys.keyOf(first) : undefined,
+    locator: all.length === 1 ? locatorOf(page, first) : undefined,
     // The count is a claim too.
     omissions: [...omissionsOf(page, first, text), ...(all.length > 1 ? omittedAround(page, [first]) : [])],
   }

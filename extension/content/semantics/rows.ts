@@ -89,9 +89,9 @@ export function leadingField(row: Element, control: Element): HTMLInputElement |
   return inputs.find((input) => !/^(hidden|checkbox|radio|button|submit)$/.test(input.type))
 }
 
-export function* neighboursOf(row: Element): Generator<Element, void> {
+export function* neighboursOf(row: Element, most: number = NEIGHBOURS): Generator<Element, void> {
   for (const step of [previousElement, nextElement]) {
     let sibling = step(row)
-    for (let count = 0; sibling && count < NEIGHBOURS; count++, sibling = step(sibling)) yield sibling
+    for (let count = 0; sibling && count < most; count++, sibling = step(sibling)) yield sibling
   }
 }

@@ -1,4 +1,5 @@
-import type { PageOutcome } from '../../../protocol/page-api.ts'
+import { Emitter } from '../../../protocol/emitter.ts'
+import type { PageOutcome, PageReply } from '../../../protocol/page-api.ts'
 import { closest, descendants, hasMoreElementsThan, matches, pageRoot, rawText, shadowOf, tagOf } from '../dom/dom.ts'
 import { forgetMemos } from '../dom/memo.ts'
 import type { Scope } from '../dom/scope.ts'
@@ -9,7 +10,8 @@ import type { SecretsContext } from '../secrets/secrets.ts'
 import type { Activity } from './activity.ts'
 import { LIVE_REGIONS, saysWork } from './signs.ts'
 
-type Showing = { text: string; isSeen: boolean }
+/** `at` is when it came, or 0 if it was there before us. */
+type Showing = { text: string; isSeen: boolean; at: number }
 type AnnouncementsContext = SecretsContext & { readonly scope: Scope; readonly activity: Activity }
 
 /** Nobody can read what is there for less. */
@@ -37,6 +39,8 @@ function goesOnIn(before: string, after: string): boolean {
 
 /** Tells the worker of each alert or status text that goes without having been in an answer. */
 export class Announcements {
+  /** Emits each text as it comes. */
+  readonly shown = new Emitter<string>()
   readonly #page: AnnouncementsContext
   readonly #showing = new Map<Element, Showing>()
   readonly #changed = new Set<Node>()
@@ -59,6 +63,12 @@ export class Announcements {
     activity.mutated.listen((mutations) => this.#onMutations(mutations))
     scope.listen(window, 'pagehide', () => this.#onLeaving())
     scope.onEnd(() => clearTimeout(this.#timer))
+  }
+
+  /** The latest of those on show that have come since we did. */
+  get messages(): PageReply['messages'] {
+    const news = [...this.#showing.values()].filter(({ text, at }) => at > 0 && !saysWork(text))
+    return news.length > 0 ? news.slice(-MOST_TOLD.inAll).map(({ text, at }) => ({ text, at })) : undefined
   }
 
   /** What the agent reads in these answers need not be told later. */
@@ -116,7 +126,14 @@ export class Announcements {
     for (const region of new Set([...touched, ...this.#found.keys(), ...this.#fadingIn.keys(), ...before.keys()])) {
       const text = this.#textOf(region)
       const isOld = found.get(region) === rawText(region) && !isAlert(region) && !before.has(region)
-      if (text) this.#showing.set(region, { text, isSeen: isOld || seen.has(text) })
+      const isNew = !isOld && text !== '' && text !== before.get(region)?.text
+      if (isNew && !saysWork(text)) this.shown.emit(text)
+      if (text)
+        this.#showing.set(region, {
+          text,
+          isSeen: isOld || seen.has(text),
+          at: isNew ? Date.now() : (before.get(region)?.at ?? 0),
+        })
       else this.#showing.delete(region)
       if (text || performance.now() > (this.#fadingIn.get(region) ?? 0)) this.#fadingIn.delete(region)
     }

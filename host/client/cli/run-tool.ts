@@ -15,9 +15,10 @@ function projectConversation({ isolated }: ConversationFlags, project: string = 
   return `${isolated ? 'isolated' : 'shell'}-${createHash('sha256').update(project).digest('hex').slice(0, 12)}`
 }
 
-function shellClient(flags: ConversationFlags): Client {
+export function shellClient(flags: ConversationFlags): Client {
   return new Client({
     ...clientOptions(flags),
+    isPatient: true,
     clientName: () => 'Shell',
     defaultConversation: (project) => projectConversation(flags, project),
   })
@@ -43,11 +44,16 @@ function withFolderHint(result: Result, { conversation }: ConversationFlags): Re
   return { ...result, notes: [...(result.notes ?? []), hint] }
 }
 
-export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
-  const client = shellClient(flags)
+/** Ctrl+C cancels the running call, so that its result can say how far it got. */
+export function untilInterrupted(): AbortSignal {
   const interrupt = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort())
-  const reply = await client.call(tool, args, { signal: interrupt.signal })
+  return interrupt.signal
+}
+
+export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
+  const client = shellClient(flags)
+  const reply = await client.call(tool, args, { signal: untilInterrupted() })
   await client.close()
   const result = withFolderHint(await withImageSaved(reply), flags)
   print(result, flags, renderResult(result, tool))

@@ -50,7 +50,10 @@ async function standardInput(): Promise<string> {
   return (await text(process.stdin)).trim()
 }
 
-function addToolCommand(program: Command, tool: ToolName): void {
+/** Flags that a subcommand has beside its tool's. `run` takes over if any of them is given. */
+type Extra = { options: Option[]; run(given: Record<string, unknown>, flags: Record<string, unknown>): Promise<void> }
+
+function addToolCommand(program: Command, tool: ToolName, extra: Extra | undefined): void {
   const { description, shape } = declarationOf(tool)
   const command = program.command(kebabCase(tool)).helpGroup('Tools:')
   const positional: string[] = []
@@ -80,6 +83,7 @@ function addToolCommand(program: Command, tool: ToolName): void {
         'Quote an argument that has spaces or #, and put -- before one that starts with a hyphen. Add --help for more.',
     )
   }
+  for (const option of extra?.options ?? []) command.addOption(option)
   withConversationOptions(command).action(async () => {
     const flags = command.opts<ConversationFlags & Record<string, unknown>>()
     const given: Record<string, unknown> = {}
@@ -88,12 +92,13 @@ function addToolCommand(program: Command, tool: ToolName): void {
       const value = index < 0 ? flags[name] : command.processedArgs[index]
       given[name] = value === '-' && takesJson(shape[name]) ? await standardInput() : value
     }
+    if (extra?.options.some((option) => flags[option.attributeName()] !== undefined)) return extra.run(given, flags)
     const { runTool } = await import('./run-tool.ts')
     await runTool(tool, given, flags)
   })
 }
 
 /** One subcommand for each tool: required arguments by position, the rest as flags. */
-export function addToolCommands(program: Command): void {
-  for (const tool of TOOL_NAMES) addToolCommand(program, tool)
+export function addToolCommands(program: Command, extras: Partial<Record<ToolName, Extra>> = {}): void {
+  for (const tool of TOOL_NAMES) addToolCommand(program, tool, extras[tool])
 }

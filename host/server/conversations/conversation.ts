@@ -5,8 +5,10 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { ConversationInfo, Progress } from '../../../protocol/browser-link.ts'
 import type { CallReply } from '../../../protocol/client-link.ts'
 import { endedByUserError, stoppedError, ToolError } from '../../../protocol/errors.ts'
-import type { LoadedFiles, Reply, TabInfo } from '../../../protocol/result.ts'
-import { declarationOf, tabNamedBy } from '../../../protocol/tools/index.ts'
+import { Redactor } from '../../../protocol/redact.ts'
+import { type LoadedFiles, type Reply, resultSchema, type TabInfo } from '../../../protocol/result.ts'
+import { redactBySchema } from '../../../protocol/text-kinds.ts'
+import { declarationOf, isFlowCall, tabNamedBy } from '../../../protocol/tools/index.ts'
 import type { Journal } from '../../journal/journal.ts'
 import type { SecretStore } from '../../secrets/store.ts'
 import type { Home } from '../../shared/home.ts'
@@ -16,6 +18,7 @@ import { ConversationFiles } from '../../workspace/conversation-files.ts'
 import { Attachments } from '../../workspace/files/attachments.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
+import type { FlowCallDeps } from './flow-calls.ts'
 import { Queue } from './queue.ts'
 import { Recorder } from './recorder.ts'
 import { type CallRequest, runCall } from './run-call.ts'
@@ -51,6 +54,7 @@ export class HostConversation {
   readonly #openCalls = new Set<AbortController>()
   /** The tab of each call that has not started yet. */
   readonly #waiting = new Map<AbortController, string | undefined>()
+  readonly #lastFlowRun: FlowCallDeps['lastRun'] = {}
   #answeredAt = 0
   #isEndedByUser = false
   #toldProblem: string | undefined
@@ -86,12 +90,12 @@ export class HostConversation {
       // Concluded inside the queue, so that the very next result can report a cancellation.
       const task = async (): Promise<CallReply> => {
         this.#waiting.delete(stop)
-        return this.#conclude(request, await this.#runRecorded({ ...request, signal: stop.signal }))
+        return this.#conclude(request, await this.#runAny({ ...request, signal: stop.signal }))
       }
       return await this.#queue.run(task, stop.signal)
     } catch (error) {
       const reply = { result: unanswered(request.call, error) }
-      this.recorder.addRefused(request.call, reply)
+      this.recorder.addEnded(request.call, reply)
       return this.#conclude(request, reply)
     } finally {
       request.signal.removeEventListener('abort', cancel)
@@ -180,10 +184,36 @@ export class HostConversation {
     return join(this.#deps.home.agentFolders, this.info.id)
   }
 
-  async #runRecorded(request: CallRequest): Promise<Reply> {
-    const { call } = request
+  #requireOpen(): void {
     if (this.#isEndedByUser) throw endedByUserError()
     this.#deps.settings.check()
+  }
+
+  /** A flow keeps its place in the queue for all its steps, each of which has a record of its own. */
+  async #runAny(request: CallRequest): Promise<Reply> {
+    const { call } = request
+    if (!isFlowCall(call)) return this.#runRecorded(request)
+    this.#requireOpen()
+    const { runFlowCall } = await import('./flow-calls.ts')
+    const inner = { ...request, options: {}, onProgress: () => {} }
+    const result = await runFlowCall(request, call, {
+      project: this.folder(),
+      files: this.#files.saved,
+      lastRun: this.#lastFlowRun,
+      source: () => this.recorder.source(),
+      act: (step, flowStep) => this.#runRecorded({ ...inner, call: step, flowStep }),
+      look: (look) => this.#runCall({ ...inner, call: look, isHostsOwn: true }),
+    })
+    const reply = {
+      result: redactBySchema(resultSchema, result, { all: this.#secrets.redactor, view: new Redactor() }),
+    }
+    this.recorder.addEnded(call, reply)
+    return reply
+  }
+
+  async #runRecorded(request: CallRequest): Promise<Reply> {
+    const { call } = request
+    this.#requireOpen()
     const { stepId, end } = this.recorder.begin(call)
     let wasDispatched = false
     const onProgress = (progress: Progress): void => {

@@ -3,6 +3,7 @@ import {
   type ConversationInfo,
   EXTENSION_METHODS,
   type HOST_CHAT_METHODS,
+  type HOST_FLOW_METHODS,
   HOST_METHODS,
   type HttpSignIn,
   type Progress,
@@ -10,6 +11,7 @@ import {
 } from '../../../protocol/browser-link.ts'
 import type { EntryNotice } from '../../../protocol/chat.ts'
 import { describeError, ToolError } from '../../../protocol/errors.ts'
+import type { FLOW_METHODS } from '../../../protocol/flows/panel.ts'
 import type { JOURNAL_METHODS } from '../../../protocol/journal.ts'
 import type { Problems } from '../../../protocol/panel-link.ts'
 import type { Reply } from '../../../protocol/result.ts'
@@ -44,6 +46,7 @@ export type SecretServices = Handlers<typeof SECRET_METHODS>
 type ProfileServices = ChatServices &
   JournalServices &
   SecretServices &
+  Handlers<typeof FLOW_METHODS & typeof HOST_FLOW_METHODS> &
   Pick<Handlers<typeof HOST_METHODS>, 'renameBrowser' | 'keepHandoverKey' | 'takeHandoverKey'>
 /** What only a profile's host offers, or only that of an isolated context. */
 type OneKindsServices = ProfileServices & Pick<Handlers<typeof HOST_METHODS>, 'requested'>

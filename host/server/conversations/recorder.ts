@@ -1,11 +1,15 @@
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import type { JournalRecord } from '../../../protocol/journal.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { ErrorCode, Reply } from '../../../protocol/result.ts'
 import type { StepEvent } from '../../../protocol/timeline.ts'
 import { endedSentence } from '../../../protocol/tools/endings.ts'
 import { type Call, declarationOf, isToolName } from '../../../protocol/tools/index.ts'
 import { describeCall, describeOutcome, storedArguments, summarize } from '../../../protocol/tools/summary.ts'
+import { movesIn } from '../../flows/moves.ts'
+import { outcomeOf } from '../../flows/outcome.ts'
+import type { Source } from '../../flows/save.ts'
 import type { Journal } from '../../journal/journal.ts'
 import { lostInFlight } from '../../shared/outcomes.ts'
 
@@ -18,6 +22,10 @@ export class Recorder {
   readonly #journal: Journal
   readonly #info: ConversationInfo
   readonly #redactor: Redactor
+  /** The journal masks all that is typed, and cuts long values. A flow needs them whole, so memory keeps the latest. */
+  readonly #given = new Map<number, Call>()
+  readonly #givenChars = new Map<number, number>()
+  #keptChars = 0
   #lastId = 0
   /** The call that is running, or else the last that ran. */
   #latest: JournalRecord | undefined
@@ -33,6 +41,7 @@ export class Recorder {
     const identity = this.#identify(call.tool)
     const running = { ...identity, text: summarize(call, undefined, this.#redactor) }
     this.#latest = running
+    this.#remember(identity.id, call)
     this.#journal.begin(running, this.#ended(identity, call, { result: lostInFlight(call, {}) }))
     const end = (reply: Reply): void => {
       const { events, answers } = this.#latest ?? {}
@@ -42,9 +51,21 @@ export class Recorder {
     return { stepId: identity.id, end }
   }
 
-  /** For a call that never ran. */
-  addRefused(call: Call, reply: Reply): void {
+  /** For a call that never ran, or that had no step of its own in the browser. */
+  addEnded(call: Call, reply: Reply): void {
     this.#journal.put(this.#ended(this.#identify(call.tool), call, reply))
+  }
+
+  /** For what the user did while they were being recorded. */
+  addByHand(call: Call, reply: Reply): void {
+    const record = this.#ended(this.#identify(call.tool), call, reply)
+    this.#remember(record.id, call)
+    this.#journal.put({ ...record, text: `${record.text} (by hand)` })
+  }
+
+  /** What a flow is made from. */
+  async source(): Promise<Source> {
+    return { moves: movesIn(await this.#journal.read(this.#info.id), this.#given), redactor: this.#redactor }
   }
 
   /** For a call whose arguments are not known. Its error's message is left out too, since that may quote them. */
@@ -76,7 +97,21 @@ export class Recorder {
 
   /** After the user has deleted the record, nothing of it may be written again. */
   forget(): void {
+    this.#given.clear()
     if (this.#latest?.ok !== undefined) this.#latest = undefined
+  }
+
+  #remember(id: number, call: Call): void {
+    if (declarationOf(call.tool).effect === 'reads' && !declarationOf(call.tool).inFlow) return
+    const { length } = JSON.stringify(call.args)
+    this.#given.set(id, call)
+    this.#givenChars.set(id, length)
+    this.#keptChars += length
+    for (const [oldest, chars] of this.#givenChars) {
+      if (this.#keptChars <= 2 * LIMITS.flowBytes && this.#given.size <= 2 * LIMITS.flowSteps) break
+      this.#keptChars -= chars
+      for (const kept of [this.#given, this.#givenChars]) kept.delete(oldest)
+    }
   }
 
   #replace(changed: JournalRecord): void {
@@ -115,6 +150,13 @@ export class Recorder {
         outcome: redactor.redactMixed(describeOutcome(call, result)),
       },
       hasPicture: imageData === undefined ? undefined : true,
+      outcome:
+        declarationOf(call.tool).effect === 'reads'
+          ? undefined
+          : outcomeOf(
+              result,
+              [trace, ...(trace?.steps ?? [])].some((one) => one?.writes),
+            ),
       savedPath: declarationOf(call.tool).savedPath?.(result),
     }
   }

@@ -1,6 +1,7 @@
 import type { ConversationInfo, Progress } from '../../../protocol/browser-link.ts'
-import type { CallOptions } from '../../../protocol/client-link.ts'
+import type { CallOptions, StepReport } from '../../../protocol/client-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
+import type { FlowStep } from '../../../protocol/flows/step.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply, ResultEvent } from '../../../protocol/result.ts'
 import { type Call, deadlineMs, declarationOf } from '../../../protocol/tools/index.ts'
@@ -25,6 +26,10 @@ export type CallRequest = {
   options: CallOptions
   isHostsOwn?: boolean
   stepId?: number
+  flowStep?: FlowStep
+  /** Where a flow's file is, if not in the project. */
+  flowFolder?: string
+  onStep?(report: StepReport): void
   signal: AbortSignal
   onProgress(progress: Progress): void
 }
@@ -117,11 +122,14 @@ export function runCall(
           {
             conversation,
             ...call,
-            deadline: allow(Math.min(deadlineMs(call) + extraMs, LIMITS.longestDeadlineMs)),
+            deadline: allow(
+              Math.min(deadlineMs(call) + extraMs + 2 * (request.flowStep?.timeoutMs ?? 0), LIMITS.longestDeadlineMs),
+            ),
             lastDeadline,
             alwaysPage: options.alwaysPage,
             isHostsOwn: request.isHostsOwn,
             stepId: request.stepId,
+            flowStep: request.flowStep,
             prepared,
           },
           {

@@ -71,6 +71,7 @@ export function serveClient(
           options,
           signal,
           onProgress: (progress) => peer.notify('progress', { ...progress, callId }),
+          onStep: (report) => peer.notify('flowStep', { ...report, callId }),
         }),
       refused: ({ tool, code }) => conversation().recorder.addUnparsed(tool, code),
       unsavedHistory: (query) => conversations.journal.unsaved(query),

@@ -1,0 +1,129 @@
+import { ToolError } from '../../../protocol/errors.ts'
+import { fits, isSideWrite, type Pattern, placeOf } from '../../../protocol/flows/pattern.ts'
+import { describeExpectation, type Expectation, type FlowStep } from '../../../protocol/flows/step.ts'
+import { ignoring } from '../base/operation.ts'
+import type { ToolContext } from '../context/tool-context.ts'
+import { admitDocument } from '../guards/sites.ts'
+import type { Request, RequestWatch } from '../page/request-watch.ts'
+import { messagesDuring } from '../page/tracing.ts'
+import { framesOnShow } from '../reading/page.ts'
+import { findNow, lookUntil } from './finding.ts'
+
+/** What has happened since the step began. A step that opened its tab has no `watch`. */
+export type Since = { url: string | undefined; watch?: RequestWatch; passed: string[] }
+
+function unexpected(message: string): ToolError {
+  return new ToolError('UNEXPECTED', message)
+}
+
+function writeText({ method, url }: Request, { url: page }: Since): string {
+  return `${method} ${placeOf(url.replace(/#.*/, ''), page)}`
+}
+
+function isSameKind(status: number | string | undefined, wanted: number | undefined): boolean {
+  return wanted === undefined || wanted < 400 ? Number(status) < 400 : Number(status) === wanted
+}
+
+/** Undefined while a document cannot be asked. */
+async function isSaid(context: ToolContext, pattern: Pattern, isPart: boolean): Promise<boolean | undefined> {
+  const { op, tab } = context
+  const top = await tab.documents.main(op)
+  await admitDocument(context, top)
+  const ask = (document = top): Promise<boolean | undefined> =>
+    (isPart && pattern.length === 1
+      ? document.call(op, 'isShown', { text: pattern[0] })
+      : document.call(op, 'says', { pattern, isPart })
+    ).catch(ignoring(op, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
+  const answers = [await ask()]
+  if (!answers[0] && tab.documents.known.length > 1)
+    answers.push(...(await Promise.all((await framesOnShow(context)).map(ask))))
+  return answers.includes(true) || (answers.includes(undefined) || top.stage === 'committed' ? undefined : false)
+}
+
+async function holds(context: ToolContext, wanted: Expectation, since: Since): Promise<boolean> {
+  const { op, tab } = context
+  const address = tab.documents.top?.address.url ?? ''
+  if ('message' in wanted) {
+    const passed = [...since.passed, ...messagesDuring(op, tab.documents.known)]
+    return passed.some((text) => fits(wanted.message, text)) || (await isSaid(context, wanted.message, false)) === true
+  }
+  if ('text' in wanted) return (await isSaid(context, wanted.text, true)) === !wanted.hidden
+  if ('url' in wanted) return fits(wanted.url, placeOf(address, since.url))
+  if ('urlPart' in wanted) return wanted.urlPart.every((piece) => address.includes(piece)) === !wanted.hidden
+  if ('dialog' in wanted) return op.trace.dialogs?.some((text) => fits(wanted.dialog, text)) ?? false
+  if ('write' in wanted)
+    return (
+      since.watch?.writes.some(
+        (write) => fits(wanted.write, writeText(write, since)) && isSameKind(write.outcome, wanted.status),
+      ) ?? false
+    )
+  if ('status' in wanted) return isSameKind(tab.requests.lastResponse?.status ?? 200, wanted.status)
+  if ('complete' in wanted) return op.findings.table?.complete === true
+  const { element, value, checked, hidden } = wanted
+  const found = (await findNow(context, element))?.found
+  if (!found || hidden) return found?.length === 0
+  if (!value && checked === undefined) return found.length > 0
+  const [only] = found
+  return (
+    found.length === 1 && (!value || fits(value, only?.whole ?? '')) && (checked ?? only?.checked) === only?.checked
+  )
+}
+
+/** What no wait can mend: a question that the flow does not know, or a write that was refused. */
+function requireNoSurprise({ op, tab }: ToolContext, { expect }: FlowStep, since: Since, agreesToAny: boolean): void {
+  const foreseen = expect.flatMap((wanted) => ('dialog' in wanted ? [wanted.dialog] : []))
+  const question = op.trace.dialogs?.find((text) => !foreseen.some((pattern) => fits(pattern, text)))
+  if (question !== undefined && !(agreesToAny && foreseen.length === 0))
+    throw unexpected(
+      `The page asked ${op.redactor.quote(question, 200)}, which the flow does not expect. It was dismissed.`,
+    )
+  const writes =
+    since.watch?.writes.filter(({ sources = [] }) => sources.every((source) => !tab.blockFor(source))) ?? []
+  const failed = writes.find((write) => {
+    const [text, { outcome }] = [writeText(write, since), write]
+    const named = expect.flatMap((wanted) => ('write' in wanted && fits(wanted.write, text) ? wanted : []))
+    if (outcome === undefined || outcome === 'net::ERR_ABORTED') return false
+    // An app may get a new token and try again.
+    if (
+      writes.some((other) => writeText(other, since) === text && other !== write && Number(other.outcome ?? 200) < 400)
+    )
+      return false
+    if (named.length > 0) return !named.some(({ status }) => isSameKind(outcome, status))
+    return !isSameKind(outcome, undefined) && !isSideWrite(write.url) && text.includes(' /')
+  })
+  if (failed) throw unexpected(`${op.redactor.quote(writeText(failed, since))} was answered with ${failed.outcome}.`)
+}
+
+/** Waits until the page has done what the step expects. */
+export async function requireExpected(
+  context: ToolContext,
+  step: FlowStep,
+  since: Since,
+  agreesToAny: boolean,
+): Promise<void> {
+  const { op, tab } = context
+  const giveUpAt = Math.min(Date.now() + step.timeoutMs, op.endsAt - 1_000)
+  const isBusy = (): boolean =>
+    !step.staysBusy && op.findings.settled === false && (since.watch?.isBusy || tab.documents.isNavigating)
+  let unmet = step.expect
+  const isDone = await lookUntil(context, giveUpAt, async () => {
+    requireNoSurprise(context, step, since, agreesToAny)
+    const held = await Promise.all(unmet.map((wanted) => holds(context, wanted, since)))
+    unmet = unmet.filter((_wanted, index) => !held[index])
+    const isFinal = unmet.some(
+      (wanted) => 'complete' in wanted || ('status' in wanted && !('write' in wanted) && !tab.documents.isNavigating),
+    )
+    return isFinal || (unmet.length === 0 && !isBusy())
+  })
+  if (unmet[0]) {
+    const now =
+      'url' in unmet[0]
+        ? ` The tab is at ${op.redactor.quote(placeOf(tab.documents.top?.address.url ?? '', since.url))}.`
+        : ''
+    throw unexpected(
+      `The flow expects ${describeExpectation(unmet[0], (text) => op.redactor.quote(text))}, which did not come.${now}`,
+    )
+  }
+  if (!isDone)
+    throw new ToolError('TIMEOUT', `The page was still waiting for its server after ${step.timeoutMs / 1000} s.`)
+}

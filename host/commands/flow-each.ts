@@ -1,0 +1,167 @@
+import { basename } from 'node:path'
+import { z } from 'zod'
+import { messageOf, ToolError } from '../../protocol/errors.ts'
+import type { Result } from '../../protocol/result.ts'
+import { clip, foldSpace } from '../../protocol/text.ts'
+import { declarationOf } from '../../protocol/tools/index.ts'
+import type { ConversationFlags } from '../client/cli/conversation-options.ts'
+import { shellClient, untilInterrupted } from '../client/cli/run-tool.ts'
+import type { Client } from '../client/client.ts'
+import { FLOW_FILE } from '../flows/format.ts'
+import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows/inputs.ts'
+import { type PlannedStep, planFlow } from '../flows/plan.ts'
+import { readFlow } from '../flows/read.ts'
+import { readRows } from '../flows/rows/csv.ts'
+import { keysOf, Ledger, type RowState } from '../flows/rows/ledger.ts'
+import { printable } from '../shared/printable.ts'
+import { findProject } from '../workspace/files/project.ts'
+
+type Job = { row: number; key: string; label: string; inputs: string[]; sendsAt: number }
+type Verdict = {
+  state: Exclude<RowState, 'started'> | 'not run'
+  wasEarlier?: boolean
+  code?: string
+  message?: string
+}
+
+const givenSchema = z.object({
+  path: z.string(),
+  inputs: z.array(z.string()).optional(),
+  tabId: z.undefined(),
+  from: z.undefined(),
+})
+const flagsSchema = z.object({
+  each: z.string(),
+  redo: z.array(z.number()).default([]),
+  markDone: z.array(z.number()).default([]),
+})
+
+/** With these, every further row would fail too, or the user has said no. */
+const HALTING =
+  /^(CANCELLED|PAUSED|ENDED|NOT_CONNECTED|AMBIGUOUS_BROWSER|LAUNCH_FAILED|CONNECTION_LOST|INVALID_CONFIG|INVALID_FLOW|BLOCKED_BY_POLICY|APPROVAL_PENDING|NO_USER|MANUAL_STEP)$/
+const UNCERTAIN_IN_A_ROW = 3
+
+/** The number of the first step that could change something. */
+function firstSending(steps: PlannedStep[]): number {
+  const index = steps.findIndex(({ call }) => call && declarationOf(call.tool).risk === 'destructive')
+  // An address may do the job by itself.
+  return Math.max(index, 0) + 1
+}
+
+/** Every row is checked before the first is run. */
+async function jobsOf(
+  path: string,
+  fixed: string[] | undefined,
+  csv: string,
+  project: string | undefined,
+): Promise<Job[]> {
+  const file = await readFlow(project, path)
+  const { inputs = {} } = file.flow
+  const common = new Map([...inputsFromEnvironment(file.flow), ...parsePairs(fixed)])
+  const names = Object.keys(inputs)
+  const secrets = names.filter((name) => inputs[name]?.secret)
+  const rows = await readRows(
+    csv,
+    names,
+    names.filter((name) => [...common.keys()].some((given) => bareName(given) === bareName(name))),
+  )
+  const keys = keysOf(rows, secrets)
+  return rows.map(({ number: row, values }, index) => {
+    try {
+      const all = valuesFor(file.flow, new Map([...common, ...values]))
+      const label = clip(
+        foldSpace([...values].flatMap(([name, value]) => (secrets.includes(name) ? [] : value)).join(', ')),
+        60,
+      )
+      return {
+        row,
+        key: keys[index] ?? '',
+        label,
+        inputs: [...all].map((pair) => pair.join('=')),
+        sendsAt: firstSending(planFlow(file, all)),
+      }
+    } catch (error) {
+      throw new ToolError(
+        error instanceof ToolError ? error.code : 'INTERNAL',
+        `${csv}, row ${row}: ${messageOf(error)}`,
+      )
+    }
+  })
+}
+
+function verdictOn({ ok, error, dispatched, completed = 0 }: Result, { sendsAt }: Job): Verdict & { state: RowState } {
+  if (ok) return { state: 'done' }
+  const hasSent = completed >= sendsAt || (dispatched && completed + 1 >= sendsAt) || error?.code === 'CONNECTION_LOST'
+  // The advice at the end is for an agent.
+  const message = error?.message.replace(/ (It has sent its input|Try it again with from|Do it yourself).*$/, '')
+  return { state: hasSent ? 'uncertain' : 'failed', code: error?.code, message }
+}
+
+async function tabIdsOf(client: Client): Promise<string[]> {
+  return (await client.call('list_tabs', {})).result.tabs?.map(({ tabId }) => tabId) ?? []
+}
+
+/** A row that is uncertain leaves its tab open, for the user to look at. */
+async function runRow(client: Client, path: string, job: Job, ledger: Ledger, signal: AbortSignal): Promise<Verdict> {
+  const before = await tabIdsOf(client)
+  await ledger.note(job.key, job.row, 'started')
+  const verdict = verdictOn((await client.call('run_flow', { path, inputs: job.inputs }, { signal })).result, job)
+  await ledger.note(job.key, job.row, verdict.state)
+  if (verdict.state === 'uncertain' || HALTING.test(verdict.code ?? '')) return verdict
+  for (const tabId of await tabIdsOf(client)) if (!before.includes(tabId)) await client.call('close_tab', { tabId })
+  return verdict
+}
+
+function lineFor({ row, label }: Job, place: string, verdict: Verdict, json: boolean | undefined): string {
+  const { state, wasEarlier, code, message } = verdict
+  if (json) return JSON.stringify({ row, ok: state === 'done', ...verdict })
+  const advice = state === 'uncertain' ? `Check it, then pass --redo ${row} or --mark-done ${row}.` : undefined
+  return [
+    `[${place}] row ${row} (${label}): ${state}${wasEarlier ? ' in an earlier run' : ''}.`,
+    code && `${code}: ${message}`,
+    advice,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+export async function runEach(given: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
+  const [args, own] = [givenSchema.safeParse(given).data, flagsSchema.safeParse(flags).data]
+  if (!args || !own)
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      '--redo and --mark-done need --each, which takes neither --from nor --tab-id.',
+    )
+  const { each, redo, markDone } = own
+  const jobs = await jobsOf(args.path, args.inputs, each, await findProject(flags.project))
+  const unknown = [...redo, ...markDone].find((number) => !jobs.some(({ row }) => row === number))
+  if (unknown)
+    throw new ToolError('INVALID_ARGUMENT', `${each} has no row ${unknown}. The first below the header is row 2.`)
+  const lost = new AbortController()
+  const signal = AbortSignal.any([untilInterrupted(), lost.signal])
+  const ledger = await Ledger.open(`${each}.${basename(args.path).replace(FLOW_FILE, '')}.ledger`, () => lost.abort())
+  const client = shellClient(flags)
+  const states: Verdict['state'][] = []
+  let [isHalted, uncertain] = [false, 0]
+  try {
+    for (const { key, row } of jobs.filter((job) => markDone.includes(job.row))) await ledger.note(key, row, 'done')
+    for (const job of jobs) {
+      const earlier = redo.includes(job.row) ? undefined : ledger.stateOf(job.key)
+      let verdict: Verdict = { state: 'not run' }
+      if (earlier && earlier !== 'failed')
+        verdict = { state: earlier === 'done' ? earlier : 'uncertain', wasEarlier: true }
+      else if (!isHalted && !signal.aborted) {
+        verdict = await runRow(client, args.path, job, ledger, signal)
+        uncertain = verdict.state === 'uncertain' ? uncertain + 1 : 0
+        isHalted = HALTING.test(verdict.code ?? '') || uncertain >= UNCERTAIN_IN_A_ROW
+      }
+      states.push(verdict.state)
+      console.log(printable(lineFor(job, `${states.length}/${jobs.length}`, verdict, flags.json)))
+    }
+  } finally {
+    await Promise.all([client.close(), ledger.close()])
+  }
+  const counts = [...new Set(states)].map((state) => `${states.filter((one) => one === state).length} ${state}`)
+  console.error(`${jobs.length} rows${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`)
+  process.exitCode = states.every((state) => state === 'done') ? 0 : 1
+}

@@ -1,0 +1,21 @@
+import { realpath } from 'node:fs/promises'
+import { basename, dirname, resolve } from 'node:path'
+import { FLOW_FILE } from '../flows/format.ts'
+import { describeSteps } from '../flows/plan.ts'
+import { playwrightTestOf } from '../flows/playwright/test-file.ts'
+import { readFlow } from '../flows/read.ts'
+import { printable } from '../shared/printable.ts'
+import { refusingOnFailure } from '../workspace/files/project.ts'
+
+export async function exportFlow(path: string): Promise<void> {
+  const file = await readFlow(await refusingOnFailure(path, () => realpath(dirname(resolve(path)))), basename(path))
+  const steps = describeSteps(file)
+  const { code, leftOut } = playwrightTestOf(file.flow, basename(path).replace(FLOW_FILE, ''))
+  for (const number of leftOut)
+    console.error(
+      printable(
+        `Step ${number} (${steps[number - 1]}) has no counterpart in Playwright. The test fails there until you write it.`,
+      ),
+    )
+  process.stdout.write(code)
+}

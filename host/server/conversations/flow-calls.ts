@@ -1,0 +1,61 @@
+import { failure, ToolError } from '../../../protocol/errors.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Result } from '../../../protocol/result.ts'
+import { clip } from '../../../protocol/text.ts'
+import type { Arguments, Call, FlowTool } from '../../../protocol/tools/index.ts'
+import { parsePairs, valuesFor } from '../../flows/inputs.ts'
+import { planFlow } from '../../flows/plan.ts'
+import { readFlow } from '../../flows/read.ts'
+import { type Source, saveFlow } from '../../flows/save.ts'
+import { FlowRun, type FlowRunDeps, type FlowState, requireFiles } from './flow-run.ts'
+import type { CallRequest } from './run-call.ts'
+
+export type FlowCallDeps = FlowRunDeps & {
+  source(): Promise<Source>
+  /** The state of the conversation's last run, and the file that it ran. */
+  lastRun: { path?: string; state?: FlowState }
+}
+
+const LISTED_STEPS = 40
+
+async function save({ signal }: CallRequest, args: Arguments<'save_flow'>, deps: FlowCallDeps): Promise<Result> {
+  const wishes = { inputs: parsePairs(args.inputs), tabId: args.tabId?.trim(), from: args.from }
+  const { path, steps, inputs, notes } = await saveFlow(
+    await deps.source(),
+    { ...deps, path: args.path },
+    wishes,
+    signal,
+  )
+  const lines = steps.slice(0, LISTED_STEPS).map((words, index) => `${index + 1} ${clip(words, LIMITS.nameChars)}`)
+  const text = [...lines, ...(steps.length > lines.length ? ['…'] : [])].join('\n')
+  return {
+    ok: true,
+    flow: { path, steps: steps.length, inputs },
+    text,
+    notes: notes.length > 0 ? notes.slice(0, 10) : undefined,
+  }
+}
+
+async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: FlowCallDeps): Promise<Result> {
+  const { path, tabId, from = 1 } = args
+  const { lastRun, project } = deps
+  const file = await readFlow(request.flowFolder ?? project, path)
+  const earlier = from > 1 && lastRun.path === path ? lastRun.state : undefined
+  // A run that goes on must not fall back to the defaults, which are another record's.
+  const given = new Map([...(args.inputs ? [] : (earlier?.inputs ?? [])), ...parsePairs(args.inputs)])
+  const steps = planFlow(file, valuesFor(file.flow, given))
+  const first = steps[from - 1]
+  if (!first) throw new ToolError('INVALID_ARGUMENT', `The flow has ${steps.length} steps, so from is too high.`)
+  await requireFiles(steps, project)
+  const state: FlowState = { tabs: new Map(earlier?.tabs), savePaths: new Map(earlier?.savePaths), inputs: given }
+  if (tabId && ![...state.tabs.values()].includes(tabId)) state.tabs.set(first.tab, tabId)
+  Object.assign(lastRun, { path, state })
+  return new FlowRun(request, state, deps).run(steps, from)
+}
+
+/** Every failure is a result. */
+export async function runFlowCall(request: CallRequest, call: Call<FlowTool>, deps: FlowCallDeps): Promise<Result> {
+  return call.tool === 'save_flow'
+    ? save(request, call.args, deps).catch(failure)
+    : run(request, call.args, deps).catch((error: unknown) => ({ ...failure(error), dispatched: false }))
+}
