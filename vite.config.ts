@@ -20,10 +20,24 @@ function hideResourcesFromPages(): Plugin {
   }
 }
 
+/** crxjs builds each injected script twice: as a module, which nothing loads, and as the plain script that we inject. */
+function dropUnusedModules(): Plugin {
+  return {
+    name: 'drop-unused-modules',
+    enforce: 'post',
+    generateBundle: {
+      order: 'post',
+      handler(_options, bundle): void {
+        for (const name of Object.keys(bundle)) if (/^assets\/(main|probe)\.ts-/.test(name)) delete bundle[name]
+      },
+    },
+  }
+}
+
 export default defineConfig({
   root: join(import.meta.dirname, 'extension'),
   publicDir: false,
-  plugins: [crx({ manifest }), hideResourcesFromPages()],
+  plugins: [crx({ manifest }), hideResourcesFromPages(), dropUnusedModules()],
   build: {
     outDir: '../dist/extension',
     emptyOutDir: true,

@@ -12,11 +12,11 @@ import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows
 import { type PlannedStep, planFlow } from '../flows/plan.ts'
 import { readFlow } from '../flows/read.ts'
 import { readRows } from '../flows/rows/csv.ts'
-import { keysOf, Ledger, type RowState } from '../flows/rows/ledger.ts'
+import { identify, Ledger, type RowIdentity, type RowState } from '../flows/rows/ledger.ts'
 import { printable } from '../shared/printable.ts'
 import { findProject } from '../workspace/files/project.ts'
 
-type Job = { row: number; key: string; label: string; inputs: string[]; sendsAt: number }
+type Job = { row: number; identity: RowIdentity; label: string; inputs: string[]; sendsAt: number }
 type Verdict = {
   state: Exclude<RowState, 'started'> | 'not run'
   wasEarlier?: boolean
@@ -39,6 +39,7 @@ const flagsSchema = z.object({
 /** With these, every further row would fail too, or the user has said no. */
 const HALTING =
   /^(CANCELLED|PAUSED|ENDED|NOT_CONNECTED|AMBIGUOUS_BROWSER|LAUNCH_FAILED|CONNECTION_LOST|INVALID_CONFIG|INVALID_FLOW|BLOCKED_BY_POLICY|APPROVAL_PENDING|NO_USER|MANUAL_STEP)$/
+const NEVER_BEGUN = /^(NOT_CONNECTED|AMBIGUOUS_BROWSER|LAUNCH_FAILED|INVALID_\w+|PAUSED|ENDED|BUSY)$/
 const UNCERTAIN_IN_A_ROW = 3
 
 /** The number of the first step that could change something. */
@@ -65,17 +66,21 @@ async function jobsOf(
     names,
     names.filter((name) => [...common.keys()].some((given) => bareName(given) === bareName(name))),
   )
-  const keys = keysOf(rows, secrets)
-  return rows.map(({ number: row, values }, index) => {
+  const whole = rows.map((row) => ({ ...row, values: valuesFor(file.flow, new Map([...common, ...row.values])) }))
+  return identify(whole, secrets).map((identity, index) => {
+    const [{ row }, values = new Map<string, string>(), all = values] = [
+      identity,
+      rows[index]?.values,
+      whole[index]?.values,
+    ]
     try {
-      const all = valuesFor(file.flow, new Map([...common, ...values]))
       const label = clip(
         foldSpace([...values].flatMap(([name, value]) => (secrets.includes(name) ? [] : value)).join(', ')),
         60,
       )
       return {
         row,
-        key: keys[index] ?? '',
+        identity,
         label,
         inputs: [...all].map((pair) => pair.join('=')),
         sendsAt: firstSending(planFlow(file, all)),
@@ -89,9 +94,11 @@ async function jobsOf(
   })
 }
 
-function verdictOn({ ok, error, dispatched, completed = 0 }: Result, { sendsAt }: Job): Verdict & { state: RowState } {
+function verdictOn({ ok, error, dispatched, completed }: Result, { sendsAt }: Job): Verdict & { state: RowState } {
   if (ok) return { state: 'done' }
-  const hasSent = completed >= sendsAt || (dispatched && completed + 1 >= sendsAt) || error?.code === 'CONNECTION_LOST'
+  const isUntold = completed === undefined && dispatched !== false && !NEVER_BEGUN.test(error?.code ?? '')
+  const hasSent =
+    isUntold || error?.code === 'CONNECTION_LOST' || (completed ?? 0) + Number(dispatched ?? false) >= sendsAt
   // The advice at the end is for an agent.
   const message = error?.message.replace(/ (It has sent its input|Try it again with from|Do it yourself).*$/, '')
   return { state: hasSent ? 'uncertain' : 'failed', code: error?.code, message }
@@ -104,9 +111,9 @@ async function tabIdsOf(client: Client): Promise<string[]> {
 /** A row that is uncertain leaves its tab open, for the user to look at. */
 async function runRow(client: Client, path: string, job: Job, ledger: Ledger, signal: AbortSignal): Promise<Verdict> {
   const before = await tabIdsOf(client)
-  await ledger.note(job.key, job.row, 'started')
+  await ledger.note(job.identity, 'started')
   const verdict = verdictOn((await client.call('run_flow', { path, inputs: job.inputs }, { signal })).result, job)
-  await ledger.note(job.key, job.row, verdict.state)
+  await ledger.note(job.identity, verdict.state)
   if (verdict.state === 'uncertain' || HALTING.test(verdict.code ?? '')) return verdict
   for (const tabId of await tabIdsOf(client)) if (!before.includes(tabId)) await client.call('close_tab', { tabId })
   return verdict
@@ -139,14 +146,22 @@ export async function runEach(given: Record<string, unknown>, flags: Conversatio
     throw new ToolError('INVALID_ARGUMENT', `${each} has no row ${unknown}. The first below the header is row 2.`)
   const lost = new AbortController()
   const signal = AbortSignal.any([untilInterrupted(), lost.signal])
-  const ledger = await Ledger.open(`${each}.${basename(args.path).replace(FLOW_FILE, '')}.ledger`, () => lost.abort())
+  const ledgerPath = `${each}.${basename(args.path).replace(FLOW_FILE, '')}.ledger`
+  const ledger = await Ledger.open(ledgerPath, () => lost.abort())
   const client = shellClient(flags)
   const states: Verdict['state'][] = []
   let [isHalted, uncertain] = [false, 0]
   try {
-    for (const { key, row } of jobs.filter((job) => markDone.includes(job.row))) await ledger.note(key, row, 'done')
-    for (const job of jobs) {
-      const earlier = redo.includes(job.row) ? undefined : ledger.stateOf(job.key)
+    const identities = jobs.map(({ identity }) => identity)
+    if (!ledger.fits(identities))
+      throw new ToolError(
+        'INVALID_ARGUMENT',
+        `${ledgerPath} was made with other inputs, so it cannot tell which rows are done. Take those out of ${each}, and delete the ledger.`,
+      )
+    for (const identity of identities) if (markDone.includes(identity.row)) await ledger.note(identity, 'done')
+    const known = ledger.statesOf(identities)
+    for (const [index, job] of jobs.entries()) {
+      const earlier = redo.includes(job.row) ? undefined : known[index]
       let verdict: Verdict = { state: 'not run' }
       if (earlier && earlier !== 'failed')
         verdict = { state: earlier === 'done' ? earlier : 'uncertain', wasEarlier: true }

@@ -11,6 +11,7 @@ import type { FileStep, Flow } from './format.ts'
 import type { Move } from './moves.ts'
 import { isLastingCss, recordWords, targetOf } from './targets.ts'
 import { mapStrings, type Values } from './template.ts'
+import { SHORT_CHARS } from './wording.ts'
 
 export type Wishes = { name: string; inputs: Values; tabId?: string; from?: number }
 export type Composed = { flow: Flow; notes: string[] }
@@ -107,10 +108,12 @@ class Composer {
     const { wording, entered } = this.#telling
     const own: Fields = {}
     const typed: string[] = []
+    // A wish to accept that was only a precaution would accept any question. That of leaving a page is not traced.
+    const mayHaveAsked = trace.dialogs?.length || !trace.target || move.outcome.url !== trace.page?.url
     for (const [name, schema] of Object.entries(declarationOf(tool).shape)) {
       const { isTab, isLiveOnly, isTarget, isElement, isSensitive } = marksOf(schema)
       const [stored, real] = [args[name], given?.[name]]
-      if (stored === undefined || isTab || isLiveOnly) continue
+      if (stored === undefined || isTab || isLiveOnly || (name === 'dialog' && !mayHaveAsked)) continue
       if (isTarget || isElement) {
         const locator = isTarget ? trace.target : trace.other
         const isList = isTarget && move.outcome.wasComplete !== undefined
@@ -182,6 +185,15 @@ export function composeFlow(
   if (steps.length > LIMITS.flowSteps)
     throw new ToolError('TOO_LARGE', `A flow can have 500 steps, and this has ${steps.length}. Use from or tabId.`)
   const { secretNames, declarations } = inputs
+  for (const [input, value] of asked) {
+    const numbers = steps.flatMap(({ expect: _, ...step }, at) =>
+      JSON.stringify(step).includes(`{{${input}}}`) ? at + 1 : [],
+    )
+    if (value.length <= SHORT_CHARS && numbers.length > 1)
+      notes.push(
+        `Steps ${numbers.join(', ')} all use ${input}. So short a value may be in one by chance: check the file.`,
+      )
+  }
   if (secretNames.length > 0)
     notes.push(
       `No secret is written. A replay needs ${secretNames.join(', ')} in inputs, or a stored secret's name in the file.`,

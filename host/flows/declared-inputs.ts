@@ -8,7 +8,8 @@ import type { Move } from './moves.ts'
 import { type Part, templateOf, type Values } from './template.ts'
 import { Wording } from './wording.ts'
 
-const ASKS_FOR_SECRET = /\b(pass(word|phrase|code)|api.?key|token|secret|pin)\b/i
+const ASKS_FOR_SECRET =
+  /\b(pass(word|phrase|code)|api.?key|token|secret|pin)\b(?! (name|label|note|description|hint|type))/i
 
 /** A name for an input, from a field's label. */
 function nameFromLabel(label: string, fallback: string): string {

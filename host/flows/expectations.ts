@@ -29,10 +29,10 @@ export function causedBy(
   const { url, status, lines = [], wasComplete } = outcome
   const names = wording.hasInputs ? [...ofRecord, ...wording.values.flatMap(wordsIn)] : []
   const dialogs = (trace.dialogs ?? []).map((text) => ({
-    dialog: wording.message(foldSpace(text), ofRecord) ?? '{{*}}',
+    dialog: wording.message(foldSpace(text), ofRecord, 'question') ?? '{{*}}',
   }))
   // Each page that a list turns to says something else.
-  if (wasComplete !== undefined) return wasComplete ? [{ complete: true }] : []
+  if (wasComplete !== undefined) return [...distinct(dialogs), ...(wasComplete ? [{ complete: true } as const] : [])]
   const writes = (opensTab ? [] : (trace.writes ?? []))
     .filter((write) => Number(write.status) > 0 && !isSideWrite(write.url))
     .map((write) => ({
@@ -65,11 +65,11 @@ export function observedIn({ trace: { observed } }: Move, { wording, entered, of
       ? undefined
       : entered.includes(value) || !value
         ? templateOf(wording.argument(value))
-        : wording.message(foldSpace(value), ofRecord, true)
+        : wording.message(foldSpace(value), ofRecord, 'observed')
     return element ? [{ element: { ...element, holds: undefined }, value: held, checked }] : []
   }
   const lines = shown.split('\n').map(foldSpace).filter(Boolean)
-  const messages = lines.flatMap((line) => wording.message(line, ofRecord, true) ?? []).slice(0, MOST.lines)
+  const messages = lines.flatMap((line) => wording.message(line, ofRecord, 'observed') ?? []).slice(0, MOST.lines)
   const [message] = messages
   // Other rows may say the same, and a bare number may stand anywhere.
   const others = cells?.filter((cell) => !text.includes(cell.text))

@@ -17,6 +17,8 @@ export type PlannedStep = Pick<FileStep, 'opens' | 'note'> & {
   /** Marks each text that came from a page or from the file. */
   words(quoted: (text: string) => string): string
   call?: Call
+  /** The names of the inputs that it uses. */
+  inputs: string[]
   flowStep: FlowStep
 }
 
@@ -116,7 +118,8 @@ function planStep(file: FlowFile, step: FileStep, index: number, values: Values)
   if (stray) throw new StepFault(stray, `${quote(stray)} does not belong here`)
   if (tool === 'check' && expect.length === 0) throw new StepFault('tool', 'a check needs expect')
   const { call, targets = {} } = isToolName(tool) ? callOf(tool, step, values) : {}
-  const secrets = used.flatMap((name) => (file.flow.inputs?.[name]?.secret ? (values.get(name) ?? []) : []))
+  const given = used.flatMap((name) => (file.flow.inputs?.[name]?.secret ? (values.get(name) ?? []) : []))
+  const secrets = [...new Set(given.flatMap((value) => [value, encodeURIComponent(value.toWellFormed())]))]
   const isCheck = tool === 'check' || undefined
   const flowStep = flowStepSchema.parse({
     targets,
@@ -134,7 +137,7 @@ function planStep(file: FlowFile, step: FileStep, index: number, values: Values)
       tabId: NO_TAB,
       text: clip(words((text) => text).slice('check '.length), LIMITS.titleChars),
     })
-  return { tab, opens, note, words, call: waiting ?? call, flowStep }
+  return { tab, opens, note, words, inputs: used, call: waiting ?? call, flowStep }
 }
 
 /** Every step, checked against its tool. Whatever is wrong is found here, before any step runs. */

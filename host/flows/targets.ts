@@ -2,8 +2,8 @@ import { placeOf } from '../../protocol/flows/pattern.ts'
 import { refIn } from '../../protocol/selectors.ts'
 import type { PlacedLocator } from '../../protocol/trace.ts'
 import type { FileTarget } from './format.ts'
-import { inputsIn } from './template.ts'
-import { isTimeOnly, type Wording, wordsIn } from './wording.ts'
+import { inputsIn, isTelling, WILDCARD } from './template.ts'
+import { hasAge, isTimeOnly, type Wording, wordsIn } from './wording.ts'
 
 type Cell = NonNullable<PlacedLocator['cells']>[number]
 
@@ -23,18 +23,22 @@ function keyCells(
   entered: string[],
 ): Cell[] {
   // A row's number, like its age, is not the record's.
-  const timeless = cells.filter((cell) => !isTimeOnly(cell.text))
+  const timeless = cells.filter((cell) => !isTimeOnly(cell.text) || wording.hasInput(cell.text, true))
   // A part of a form goes by its title, and not by what has been typed into it.
   const isTitled = timeless.some((cell) => cell.isOwn && cell.text === section && !entered.includes(cell.text))
   const lasting = timeless.filter((cell) => !isTitled || !entered.includes(cell.text))
   const own = lasting.filter((cell) => cell.isOwn && (/\p{L}/u.test(cell.text) || RECORD_ID.test(cell.text)))
   const picked = lasting.filter((cell) => wording.hasInput(cell.text, cell.isOwn && !entered.includes(cell.text)))
   const distinct = picked.filter((cell) => cell.isOwn)
-  if (picked.length > 0) return (distinct.length > 0 ? distinct : picked).slice(0, 2)
+  if (distinct.length > 0) return distinct.slice(0, 2)
+  // Other rows have this input too, as when it is what the list was filtered by.
+  if (picked.length > 0) return [...picked.slice(0, 2), ...own.slice(0, 1)]
   if (wording.hasInput(text) || cells.every((cell) => cell.text === text)) return []
   const made = own.find((cell) => entered.includes(cell.text))
   const worded = own.filter((cell) => !RECORD_ID.test(cell.text))
   const [key = own[0]] = [made, own.find((cell) => text.includes(cell.text)), ...worded].filter(Boolean)
+  const when = cells.find((cell) => cell.isOwn && isTimeOnly(cell.text) && !hasAge(cell.text))
+  if (!key && when) return [when]
   if (!key) return lasting.filter((cell) => !/^\d{1,2}\.?$/.test(cell.text) && cell.text !== text).slice(0, MOST_CELLS)
   // With no neighbours to compare it with, a row's first text may be one that every row has.
   const second =
@@ -77,7 +81,7 @@ export function targetOf(
     documents,
   } = locator
   const cells = isContainer ? [] : keyCells(locator, wording, entered)
-  const row = [...new Set(cells.map((cell) => wording.label(cell.text, sharedWords ?? [])))]
+  const row = [...new Set(cells.map((cell) => wording.cell(cell.text, sharedWords)))]
   const isShort = (words: string): boolean => !entered.includes(words)
   const said = text !== undefined && !isContainer ? wording.label(text, sharedWords, isShort(text)) : undefined
   const called = text === undefined && name ? wording.label(name, sharedWords, isShort(name)) : undefined
@@ -120,6 +124,8 @@ export function targetOf(
     holds: holds && wording.label(holds, []),
     href: href && wording.path(href, isOfRecord ? wordsIn(name) : []),
   }
+  // A mask may have left nothing but wildcards, which any record would fit.
+  if ([...row, said, called].some((words) => words?.includes(WILDCARD) && !isTelling(words))) return undefined
   const isControl = text === undefined && !/^(div|span|section|p|li|td|svg|g|rect|path|img)$/.test(role)
   return isControl || said || id || target.testId || (isContainer && !/^(div|span)$/.test(role)) ? target : undefined
 }

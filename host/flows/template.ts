@@ -28,6 +28,11 @@ export function inputsIn(template: string): string[] {
   return partsOf(template).flatMap((part) => ('input' in part ? part.input : []))
 }
 
+/** Whether it says more than that anything will do. */
+export function isTelling(template: string): boolean {
+  return partsOf(template).some((part) => 'input' in part || ('literal' in part && /[\p{L}\p{N}]/u.test(part.literal)))
+}
+
 export function toPattern(template: string, values: Values): Pattern {
   const pattern = ['']
   for (const part of partsOf(template)) {

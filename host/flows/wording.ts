@@ -1,34 +1,42 @@
 import { isInsideWord } from '../../protocol/flows/pattern.ts'
 import { escapePattern, foldSpace, MASK } from '../../protocol/text.ts'
 import { STATUS_WORD } from './outcome.ts'
-import { type Part, placeInAddress, templateOf, type Values } from './template.ts'
+import { isTelling, type Part, placeInAddress, templateOf, type Values } from './template.ts'
 
 const DAYS = 'Mon(day)?|Tue(sday)?|Wed(nesday)?|Thu(rsday)?|Fri(day)?|Sat(urday)?|Sun(day)?'
 const MONTHS =
   'Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(t|tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?'
 const UNITS = 'second|sec|minute|min|hour|day|week|month|year'
+const AGE = new RegExp(
+  `\\b(\\d+|an?|last) ?(${UNITS}|[smhd])s?\\.? ago\\b|\\b(just now|seconds ago|yesterday|last (${UNITS}))\\b|^now$`,
+  'g',
+)
 const TIME = new RegExp(
   [
     `((${DAYS}),? )?((${MONTHS})\\.? \\d{1,2}(st|nd|rd|th)?\\b|\\b\\d{1,2}\\.? (${MONTHS})\\b)(,? \\d{4})?`,
     '\\b\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{2,4}(T[\\d:.]+Z?)?',
     `((${DAYS}|[Tt]oday|[Yy]esterday) )?\\b\\d{1,2}:\\d\\d(:\\d\\d(\\.\\d+)?)?(\\s?[AaPp][Mm]\\b)?`,
-    `\\b(\\d+|an?|last) ?(${UNITS}|[smhd])s?\\.? ago\\b|\\b(just now|seconds ago|yesterday|last (${UNITS}))\\b|^now$`,
+    AGE.source,
   ].join('|'),
   'g',
 )
 /** With a digit in it, or an address. A count takes its noun along, since that changes with it. */
 const NUMBERED = /\b\d{1,3} [a-z]+\b|[\w.+-]+@[\w.-]*\w|[#$€£]?(?<![\w.,:/-])(?=[\w.,:/-]{0,80}\d)[\w.,:/-]*\w/g
 const AMOUNT = /^[$€£]?\d[\d,.]*[.,]\d\d$|^[$€£]\d/
-const COUNTER = /\(\d+\)|(?<=\b(\p{L}{3,}s|Inbox|Cart|Basket):? )\d{1,3}$/gu
+const COUNTER = /\(\d+\)$|(?<=\b(\p{L}{3,}s|Inbox|Cart|Basket):? )\d{1,3}$/gu
 /** What a mask or a cut has left. Nothing as short as "Save as…" has been cut. */
 const GAPS = new RegExp(`${MASK}|\\S*…$`, 'g')
 const SHORTEST_CUT = 50
 const WORD = /[\p{L}\p{N}]+/gu
 /** A shorter value turns up in other texts by chance. */
-const SHORT_CHARS = 2
+export const SHORT_CHARS: number = 2
 
 export function isTimeOnly(text: string): boolean {
   return text !== text.replace(TIME, '') && !/\p{L}{3,}.*\p{L}{3,}/u.test(text.replace(TIME, ''))
+}
+
+export function hasAge(text: string): boolean {
+  return text.search(AGE) >= 0
 }
 
 function gapsIn(text: string): RegExp {
@@ -91,30 +99,42 @@ export class Wording {
     })
   }
 
-  /** For a name, a title or a cell. Beside an input, only the `shared` words stay: the rest belong to that record. */
+  /** For a name or a title. Beside an input, only the `shared` words stay: the rest belong to that record. */
   label(text: string, shared?: string[], isWhole: boolean = true): string {
-    const parts = withWildcards(withWildcards(withWildcards(this.#onPage(text, isWhole), TIME), COUNTER), gapsIn(text))
-    const isOfRecord = shared && parts.some((part) => 'input' in part)
-    return templateOf(isOfRecord ? withWildcards(parts, WORD, (word) => shared.includes(word)) : parts)
+    // A date or a number may be all that tells it from its neighbours.
+    const rest = wordsIn(text.replace(TIME, '').replace(COUNTER, ''))
+    const changing = rest.some((word) => !shared?.includes(word)) ? [TIME, COUNTER] : [AGE]
+    return this.#label(text, changing, shared, isWhole)
+  }
+
+  /** For a text that says which record a row is. */
+  cell(text: string, shared: string[] = []): string {
+    return this.#label(text, [AGE], shared, true)
   }
 
   /** For what the page said. `ofRecord` are words that another run will not have. Undefined if nothing lasting is left. */
-  message(text: string, ofRecord: string[] = [], isAsked: boolean = false): string | undefined {
+  message(
+    text: string,
+    ofRecord: string[] = [],
+    kind: 'caused' | 'observed' | 'question' = 'caused',
+  ): string | undefined {
     const isKept = (found: string): boolean =>
-      isAsked && !this.hasInputs && (AMOUNT.test(found) || /^\d{1,3}$/.test(text))
+      /^0( |$)/.test(found) ||
+      (kind === 'question' && /^\d{1,3} [a-z]+s?$/.test(found)) ||
+      (kind === 'observed' && !this.hasInputs && (AMOUNT.test(found) || /^\d{1,3}$/.test(text)))
     const undated = withWildcards(withWildcards(this.#onPage(text, false), TIME), gapsIn(text))
     const counted = withWildcards(
       undated,
       /\b\d{1,3}(?= [a-z]+\b)/g,
-      (found) => !new RegExp(`${found} ${STATUS_WORD.source}|${found} \\w+ed\\b`).test(text),
+      (found) => found === '0' || !new RegExp(`${found} ${STATUS_WORD.source}|${found} \\w+ed\\b`).test(text),
     )
     const parts = withWildcards(
       withWildcards(counted, NUMBERED, isKept),
       WORD,
       (word) => !ofRecord.includes(word) || STATUS_WORD.test(word),
     )
-    const isTelling = parts.some((part) => 'input' in part || ('literal' in part && /[\p{L}\p{N}]/u.test(part.literal)))
-    return isTelling ? templateOf(parts) : undefined
+    const template = templateOf(parts)
+    return isTelling(template) ? template : undefined
   }
 
   /** For words that the agent itself asked for. Only times and IDs are taken out. */
@@ -137,6 +157,15 @@ export class Wording {
       return templateOf([isId || isName || segment.includes(MASK) ? { isWildcard: true } : { literal: segment }])
     })
     return segments.join('/')
+  }
+
+  #label(text: string, changing: RegExp[], shared: string[] | undefined, isWhole: boolean): string {
+    const parts = [...changing, gapsIn(text)].reduce(
+      (left, one) => withWildcards(left, one),
+      this.#onPage(text, isWhole),
+    )
+    const isOfRecord = shared && parts.some((part) => 'input' in part)
+    return templateOf(isOfRecord ? withWildcards(parts, WORD, (word) => shared.includes(word)) : parts)
   }
 
   #onPage(text: string, isWhole: boolean): Part[] {

@@ -8,6 +8,7 @@ Work in this order: open, inspect if its view is not enough, act once, observe t
 - A result marked Partial is not the whole list or text. Change a part of a long text with edit_text, never with fill.
 - batch runs several steps in one call: fill a form and submit it at once.
 - Check your own work with open_file or open_server. After an edit, reload, then inspect or observe: opening is no check.
+- For a job that repeats: do it once, save_flow, then run_flow.
 - Dialogs are dismissed unless you pass dialog=accept.
 
 A dispatched click proves nothing: check that the outcome you wanted is there. After a failure that dispatched input, look before retrying, or it may happen twice.

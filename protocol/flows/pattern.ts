@@ -28,6 +28,13 @@ export function fits(pattern: Pattern, whole: string): boolean {
   })
 }
 
+const DOUBT = /\b(not|no|never|cannot|fail\w*|errors?|unable|invalid|denied|refused|rejected|all)\b|n['’]t\b/gi
+
+/** For a message or a question: it fits, and no wildcard hides a word that turns its meaning around. */
+export function saysSame(pattern: Pattern, text: string): boolean {
+  return fits(pattern, text) && (text.match(DOUBT)?.length ?? 0) <= (pattern.join(' ').match(DOUBT)?.length ?? 0)
+}
+
 /** The piece by which a text that fits is quickest to find. */
 export function longestPiece(pattern: Pattern): string {
   return pattern.map(foldSpace).reduce((one, other) => (other.length > one.length ? other : one), '')
@@ -52,10 +59,10 @@ export function placeOf(address: string, nearby: string = address): string {
 
 /** Statistics, and what a page stores by itself. Nobody's chore depends on these. */
 const SIDE_WRITE =
-  /(^|[/._-])(collect|analytics|track(ing)?|beacon|telemetry|metrics|logs?|rum|heartbeat|ping|autosaves?|workspaces|sentry|envelope)([/.]|$)/i
+  /(^|\/)(collect|analytics|track|beacon|telemetry|metrics|log|rum|heartbeat|ping|autosaves?|envelope|workspaces\/(default|auto-\w+))\/?$/i
 
 export function isSideWrite(address: string): boolean {
   // Some apps have their routes in the query.
   const route = /[?&][\w-]+=(?:\/|%2F)([^&#]*)/i.exec(address)?.[1]?.replace(/%2F/gi, '/') ?? ''
-  return [placeOf(address, ''), route].some((path) => SIDE_WRITE.test(path))
+  return [placeOf(address), route].some((path) => SIDE_WRITE.test(path))
 }

@@ -57,7 +57,7 @@ function repeatsMs({ count = 1, holdMs = 0 }: { count?: number; holdMs?: number 
 export const ACTION_TOOLS = {
   click: declare({
     description:
-      'Click. selector is a ref (e12), CSS or text=Save. Actions wait for the page, then return what changed, or only the observe selector.',
+      'Click. selector is a ref (e12), CSS or text=Save. Actions wait, then return what changed, or only the observe selector.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc 'text=Add to basket' --observe '#total'",
@@ -78,7 +78,7 @@ export const ACTION_TOOLS = {
     verbs: ['click', 'Clicking', 'Clicked'],
   }),
   hover: declare({
-    description: 'Move the pointer onto an element.',
+    description: 'Hover.',
     effect: 'acts',
     risk: 'harmless',
     example: 't1abc e12',
@@ -88,8 +88,7 @@ export const ACTION_TOOLS = {
     verbs: ['point at', 'Pointing at', 'Pointed at'],
   }),
   press_key: declare({
-    description:
-      'Press one character or named key (Enter, ArrowDown), in selector or where the focus is. with holds more keys down.',
+    description: 'Press a key (a, Enter) in selector or at the focus. with holds more keys.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc a --modifiers ctrl',
@@ -145,8 +144,7 @@ export const ACTION_TOOLS = {
     },
   }),
   edit_text: declare({
-    description:
-      'Replace the one occurrence of find in a field or editor, keeping the rest and its formatting. Without replace, select it, also in page text.',
+    description: 'Replace the one occurrence of find in a field or editor. Without replace, select it.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc e4 'port = 80' --replace 'port = 8080'",
@@ -190,7 +188,7 @@ export const ACTION_TOOLS = {
     verbs: ['type in', 'Typing in', 'Typed in'],
   }),
   select: declare({
-    description: 'Choose by value or label in a select, combobox or listbox.',
+    description: 'Choose by value or label in any picker.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc e7 France',
@@ -215,7 +213,7 @@ export const ACTION_TOOLS = {
     verbs: ['choose in', 'Choosing in', 'Chose in'],
   }),
   scroll: declare({
-    description: "Scroll the page or selector's scroller by pixels, or without a delta bring selector into view.",
+    description: 'Scroll by pixels, or bring selector into view.',
     effect: 'acts',
     risk: 'harmless',
     example: 't1abc --delta-y -600',
@@ -251,7 +249,7 @@ export const ACTION_TOOLS = {
     verbs: ['drag', 'Dragging', 'Dragged'],
   }),
   upload: declare({
-    description: 'Give project files to a file input, upload button or drop zone.',
+    description: 'Give project files to an input, button or drop zone.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc e9 photo.png notes.pdf',

@@ -26,8 +26,7 @@ function timeFor(step: Fields & { tool: StepTool }): number {
 }
 
 export const batch = declare({
-  description:
-    'Run steps in order in one call, stopping at the first failure. A step is tool plus its arguments, without tabId. Best for forms.',
+  description: 'Run steps (tool plus its arguments) until one fails. Best for forms.',
   effect: 'acts',
   risk: 'destructive',
   example: `t1abc '[{"tool":"fill","selector":"e4","value":"Ada"},{"tool":"click","selector":"e5"}]'`,

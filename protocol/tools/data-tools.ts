@@ -44,7 +44,7 @@ const collectingMs = (): number => LIMITS.collectMs - LIMITS.deadlineMs
 export const DATA_TOOLS = {
   extract: declare({
     description:
-      'Get a table, grid or list of cards as rows, scrolling it to its end. next is the next-page or load-more control to follow. saveAs writes .csv or .json. If incomplete, call again to go on.',
+      'Get a whole table, grid or list as rows. next is the pager control to follow. saveAs writes .csv or .json. If incomplete, call again.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc --next 'text=Next' --save-as orders.csv",
@@ -68,7 +68,7 @@ export const DATA_TOOLS = {
     savedPath: ({ table }) => table?.path,
   }),
   download: declare({
-    description: "Save into the project the file that clicking selector, or url, gives. It uses the tab's sign-in.",
+    description: 'Save the file that clicking selector, or url, gives.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc --selector 'text=Invoice' --save-as invoices/march.pdf",

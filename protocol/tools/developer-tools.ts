@@ -72,8 +72,7 @@ export const DEVELOPER_TOOLS = {
     summary: ({ url }) => (url ? `the mock for ${url}` : 'the mocks'),
   }),
   storage: declare({
-    description:
-      'Cookies and storage (previews, isolated). set writes localStorage. save and load keep a sign-in as name.',
+    description: 'Cookies and storage (previews, isolated). save and load keep a sign-in as name.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc save --name admin',

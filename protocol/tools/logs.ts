@@ -33,7 +33,7 @@ function logRow({ id, level, text, url, ms, detail }: LogEntry, pageUrl: string)
 }
 
 export const logs = declare({
-  description: 'Console lines and requests, failures first. id gives one whole: stack, object, headers, bodies.',
+  description: 'Console and requests. id gives one whole: stack, headers, bodies.',
   effect: 'reads',
   risk: 'readOnly',
   example: 't1abc --id r12',

@@ -29,7 +29,7 @@ function pointProblem({ action, x, y, toX, toY, deltaX, deltaY, text, key, path 
 
 export const point = declare({
   description:
-    'Act at pixels of the latest screenshot, once per token. A drag passes path (x,y,x,y). match=target ignores animation elsewhere. For when no selector works.',
+    "Last resort: act at a screenshot's pixels, once per token. path is x,y,x,y. match=target ignores animation elsewhere.",
   effect: 'acts',
   risk: 'destructive',
   example: 't1abc s4f09a2 click --x 412 --y 230',

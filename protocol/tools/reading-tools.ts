@@ -52,8 +52,7 @@ export function isPrinting(saveAs: string = ''): boolean {
 
 export const READING_TOOLS = {
   inspect: declare({
-    description:
-      'Show visible text and controls with refs. query finds lines and rows anywhere on the page; offset pages; selectors adds CSS selectors.',
+    description: 'Show text and controls with refs. query searches the whole page; offset pages; selectors adds CSS.',
     effect: 'reads',
     risk: 'readOnly',
     example: 't1abc --query invoice',
@@ -78,8 +77,7 @@ export const READING_TOOLS = {
     verbs: ['look at', 'Looking at', 'Looked at'],
   }),
   observe: declare({
-    description:
-      "Read one element's text, value and state. styles (CSS properties) adds its box, the winning rules and what hides it.",
+    description: 'Read one element. styles (CSS properties) adds its box, winning rules and what hides it.',
     effect: 'reads',
     risk: 'readOnly',
     example: "t1abc '#total' --styles color",
@@ -98,7 +96,7 @@ export const READING_TOOLS = {
     verbs: ['look at', 'Looking at', 'Looked at'],
   }),
   read: declare({
-    description: "Read the content as Markdown: a page, a PDF or an editor's whole text.",
+    description: 'Read a page, PDF or editor as Markdown.',
     effect: 'reads',
     risk: 'readOnly',
     example: 't1abc --selector article',
@@ -122,7 +120,7 @@ export const READING_TOOLS = {
     verbs: ['read', 'Reading', 'Read'],
   }),
   wait_for: declare({
-    description: 'Wait until a selector or text is visible (or hidden), or the URL contains url.',
+    description: 'Wait for a selector, text or part of the URL.',
     effect: 'reads',
     risk: 'readOnly',
     example: "t1abc --text 'Order placed'",
@@ -151,8 +149,7 @@ export const READING_TOOLS = {
   }),
   logs,
   screenshot: declare({
-    description:
-      'Capture the viewport (gives a token for point), an element or the full page. saveAs .pdf prints the page.',
+    description: "Capture the viewport (gives point's token), an element or the page. saveAs .pdf prints.",
     effect: 'reads',
     // saveAs replaces a file.
     risk: 'destructive',

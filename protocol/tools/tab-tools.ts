@@ -83,7 +83,7 @@ export const TAB_TOOLS = {
     summary: () => 'the frames',
   }),
   open: declare({
-    description: 'Open a URL in a new background tab, or in tabId. Returns the page, with a ref for each control.',
+    description: 'Open a URL in a new tab, or in tabId. Returns the page with refs.',
     effect: 'navigates',
     risk: 'harmless',
     example: 'example.com',
@@ -114,7 +114,7 @@ export const TAB_TOOLS = {
     summary: ({ path }) => path,
   }),
   open_server: declare({
-    description: 'Preview a running dev server (localhost:PORT), uncached and pinned to its origin.',
+    description: 'Preview a dev server (localhost:PORT), uncached.',
     effect: 'navigates',
     risk: 'harmless',
     example: 'localhost:3000',
@@ -158,7 +158,7 @@ export const TAB_TOOLS = {
     summary: (_, page) => (page?.title ? `the tab ${page.title}` : 'a tab'),
   }),
   resize: declare({
-    description: 'Emulate a size, device, scheme, print, locale, time zone or network. tabId alone resets all.',
+    description: 'Resize or emulate. tabId alone resets all.',
     effect: 'navigates',
     risk: 'harmless',
     example: 't1abc --device phone --network slow',
@@ -182,7 +182,7 @@ export const TAB_TOOLS = {
     verbs: ['resize', 'Resizing', 'Resized'],
   }),
   ask_user: declare({
-    description: 'Ask the user to do something in a tab, such as a sign-in or captcha. On "waiting", repeat the call.',
+    description: 'Ask the user to act, as for a sign-in or captcha. On "waiting", repeat the call.',
     effect: 'reads',
     risk: 'readOnly',
     example: "t1abc 'Please sign in'",

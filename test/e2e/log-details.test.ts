@@ -194,3 +194,11 @@ test('a request is shown whole, with its credentials masked, also if the page ne
   for (const secret of [cookie, bearer, password, issued])
     expect(piecesIn(JSON.stringify([clicked, whole]), secret)).toEqual([])
 })
+
+elsewhereTest("another site's logged objects show no more than their first level", async ({ agent, site }) => {
+  const url = site.page(`<script>console.log('me', { user: { salary: 'plenty' } })</script>`, { host: 'shop.test' })
+  const tab = await agent.open(url)
+  const { entries } = await tab.ok('logs', { kind: 'console' })
+  expect(entries[0].text).toContain('user')
+  expect(JSON.stringify([entries, await tab.ok('logs', { id: entries[0].id })])).not.toContain('plenty')
+})

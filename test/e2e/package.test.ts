@@ -54,7 +54,15 @@ afterAll(async () => {
 test('the package is small, and brings no other', async () => {
   expect((await stat(tarball)).size).toBeLessThan(LARGEST_TARBALL_BYTES)
   expect((await readdir(join(home.project, 'node_modules'))).filter((name) => name[0] !== '.')).toEqual(['tabreins'])
-  expect(await readdir(installed)).toEqual(['LICENSE', 'README.md', 'SKILL.md', 'dist', 'examples', 'package.json'])
+  expect(await readdir(installed)).toEqual([
+    'LICENSE',
+    'README.md',
+    'SKILL.md',
+    'dist',
+    'docs',
+    'examples',
+    'package.json',
+  ])
   expect(await readdir(join(installed, 'dist'))).toEqual(['extension', 'host', 'types'])
 })
 

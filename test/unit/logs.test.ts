@@ -81,3 +81,13 @@ test('no flood of one kind pushes another kind out of the overview', () => {
     24,
   )
 })
+
+test.for([
+  '{"headers":{"x":"Bearer abcdef0123456789"}}',
+  '{"cookie":"sid=abcdef0123456789; theme=dark"}',
+  '{"tokens":["abcdef0123456789"]}',
+  '{"credentials":{"value":"abcdef0123456789"}}',
+])('a token is masked in %s', (text) => expect(maskTokens(text)).not.toContain('0123456789'))
+
+test('a number is masked as a password, and not as a count', () =>
+  expect(maskSent('{"password":123456,"max_tokens":4096}')).toBe('{"password":••••,"max_tokens":4096}'))

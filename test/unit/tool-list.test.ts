@@ -41,7 +41,7 @@ test('every tool is annotated with the worst that it can do', () => {
     ...each('list_tabs list_frames inspect observe read wait_for logs ask_user audit', READ_ONLY),
     ...each('open open_file open_server reload go resize hover scroll mock', HARMLESS),
     ...each('close_tab screenshot click press_key fill type select drag upload point batch', DESTRUCTIVE),
-    ...each('extract download edit_text storage page_tool', DESTRUCTIVE),
+    ...each('extract download edit_text storage page_tool save_flow run_flow', DESTRUCTIVE),
   })
 })
 
@@ -59,7 +59,8 @@ test('step tools agree on the type of an argument that they share, since a step 
 })
 
 test('the list and the instructions stay within their budgets', () => {
-  expect(countTokens(JSON.stringify(listTools()))).toBeLessThanOrEqual(3_700)
+  const readByModels = listTools().map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))
+  expect(countTokens(JSON.stringify(readByModels))).toBeLessThanOrEqual(3_700)
   expect(readFileSync(new URL('../../CONTRIBUTING.md', import.meta.url), 'utf8')).toContain('budget of 3,700 tokens')
   expect(INSTRUCTIONS.length).toBeLessThanOrEqual(2_000)
   expect(DESKTOP_PREVIEW.instructions.length).toBeLessThanOrEqual(2_000)

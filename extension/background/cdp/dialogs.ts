@@ -1,6 +1,6 @@
 import type { ResultEvent } from '../../../protocol/envelope.ts'
 import { ToolError } from '../../../protocol/errors.ts'
-import { fits } from '../../../protocol/flows/pattern.ts'
+import { saysSame } from '../../../protocol/flows/pattern.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import type { Operation } from '../base/operation.ts'
@@ -20,7 +20,7 @@ const TRACED = 5
 function isUnforeseen({ run, redactor }: Operation, { type, message }: Dialog): boolean {
   const foreseen = run.flowStep?.expect.flatMap((wanted) => ('dialog' in wanted ? [wanted.dialog] : [])) ?? []
   const text = redactor.clip(message, LIMITS.messageChars)
-  return type !== 'beforeunload' && foreseen.length > 0 && !foreseen.some((pattern) => fits(pattern, text))
+  return type !== 'beforeunload' && foreseen.length > 0 && !foreseen.some((pattern) => saysSame(pattern, text))
 }
 
 function describe({ type, message, isBlocked }: Dialog, redactor: Redactor): string {

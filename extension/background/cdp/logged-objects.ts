@@ -27,7 +27,7 @@ function contentsOfThis(this: object): Contents {
     if (typeof value === 'string') return JSON.stringify(brief(value))
     if (typeof value === 'function') return `function ${value.name}`
     if (typeof value !== 'object' || value === null || value instanceof RegExp || value instanceof URL)
-      return String(value)
+      return brief(String(value))
     if (value instanceof Date) return value.toJSON() ?? 'Invalid Date'
     if (value instanceof Error) return brief(`${value.name}: ${value.message}`)
     return value instanceof EventTarget || ArrayBuffer.isView(value) ? value.constructor.name : undefined

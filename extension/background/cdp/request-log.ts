@@ -49,13 +49,14 @@ export function hasFailed({ status = 0, error, url }: RequestRecord): boolean {
 }
 
 export function isQuietLoad(record: RequestRecord): boolean {
-  return record.kind === 'asset' && record.ms !== undefined && !hasFailed(record)
+  return record.kind === 'asset' && record.ms !== undefined && record.status !== undefined && !hasFailed(record)
 }
 
 /** A tab's latest requests, in the order in which they began. */
 export class RequestLog {
   readonly #records: RequestRecord[] = []
-  readonly #mocked = new Set<string>()
+  /** Each with whether the mock took the server's place, or only delayed it. */
+  readonly #mocked = new Map<string, boolean>()
   #lastNumber = 0
 
   get records(): readonly RequestRecord[] {
@@ -83,9 +84,13 @@ export class RequestLog {
   }
 
   /** This may be known before the request itself is. */
-  markMocked(id: string): void {
-    this.#mocked.add(id)
-    if (this.#mocked.size > LIMITS.logEntries) this.#mocked.delete(this.#mocked.values().next().value ?? '')
+  markMocked(id: string, isReplaced: boolean): void {
+    this.#mocked.set(id, isReplaced)
+    if (this.#mocked.size > LIMITS.logEntries) this.#mocked.delete(this.#mocked.keys().next().value ?? '')
+  }
+
+  isReplacedByMock({ id }: RequestRecord): boolean {
+    return this.#mocked.get(id) === true
   }
 
   isMocked({ id }: RequestRecord): boolean {

@@ -4,7 +4,7 @@ import { Redactor } from '../../../protocol/redact.ts'
 import type { Cookie, StoredItems } from '../../../protocol/saved-sign-in.ts'
 import { estimateTokens, MASK } from '../../../protocol/text.ts'
 import { isSecretName } from '../../../protocol/urls.ts'
-import { looksLikeToken, maskTokens } from '../logs/masking.ts'
+import { looksLikeToken, maskTokens, tokensIn } from '../logs/masking.ts'
 
 export type SiteData = PageAnswer<'readStorage'> & { cookies: Cookie[] }
 
@@ -20,7 +20,8 @@ export function credentialsOf({ cookies, local, session }: Pick<SiteData, 'cooki
     ...cookies.filter((cookie) => cookie.httpOnly || isCredential(cookie)),
     ...[...local, ...session].filter(isCredential),
   ]
-  return items.map(({ value }) => value).filter(looksLikeToken)
+  const inside = [...cookies, ...local, ...session].flatMap(({ value }) => tokensIn(value))
+  return [...items.map(({ value }) => value).filter(looksLikeToken), ...inside]
 }
 
 function cookieLine({ name, path, httpOnly, secure, sameSite, expires }: Cookie): string {
@@ -63,5 +64,6 @@ export function storageText(data: SiteData, redactor: Redactor, only?: string): 
     shown.length < lines.length && `${lines.length - shown.length} more items did not fit.`,
     isCut && (only === undefined ? 'Long values are cut: name gives one.' : 'The value is cut at 4,000 characters.'),
   ]
-  return { text: shown.join('\n') || 'nothing stored', partial: omissions.filter(Boolean).join(' ') || undefined }
+  const none = only === undefined ? 'nothing stored' : 'nothing stored under that name'
+  return { text: shown.join('\n') || none, partial: omissions.filter(Boolean).join(' ') || undefined }
 }

@@ -1,6 +1,7 @@
 import type { Observed } from '../../../protocol/envelope.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import { estimateTokens } from '../../../protocol/text.ts'
 import { matchedStyles, type StyleSource } from '../cdp/styles.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import { projectPath } from '../logs/source-maps.ts'
@@ -28,8 +29,8 @@ async function placeOf(
 ): Promise<string | undefined> {
   const sheet = place && sheets.get(place.sheetId)
   if (!place || !sheet) return undefined
-  const { sourceURL: url, sourceMapURL: mapUrl = '', frameId, isInline, startLine } = sheet
-  const built = { url, mapUrl, version: `${sheet.styleSheetId} ${sheet.length}`, frameId, child }
+  const { sourceURL: url, sourceMapURL: mapUrl = '', frameId, isInline, startLine, hasSourceURL } = sheet
+  const built = { url, hasSourceURL, mapUrl, version: `${sheet.styleSheetId} ${sheet.length}`, frameId, child }
   const original = await tab.sourceMaps.placeIn(built, place.line + 1, place.column + 1)
   if (original) return `${original.file}:${original.line}`
   // A dev server that puts a file into a <style> names it in an attribute.
@@ -97,9 +98,12 @@ export async function explainStyles(
   })
   const names = hiding?.property === 'overflow' ? [['overflow-x'], ['overflow-y']] : [[hiding?.property ?? '']]
   const { rule } = await op.do(() => rulesFor(context, source, 1, names))
+  const all = await op.do(() => Promise.all(styles))
+  const isLong = estimateTokens(JSON.stringify(all)) > LIMITS.viewTokens
+  if (isLong) op.report({ partial: 'The overridden rules did not fit. Ask for fewer properties.' })
   return {
     box,
-    styles: Object.fromEntries(await op.do(() => Promise.all(styles))),
+    styles: Object.fromEntries(isLong ? all.map(([name, style]) => [name, { ...style, overridden: undefined }]) : all),
     hiddenBy: hiding && `${hiding.text}${rule ? `, from ${rule}` : ''}`,
   }
 }

@@ -1,5 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import { fits, isSideWrite, type Pattern, placeOf } from '../../../protocol/flows/pattern.ts'
+import { fits, isSideWrite, type Pattern, placeOf, saysSame } from '../../../protocol/flows/pattern.ts'
 import { describeExpectation, type Expectation, type FlowStep } from '../../../protocol/flows/step.ts'
 import { ignoring } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
@@ -45,12 +45,14 @@ async function holds(context: ToolContext, wanted: Expectation, since: Since): P
   const address = tab.documents.top?.address.url ?? ''
   if ('message' in wanted) {
     const passed = [...since.passed, ...messagesDuring(op, tab.documents.known)]
-    return passed.some((text) => fits(wanted.message, text)) || (await isSaid(context, wanted.message, false)) === true
+    return (
+      passed.some((text) => saysSame(wanted.message, text)) || (await isSaid(context, wanted.message, false)) === true
+    )
   }
   if ('text' in wanted) return (await isSaid(context, wanted.text, true)) === !wanted.hidden
   if ('url' in wanted) return fits(wanted.url, placeOf(address, since.url))
   if ('urlPart' in wanted) return wanted.urlPart.every((piece) => address.includes(piece)) === !wanted.hidden
-  if ('dialog' in wanted) return op.trace.dialogs?.some((text) => fits(wanted.dialog, text)) ?? false
+  if ('dialog' in wanted) return op.trace.dialogs?.some((text) => saysSame(wanted.dialog, text)) ?? false
   if ('write' in wanted)
     return (
       since.watch?.writes.some(
@@ -72,22 +74,20 @@ async function holds(context: ToolContext, wanted: Expectation, since: Since): P
 /** What no wait can mend: a question that the flow does not know, or a write that was refused. */
 function requireNoSurprise({ op, tab }: ToolContext, { expect }: FlowStep, since: Since, agreesToAny: boolean): void {
   const foreseen = expect.flatMap((wanted) => ('dialog' in wanted ? [wanted.dialog] : []))
-  const question = op.trace.dialogs?.find((text) => !foreseen.some((pattern) => fits(pattern, text)))
+  const question = op.trace.dialogs?.find((text) => !foreseen.some((pattern) => saysSame(pattern, text)))
   if (question !== undefined && !(agreesToAny && foreseen.length === 0))
     throw unexpected(
       `The page asked ${op.redactor.quote(question, 200)}, which the flow does not expect. It was dismissed.`,
     )
   const writes =
     since.watch?.writes.filter(({ sources = [] }) => sources.every((source) => !tab.blockFor(source))) ?? []
-  const failed = writes.find((write) => {
+  const failed = writes.find((write, index) => {
     const [text, { outcome }] = [writeText(write, since), write]
     const named = expect.flatMap((wanted) => ('write' in wanted && fits(wanted.write, text) ? wanted : []))
     if (outcome === undefined || outcome === 'net::ERR_ABORTED') return false
     // An app may get a new token and try again.
-    if (
-      writes.some((other) => writeText(other, since) === text && other !== write && Number(other.outcome ?? 200) < 400)
-    )
-      return false
+    const isRetry = (later: Request): boolean => writeText(later, since) === text && Number(later.outcome ?? 200) < 400
+    if (/^(401|403|419)$/.test(outcome) && writes.slice(index + 1).some(isRetry)) return false
     if (named.length > 0) return !named.some(({ status }) => isSameKind(outcome, status))
     return !isSameKind(outcome, undefined) && !isSideWrite(write.url) && text.includes(' /')
   })

@@ -2,7 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Redactor } from '../../../protocol/redact.ts'
 import { isLoopbackUrl } from '../../../protocol/urls.ts'
 import type { LogSources } from '../cdp/log-sources.ts'
-import { readLogged } from '../cdp/logged-objects.ts'
+import { type Contents, readLogged } from '../cdp/logged-objects.ts'
 import type { DebuggerSession } from '../cdp/session.ts'
 import { Message } from './message.ts'
 import type { SourceMaps } from './source-maps.ts'
@@ -87,7 +87,13 @@ export class ConsoleLog {
   }
 
   readObjects(line: Line, isLate: boolean = true): Promise<unknown> {
-    line.objectsRead ??= line.message.readObjects((id) => readLogged(this.#deps.session, id, line.child), isLate)
+    const read = async (id: string): Promise<Contents | undefined> => {
+      const contents = await readLogged(this.#deps.session, id, line.child)
+      if (this.isDevelopers(line)) return contents
+      // What a signed-in site logs may hold far more than it shows.
+      return contents?.stacks[0] ? { text: '', stacks: [contents.stacks[0]] } : undefined
+    }
+    line.objectsRead ??= line.message.readObjects(read, isLate)
     return line.objectsRead
   }
 

@@ -35,7 +35,7 @@ function isProblem({ level }: Line): boolean {
 export class LogBook {
   readonly #deps: LogBookDeps
   readonly #console: ConsoleLog
-  readonly #marks: Logged[] = []
+  readonly #marks: (Logged & { sources: string[] })[] = []
   #diagnostics: { line: Line; key: string; isTold: boolean; isExplained?: boolean }[] = []
   #address = ''
 
@@ -68,7 +68,9 @@ export class LogBook {
         isQuietLoad: isQuietLoad(record),
       }),
     )
-    return [...lines, ...requested, ...this.#marks].sort((one, other) => one.number - other.number)
+    return [...lines, ...requested, ...this.#marks.filter(this.#isReadable)].sort(
+      (one, other) => one.number - other.number,
+    )
   }
 
   /** Whether there is a diagnostic that no result has carried yet. */
@@ -161,7 +163,7 @@ export class LogBook {
 
   #exchangeOf(record: RequestRecord): Exchange | undefined {
     const { isIsolated, isReadable, requests } = this.#deps
-    const mayShow = isIsolated || requests.isMocked(record) || staysWithApp(record)
+    const mayShow = isIsolated || requests.isReplacedByMock(record) || staysWithApp(record)
     return mayShow && isReadable(record.url.replace(/^ws/, 'http')) ? record.exchange : undefined
   }
 
@@ -210,6 +212,8 @@ export class LogBook {
     const text = url === this.#address ? '--- reloaded ---' : `--- navigated to ${where} ---`
     this.#address = url
     const number = isItsRequest ? last.number - 0.5 : requests.nextNumber()
-    if (this.#marks.push({ number, kind: 'mark', entry: { at: Date.now(), text } }) > MOST_MARKS) this.#marks.shift()
+    const sources = isReadable(url) ? [url] : []
+    if (this.#marks.push({ number, kind: 'mark', entry: { at: Date.now(), text }, sources }) > MOST_MARKS)
+      this.#marks.shift()
   }
 }

@@ -12,6 +12,7 @@ const TOKENS = { headers: 300, sent: 400, answer: 900 }
 const BEFORE_MATCH_CHARS = 200
 
 function outcomeOf({ kind, status, error, ms, at, isClosed }: RequestRecord): string {
+  if (ms === undefined && status) return `${status}, still coming after ${Date.now() - at} ms`
   if (ms === undefined) return `no answer after ${Date.now() - at} ms`
   if (error && (error !== 'net::ERR_ABORTED' || status === undefined)) return error
   return kind === 'socket' ? `${status ?? ''} WebSocket${isClosed ? ', closed' : ''}`.trim() : `${status}`
@@ -30,7 +31,8 @@ export function requestEntry(record: RequestRecord, isMocked: boolean, redactor:
  * show only what goes to this machine, or what the other site has agreed to let this machine's page read.
  */
 export function staysWithApp({ url, sources, status, exchange }: RequestRecord): boolean {
-  if (!sources.every((source) => !/^https?:/.test(source) || isLoopbackUrl(source))) return false
+  const sites = sources.map((source) => source.replace(/^blob:/, '')).filter((source) => /^https?:/.test(source))
+  if (!sites.every(isLoopbackUrl)) return false
   const headers = Object.entries(exchange?.requestHeaders() ?? {})
   const isCors = headers.some(([name, value]) => name.toLowerCase() === 'sec-fetch-mode' && value === 'cors')
   return (

@@ -6,7 +6,15 @@ import { loadText } from '../cdp/streams.ts'
 import { type Frame, isLibraryFile, type Place } from './stack.ts'
 
 /** A script or a style sheet. `version` changes with its content. */
-export type Built = { url: string; mapUrl: string; version: string; frameId: string; child: string | undefined }
+export type Built = {
+  url: string
+  /** Its address is only what it says of itself. */
+  hasSourceURL?: boolean
+  mapUrl: string
+  version: string
+  frameId: string
+  child: string | undefined
+}
 
 const MAP_CHARS = 50_000_000
 /** Maps and lists of scripts are large, so they serve one burst of errors and are then let go. */
@@ -63,7 +71,14 @@ export class SourceMaps {
         candidates.toSorted((one, other) => Number(one.scriptId) - Number(other.scriptId)).at(-1)
       if (!script) return
       const { url, sourceMapURL: mapUrl = '', hash: version, startLine, startColumn, hasSourceURL } = script
-      const built = { url, mapUrl, version, frameId: script.executionContextAuxData?.frameId ?? '', child }
+      const built = {
+        url,
+        hasSourceURL,
+        mapUrl,
+        version,
+        frameId: script.executionContextAuxData?.frameId ?? '',
+        child,
+      }
       const line = frame.built.line - (hasSourceURL ? 0 : startLine)
       const column = frame.built.column - (line === 1 && !hasSourceURL ? startColumn : 0)
       frame.original = await this.placeIn(built, line, column)
@@ -82,11 +97,12 @@ export class SourceMaps {
     return { file: projectPath(found.source), line: found.line, column: found.column + 1, isLibrary }
   }
 
-  async #load({ url, mapUrl, frameId, child }: Built): Promise<TraceMap | undefined> {
+  async #load({ url, hasSourceURL, mapUrl, frameId, child }: Built): Promise<TraceMap | undefined> {
     if (mapUrl.startsWith('data:')) return FlattenMap(await (await fetch(mapUrl)).text(), isWebUrl(url) ? url : null)
     const { href } = new URL(mapUrl, url)
     // The request carries cookies, so a page must not be able to aim it at another site.
-    if (!isWebUrl(href) || !isAtOrigin(href, new URL(url).origin) || !this.#isReadable(href)) return undefined
+    if (hasSourceURL || !isWebUrl(href) || !isAtOrigin(href, new URL(url).origin) || !this.#isReadable(href))
+      return undefined
     const text = await loadText(this.#session, { url: href, frameId, child }, MAP_CHARS)
     return text === undefined ? undefined : FlattenMap(text, href)
   }

@@ -76,6 +76,8 @@ export class Requests {
     const noteStatus = ({ requestId, statusCode }: chrome.webRequest.OnHeadersReceivedDetails): undefined => {
       const request = this.#form?.requestId === requestId ? this.#form.request : this.#open.get(requestId)
       if (request) request.outcome = `${statusCode}`
+      const record = statusCode < 300 && !deps.isLoggedElsewhere() ? deps.log.withId(requestId) : undefined
+      if (record) record.status = statusCode
     }
     const filter = { tabId: deps.chromeId, urls: WEB_URLS }
     const stopFollowing = this.#follow({ ...filter, urls: [...WEB_URLS, ...SOCKET_URLS] }, () => true)

@@ -28,7 +28,8 @@ async function storedAnswer(
   if (!stored) return undefined
   const { name, username, password } = stored
   const pair = new TextEncoder().encode(`${username}:${password}`)
-  for (const text of [password, btoa(String.fromCharCode(...pair))]) vault.addEntered({ text }, siteOf(origin))
+  for (const text of [password, `${username}:${password}`, btoa(String.fromCharCode(...pair))])
+    vault.addEntered({ text }, siteOf(origin))
   op.note(`The stored secret "${name}" was given to the HTTP sign-in of ${op.redactor.quote(siteOf(origin))}.`)
   return { authCredentials: { username, password } }
 }

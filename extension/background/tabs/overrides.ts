@@ -117,7 +117,7 @@ export class Overrides {
 
   #onMocked({ request, networkId = '' }: PausedRequest, mock: Mock): void {
     const { network, redactor } = this.#deps
-    network.requests.markMocked(networkId)
+    network.requests.markMocked(networkId, mock.status !== undefined || mock.body !== undefined || mock.fail === true)
     const name = redactor.quote(`${request.method} ${new URL(request.url).pathname}`)
     if (this.#untold.size <= NAMED_REQUESTS) this.#untold.add(`${name} (${effectOf(mock)})`)
   }

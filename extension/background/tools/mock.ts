@@ -23,6 +23,8 @@ export async function mock(context: ToolContext, { tabId: _, ...given }: Argumen
   if (mocks.includes(given)) requireChangeable(context, tab.documents.top?.addresses ?? [])
   if (mocks.length > LIMITS.mocks || mocks.reduce((sum, { body = '' }) => sum + body.length, 0) > LIMITS.mockChars)
     throw new ToolError('TOO_LARGE', 'A tab takes 20 mocks, with 1 MB of bodies in all. Remove some first.')
+  // Without the debugger nothing would be mocked.
+  if (mocks.includes(given)) await tab.attachment.require(op)
   await op.do(() => tab.overrides.setMocks(mocks))
   return { text: tab.overrides.mockLines.join('\n') || 'no mocks' }
 }

@@ -40,7 +40,7 @@ function requireWarning(context: ToolContext, { cookies, origin }: Site): void {
   )
   throw new ToolError(
     'NEEDS_CONFIRMATION',
-    `${sharingNote(context, origin)} Nothing was cleared yet. Repeat the call to clear all, ${which} included, or pass name for one key or cookie.`,
+    `${sharingNote(context, origin)} Nothing was cleared yet. Repeat the call to go ahead, ${which} included. With name, one key or cookie is cleared.`,
   )
 }
 
@@ -51,7 +51,7 @@ async function clear(context: ToolContext, site: Site, name: string | undefined)
   const going = { cookies: named(site.cookies), local: named(site.local), session: named(site.session) }
   if (name !== undefined && Object.values(going).every(({ length }) => length === 0))
     throw new ToolError('NOT_FOUND', 'No key or cookie has that name. Use the action list.')
-  if (sharesCookies(context) && name === undefined) requireWarning(context, site)
+  if (sharesCookies(context)) requireWarning(context, { ...site, ...going })
   await consentToChange(context, site.document, "clear the site's storage", name === undefined ? [] : [name])
   await changeUnlessStale(op, site.document, 'writeStorage', { remove: name ?? true })
   await op.do(() =>

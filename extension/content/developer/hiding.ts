@@ -20,9 +20,10 @@ function ownCause(element: Element): Cause {
   if (style.display === '') return { element, words: 'it is in no slot of its parent' }
   if (style.contentVisibility === 'hidden') return because('content-visibility')
   if (style.opacity === '0') return because('opacity')
-  if (style.clipPath !== 'none') return because('clip-path')
+  const isFlat = style.height === '0px' || style.width === '0px'
+  if (!isFlat && style.clipPath !== 'none') return because('clip-path')
   if (style.clip !== 'auto') return because('clip')
-  if (style.transform !== 'none') return because('transform')
+  if (!isFlat && style.transform !== 'none') return because('transform')
   if (height <= 1) return because(style.maxHeight === 'none' ? 'height' : 'max-height')
   if (width <= 1) return because(style.maxWidth === 'none' ? 'width' : 'max-width')
   const [side = 'left'] = ['left', 'top', 'right', 'margin-left'].filter((name) =>

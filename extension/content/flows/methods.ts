@@ -1,3 +1,4 @@
+import { saysSame } from '../../../protocol/flows/pattern.ts'
 import type { FLOW_PAGE_METHODS } from '../../../protocol/page-methods/flows.ts'
 import type { InputContext } from '../input/context.ts'
 import type { Handlers } from '../link/handlers.ts'
@@ -13,6 +14,7 @@ export const FLOW_HANDLERS: Handlers<InputContext & { readonly recorder: Recorde
     return only && !second ? locatorOf(page, only) : null
   },
   findTarget,
-  says: (page, { pattern, isPart }) => elementsSaying(page, isPart ? ['', ...pattern, ''] : pattern).length > 0,
+  says: (page, { pattern, isPart }) =>
+    (isPart ? elementsSaying(page, ['', ...pattern, '']) : elementsSaying(page, pattern, saysSame)).length > 0,
   record: ({ recorder }, isOn) => ({ typed: recorder.set(isOn) }),
 }

@@ -11,7 +11,7 @@ import { maskedData, shortText } from '../secrets/masked-text.ts'
 const MOST_WRAPPERS = 8
 
 /** The innermost visible elements whose whole text fits, or that of one of their text nodes. */
-export function elementsSaying(page: LocateContext, pattern: Pattern): Element[] {
+export function elementsSaying(page: LocateContext, pattern: Pattern, isMeant: typeof fits = fits): Element[] {
   // The text may be spread over several nodes, and one of them has this word.
   const word = longestPiece(longestPiece(pattern).match(/[\p{L}\p{N}]+/gu) ?? [])
   const most = pattern.join('').length + (pattern.length > 1 ? LIMITS.readChars / 10 : 1)
@@ -21,12 +21,12 @@ export function elementsSaying(page: LocateContext, pattern: Pattern): Element[]
       const parent = node instanceof Text && node.data.trim() && node.data.includes(word) && drawnParent(node)
       if (!parent || !(node instanceof Text) || !isVisible(parent)) continue
       const around = [...lineage(parent)].slice(0, MOST_WRAPPERS)
-      const isOwn = fits(pattern, foldSpace(maskedData(page, node)))
+      const isOwn = isMeant(pattern, foldSpace(maskedData(page, node)))
       const holder = isOwn
         ? parent
         : around.find((at) => {
             const text = shortText(page, at, most)
-            return text.length <= most && fits(pattern, text)
+            return text.length <= most && isMeant(pattern, text)
           })
       if (holder) found.add(holder)
     }

@@ -8,7 +8,7 @@ import { refusingOnFailure } from '../../workspace/files/project.ts'
 import { bareName } from '../inputs.ts'
 
 /** `number` is as a spreadsheet shows it, so the first below the header is 2. */
-export type Row = { number: number; values: Map<string, string> }
+export type Row = { number: number; values: ReadonlyMap<string, string> }
 
 const DELIMITERS = [',', ';', '\t', '|']
 const recordsSchema = z.array(z.array(z.string()))
@@ -28,14 +28,16 @@ function isHeader(cells: string[]): boolean {
 
 function recordsOf(bytes: Buffer, delimiter: string, to?: number): string[][] {
   const forgiving = { relax_column_count: true, relax_quotes: true, trim: delimiter !== '\t' }
-  return recordsSchema.parse(parse(bytes, { bom: true, delimiter, to, ...forgiving }))
+  const lineEnds = { record_delimiter: ['\r\n', '\n', '\r'] }
+  return recordsSchema.parse(parse(bytes, { bom: true, delimiter, to, ...forgiving, ...lineEnds }))
 }
 
 /** The one that gives the header the most of the wanted columns, and then the most columns. */
 function delimiterOf(bytes: Buffer, wanted: string[]): string {
   const score = (delimiter: string): number => {
     try {
-      const header = recordsOf(bytes, delimiter, 5).find(isHeader) ?? []
+      let header: string[] = []
+      for (let to = 1; to <= 5 && !isHeader(header); to++) header = recordsOf(bytes, delimiter, to).at(-1) ?? []
       return 1_000 * header.filter((name) => wanted.includes(bareName(name))).length + header.length
     } catch {
       return 0

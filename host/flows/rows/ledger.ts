@@ -17,28 +17,32 @@ const entrySchema = z.object({
   key: z.string(),
   state: stateSchema,
   row: z.number(),
+  /** The names of the inputs that the key is made of. */
+  inputs: z.array(z.string()),
   at: z.string(),
 })
+type Entry = z.infer<typeof entrySchema>
+export type RowIdentity = Pick<Entry, 'key' | 'row' | 'inputs'>
 
 /** A killed run's lock lapses after this long. */
 const STALE_MS = 5_000
 
 /** A row is known by its values, and by how many like rows come before it. So the file may be sorted and added to. */
-export function keysOf(rows: Row[], secretNames: string[]): string[] {
+export function identify(rows: Row[], secretNames: string[]): RowIdentity[] {
   const seen = new Map<string, number>()
-  return rows.map(({ values }) => {
+  return rows.map(({ number: row, values }) => {
     const plain = [...values]
       .filter(([name]) => !secretNames.includes(name))
       .sort(([one], [other]) => (one < other ? -1 : 1))
     const digest = createHash('sha256').update(JSON.stringify(plain)).digest('hex').slice(0, 24)
     seen.set(digest, (seen.get(digest) ?? 0) + 1)
-    return `${digest}-${seen.get(digest)}`
+    return { key: `${digest}-${seen.get(digest)}`, row, inputs: plain.map(([name]) => name) }
   })
 }
 
 /** Which rows have been run. Each line is on disk before the next thing happens. */
 export class Ledger {
-  readonly #states = new Map<string, RowState>()
+  readonly #entries = new Map<string, Entry>()
   readonly #file: FileHandle
   readonly #unlock: () => Promise<void>
 
@@ -58,7 +62,7 @@ export class Ledger {
     for (const [index, line] of (await file.readFile('utf8')).split('\n').entries()) {
       const value = parseJson(line)
       const entry = entrySchema.safeParse(value).data
-      if (entry) ledger.#states.set(entry.key, entry.state)
+      if (entry) ledger.#entries.set(entry.key, entry)
       // A line that a kill has torn is the start of one of ours. Anything else could hide a row that is done.
       else if (line.trim() && (value !== undefined || !'{"version":1,'.startsWith(line.slice(0, 13)))) {
         await ledger.close()
@@ -71,13 +75,26 @@ export class Ledger {
     return ledger
   }
 
-  stateOf(key: string): RowState | undefined {
-    return this.#states.get(key)
+  /** With other inputs, every row that is done would seem new. */
+  fits(rows: RowIdentity[]): boolean {
+    return [...this.#entries.values()].every(
+      ({ inputs, state }) => state === 'failed' || !rows[0] || `${inputs}` === `${rows[0].inputs}`,
+    )
   }
 
-  async note(key: string, row: number, state: RowState): Promise<void> {
-    this.#states.set(key, state)
-    await this.#file.appendFile(`\n${JSON.stringify({ version: 1, key, state, row, at: new Date().toISOString() })}`)
+  /** A row in the place of an uncertain one that has gone may be the same, corrected. */
+  statesOf(rows: RowIdentity[]): (RowState | undefined)[] {
+    const keys = new Set(rows.map(({ key }) => key))
+    const gone = [...this.#entries.values()].filter(
+      ({ key, state }) => !keys.has(key) && /^(started|uncertain)$/.test(state),
+    )
+    return rows.map(({ key, row }) => (this.#entries.get(key) ?? gone.find((entry) => entry.row === row))?.state)
+  }
+
+  async note({ key, row, inputs }: RowIdentity, state: RowState): Promise<void> {
+    const entry: Entry = { version: 1, key, state, row, inputs, at: new Date().toISOString() }
+    this.#entries.set(key, entry)
+    await this.#file.appendFile(`\n${JSON.stringify(entry)}`)
     await this.#file.sync()
   }
 

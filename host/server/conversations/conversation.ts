@@ -54,7 +54,7 @@ export class HostConversation {
   readonly #openCalls = new Set<AbortController>()
   /** The tab of each call that has not started yet. */
   readonly #waiting = new Map<AbortController, string | undefined>()
-  readonly #lastFlowRun: FlowCallDeps['lastRun'] = {}
+  readonly #flowRuns: FlowCallDeps['runs'] = new Map()
   #answeredAt = 0
   #isEndedByUser = false
   #toldProblem: string | undefined
@@ -199,9 +199,12 @@ export class HostConversation {
     const result = await runFlowCall(request, call, {
       project: this.folder(),
       files: this.#files.saved,
-      lastRun: this.#lastFlowRun,
+      runs: this.#flowRuns,
       source: () => this.recorder.source(),
-      act: (step, flowStep) => this.#runRecorded({ ...inner, call: step, flowStep }),
+      act: (step, flowStep) => {
+        this.#secrets.add(flowStep.secrets)
+        return this.#runRecorded({ ...inner, call: step, flowStep })
+      },
       look: (look) => this.#runCall({ ...inner, call: look, isHostsOwn: true }),
     })
     const reply = {

@@ -1,9 +1,10 @@
+import { resolve } from 'node:path'
 import { failure, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Result } from '../../../protocol/result.ts'
 import { clip } from '../../../protocol/text.ts'
 import type { Arguments, Call, FlowTool } from '../../../protocol/tools/index.ts'
-import { parsePairs, valuesFor } from '../../flows/inputs.ts'
+import { bareName, parsePairs, valuesFor } from '../../flows/inputs.ts'
 import { planFlow } from '../../flows/plan.ts'
 import { readFlow } from '../../flows/read.ts'
 import { type Source, saveFlow } from '../../flows/save.ts'
@@ -12,8 +13,8 @@ import type { CallRequest } from './run-call.ts'
 
 export type FlowCallDeps = FlowRunDeps & {
   source(): Promise<Source>
-  /** The state of the conversation's last run, and the file that it ran. */
-  lastRun: { path?: string; state?: FlowState }
+  /** The state of each file's last run in this conversation. */
+  runs: Map<string, FlowState>
 }
 
 const LISTED_STEPS = 40
@@ -38,18 +39,26 @@ async function save({ signal }: CallRequest, args: Arguments<'save_flow'>, deps:
 
 async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: FlowCallDeps): Promise<Result> {
   const { path, tabId, from = 1 } = args
-  const { lastRun, project } = deps
+  const { runs, project } = deps
   const file = await readFlow(request.flowFolder ?? project, path)
-  const earlier = from > 1 && lastRun.path === path ? lastRun.state : undefined
+  const key = resolve(project ?? '', path)
+  const earlier = from > 1 ? runs.get(key) : undefined
   // A run that goes on must not fall back to the defaults, which are another record's.
-  const given = new Map([...(args.inputs ? [] : (earlier?.inputs ?? [])), ...parsePairs(args.inputs)])
+  const given = new Map([...(earlier?.inputs ?? []), ...parsePairs(args.inputs)])
   const steps = planFlow(file, valuesFor(file.flow, given))
   const first = steps[from - 1]
   if (!first) throw new ToolError('INVALID_ARGUMENT', `The flow has ${steps.length} steps, so from is too high.`)
+  const named = [...given.keys()].map(bareName)
+  const unknown = steps
+    .slice(from - 1)
+    .flatMap((step) => step.inputs)
+    .find((name) => !named.includes(bareName(name)))
+  if (from > 1 && !earlier && unknown)
+    throw new ToolError('INVALID_ARGUMENT', `This conversation has not begun that flow, so give ${unknown} in inputs.`)
   await requireFiles(steps, project)
   const state: FlowState = { tabs: new Map(earlier?.tabs), savePaths: new Map(earlier?.savePaths), inputs: given }
   if (tabId && ![...state.tabs.values()].includes(tabId)) state.tabs.set(first.tab, tabId)
-  Object.assign(lastRun, { path, state })
+  runs.set(key, state)
   return new FlowRun(request, state, deps).run(steps, from)
 }
 
