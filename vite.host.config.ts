@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { defineConfig, type Plugin } from 'vite'
 import pkg from './package.json' with { type: 'json' }
 
@@ -12,10 +13,20 @@ function ownPackageJson(): Plugin {
   }
 }
 
+/** `setup` gives it to agents, also when it runs from the copy in the home folder. */
+function withSkill(): Plugin {
+  return {
+    name: 'with-skill',
+    generateBundle(): void {
+      this.emitFile({ type: 'asset', fileName: 'SKILL.md', source: readFileSync(new URL('SKILL.md', import.meta.url)) })
+    },
+  }
+}
+
 export default defineConfig({
   root: import.meta.dirname,
   publicDir: false,
-  plugins: [ownPackageJson()],
+  plugins: [ownPackageJson(), withSkill()],
   ssr: { noExternal: true },
   build: {
     ssr: true,

@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Browser } from 'puppeteer-core'
 import { homeAt } from '../host/shared/home.ts'
 import { readHostRecords } from '../host/shared/host-records.ts'
+import { refuseWindows } from '../scripts/lib/not-on-windows.ts'
 import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../scripts/lib/scratch-browser.ts'
 
 export type Setting = { scratch: string; executable: string; cli: string }
@@ -24,6 +25,7 @@ async function untilHostRuns(folder: string): Promise<void> {
 
 /** `preferences` are the profile's, where Chrome's defaults will not do. */
 export async function buildStage(setting: Setting, withExtension: boolean, preferences?: object): Promise<Stage> {
+  refuseWindows('The benchmark and the field run')
   const folder = await mkdtemp(join(setting.scratch, 's'))
   const profile = join(folder, 'profile')
   await mkdir(join(profile, 'Default'), { recursive: true })

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { mkdtemp, rm } from 'node:fs/promises'
+import { rmSync } from 'node:fs'
+import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '../protocol/errors.ts'
@@ -14,9 +15,14 @@ async function runDemo(scratch: string, url: string | undefined): Promise<void> 
   const profile = join(scratch, 'profile')
   const executable = await provideBrowser()
   const cli = join(await provideBuild(scratch), 'host/cli.js')
-  execFileSync(process.execPath, [cli, 'setup', '--user-data-dir', profile], {
-    env: { ...process.env, TABREINS_HOME: home },
-  })
+  const tabreins = (...args: string[]): unknown =>
+    execFileSync(process.execPath, [cli, ...args, '--user-data-dir', profile], {
+      env: { ...process.env, TABREINS_HOME: home },
+    })
+  tabreins('setup')
+  // On Windows this gives the registry keys back to the user's own install, after Ctrl+C too.
+  if (process.platform === 'win32')
+    process.on('SIGINT', () => process.exit(130)).on('exit', () => tabreins('uninstall'))
 
   const headless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY
   console.log(`Starting ${executable}${headless ? ', headless,' : ''} on a scratch profile`)
@@ -40,5 +46,5 @@ try {
   console.error(`\nThe demo failed: ${messageOf(error)}`)
   process.exitCode = 1
 } finally {
-  await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+  process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }))
 }

@@ -12,6 +12,10 @@ import { stepEventSchema, stepNotice } from './timeline.ts'
 import { gatherPrepared, versionsSchema } from './versions.ts'
 
 /** Fixed when a conversation starts. The extension keeps it, so that a conversation outlives the host. */
+/** What a client on another machine says of itself. Its `project` is no path on this one. */
+export const remoteSchema = z.object({ machine: z.string().max(200), project: z.string().max(4_096).optional() })
+export type Remote = z.infer<typeof remoteSchema>
+
 export const conversationInfoSchema = z.object({
   id: z.string(),
   /** Given with --conversation. A named conversation outlives its clients. */
@@ -19,6 +23,7 @@ export const conversationInfoSchema = z.object({
   /** What the user sees on the tab group. */
   label: z.string(),
   project: z.string().optional(),
+  remote: remoteSchema.optional(),
   /** Made in the side panel. It has no client, and lasts until the user ends it. */
   fromPanel: z.boolean().optional(),
   /** The agent that has last answered in this chat. */

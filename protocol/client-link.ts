@@ -1,7 +1,8 @@
 import { z } from 'zod'
-import { progressSchema } from './browser-link.ts'
+import { progressSchema, remoteSchema } from './browser-link.ts'
 import { historyQuerySchema, journalRecordSchema } from './journal.ts'
 import { LIMITS } from './limits.ts'
+import { PIECE_METHODS, PROJECT_METHODS } from './project-link.ts'
 import { errorSchema, replySchema } from './result.ts'
 import { versionsSchema } from './versions.ts'
 
@@ -48,6 +49,8 @@ const joinSchema = z.object({
   label: z.string().max(LIMITS.nameChars),
   /** A real path. */
   project: z.string().optional(),
+  /** In place of `project`, for a client on another machine. It serves its files itself. */
+  remote: remoteSchema.optional(),
   /** The project was asked for, not taken from the working directory, so a different one is a conflict. */
   projectIsChosen: z.boolean(),
   /** The panel lists the conversation before its first call, so that the user can share a tab with it. */
@@ -57,7 +60,7 @@ const joinSchema = z.object({
 })
 export type Join = z.infer<typeof joinSchema>
 
-const callOptionsSchema = z.object({
+export const callOptionsSchema = z.object({
   noImages: z.boolean().optional(),
   alwaysPage: z.boolean().optional(),
   /** The client waits for as long as a flow takes. */
@@ -75,12 +78,18 @@ export type CallReply = z.infer<typeof callReplySchema>
 
 /** What the host does for a client. A connection joins one conversation, and no call can name another. */
 export const SERVICE_METHODS = {
+  ...PIECE_METHODS,
   has: { params: z.object({ name: conversationNameSchema }), result: z.boolean() },
   join: { params: joinSchema, result: z.object({ id: z.string() }) },
   /** In place of `join`, for an agent that the host started for a panel's conversation. */
   present: { params: z.object({ credential: z.string() }), result: z.object({ id: z.string() }) },
   call: {
-    params: callOptionsSchema.extend({ callId: z.number(), tool: z.string(), args: z.unknown() }),
+    params: callOptionsSchema.extend({
+      callId: z.number(),
+      tool: z.string(),
+      args: z.unknown(),
+      withinMs: z.number().optional(),
+    }),
     result: callReplySchema,
   },
   /** For the journal: a call that the client has refused by itself. */
@@ -96,8 +105,9 @@ export const SERVICE_METHODS = {
 const stepReportSchema = z.object({ number: z.number(), ms: z.number(), picture: z.string().optional() })
 export type StepReport = z.infer<typeof stepReportSchema>
 
-/** What the host tells a client. */
+/** What the host tells a client, or asks of it. */
 export const CLIENT_METHODS = {
+  ...PROJECT_METHODS,
   flowStep: { params: stepReportSchema.extend({ callId: z.number() }) },
   progress: { params: progressSchema.extend({ callId: z.number() }) },
   /** The client's conversation has ended, and this one follows it. */

@@ -24,6 +24,7 @@ const outcomeSchema = z.object({
   openedTabs: z.array(z.string()).optional(),
   wasBusy: z.boolean().optional(),
   wasComplete: z.boolean().optional(),
+  columns: z.array(z.string()).optional(),
 })
 export type Outcome = z.infer<typeof outcomeSchema>
 

@@ -2,6 +2,8 @@
 export const LIMITS = {
   deadlineMs: 15_000,
   longestDeadlineMs: 75_000,
+  /** Many MCP clients give up at 60 s. */
+  mcpCallMs: 55_000,
   /** How long one call waits for the user. */
   userMs: 50_000,
   waitingCalls: 100,
@@ -64,8 +66,6 @@ export const LIMITS = {
   flowBytes: 1_048_576,
   /** How long a step waits for its element, and then for what it expects. */
   flowWaitMs: 10_000,
-  /** For an MCP client, which waits only so long, no further step begins after this. */
-  flowMs: 45_000,
   csvBytes: 52_428_800,
 
   /** What a view may spend, leaving room for the header and diagnostics within 2,500. */

@@ -82,6 +82,8 @@ const conversationViewSchema = z.object({
   /** The agent that has last answered in this chat. */
   agentId: z.string().optional(),
   project: z.string().optional(),
+  /** The name of the other machine that its agent is on. */
+  remote: z.string().optional(),
   tabs: z.array(
     tabInfoSchema.extend({
       chromeId: z.number(),

@@ -49,7 +49,16 @@ const actionTraceSchema = z.object({
   /** The page is known to have got the input. `dispatched` says only that it may have. */
   wasDelivered: z.boolean().optional(),
   /** The requests that may have changed something on a server. `status` is absent if there was no answer in time. */
-  writes: z.array(z.object({ method: ownText(), url: z.string(), status: ownText().optional() })).optional(),
+  writes: z
+    .array(
+      z.object({
+        method: ownText(),
+        url: z.string(),
+        status: ownText().optional(),
+        isOfNextPage: z.boolean().optional(),
+      }),
+    )
+    .optional(),
 })
 
 export const traceSchema = actionTraceSchema.extend({

@@ -1,15 +1,22 @@
 // The program that stands between the host and an agent, and leads the agent's process group. A host that is killed can
 // end nothing, but its channel to this process closes, and then the whole group ends.
-import { execFile, spawn } from 'node:child_process'
+import { execFile } from 'node:child_process'
+import { delimiter } from 'node:path'
+import spawn from 'cross-spawn'
 import { messageOf } from '../../protocol/errors.ts'
 import type { Ending, SpawnRequest } from '../server/chat/acp/supervisor-link.ts'
+import { findProgram } from '../shared/programs.ts'
 import { systemCode } from '../shared/system-error.ts'
+import { systemProgram } from '../shared/system-program.ts'
 
 const GRACE_MS = 1_000
 
 function endGroup(): void {
   if (process.platform === 'win32') {
-    execFile('taskkill', ['/pid', String(process.pid), '/t', '/f'], { windowsHide: true })
+    // Should taskkill fail, our own exit still ends the program that we started.
+    execFile(systemProgram('taskkill.exe'), ['/pid', String(process.pid), '/t', '/f'], { windowsHide: true }, () =>
+      process.exit(1),
+    )
     return
   }
   process.kill(-process.pid, 'SIGTERM')
@@ -24,9 +31,18 @@ function reportFailure(error: unknown): void {
   report({ startError: systemCode(error) ?? messageOf(error) })
 }
 
-function start({ command, args, cwd, env }: SpawnRequest): void {
+async function start({ command, args, cwd, env }: SpawnRequest): Promise<void> {
   try {
-    spawn(command, args, { cwd, env, stdio: 'inherit', windowsHide: true })
+    // Windows looks in the working folder first, where a project could put a program of that name.
+    const program =
+      process.platform === 'win32' ? await findProgram(command, env.PATH?.split(delimiter) ?? [], cwd) : command
+    if (!program) return report({ startError: 'ENOENT' })
+    spawn(program, args, {
+      cwd,
+      env: { ...env, NoDefaultCurrentDirectoryInExePath: '1' },
+      stdio: 'inherit',
+      windowsHide: true,
+    })
       .on('error', reportFailure)
       .on('exit', (code, signal) => report({ exit: signal ?? `exit code ${code}` }))
   } catch (error) {

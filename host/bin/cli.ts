@@ -1,17 +1,30 @@
 // Each command imports its own code when it runs, so that none pays for the libraries of another.
-import { Command, CommanderError, Option } from 'commander'
+
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
-import { type ConversationFlags, clientOptions, withConversationOptions } from '../client/cli/conversation-options.ts'
+import {
+  type ConversationFlags,
+  clientOptions,
+  wholeNumber,
+  withConversationOptions,
+} from '../client/cli/conversation-options.ts'
 import { addToolCommands } from '../client/cli/tool-commands.ts'
 import { addConfigCommands } from '../commands/config.ts'
 import { addFlowCommands, EACH_ROW } from '../commands/flows.ts'
 import type { HistoryFlags } from '../commands/history.ts'
 import type { SecretFlags } from '../commands/secret.ts'
+import type { SetupFlags } from '../commands/setup.ts'
+import { CLIENT_NAMES } from '../setup/clients/catalog.ts'
 import { systemCode } from '../shared/system-error.ts'
 import { VERSION } from '../shared/version.ts'
 
 const EXIT_FAILED = 1
 const EXIT_USAGE = 2
+
+function extensionIds(typed: string, earlier: string[] = []): string[] {
+  if (/^[a-p]{32}$/.test(typed.trim())) return [...earlier, typed.trim()]
+  throw new InvalidArgumentError('An ID has 32 letters from a to p, as chrome://extensions shows it.')
+}
 
 const program = new Command('tabreins')
   .description('Let AI agents work in your real Chrome tabs.')
@@ -35,7 +48,11 @@ program
   .command('setup')
   .description('Install the host and the extension, and register the host with your browsers.')
   .option('--user-data-dir <dir>', 'register only in this user data folder')
-  .action(async (flags: { userDataDir?: string }) => (await import('../commands/setup.ts')).setup(flags))
+  .addOption(
+    new Option('--client <name...>', 'also give these agents the MCP server and the skill').choices(CLIENT_NAMES),
+  )
+  .option('--extension-id <id>', "also let this copy of the extension, such as a store's, start the host", extensionIds)
+  .action(async (flags: SetupFlags) => (await import('../commands/setup.ts')).setup(flags))
 
 program
   .command('uninstall')
@@ -47,16 +64,20 @@ program
   .command('doctor')
   .description('Try each link from Node to the browser, and say how to mend the first that is broken.')
   .option('--json', 'print the findings as JSON')
-  .action(async (flags: { json?: boolean }) => (await import('../commands/doctor.ts')).doctor(flags))
+  .option('--via <command>', 'try the way to a browser on another machine')
+  .action(async (flags: { json?: boolean; via?: string }) => (await import('../commands/doctor.ts')).doctor(flags))
 
 program
   .command('launch')
-  .description('Start a browser on a lasting profile of its own, ready for agents.')
+  .description(
+    'Start a browser on a lasting profile of its own, ready for agents. It keeps running until the browser closes.',
+  )
   .option('--headless', 'show no window')
-  .addOption(new Option('--stop', 'close that browser, however it was started').conflicts('headless'))
-  .action(async (flags: { headless?: boolean; stop?: boolean }) => {
-    const { launch, stopLaunched } = await import('../commands/launch.ts')
-    await (flags.stop ? stopLaunched() : launch(flags))
+  .option('--detach', 'return once it is connected, and leave it running')
+  .addOption(new Option('--stop', 'close that browser, however it was started').conflicts(['headless', 'detach']))
+  .action(async (flags: { headless?: boolean; stop?: boolean; detach?: boolean }) => {
+    const { launch, launchDetached, stopLaunched } = await import('../commands/launch.ts')
+    await (flags.stop ? stopLaunched() : flags.detach ? launchDetached(flags) : launch(flags))
   })
 
 withConversationOptions(program.command('mcp').description('Serve MCP on stdio, as one conversation.'))
@@ -65,13 +86,25 @@ withConversationOptions(program.command('mcp').description('Serve MCP on stdio, 
       .helpGroup('Options:')
       .choices(['desktop-preview']),
   )
-  .action(async (flags: ConversationFlags & { preset?: 'desktop-preview' }) =>
+  .addOption(
+    new Option('--timeout <seconds>', 'answer every call within this time (default: 55)')
+      .helpGroup('Options:')
+      .argParser(wholeNumber),
+  )
+  .action(async (flags: ConversationFlags & { preset?: 'desktop-preview'; timeout?: number }) =>
     (await import('../client/mcp/server.ts')).serveMcp({
       ...clientOptions(flags),
       json: flags.json,
       preset: flags.preset,
+      timeoutMs: flags.timeout && flags.timeout * 1000,
     }),
   )
+
+program
+  .command('relay')
+  .description("On the browser's machine: serve a client that was given --via, on standard input and output.")
+  .option('--listen <path>', 'serve clients on a socket instead, to forward into a container or over ssh -R')
+  .action(async (flags: { listen?: string }) => (await import('../commands/relay.ts')).runRelay(flags))
 
 withConversationOptions(program.command('end').description("End a named conversation, or this project's."))
   .argument('[name]', 'the same as --conversation')

@@ -24,7 +24,9 @@ function under(folders: (string | undefined)[], names: string[]): string[] {
 
 function usualPlaces(env: NodeJS.ProcessEnv): string[] {
   if (process.platform === 'win32') {
-    return under([env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA], WINDOWS_PROGRAMS)
+    // Some MCP clients do not pass the second on.
+    const older = env['PROGRAMFILES(X86)'] ?? `${env.SystemDrive ?? 'C:'}\\Program Files (x86)`
+    return under([env.PROGRAMFILES, older, env.LOCALAPPDATA], WINDOWS_PROGRAMS)
   }
   if (process.platform === 'darwin') {
     const programs = MAC_APPS.map((app) => `${app}.app/Contents/MacOS/${app}`)

@@ -1,10 +1,14 @@
 import { spawn } from 'node:child_process'
 import { Readable, Writable } from 'node:stream'
+import { z } from 'zod'
 import { Emitter } from '../../protocol/emitter.ts'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { systemProgram } from '../shared/system-program.ts'
 import { CdpPipe } from './cdp-pipe.ts'
 import { findBrowser } from './find-browser.ts'
 
+/** The first that load an extension over the pipe, and into private contexts. */
+const OLDEST = { launch: 126, isolated: 146 }
 const START_MS = 30_000
 const CLOSE_MS = 5_000
 const KEPT_OUTPUT_CHARS = 600
@@ -37,6 +41,8 @@ function flagsFor({ userDataDir, headless, isolation }: BrowserOptions): string[
     '--remote-debugging-pipe',
     '--enable-unsafe-extension-debugging',
     '--no-first-run',
+    // From an elevated terminal it would start itself anew, and lose the pipe.
+    ...(process.platform === 'win32' ? ['--do-not-de-elevate'] : []),
     '--no-default-browser-check',
     ...(headless ? ['--headless', '--window-size=1280,900', HAS_MOUSE] : []),
     // Chromium refuses to start as root with its sandbox on.
@@ -45,12 +51,27 @@ function flagsFor({ userDataDir, headless, isolation }: BrowserOptions): string[
   ]
 }
 
+/** `product` is as in `Chrome/146.0.1.2`. */
+export function requireVersion(product: string, mode: keyof typeof OLDEST): void {
+  const major = Number(/\/(\d+)\./.exec(product)?.[1])
+  if (major < OLDEST[mode])
+    throw new ToolError(
+      'LAUNCH_FAILED',
+      `--${mode} needs Chrome ${OLDEST[mode]} or later, and this browser is ${major}. Update it, or set TABREINS_BROWSER to a newer one.`,
+    )
+}
+
 /** Starts a browser with the extension loaded. It exits by itself when this process does, since the pipe closes. */
 export async function startBrowser(options: BrowserOptions): Promise<RunningBrowser> {
   const executable = findBrowser()
   const child = spawn(executable, flagsFor(options), {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
-    env: { ...process.env, ...options.env },
+    // Some MCP clients leave ComSpec out, and Chrome needs it to start our launcher.
+    env: {
+      ...process.env,
+      ...(process.platform === 'win32' && !process.env.ComSpec && { ComSpec: systemProgram('cmd.exe') }),
+      ...options.env,
+    },
   })
   let output = ''
   const keep = (text: string): void => {
@@ -78,6 +99,8 @@ export async function startBrowser(options: BrowserOptions): Promise<RunningBrow
 
   const startTimer = setTimeout(() => child.kill('SIGKILL'), START_MS)
   try {
+    const { product } = z.object({ product: z.string() }).parse(await cdp.send('Browser.getVersion'))
+    requireVersion(product, options.isolation ? 'isolated' : 'launch')
     await cdp.send('Extensions.loadUnpacked', {
       path: options.extension,
       enableInIncognito: options.isolation !== undefined,
@@ -85,6 +108,7 @@ export async function startBrowser(options: BrowserOptions): Promise<RunningBrow
     return { cdp, exited, exit, close }
   } catch (error) {
     await close()
+    if (error instanceof ToolError && error.code === 'LAUNCH_FAILED') throw error
     const wayOut = options.isolation ? 'run: tabreins config set isolated.headless true' : 'pass --headless.'
     const hint = options.headless ? '' : ` Without a display, ${wayOut}`
     throw new ToolError(

@@ -19,9 +19,13 @@ export type ClientOptions = MembershipOptions &
     home: Home
     browser?: string
     launch?: boolean
+    via?: string
     /** Decides host and conversation, whatever the other options say. */
     credential?: string
   }
+
+/** A client on the browser's machine, or on another. */
+export type Caller = Pick<Client, 'introduce' | 'refuse' | 'call' | 'endNamed' | 'close'>
 
 const RESTART_POLL_MS = 50
 /** Well within the time for which a new host keeps an unclaimed conversation. */
@@ -124,6 +128,7 @@ export class Client {
   }
 
   async #send(call: Call, controls: CallControls): Promise<CallReply> {
+    const startedAt = Date.now()
     try {
       const connection = await this.#connected()
       if (controls.signal?.aborted) {
@@ -133,7 +138,8 @@ export class Client {
       this.#hasCalled = true
       connection.keepProcessAlive(true)
       const { noImages, alwaysPage, isPatient, wantsPictures } = this.#options
-      return await connection.call(call, { noImages, alwaysPage, isPatient, wantsPictures }, controls)
+      const withinMs = controls.withinMs && controls.withinMs - (Date.now() - startedAt)
+      return await connection.call(call, { noImages, alwaysPage, isPatient, wantsPictures }, { ...controls, withinMs })
     } catch (error) {
       return { result: unanswered(call, error) }
     }
@@ -198,6 +204,7 @@ export class Client {
     const found = await find()
     if (!found && isQuiet) throw new ToolError('NOT_CONNECTED', 'The host is not running.')
     const connection = found ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
+    connection.disk = this.#options.remote?.disk ?? connection.disk
     this.#isIsolated = connection.record.isolatedSince !== undefined
     try {
       const { id } = await connection.peer.request('join', {

@@ -1,8 +1,10 @@
-import { basename } from 'node:path'
+import { basename, win32 } from 'node:path'
+import type { Remote } from '../../protocol/browser-link.ts'
 import { conversationNameSchema, type Join } from '../../protocol/client-link.ts'
 import { ToolError } from '../../protocol/errors.ts'
 import { normalizeSiteEntry } from '../../protocol/site-list.ts'
 import { clip, foldSpace } from '../../protocol/text.ts'
+import type { Disk } from '../workspace/files/disk.ts'
 import { findProject } from '../workspace/files/project.ts'
 
 const LABEL_PART_CHARS = 40
@@ -10,6 +12,10 @@ const LABEL_PART_CHARS = 40
 export type MembershipOptions = {
   conversation?: string
   project?: string
+  /** Asked if the working folder is no project. */
+  otherProject?(): Promise<string | undefined>
+  /** Set by a relay, for its client. */
+  remote?: Remote & { disk: Disk }
   isolated?: boolean
   /** Sites that an isolated conversation may reach, beside those in the settings. */
   allow?: string[]
@@ -41,14 +47,22 @@ function allowedSites({ allow = [], isolated }: MembershipOptions): string[] | u
     })
 }
 
+export async function projectOf({ project, otherProject }: MembershipOptions): Promise<string | undefined> {
+  const own = await findProject(project)
+  const other = own === undefined ? await otherProject?.() : undefined
+  return other === undefined ? own : findProject(undefined, other)
+}
+
 /** What a client asks of the host when it joins. */
 export async function describeMembership(options: MembershipOptions): Promise<Join> {
-  const project = await findProject(options.project)
+  const remote = options.remote && { machine: options.remote.machine, project: options.remote.project }
+  const project = remote ? undefined : await projectOf(options)
+  const folder = remote ? win32.basename(remote.project ?? '') : basename(project ?? '')
   const given = options.conversation === undefined ? undefined : checkName(options.conversation)
-  const label = (given ? [given] : [options.clientName(), basename(project ?? '')])
+  const label = (given ? [given] : [options.clientName(), folder])
     .map((part) => clip(foldSpace(part), LABEL_PART_CHARS))
     .filter(Boolean)
     .join(' · ')
   const name = given ?? options.defaultConversation?.(project)
-  return { name, label, project, projectIsChosen: options.project !== undefined, allow: allowedSites(options) }
+  return { name, label, project, remote, projectIsChosen: options.project !== undefined, allow: allowedSites(options) }
 }

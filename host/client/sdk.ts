@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { failure, ToolError } from '../../protocol/errors.ts'
 import { TOOL_NAMES } from '../../protocol/tools/index.ts'
 import { findHome } from '../shared/home.ts'
-import { Client } from './client.ts'
+import { createClient } from './create-client.ts'
 import type { ErrorCode, Promised, ToolArguments, WireResult } from './sdk-types.ts'
 import { methodName } from './tool-names.ts'
 
@@ -15,6 +15,8 @@ export type ConnectOptions = {
   project?: string
   /** Which connected profile, when there are several. */
   browser?: string
+  /** A command that runs `tabreins relay` on the browser's machine, or the path of a relay's socket. */
+  via?: string
   /** Use the profile of `tabreins launch`, and start it at the first call if need be. Needs no `setup`. */
   launch?: boolean
   /** Use a throwaway context behind the network policy, not the user's profile. */
@@ -72,6 +74,7 @@ const optionsSchema = z.strictObject({
   conversation: z.string().optional(),
   project: z.string().optional(),
   browser: z.string().optional(),
+  via: z.string().optional(),
   launch: z.boolean().optional(),
   isolated: z.boolean().optional(),
   allow: z.array(z.string()).optional(),
@@ -84,7 +87,7 @@ const optionsSchema = z.strictObject({
 export async function connect(options: ConnectOptions = {}): Promise<Browser> {
   const { data, error } = optionsSchema.safeParse(options)
   if (error) throw new TabreinsError(failure(new ToolError('INVALID_ARGUMENT', `connect: ${z.prettifyError(error)}`)))
-  const client = new Client({ ...data, isPatient: true, home: findHome(), clientName: () => 'Script' })
+  const client = createClient({ ...data, isPatient: true, home: findHome(), clientName: () => 'Script' })
 
   async function call(tool: ToolName, args?: unknown, { signal }: CallOptions = {}): Promise<Result> {
     const { result, imageData } = await client.call(tool, args, { signal })

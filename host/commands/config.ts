@@ -18,7 +18,7 @@ export function addConfigCommands(program: Command): void {
     .command('set')
     .description('Change one setting. It applies within a second.')
     .argument('<key>', 'a dotted key, such as sites.allow')
-    .argument('<value...>', 'a word, the entries of a list, or JSON')
+    .argument('<value...>', 'a word, the entries of a list, JSON, or for an agent its fields as name=value')
     .action(async (key: string, words: string[]) => {
       const { setSetting } = await import('../settings/edit-settings.ts')
       await setSetting(findHome().config, key, words)

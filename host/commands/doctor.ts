@@ -10,9 +10,9 @@ function linesOf({ link, status, detail, fix }: Finding): string {
   return (status === 'broken' ? 'BROKEN' : status).padEnd(STATUS_WIDTH) + link.padEnd(LINK_WIDTH) + text
 }
 
-export async function doctor({ json }: { json?: boolean }): Promise<void> {
+export async function doctor({ json, via }: { json?: boolean; via?: string }): Promise<void> {
   const home = findHome()
-  const checks = await examine(home)
+  const checks = await examine(home, via)
   const firstBroken = checks.find(({ status }) => status === 'broken')
   process.exitCode = firstBroken ? 1 : 0
   if (json)

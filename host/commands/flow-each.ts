@@ -6,7 +6,7 @@ import { clip, foldSpace } from '../../protocol/text.ts'
 import { declarationOf } from '../../protocol/tools/index.ts'
 import type { ConversationFlags } from '../client/cli/conversation-options.ts'
 import { shellClient, untilInterrupted } from '../client/cli/run-tool.ts'
-import type { Client } from '../client/client.ts'
+import type { Caller } from '../client/client.ts'
 import { FLOW_FILE } from '../flows/format.ts'
 import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows/inputs.ts'
 import { type PlannedStep, planFlow } from '../flows/plan.ts'
@@ -14,6 +14,7 @@ import { readFlow } from '../flows/read.ts'
 import { readRows } from '../flows/rows/csv.ts'
 import { identify, Ledger, type RowIdentity, type RowState } from '../flows/rows/ledger.ts'
 import { printable } from '../shared/printable.ts'
+import { localDisk } from '../workspace/files/disk.ts'
 import { findProject } from '../workspace/files/project.ts'
 
 type Job = { row: number; identity: RowIdentity; label: string; inputs: string[]; sendsAt: number }
@@ -56,7 +57,7 @@ async function jobsOf(
   csv: string,
   project: string | undefined,
 ): Promise<Job[]> {
-  const file = await readFlow(project, path)
+  const file = await readFlow(localDisk(project), path)
   const { inputs = {} } = file.flow
   const common = new Map([...inputsFromEnvironment(file.flow), ...parsePairs(fixed)])
   const names = Object.keys(inputs)
@@ -104,12 +105,12 @@ function verdictOn({ ok, error, dispatched, completed }: Result, { sendsAt }: Jo
   return { state: hasSent ? 'uncertain' : 'failed', code: error?.code, message }
 }
 
-async function tabIdsOf(client: Client): Promise<string[]> {
+async function tabIdsOf(client: Caller): Promise<string[]> {
   return (await client.call('list_tabs', {})).result.tabs?.map(({ tabId }) => tabId) ?? []
 }
 
 /** A row that is uncertain leaves its tab open, for the user to look at. */
-async function runRow(client: Client, path: string, job: Job, ledger: Ledger, signal: AbortSignal): Promise<Verdict> {
+async function runRow(client: Caller, path: string, job: Job, ledger: Ledger, signal: AbortSignal): Promise<Verdict> {
   const before = await tabIdsOf(client)
   await ledger.note(job.identity, 'started')
   const verdict = verdictOn((await client.call('run_flow', { path, inputs: job.inputs }, { signal })).result, job)

@@ -5,10 +5,14 @@ import { describeSteps } from '../flows/plan.ts'
 import { playwrightTestOf } from '../flows/playwright/test-file.ts'
 import { readFlow } from '../flows/read.ts'
 import { printable } from '../shared/printable.ts'
+import { localDisk } from '../workspace/files/disk.ts'
 import { refusingOnFailure } from '../workspace/files/project.ts'
 
 export async function exportFlow(path: string): Promise<void> {
-  const file = await readFlow(await refusingOnFailure(path, () => realpath(dirname(resolve(path)))), basename(path))
+  const file = await readFlow(
+    localDisk(await refusingOnFailure(path, () => realpath(dirname(resolve(path))))),
+    basename(path),
+  )
   const steps = describeSteps(file)
   const { code, leftOut } = playwrightTestOf(file.flow, basename(path).replace(FLOW_FILE, ''))
   for (const number of leftOut)

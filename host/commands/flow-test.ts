@@ -15,6 +15,7 @@ import { junitOf } from '../flows/report/junit.ts'
 import { seconds, type Trial } from '../flows/report/trial.ts'
 import { findHome } from '../shared/home.ts'
 import { printable } from '../shared/printable.ts'
+import { localDisk } from '../workspace/files/disk.ts'
 import { findProject } from '../workspace/files/project.ts'
 
 export type TestFlags = {
@@ -57,7 +58,7 @@ function forTesters(message: string): string {
 }
 
 async function runTrial(trial: Trial, project: string, flags: TestFlags, signal: AbortSignal): Promise<void> {
-  const file = await readFlow(project, trial.file)
+  const file = await readFlow(localDisk(project), trial.file)
   const names = Object.keys(file.flow.inputs ?? {}).map(bareName)
   const given = [...parsePairs(flags.inputs)].filter(([name]) => names.includes(bareName(name)))
   const values = valuesFor(file.flow, new Map([...inputsFromEnvironment(file.flow), ...given]))

@@ -1,14 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { append } from '../client/cli/conversation-options.ts'
+import { append, wholeNumber } from '../client/cli/conversation-options.ts'
 import type { TestFlags } from './flow-test.ts'
 
-function count(typed: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(typed.trim())) throw new InvalidArgumentError('Give a whole number from 1.')
-  return Number(typed)
-}
-
 function rowNumbers(typed: string, earlier: number[] = []): number[] {
-  return [...earlier, ...typed.split(',').map(count)]
+  return [...earlier, ...typed.split(',').map(wholeNumber)]
 }
 
 function shard(typed: string): TestFlags['shard'] {
@@ -37,7 +32,7 @@ export function addFlowCommands(program: Command): void {
     .option('--inputs <name=value>', 'for every flow that has this input; repeat for several', append)
     .option('--junit <file>', 'write the results as JUnit XML')
     .option('--report <dir>', 'write index.html, with a picture of each step, and a GIF of each flow')
-    .option('--workers <number>', 'how many run at once (default: one for each processor, up to 4)', count)
+    .option('--workers <number>', 'how many run at once (default: one for each processor, up to 4)', wholeNumber)
     .option('--shard <i/n>', 'run only the i-th of n shares', shard)
     .option('--project <dir>', 'another folder than this one')
     .action(async (files: string[], flags: TestFlags) => (await import('./flow-test.ts')).testFlows(files, flags))

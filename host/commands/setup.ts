@@ -1,4 +1,7 @@
+import { realpath } from 'node:fs/promises'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
+import { clientsOn, type McpClient } from '../setup/clients/catalog.ts'
+import { installedClients, registerClient } from '../setup/clients/registration.ts'
 import {
   type BrowserLocation,
   CONFINED_CAUSE,
@@ -6,13 +9,19 @@ import {
   confinedBrowsers,
   installedBrowsers,
   locationFor,
+  thisMachine,
 } from '../setup/install/browsers.ts'
 import { clientLines } from '../setup/install/client-lines.ts'
 import { installFiles } from '../setup/install/install.ts'
 import { commandPath } from '../setup/install/launcher.ts'
 import { register } from '../setup/install/registration.ts'
 import { recordSetup } from '../setup/install/setup-record.ts'
+import { IN_WSL, isInAppPackage, isWsl } from '../setup/install/surroundings.ts'
 import { findHome, type Home } from '../shared/home.ts'
+import { readSetupRecord } from '../shared/setup-record.ts'
+import { askWhich, waitForBrowser } from './setup-terminal.ts'
+
+export type SetupFlags = { userDataDir?: string; client?: string[]; extensionId?: string[] }
 
 const PASTE_HINTS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'press Cmd+Shift+G in it and paste the path',
@@ -23,8 +32,9 @@ function namesOf(browsers: Pick<BrowserLocation, 'browser'>[]): string {
   return browsers.map(({ browser }) => browser).join(', ')
 }
 
-function nextSteps(home: Home): string {
+function nextSteps(home: Home, hasClient: boolean): string {
   const lines = clientLines(home).map(({ client, line }) => `     ${client}:\n       ${line}`)
+  const addServer = `2. Add the MCP server to your agent, with \`tabreins setup --client NAME\` or by hand:\n\n${lines.join('\n')}\n\n`
   return `1. Open chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick this folder:
 
      ${home.extension}
@@ -32,42 +42,85 @@ function nextSteps(home: Home): string {
    If the picker hides it, ${PASTE_HINTS[process.platform] ?? 'press Ctrl+L in it and paste the path'}.
    If it is loaded already, it updates itself as soon as no agent is at work.
 
-2. Add the MCP server to your agent:
-
-${lines.join('\n')}
-
-\`tabreins doctor\` checks it all. Where \`tabreins\` is not on the PATH, it is ${commandPath(home)}`
+${hasClient ? '' : addServer}\`tabreins doctor\` checks it all. Where \`tabreins\` is not on the PATH, it is ${commandPath(home)}`
 }
 
-export async function setup({ userDataDir }: { userDataDir?: string }): Promise<void> {
+/** Those for which `work` succeeds. The causes of the others go into `failures`. */
+async function tryEach<Item>(
+  items: Item[],
+  nameOf: (item: Item) => string,
+  work: (item: Item) => Promise<void>,
+  failures: string[],
+): Promise<Item[]> {
+  const done: Item[] = []
+  for (const item of items) {
+    await work(item).then(
+      () => done.push(item),
+      (error: unknown) => failures.push(`${nameOf(item)} (${messageOf(error)})`),
+    )
+  }
+  return done
+}
+
+function reportBrowsers(registered: BrowserLocation[], isChosen: boolean, hasFailed: boolean): void {
+  const confined = isChosen ? [] : confinedBrowsers()
+  const isInWsl = !isChosen && isWsl(thisMachine())
+  if (registered.length > 0) console.log(`Registered the host with: ${namesOf(registered)}`)
+  else if (!hasFailed && confined.length === 0 && !isInWsl) {
+    console.log(
+      'Found no browser profile to register with. Start your browser once and run this again, or pass --user-data-dir. If it is on another machine, use --via.',
+    )
+  }
+  if (isInWsl) console.log(`${IN_WSL.cause} ${IN_WSL.fix}`)
+  if (confined.length > 0) console.log(`Left out ${namesOf(confined)}. ${CONFINED_CAUSE} ${CONFINED_FIX}`)
+}
+
+async function chosenClients(
+  names: string[] | undefined,
+  isAtTerminal: boolean,
+  known: string[],
+): Promise<McpClient[]> {
+  // Those of an earlier run get the new skill.
+  const named = clientsOn(thisMachine()).filter(({ name }) => (names ?? known).includes(name))
+  if (names || !isAtTerminal) return named
+  return [...named, ...(await askWhich((await installedClients()).filter(({ name }) => !known.includes(name))))]
+}
+
+export async function setup({ userDataDir, client: names, extensionId = [] }: SetupFlags): Promise<void> {
   const home = findHome()
   const launcher = await installFiles(home)
-  const registered: BrowserLocation[] = []
-  const failures: string[] = []
-  for (const place of userDataDir ? [locationFor(userDataDir)] : installedBrowsers()) {
-    await register(place, launcher).then(
-      () => registered.push(place),
-      (error: unknown) => failures.push(`${place.browser} (${messageOf(error)})`),
-    )
-  }
-  await recordSetup(
-    home,
-    registered.map(({ dataFolder }) => dataFolder),
-  )
-
-  const confined = userDataDir ? [] : confinedBrowsers()
-  if (registered.length > 0) console.log(`Registered the host with: ${namesOf(registered)}`)
-  else if (failures.length + confined.length === 0) {
-    console.log(
-      'Found no browser profile to register with. Start your browser once and run this again, or pass --user-data-dir.',
-    )
-  }
-  if (confined.length > 0) console.log(`Left out ${namesOf(confined)}. ${CONFINED_CAUSE} ${CONFINED_FIX}`)
-  console.log(`\n${nextSteps(home)}`)
-  if (failures.length > 0) {
+  if (isInAppPackage(home.root, await realpath(home.root)))
     throw new ToolError(
       'PATH_REFUSED',
-      `Could not register with ${failures.join(', ')}. Make that writable, and run this again.`,
+      'This runs inside a packaged app, whose files the browser cannot see. Run `tabreins setup` in a terminal of your own.',
     )
-  }
+  const isAtTerminal = process.stdin.isTTY && process.stdout.isTTY
+  const earlier = await readSetupRecord(home)
+  const extensionIds = [...new Set([...(earlier.extensionIds ?? []), ...extensionId])]
+  const failures: string[] = []
+  const places = userDataDir ? [locationFor(userDataDir)] : installedBrowsers()
+  const browsers = await tryEach(
+    places,
+    ({ browser }) => browser,
+    (place) => register(place, launcher, extensionIds),
+    failures,
+  )
+  await recordSetup(home, { browsers: browsers.map(({ dataFolder }) => dataFolder), extensionIds })
+  reportBrowsers(browsers, userDataDir !== undefined, failures.length > 0)
+
+  const wanted = await chosenClients(names, isAtTerminal, earlier.clients ?? [])
+  const clients = await tryEach(
+    wanted,
+    ({ label }) => label,
+    (client) => registerClient(client, home).then(console.log),
+    failures,
+  )
+  await recordSetup(home, { clients: clients.map(({ name }) => name) })
+  console.log(`\n${nextSteps(home, clients.length > 0)}`)
+  if (failures.length > 0)
+    throw new ToolError(
+      'PATH_REFUSED',
+      `Could not register with ${failures.join(', ')}. Put that right, and run this again.`,
+    )
+  if (isAtTerminal && browsers.length > 0) await waitForBrowser(home, browsers)
 }

@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
+import { messageOf } from '../../protocol/errors.ts'
+import { clientsOn } from '../setup/clients/catalog.ts'
+import { unregisterClient } from '../setup/clients/registration.ts'
 import { locationFor, locationsOn, thisMachine } from '../setup/install/browsers.ts'
 import { removeFiles } from '../setup/install/install.ts'
 import { launcherPath } from '../setup/install/launcher.ts'
 import { registrationsOf, unregister } from '../setup/install/registration.ts'
 import { forgetBrowser, registeredBrowsers } from '../setup/install/setup-record.ts'
 import { findHome, type Home } from '../shared/home.ts'
+import { readSetupRecord } from '../shared/setup-record.ts'
 
 function keptIn(home: Home): string[] {
   const kept = {
@@ -25,6 +29,7 @@ function keptIn(home: Home): string[] {
 export async function uninstall({ userDataDir }: { userDataDir?: string }): Promise<void> {
   const home = findHome()
   const recorded = await registeredBrowsers(home)
+  const { clients = [] } = await readSetupRecord(home)
   const chosen = userDataDir ? locationFor(userDataDir) : undefined
   const staying = recorded.filter(({ dataFolder }) => chosen && dataFolder !== chosen.dataFolder)
   const isWhole = !chosen || (staying.length === 0 && recorded.length > 0)
@@ -38,6 +43,13 @@ export async function uninstall({ userDataDir }: { userDataDir?: string }): Prom
       removed.push(registration)
   }
   if (isWhole) {
+    for (const client of clientsOn(thisMachine()).filter(({ name }) => clients.includes(name))) {
+      const leave = (error: unknown): string[] => {
+        console.log(`Left the entry of ${client.label}: ${messageOf(error)}.`)
+        return []
+      }
+      removed.push(...(await unregisterClient(client, home).catch(leave)))
+    }
     removed.push(...(await removeFiles(home)))
     await rm(home.setupRecord, { force: true })
   } else if (staying.length < recorded.length) await forgetBrowser(home, chosen.dataFolder)
@@ -47,5 +59,7 @@ export async function uninstall({ userDataDir }: { userDataDir?: string }): Prom
   if (!isWhole) return
   const kept = keptIn(home)
   console.log(kept.length > 0 ? `Kept:\n${kept.join('\n')}` : `There are no settings or transcripts in ${home.root}.`)
-  console.log('Remove the extension at chrome://extensions, and the MCP server from your agents.')
+  console.log(
+    'Remove the extension at chrome://extensions, and the MCP server from any agent that you added it to by hand.',
+  )
 }

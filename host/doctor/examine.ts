@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
 import { messageOf } from '../../protocol/errors.ts'
+import { VIA_VARIABLE } from '../../protocol/relay-link.ts'
 import type { Settings } from '../../protocol/settings.ts'
 import { readSettings } from '../settings/settings-file.ts'
+import { checkClients } from '../setup/clients/registration.ts'
 import { manifestFault } from '../setup/diagnosis/absence.ts'
 import { broken, type Fault, type Finding, ok, skipped, warning } from '../setup/diagnosis/finding.ts'
 import { checkLauncher, checkMcpCommand } from '../setup/diagnosis/installed-parts.ts'
@@ -10,6 +12,7 @@ import { thisMachine } from '../setup/install/browsers.ts'
 import type { Home } from '../shared/home.ts'
 import { compareVersions, OLDEST_NODE } from '../shared/version.ts'
 import { checkAgents } from './agents.ts'
+import { checkRelay } from './relay.ts'
 import { checkRunningHosts } from './running-hosts.ts'
 
 function checkNode(): Finding {
@@ -39,7 +42,8 @@ function manifestFindings(browsers: Surveyed[], first: Fault | undefined): Findi
 }
 
 /** Tries every link from Node to the agents, in the order in which each needs the one before. */
-export async function examine(home: Home): Promise<Finding[]> {
+export async function examine(home: Home, via: string | undefined = process.env[VIA_VARIABLE]): Promise<Finding[]> {
+  if (via?.trim()) return [checkNode(), await checkRelay(home, via), ...(await checkClients(home))]
   const { finding, settings } = checkSettings(home)
   const browsers = await surveyBrowsers(home, thisMachine())
   const unregistered = await manifestFault(home, browsers)
@@ -52,5 +56,5 @@ export async function examine(home: Home): Promise<Finding[]> {
   const hosts = await checkRunningHosts(home, browsers, launcher.status === 'ok' && !unregistered)
   const isConnected = hosts.some(({ status }) => status === 'ok')
   const manifests = manifestFindings(browsers, isConnected ? undefined : unregistered)
-  return [checkNode(), finding, ...manifests, launcher, ...hosts, mcp, ...agents]
+  return [checkNode(), finding, ...manifests, launcher, ...hosts, mcp, ...(await checkClients(home)), ...agents]
 }

@@ -26,15 +26,17 @@ export function causedBy(
   { wording, ofRecord }: Telling,
 ): FileExpectation[] {
   const { opensTab } = declarationOf(tool)
-  const { url, status, lines = [], wasComplete } = outcome
+  const { url, status, lines = [], wasComplete, columns = [] } = outcome
   const names = wording.hasInputs ? [...ofRecord, ...wording.values.flatMap(wordsIn)] : []
   const dialogs = (trace.dialogs ?? []).map((text) => ({
     dialog: wording.message(foldSpace(text), ofRecord, 'question') ?? '{{*}}',
   }))
+  const list = columns.length > 0 ? [{ columns: columns.map((name) => wording.label(name)) }] : []
   // Each page that a list turns to says something else.
-  if (wasComplete !== undefined) return [...distinct(dialogs), ...(wasComplete ? [{ complete: true } as const] : [])]
+  if (wasComplete !== undefined)
+    return [...distinct(dialogs), ...list, ...(wasComplete ? [{ complete: true } as const] : [])]
   const writes = (opensTab ? [] : (trace.writes ?? []))
-    .filter((write) => Number(write.status) > 0 && !isSideWrite(write.url))
+    .filter((write) => Number(write.status) > 0 && !write.isOfNextPage && !isSideWrite(write.url))
     .map((write) => ({
       write: `${write.method} ${wording.path(placeOf(write.url, before), names)}`,
       status: Number(write.status),

@@ -12,6 +12,7 @@ const ANNOUNCING =
   /successfully|\bthank(s| you)\b|\b(ha(s|ve) been|was|were) \w+(ed|nt)\b|^(#+ )?(\S+ ){0,5}\w+(ed|nt)\b[^.]{0,40}[.!]$|^(#+ )?(\S+ ){0,3}(saved|created|deleted|updated|sent|placed|submitted)$/i
 /** A control, a table's row, a mark of ours, or the age of a record. */
 const NO_MESSAGE = /\[(e\d+|frame|end of)|\||~~|^\(|\bago\b|\((title|dialog)/
+const MOST_COLUMNS = 6
 const MESSAGE_CHARS = 120
 /** More new lines than this are content. */
 const MOST_NEW_LINES = 12
@@ -40,5 +41,6 @@ export function outcomeOf(result: Result, hasWritten: boolean): Outcome {
     openedTabs: openedTabs.length > 0 ? openedTabs : undefined,
     wasBusy: settled === false || undefined,
     wasComplete: table?.complete,
+    columns: table?.columns.slice(0, MOST_COLUMNS),
   }
 }

@@ -1,11 +1,12 @@
-import { readFile, stat } from 'node:fs/promises'
+import { buffer } from 'node:stream/consumers'
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser'
 import type { z } from 'zod'
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { clip, quote } from '../../protocol/text.ts'
 import { lineAt, parseSyntax } from '../settings/settings-file.ts'
-import { pathRefused, refusingOnFailure, resolveInProject } from '../workspace/files/project.ts'
+import { type Disk, findExisting, piecesOf } from '../workspace/files/disk.ts'
+import { pathRefused } from '../workspace/files/project.ts'
 import { FLOW_FILE, type Flow, flowSchema } from './format.ts'
 
 type Path = PropertyKey[]
@@ -70,14 +71,13 @@ export function parseFlow(name: string, text: string): FlowFile {
   return { flow: data, faultAt }
 }
 
-export async function readFlow(project: string | undefined, given: string): Promise<FlowFile> {
+export async function readFlow(disk: Disk, given: string): Promise<FlowFile> {
   requireFlowName(given)
-  const path = await resolveInProject(project, given)
-  const stats = await refusingOnFailure(given, () => stat(path))
-  if (!stats.isFile()) throw pathRefused(given, 'is not a file')
+  const { stats } = await findExisting(disk, given)
+  if (stats.kind !== 'file') throw pathRefused(given, 'is not a file')
   if (stats.size > LIMITS.flowBytes)
     throw new ToolError('TOO_LARGE', `${clip(given, 200)}, line 1: a flow can have 1 MB. No step was run.`)
-  const text = new TextDecoder().decode(await refusingOnFailure(given, () => readFile(path)))
+  const text = new TextDecoder().decode(await buffer(piecesOf(disk, given, stats)))
   const broken = text.indexOf('\ufffd')
   if (broken < 0) return parseFlow(given, text)
   throw new ToolError(

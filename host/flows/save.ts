@@ -1,9 +1,9 @@
 import { basename } from 'node:path'
-import { Readable } from 'node:stream'
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Redactor } from '../../protocol/redact.ts'
 import { byteLength } from '../../protocol/text.ts'
+import type { Disk } from '../workspace/files/disk.ts'
 import type { SavedFiles } from '../workspace/files/saved-files.ts'
 import { composeFlow, type Wishes } from './compose.ts'
 import { FLOW_FILE, type Flow } from './format.ts'
@@ -13,7 +13,7 @@ import { parseFlow, requireFlowName } from './read.ts'
 
 export type Source = { moves: Move[]; redactor: Redactor }
 type Draft = { text: string; steps: string[]; inputs: string[]; notes: string[] }
-type Place = { project: string | undefined; path: string; files: SavedFiles }
+type Place = { disk: Disk; path: string; files: SavedFiles }
 
 function oneLine(value: unknown): string {
   return JSON.stringify(value, null, 1)
@@ -44,11 +44,11 @@ export function draftFlow({ moves, redactor }: Source, wishes: Wishes): Draft {
 
 export async function saveFlow(
   source: Source,
-  { project, path, files }: Place,
+  { disk, path, files }: Place,
   wishes: Omit<Wishes, 'name'> & { name?: string },
   signal: AbortSignal,
 ): Promise<Draft & { path: string }> {
   requireFlowName(path)
   const draft = draftFlow(source, { name: basename(path).replace(FLOW_FILE, ''), ...wishes })
-  return { ...draft, path: await files.save(project, path, Readable.from([draft.text]), signal) }
+  return { ...draft, path: await files.save(disk, path, [draft.text], signal) }
 }

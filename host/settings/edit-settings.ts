@@ -33,12 +33,40 @@ function pathOf(key: Key): string[] {
   return typeof key === 'string' ? key.split('.') : key
 }
 
+/** Some Windows shells take the quotes out of a JSON list. */
+function entriesIn(text: string): string[] {
+  const isAddress = /^\[[\da-f.]*:[\da-f.]*:[\da-f:.]*\]/i.test(text)
+  return (isAddress ? text : text.replace(/^'?\[(.*)\]'?$/s, '$1')).split(/[\s,]+/).filter(Boolean)
+}
+
+/** An agent as `command=my-agent args=--acp env.KEY=x`, which needs no quotes in any shell. Empty if it is none. */
+function fieldsIn(words: string[]): object[] {
+  const pairs = words.map((word) => /^(\w+)(?:\.([\w-]+))?=(.*)$/s.exec(word))
+  const fields = new Map<string, unknown>()
+  for (const [, name = '', inner, value = ''] of pairs.map((pair) => pair ?? [])) {
+    const earlier = fields.get(name)
+    if (inner) fields.set(name, { ...Object(earlier), [inner]: value })
+    else if (name === 'args') fields.set(name, [earlier ?? [], value].flat())
+    else
+      fields.set(
+        name,
+        /^(true|false|\d{1,7})$/.test(value) && !/^(model|apiKey)$/.test(name) ? parseJson(value) : value,
+      )
+  }
+  return pairs.every(Boolean) ? [Object.fromEntries(fields)] : []
+}
+
 /** What the words may mean, likeliest first. The schema picks: `true` is a boolean for one key and text for another. */
 function readingsOf(key: string, words: string[]): unknown[] {
   const text = words.join(' ')
   const json = parseJson(text)
-  if (LIST_KEY.test(key)) return [Array.isArray(json) ? json : text.split(/[\s,]+/).filter(Boolean)]
-  return [...(json === undefined ? [] : [json]), ...(words.length === 1 ? [text] : []), words]
+  if (LIST_KEY.test(key)) return [Array.isArray(json) ? json : entriesIn(text)]
+  return [
+    ...(json === undefined ? [] : [json]),
+    ...(/^agents\.[^.]+$/.test(key) ? fieldsIn(words) : []),
+    ...(words.length === 1 ? [text] : []),
+    words,
+  ]
 }
 
 function withValue(text: string, path: string[], value: unknown): string {

@@ -8,6 +8,10 @@ const recordSchema = z.object({
   version: z.literal(1),
   /** The user data folders of the browsers that `setup` registered with. Absent until it has run. */
   browsers: z.array(z.string()).optional(),
+  /** The MCP clients that it registered with. */
+  clients: z.array(z.string()).optional(),
+  /** Further copies of the extension that may start the host, such as a store's. */
+  extensionIds: z.array(z.string()).optional(),
   /** The folders of the user's PATH. The browser gives the host a bare one, on which no agent is found. */
   path: z.array(z.string()).optional(),
 })

@@ -17,11 +17,15 @@ import { Peer } from '../../protocol/rpc.ts'
 import type { Call } from '../../protocol/tools/index.ts'
 import { parseJson } from '../shared/json.ts'
 import { inputLapsesInMs, lostInFlight } from '../shared/outcomes.ts'
+import { type Disk, localDisk } from '../workspace/files/disk.ts'
+import { serveDisk } from '../workspace/files/remote-disk.ts'
 
 const HANDSHAKE_MS = 3_000
 
 export type CallControls = {
   signal?: AbortSignal
+  /** The caller waits no longer than this. */
+  withinMs?: number
   onProgress?(progress: Progress): void
   onStep?(report: StepReport): void
 }
@@ -33,6 +37,8 @@ export class HostConnection {
   readonly closed: Promise<void>
   /** Emits the ID of each conversation that the host has put in the place of an ended one. */
   readonly rejoined = new Emitter<string>()
+  /** Only a relay has files that the host may ask for. */
+  disk: Disk = localDisk(undefined)
   readonly #stream: Socket
   readonly #socket: WebSocket
   readonly #listeners = new Map<number, CallControls>()
@@ -61,6 +67,10 @@ export class HostConnection {
       remote: SERVICE_METHODS,
       send: (message) => this.#socket.send(JSON.stringify(message)),
       handlers: {
+        ...serveDisk(
+          () => this.disk,
+          () => this.peer,
+        ),
         progress: ({ callId, ...progress }) => this.#listeners.get(callId)?.onProgress?.(progress),
         flowStep: ({ callId, ...report }) => this.#listeners.get(callId)?.onStep?.(report),
         rejoined: ({ id }) => this.rejoined.emit(id),
@@ -82,7 +92,11 @@ export class HostConnection {
     return this.#socket.readyState === WebSocket.OPEN
   }
 
-  async call(call: Call, options: CallOptions, { signal, onProgress, onStep }: CallControls): Promise<CallReply> {
+  async call(
+    call: Call,
+    options: CallOptions,
+    { signal, withinMs, onProgress, onStep }: CallControls,
+  ): Promise<CallReply> {
     const callId = ++this.#lastCallId
     let progress: Progress = {}
     const follow = (latest: Progress): void => {
@@ -91,7 +105,7 @@ export class HostConnection {
     }
     this.#listeners.set(callId, { onProgress: follow, onStep })
     const reply = await this.peer
-      .request('call', { callId, ...call, ...options }, signal)
+      .request('call', { callId, ...call, ...options, withinMs }, signal)
       .catch((error: unknown): CallReply => ({ result: this.isOpen ? failure(error) : lostInFlight(call, progress) }))
     this.#listeners.delete(callId)
     if (reply.result.dispatched && reply.result.error?.code === 'CONNECTION_LOST')

@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
@@ -8,15 +7,16 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { IncomingFile, PdfText, RunFiles } from '../../protocol/run-files.ts'
 import type { SavedFile } from '../../protocol/tools/fields.ts'
 import type { ConversationFiles } from './conversation-files.ts'
+import type { Disk } from './files/disk.ts'
 import { isProgram, nameOfIncoming, SAVEABLE_KINDS } from './files/file-kinds.ts'
-import { refusingOnFailure, resolveInProject } from './files/project.ts'
+import { refusingOnFailure } from './files/project.ts'
 import { Spool } from './files/spool.ts'
 import { checkWhole, fitsName } from './files/wholeness.ts'
 
 /** Where a call's file goes: to `path`, or under its own name into `folder`. Both are from the project's root. */
 export type Destination = { path: string } | { folder: string }
 
-type Deps = { files: ConversationFiles; project: string | undefined; destination?: Destination; signal: AbortSignal }
+type Deps = { files: ConversationFiles; disk: Disk; destination?: Destination; signal: AbortSignal }
 
 function requireWithinLimit(bytes: number = 0): void {
   if (bytes > LIMITS.downloadBytes)
@@ -24,14 +24,10 @@ function requireWithinLimit(bytes: number = 0): void {
 }
 
 /** Where `saveAs` leads, if a file may be saved there. */
-export async function destinationOf(
-  files: ConversationFiles,
-  project: string | undefined,
-  saveAs: string,
-): Promise<Destination> {
-  const stats = await stat(await resolveInProject(project, saveAs)).catch(() => undefined)
-  if (/[/\\]$/.test(saveAs) || stats?.isDirectory()) return { folder: saveAs }
-  await files.saved.check(project, saveAs)
+export async function destinationOf(files: ConversationFiles, disk: Disk, saveAs: string): Promise<Destination> {
+  const { stats } = await disk.find(saveAs)
+  if (/[/\\]$/.test(saveAs) || stats?.kind === 'folder') return { folder: saveAs }
+  await files.saved.check(disk, saveAs)
   return { path: saveAs }
 }
 
@@ -64,7 +60,7 @@ export class IncomingFiles implements RunFiles {
   }
 
   async saveFile(): Promise<SavedFile & { isUnchecked?: boolean }> {
-    const { files, project, signal } = this.#deps
+    const { files, disk, signal } = this.#deps
     const spool = await this.#opened()
     if (isProgram(await spool.read(0, 16)))
       throw new ToolError('PATH_REFUSED', `The file is a program, whatever its name says. ${SAVEABLE_KINDS}`)
@@ -80,7 +76,7 @@ export class IncomingFiles implements RunFiles {
         'NAVIGATION_FAILED',
         `The download broke off after ${spool.size} bytes, so nothing was saved. Try again.`,
       )
-    const path = await files.saved.save(project, given, spool.pieces(), signal)
+    const path = await files.saved.save(disk, given, spool.pieces(), signal)
     const mimeType = mime.getType(this.#name ?? path) ?? 'application/octet-stream'
     return { path, bytes: spool.size, mimeType, isUnchecked: isWhole ? undefined : true }
   }
@@ -99,9 +95,9 @@ export class IncomingFiles implements RunFiles {
 
   /** A later page may bring a further column, so the file is written whole each time. */
   async saveRows({ columns, goesOn, mayGoOn }: Parameters<RunFiles['saveRows']>[0]): ReturnType<RunFiles['saveRows']> {
-    const { files, project, signal } = this.#deps
+    const { files, disk, signal } = this.#deps
     const [{ formatRows }, given] = await Promise.all([import('./files/row-formats.ts'), this.#path()])
-    const [path, own] = [await files.saved.check(project, given), await this.#opened()]
+    const [path, own] = [await files.saved.check(disk, given), await this.#opened()]
     const earlier = files.unfinishedRows.get(path)
     const kept = goesOn && earlier ? earlier : { spool: own, count: 0 }
     if (kept === earlier) for await (const piece of own.pieces()) await earlier.spool.add(piece)
@@ -112,7 +108,7 @@ export class IncomingFiles implements RunFiles {
     kept.count += this.#rowCount
     files.unfinishedRows.set(path, kept)
     const format = extname(given).toLowerCase() === '.csv' ? 'csv' : 'json'
-    await files.saved.save(project, given, formatRows(format, columns, batchesIn(kept.spool)), signal)
+    await files.saved.save(disk, given, formatRows(format, columns, batchesIn(kept.spool)), signal)
     if (!mayGoOn && files.unfinishedRows.delete(path)) kept.spool.close()
     return { path, count: kept.count }
   }
@@ -138,10 +134,10 @@ export class IncomingFiles implements RunFiles {
   }
 
   async #path(): Promise<string> {
-    const { destination, files, project } = this.#deps
+    const { destination, files, disk } = this.#deps
     if (!destination) throw new ToolError('INTERNAL', 'The extension sent a file for a call that saves none.')
     if ('path' in destination) return destination.path
-    if (this.#name) return files.saved.freePath(project, destination.folder, this.#name)
+    if (this.#name) return files.saved.freePath(disk, destination.folder, this.#name)
     throw new ToolError(
       'PATH_REFUSED',
       'Nothing says what kind of file this is. Name it with saveAs, such as report.pdf.',

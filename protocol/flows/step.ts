@@ -42,6 +42,7 @@ export function expectationSchemaOf<Text extends z.ZodType>(text: Text) {
     }),
     z.strictObject({ status: z.int().describe("The new page's HTTP status") }),
     z.strictObject({ complete: z.literal(true).describe('extract got every row') }),
+    z.strictObject({ columns: z.array(text).min(1).max(50).describe('The list to extract has most of these') }),
   ])
 }
 
@@ -92,6 +93,7 @@ export function describeExpectation(wanted: Expectation, quote: (text: string) =
   if ('dialog' in wanted) return `the dialog ${quoted(wanted.dialog)}`
   if ('write' in wanted) return `${quoted(wanted.write)} to be answered with ${wanted.status ?? 'success'}`
   if ('status' in wanted) return `a page with status ${wanted.status}`
+  if ('columns' in wanted) return `a list with the columns ${wanted.columns.map(quoted).join(', ')}`
   if ('complete' in wanted) return 'every row of the list'
   const state = wanted.checked === undefined ? '' : wanted.checked ? ', checked' : ', unchecked'
   return `the ${describeTarget(wanted.element, quote)}${wanted.value ? ` holding ${quoted(wanted.value)}` : ''}${state}${gone}`

@@ -26,11 +26,17 @@ export type Architecture = { parts: Record<string, PartRules>; layers: Record<st
 
 /** What is in each of these folders, lowest first. A layer imports only itself and those before it. */
 const LAYERS: Architecture['layers'] = {
-  field: ['sandbox', 'apps', 'stage', ['chores', 'walk', 'risks', 'by-hand.ts'], ['main.ts', 'agents.ts']],
+  field: [
+    'sandbox',
+    'apps',
+    'stage',
+    ['chores', 'walk', 'risks', 'by-hand.ts'],
+    ['main.ts', 'agents.ts', 'windows.ts'],
+  ],
   host: [
     'shared',
     'native-bridge.ts',
-    ['workspace', 'transport', 'settings', 'journal', 'secrets', 'browser'],
+    [['workspace', 'transport'], 'settings', 'journal', 'secrets', 'browser'],
     'flows',
     [['setup', 'client'], 'server'],
     'doctor',
@@ -68,7 +74,7 @@ const LAYERS: Architecture['layers'] = {
     'ui',
     'worker.ts',
   ],
-  'host/setup': ['install', 'diagnosis'],
+  'host/setup': ['install', 'diagnosis', 'clients'],
   'host/server': [
     'tools',
     'conversations',
@@ -82,6 +88,7 @@ const LAYERS: Architecture['layers'] = {
     ['models', 'acp', 'prompt.ts', 'transcript.ts'],
     ['loop', 'agent-form.ts', 'markdown.ts', 'turn-writer.ts'],
     'agents.ts',
+    'windows.ts',
     ['agent-services.ts', 'chat.ts'],
     'chats.ts',
   ],
@@ -103,7 +110,7 @@ const PARTS: Architecture['parts'] = {
   // It must not judge the extension by the extension's own code.
   field: {
     noCycles: true,
-    entryPoints: ['main.ts', 'agents.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
+    entryPoints: ['main.ts', 'agents.ts', 'windows.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
     toolOver: ['bench', 'scripts/lib', 'host/shared'],
   },
   protocol: { noCycles: true, entryPoints: [] },

@@ -60,3 +60,15 @@ export function provideXvfb(): string | undefined {
   if (!(onPath('Xvfb') && onPath('xdotool')) && canUseApt()) aptInstall('xvfb', 'xdotool')
   return onPath('Xvfb')
 }
+
+/** OpenSSH's server, for the tests of --via. It is installed only where no init system would then start it for everyone. */
+export function provideSshd(): string | undefined {
+  const find = (): string | undefined => onPath('sshd') ?? ['/usr/sbin/sshd'].find(existsSync)
+  if (!find() && canUseApt() && !existsSync('/run/systemd/system')) aptInstall('openssh-server', 'openssh-client')
+  return find()
+}
+
+export function provideWine(): void {
+  if (!onPath('wine') && canUseApt()) aptInstall('wine', 'wine64')
+  if (!onPath('wine')) throw new Error('There is no wine on the PATH. On Debian, install wine and wine64.')
+}

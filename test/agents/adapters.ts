@@ -5,6 +5,9 @@ import { openai } from '../support/providers/responses.ts'
 
 export const KEY = 'sk-made-up-0123456789'
 
+const entryFor = ({ cli, path }) =>
+  `mcp_servers.tabreins = { command = "${process.execPath}", args = ["${cli}", "mcp"], env = { TABREINS_HOME = "${path}" } }`
+
 /** How each agent is pointed at a scripted model: its variables, and the files in its scratch home. */
 export const ADAPTERS = {
   'Claude Code': {
@@ -24,7 +27,7 @@ export const ADAPTERS = {
     program: { command: 'codex-acp' },
     dialect: openai,
     toolNamed: (tool) => `mcp__tabreins/${tool}`,
-    // It has to sign in with the key, and has the entry that `tabreins setup` tells users to add.
+    // It has to sign in with the key, and with a `home` it has the entry that `tabreins setup` would add.
     setUp: (model, home) => ({
       env: { CODEX_API_KEY: KEY },
       files: {
@@ -34,10 +37,7 @@ export const ADAPTERS = {
           check_for_update_on_startup = false
           analytics.enabled = false
           model_providers.own = { name = "own", base_url = "${model.baseUrl}", wire_api = "responses", requires_openai_auth = true }
-          [mcp_servers.tabreins]
-          command = "${process.execPath}"
-          args = ["${home.cli}", "mcp"]
-          env = { TABREINS_HOME = "${home.path}" }`,
+          ${home ? entryFor(home) : ''}`,
       },
     }),
   },

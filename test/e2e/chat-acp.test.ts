@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { build } from 'vite'
 import { beforeAll, inject } from 'vitest'
+import { buildAcpAgent } from '../support/build-acp-agent.ts'
 import { Agent, browserTest, expect, type Home, until } from '../support/index.ts'
 import { Panel } from '../support/panel.ts'
 
@@ -10,11 +10,7 @@ const KEY = 'key-of-the-agent'
 const FORM = '<title>Form</title><input type=password oninput="saw(value)"><button onclick="saw(\'click\')">Go</button>'
 const AGENT_FOLDER = join(inject('run').scratch, 'acp-agent')
 
-beforeAll(async () => {
-  const ssr = join(import.meta.dirname, '../support/acp-agent.ts')
-  const options = { ssr, outDir: AGENT_FOLDER, rolldownOptions: { output: { entryFileNames: 'agent.mjs' } } }
-  await build({ configFile: false, logLevel: 'error', ssr: { noExternal: true }, build: options })
-})
+beforeAll(() => buildAcpAgent(AGENT_FOLDER))
 
 /** The scripted agent, in the settings beside some broken ones, and what it has logged. */
 class Scripted {

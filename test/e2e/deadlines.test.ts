@@ -19,14 +19,13 @@ async function atDeadline(deadlineMs, work) {
   return result
 }
 
-test('work that cannot fit runs for 75 s with progress, and reports what it completed', { timeout: 120_000 }, async ({
-  open,
-  site,
-}) => {
+test("work that cannot fit runs for an MCP client's 55 s with progress, and reports what it completed", {
+  timeout: 120_000,
+}, async ({ open, site }) => {
   const tab = await open(KEYS)
   const progress = []
 
-  const result = await atDeadline(LIMITS.longestDeadlineMs, () =>
+  const result = await atDeadline(LIMITS.mcpCallMs, () =>
     tab.call(
       'press_key',
       { selector: 'input', key: 'a', count: 25, holdMs: 4000 },
@@ -39,7 +38,7 @@ test('work that cannot fit runs for 75 s with progress, and reports what it comp
   const presses = seen.filter((event) => event === 'down a').length
   expect(seen).toEqual(Array.from({ length: presses }, () => ['down a', 'up a']).flat())
   expect([presses - 1, presses], 'a hold that was cut short is not completed').toContain(result.completed)
-  expect(result.completed).toBeGreaterThan(15)
+  expect(result.completed).toBeGreaterThan(10)
   expect(progress.length).toBeGreaterThan(5)
   expect(progress).toEqual([...new Set(progress)].sort((a, b) => a - b))
 })

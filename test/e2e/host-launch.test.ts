@@ -102,3 +102,16 @@ test('--launch passes on why the browser did not start, and goes with no other c
   expect(await answer('--isolated')).toMatch(/^INVALID_ARGUMENT: .*Leave out --launch/)
   expect(await answer('--browser', 'work')).toMatch(/^INVALID_ARGUMENT: .*Leave out --browser/)
 })
+
+test('launch --detach returns once the browser is connected, and leaves it running', async () => {
+  const home = new Home()
+  home.prepareLaunch()
+  onTestFinished(() => home.remove())
+  expect(await home.run('launch', '--headless', '--detach')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Connected/),
+  })
+  const { code } = await home.run('list-tabs')
+  expect((await home.run('launch', '--stop')).stdout).toContain('has closed')
+  expect(code).toBe(0)
+})

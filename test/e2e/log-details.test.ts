@@ -62,7 +62,8 @@ elsewhereTest(
     expect((await tab.ok('click', { selector: 'button' })).diagnostics[0].text).toContain('[built code]')
     expect(site.requestsTo('/app.js.map')).toEqual([])
     const { entries } = await tab.ok('logs')
-    expect(entries[0].text).toMatch(MAPPED)
+    // A cause is an object's field, which such a site's lines do not show.
+    expect(entries[0].text).toMatch(/not saved at save \(src\/app\.ts:8:\d+\) < .*onSave \(src\/app\.ts:10:\d+\)$/)
     const { error } = await tab.call('logs', { id: entries[1].id })
     expect(error).toMatchObject({ code: 'BLOCKED_BY_POLICY', message: expect.stringContaining('open_server') })
   },

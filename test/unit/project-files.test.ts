@@ -4,6 +4,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { localDisk } from '../../host/workspace/files/disk.ts'
 import { findProject, resolveInProject } from '../../host/workspace/files/project.ts'
 import { saveImage } from '../../host/workspace/files/save-image.ts'
 import { checkUploads, readUploadPiece } from '../../host/workspace/files/uploads.ts'
@@ -31,7 +32,7 @@ test('the working directory is the project, unless it is the home or the root', 
   expect(await findProject(undefined, homedir())).toBeUndefined()
   expect(await findProject(undefined, '/')).toBeUndefined()
   await expect(findProject(join(project, 'missing'))).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' })
-  await expect(checkUploads(undefined, ['a.txt'])).rejects.toThrow(/--project/)
+  await expect(checkUploads(localDisk(undefined), ['a.txt'])).rejects.toThrow(/--project/)
 })
 
 test.each([
@@ -46,7 +47,9 @@ test.each([
   'a\0b',
   'docs/a.txt/b',
 ])('uploading %j is refused', async (path) => {
-  await expect(checkUploads(makeProject(), ['docs/a.txt', path])).rejects.toMatchObject({ code: 'PATH_REFUSED' })
+  await expect(checkUploads(localDisk(makeProject()), ['docs/a.txt', path])).rejects.toMatchObject({
+    code: 'PATH_REFUSED',
+  })
 })
 
 test('no spelling of a path leads out of the project or to a dotfile', () => {
@@ -80,28 +83,30 @@ test('an upload is read back whole in pieces, until the file changes', async () 
   const project = makeProject()
   const bytes = randomBytes(1_200_000)
   writeFileSync(join(project, 'Résumé #1.PDF'), bytes)
-  const [upload] = await checkUploads(project, ['Résumé #1.PDF'])
+  const [upload] = await checkUploads(localDisk(project), ['Résumé #1.PDF'])
   expect(upload.file).toMatchObject({ name: 'Résumé #1.PDF', type: 'application/pdf', size: bytes.length })
   let read = Buffer.alloc(0)
   while (read.length < bytes.length)
     read = Buffer.concat([read, Buffer.from(await readUploadPiece(upload, read.length), 'base64')])
   expect(read.equals(bytes)).toBe(true)
-  appendFileSync(upload.path, 'more')
+  appendFileSync(join(project, 'Résumé #1.PDF'), 'more')
   await expect(readUploadPiece(upload, 0)).rejects.toThrow(/changed/)
 })
 
 test('uploads of over 100 MB in all are TOO_LARGE', async () => {
   const project = makeProject()
   truncateSync(join(project, 'docs/a.txt'), 100 * 1024 * 1024)
-  expect(await checkUploads(project, ['docs/a.txt'])).toHaveLength(1)
-  await expect(checkUploads(project, ['docs/a.txt', 'fake.png'])).rejects.toMatchObject({ code: 'TOO_LARGE' })
+  expect(await checkUploads(localDisk(project), ['docs/a.txt'])).toHaveLength(1)
+  await expect(checkUploads(localDisk(project), ['docs/a.txt', 'fake.png'])).rejects.toMatchObject({
+    code: 'TOO_LARGE',
+  })
 })
 
 test('an image is saved in new folders, and replaces an image', async () => {
   const project = makeProject()
-  await saveImage(project, 'shots/new/a.PNG', PNG)
+  await saveImage(localDisk(project), 'shots/new/a.PNG', PNG)
   const second = Buffer.concat([PNG, PNG])
-  expect(readFileSync(await saveImage(project, 'shots/new/a.PNG', second))).toEqual(second)
+  expect(readFileSync(await saveImage(localDisk(project), 'shots/new/a.PNG', second))).toEqual(second)
 })
 
 test.each([
@@ -115,7 +120,7 @@ test.each([
   'dangling.png',
   'docs/a.txt/a.png',
 ])('saving as %j is refused', async (path) => {
-  await expect(saveImage(makeProject(), path, PNG)).rejects.toMatchObject({ code: 'PATH_REFUSED' })
+  await expect(saveImage(localDisk(makeProject()), path, PNG)).rejects.toMatchObject({ code: 'PATH_REFUSED' })
 })
 
 test('a key file is not uploaded, under its own name or through a link, but a folder may have such a name', async () => {
@@ -124,6 +129,7 @@ test('a key file is not uploaded, under its own name or through a link, but a fo
   const keys = ['server.pem', 'prod.env', 'id_rsa.bak']
   for (const name of [...keys, 'site.env/a.txt']) writeFileSync(join(project, name), 'text')
   symlinkSync('server.pem', join(project, 'notes.txt'))
-  for (const name of [...keys, 'notes.txt']) await expect(checkUploads(project, [name])).rejects.toThrow(/key file/)
-  expect(await checkUploads(project, ['site.env/a.txt'])).toHaveLength(1)
+  for (const name of [...keys, 'notes.txt'])
+    await expect(checkUploads(localDisk(project), [name])).rejects.toThrow(/key file/)
+  expect(await checkUploads(localDisk(project), ['site.env/a.txt'])).toHaveLength(1)
 })

@@ -30,10 +30,11 @@ export function describeWrites({ op, tab }: ToolContext, writes: Request[]): str
 }
 
 export function tracedWrites(writes: Request[], redactor: Redactor): NonNullable<Trace['writes']> {
-  return writes.slice(0, TRACED_WRITES).map(({ method, url, outcome }) => ({
+  return writes.slice(0, TRACED_WRITES).map(({ method, url, outcome, isOfNextPage }) => ({
     method,
     url: redactor.clip(withoutCredentials(url.replace(/[?#].*/, '')), LIMITS.urlChars),
     status: outcome,
+    isOfNextPage,
   }))
 }
 

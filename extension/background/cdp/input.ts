@@ -6,6 +6,7 @@ import { MODIFIERS, type Modifier } from '../../../protocol/tools/fields.ts'
 import { flushBrowserEvents } from '../base/environment.ts'
 import type { Operation } from '../base/operation.ts'
 import type { HeldInput } from '../storage/records.ts'
+import { macCommandOf } from './mac-commands.ts'
 import { Pointing } from './pointing.ts'
 import { type DebuggerSession, wasTurnedAway, wasUnderWay } from './session.ts'
 
@@ -14,8 +15,6 @@ export type ClickOptions = { button?: Button; double?: boolean; modifiers?: Modi
 
 const MODIFIER_BITS: Record<Modifier, number> = { alt: 1, ctrl: 2, meta: 4, shift: 8 }
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 }
-/** On macOS these chords are the menu bar's, which synthetic keys do not reach. */
-const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', z: 'undo', Z: 'redo' }
 /** A command that comes with a key takes the place of the key's own. This one, without a value, does nothing. */
 const NO_COMMAND = 'defaultParagraphSeparator'
 
@@ -176,7 +175,7 @@ export class Input {
     const identity = { key, code, windowsVirtualKeyCode: keyCode }
     this.#holdKeys([...this.#heldKeys, identity])
     if (staysDown) this.#deps.save()
-    const menuCommand = this.#deps.isMac && modifiers.includes('meta') ? MAC_COMMANDS[key] : undefined
+    const menuCommand = this.#deps.isMac ? macCommandOf(stroke) : undefined
     const command = usesClipboard(stroke) ? NO_COMMAND : menuCommand
     const typed =
       text && !hasLongText(stroke)

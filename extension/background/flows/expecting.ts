@@ -6,11 +6,14 @@ import type { ToolContext } from '../context/tool-context.ts'
 import { admitDocument } from '../guards/sites.ts'
 import type { Request, RequestWatch } from '../page/request-watch.ts'
 import { messagesDuring } from '../page/tracing.ts'
+import { documentFor } from '../reading/frames.ts'
 import { framesOnShow } from '../reading/page.ts'
 import { findNow, lookUntil } from './finding.ts'
 
 /** What has happened since the step began. A step that opened its tab has no `watch`. */
 export type Since = { url: string | undefined; watch?: RequestWatch; passed: string[] }
+
+const FIRST_ROWS = { most: 20, mostChars: 20_000, scrolls: false, skipsBlank: true }
 
 function unexpected(message: string): ToolError {
   return new ToolError('UNEXPECTED', message)
@@ -60,6 +63,8 @@ async function holds(context: ToolContext, wanted: Expectation, since: Since): P
       ) ?? false
     )
   if ('status' in wanted) return isSameKind(tab.requests.lastResponse?.status ?? 200, wanted.status)
+  // That was waited for before the step.
+  if ('columns' in wanted) return true
   if ('complete' in wanted) return op.findings.table?.complete === true
   const { element, value, checked, hidden } = wanted
   const found = (await findNow(context, element))?.found
@@ -92,6 +97,32 @@ function requireNoSurprise({ op, tab }: ToolContext, { expect }: FlowStep, since
     return !isSameKind(outcome, undefined) && !isSideWrite(write.url) && text.includes(' /')
   })
   if (failed) throw unexpected(`${op.redactor.quote(writeText(failed, since))} was answered with ${failed.outcome}.`)
+}
+
+/** Without a target, `extract` takes the page's main list, which is another one while the page is loading. */
+export async function requireList(
+  context: ToolContext,
+  { expect }: FlowStep,
+  selector: string | undefined,
+  giveUpAt: number,
+): Promise<void> {
+  const { op } = context
+  const wanted = expect.find((one) => 'columns' in one)
+  if (!wanted) return
+  const peek = async (): Promise<boolean> => {
+    const document = await documentFor(context, { selector })
+    const { trait } = await document.call(op, 'findList', { selector })
+    const place = { selector, trait, columns: [] }
+    const { columns } = await document.call(op, 'takeRows', { ...place, ...FIRST_ROWS })
+    const present = wanted.columns.filter((pattern) => columns.some(({ name }) => fits(pattern, name)))
+    return present.length >= wanted.columns.length / 2
+  }
+  if (
+    !(await lookUntil(context, giveUpAt, () => peek().catch(ignoring(op, 'NOT_FOUND', 'NOT_VISIBLE', 'STALE_FRAME'))))
+  )
+    throw unexpected(
+      `The flow expects ${describeExpectation(wanted, (text) => op.redactor.quote(text))}, and there is none.`,
+    )
 }
 
 /** Waits until the page has done what the step expects. */

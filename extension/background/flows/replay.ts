@@ -3,7 +3,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import type { FlowStep } from '../../../protocol/flows/step.ts'
 import type { DialogWishes } from '../cdp/dialogs.ts'
 import type { ToolContext } from '../context/tool-context.ts'
-import { requireExpected, type Since } from './expecting.ts'
+import { requireExpected, requireList, type Since } from './expecting.ts'
 import { refOf } from './finding.ts'
 
 /** A page that is still loading gives these, and a moment later may not. */
@@ -25,7 +25,7 @@ async function withRefs<Args>(context: ToolContext, step: FlowStep, args: Args, 
 }
 
 /** Runs a handler as a flow's step: on the elements that its targets mean, and then until what it expects has come. */
-export async function replay<Args extends DialogWishes, Returned>(
+export async function replay<Args extends DialogWishes & { selector?: string }, Returned>(
   context: ToolContext,
   step: FlowStep,
   args: Args,
@@ -35,6 +35,7 @@ export async function replay<Args extends DialogWishes, Returned>(
   const giveUpAt = Date.now() + step.timeoutMs
   for (;;) {
     const live = await withRefs(context, step, args, giveUpAt)
+    await requireList(context, step, live.selector, giveUpAt)
     const { top } = tab.documents
     const since: Since = { url: top?.address.url, watch: tab.requests.watch(top?.lastSaid?.workerOrigin), passed: [] }
     op.onEnd(() => since.watch?.stop())

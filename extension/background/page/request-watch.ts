@@ -8,6 +8,8 @@ export type Request = {
   sources?: string[]
   /** Its status, or the browser's error, once it has ended. */
   outcome?: string
+  /** The page that an action has led to sent it. */
+  isOfNextPage?: boolean
 }
 
 export function isWrite(method: string): boolean {
@@ -33,6 +35,7 @@ export class RequestWatch {
   readonly #firstAnswers = new Map<string, number>()
   #ended: string[] = []
   #isDirectAnswer = true
+  #hasPageChanged = false
 
   constructor(polls: Request[], stop: () => void) {
     this.#polls = polls
@@ -86,6 +89,10 @@ export class RequestWatch {
     for (const request of this.#writes) if (urls.includes(request.url)) this.#writes.delete(request)
   }
 
+  onNewPage(): void {
+    this.#hasPageChanged = true
+  }
+
   /** A form that is sent is waited for as a navigation. */
   onFormSent(request: Request): void {
     this.#writes.add(request)
@@ -98,6 +105,7 @@ export class RequestWatch {
       !this.#isDirectAnswer && (earlier.length > 1 || earlier.some((other) => this.#open.has(other)))
     const polls = this.#polls.filter(({ kind }) => kind === request.kind)
     const isPoll = this.#isDirectAnswer ? polls.some(isAlike) : polls.length > 0
+    if (this.#hasPageChanged) request.isOfNextPage = true
     this.#begun.push(request)
     if (!isPoll && !startsPolling) this.#open.add(request)
     if (isWrite(request.method) && !isPoll) this.#writes.add(request)

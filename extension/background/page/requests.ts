@@ -94,6 +94,7 @@ export class Requests {
 
   /** A page that comes back from the back-forward cache gets no response, and the last one was another page's. */
   onCommit(url: string): void {
+    for (const watch of this.#watches) watch.onNewPage()
     if (this.lastResponse?.url.split('#')[0] !== url.split('#')[0]) this.lastResponse = undefined
   }
 

@@ -23,7 +23,9 @@ const RECOVERY_STEP_MS = 20
 const REMOVED_FRAME = "Another extension's frame, such as a password manager's menu, blocked input and was removed."
 
 function unavailable(reason: string): ToolError {
-  const advice = "Reading still works. Ask the user to close other extensions' menus in this tab, or reload."
+  const advice = /polic(y|ies)/i.test(reason)
+    ? "Reading still works. Only the browser's administrator can change that: see chrome://policy."
+    : "Reading still works. Ask the user to close other extensions' menus in this tab, or reload."
   return new ToolError('DEBUGGER_UNAVAILABLE', `Chrome refuses input and captures here: ${reason}. ${advice}`)
 }
 

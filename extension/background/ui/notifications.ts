@@ -20,7 +20,7 @@ function buttonsOf({ choices, needsReading }: Question): Question['choices'] {
   return needsReading ? [] : choices.filter((_choice, index) => index === 0 || index === choices.length - 1)
 }
 
-function create({ conversation, question }: Asked): void {
+function create({ conversation, question }: Asked, isMac: boolean): void {
   const message = (question.needsReading ? question.explanation : undefined) ?? question.details?.lines.join(', ')
   void chrome.notifications.create(question.id, {
     type: 'basic',
@@ -29,7 +29,8 @@ function create({ conversation, question }: Asked): void {
     message: conversation.redactor.clip(foldSpace(message ?? ''), MESSAGE_CHARS),
     contextMessage: conversation.info.label,
     buttons: buttonsOf(question).map(({ label }) => ({ title: label })),
-    requireInteraction: true,
+    // On macOS a lasting one needs a permission of its own, and without that is not shown at all.
+    requireInteraction: !isMac,
   })
 }
 
@@ -51,7 +52,7 @@ export function showNotifications(services: Services, states: ShownStates, panel
     for (const id of shown.keys())
       if (!open.some(({ question }) => question.id === id) && shown.delete(id)) void chrome.notifications.clear(id)
     for (const asked of open) {
-      if (!shown.has(asked.question.id)) create(asked)
+      if (!shown.has(asked.question.id)) create(asked, environment.isMac)
       shown.set(asked.question.id, asked)
     }
   }

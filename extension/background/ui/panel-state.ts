@@ -49,6 +49,7 @@ async function conversationView(
     label: info.label,
     agentId: info.agentId,
     project: info.project,
+    remote: info.remote?.machine,
     isInTurn: conversation.turn !== 'idle',
     isRecording: record.isRecording && !conversation.hasEnded,
     fromPanel: info.fromPanel === true,

@@ -9,7 +9,7 @@ import { type Fault, findingsOf } from './findings.ts'
 type Entries = {
   'largest-contentful-paint': { element: Element | null }
   'layout-shift': { value: number; hadRecentInput: boolean; sources: { node: Node | null }[] }
-  event: { interactionId: number; target: Node | null }
+  event: { interactionId: number; target: Node | null; processingStart: number; processingEnd: number }
   'first-input': { target: Node | null }
   longtask: object
   'long-animation-frame': {
@@ -79,9 +79,11 @@ export function auditPerformance(page: DeveloperContext): PageAnswer<'auditPerfo
   const paint = entriesOf('largest-contentful-paint').at(-1)
   const { cls, element: shifted } = worstShifts()
   const interactions = entriesOf('event').filter(({ interactionId }) => interactionId > 0)
-  const [slowest] = interactions.sort(
-    (one, other) => other.duration - one.duration || Number(other.name === 'click') - Number(one.name === 'click'),
-  )
+  const [slowest] = interactions.sort((one, other) => other.duration - one.duration)
+  // The events of one interaction all end at the same paint, so the first is the longest, whichever did the work.
+  const [busiest] = interactions
+    .filter(({ interactionId }) => interactionId === slowest?.interactionId)
+    .sort((one, other) => other.processingEnd - other.processingStart - (one.processingEnd - one.processingStart))
   const ttfb = entriesOf('navigation')[0]?.responseStart
   const metrics = {
     lcp: paint && Math.round(paint.startTime),
@@ -97,7 +99,7 @@ export function auditPerformance(page: DeveloperContext): PageAnswer<'auditPerfo
   const findings = [
     ...vital('lcp', 'the largest part of the first screen was drawn after', elementOf(paint?.element)),
     ...vital('cls', 'it moved most, in layout shifts that add up to', shifted),
-    ...vital('inp', `the page answered a ${slowest?.name} after`, elementOf(slowest?.target)),
+    ...vital('inp', `the page answered a ${busiest?.name} after`, elementOf(busiest?.target)),
     ...vital('ttfb', "the server's first byte came after"),
     ...findingsOf(page, 'long-task', 3, longTasks()),
   ]

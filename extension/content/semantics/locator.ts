@@ -71,14 +71,16 @@ export function locatorOf(page: SemanticsContext, element: Element): Locator {
     !isWithin(element, other) &&
     (!section || sectionsAround(page, other).includes(section)) &&
     isInDialog(other) === inDialog
-  const lookAlikes = lookAlikesOf(page, element, row)?.filter(isRival) ?? []
+  const rowWords = rowWordsOf(page, element, text ?? name)
+  const isInRecord = rowWords.cells?.some((cell) => cell.isOwn && cell.text !== (text ?? name))
+  const lookAlikes = lookAlikesOf(page, element, isInRecord ? row : undefined)?.filter(isRival) ?? []
   return {
     role,
     name,
     isGuessed: guessed,
     text,
     row: short(row && cellsOf(row).join(' | ')),
-    ...rowWordsOf(page, element, text ?? name),
+    ...rowWords,
     section,
     inDialog: inDialog || undefined,
     testId: short(testIdOf(element)),

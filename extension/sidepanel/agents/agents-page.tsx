@@ -11,7 +11,7 @@ import { StoredRow } from '../parts/stored-row.tsx'
 import { useStore } from '../store/store.ts'
 import { AgentSetup } from './agent-setup.tsx'
 
-const PROGRAM_EXAMPLE = `tabreins config set agents.my-agent '{"command":"my-agent","args":["--acp"]}'`
+const PROGRAM_EXAMPLE = 'tabreins config set agents.my-agent command=my-agent args=--acp'
 
 function describe({ model }: AgentChoice): string {
   if (!model) return 'A program, set in the settings file'

@@ -8,12 +8,13 @@ import { Timeline } from './timeline.tsx'
 
 /** A column: the controls, which keep their places, then the timeline, which takes the height that is left. */
 export function ConversationPane({ conversation }: { conversation: ConversationView }): VNode {
-  const { label, color, state } = conversation
+  const { label, color, state, remote } = conversation
   const entries = useEntries(conversation)
   return (
     <section class="conversation" aria-label={label} data-color={color}>
       <div class="controls">
         <Steering conversation={conversation} />
+        {remote !== undefined && <p class="quiet one-line">Remote: its agent and files are on {remote}</p>}
         {state === 'ended' ? (
           <ShareRow />
         ) : (

@@ -7,7 +7,8 @@ import type { Reply, Result } from '../../../protocol/result.ts'
 import type { ToolName } from '../../../protocol/tools/index.ts'
 import { printable } from '../../shared/printable.ts'
 import { renderResult } from '../../shared/render/render.ts'
-import { Client } from '../client.ts'
+import type { Caller } from '../client.ts'
+import { createClient } from '../create-client.ts'
 import { type ConversationFlags, clientOptions } from './conversation-options.ts'
 
 /** Commands run one after another in a project share a conversation. */
@@ -15,8 +16,8 @@ function projectConversation({ isolated }: ConversationFlags, project: string = 
   return `${isolated ? 'isolated' : 'shell'}-${createHash('sha256').update(project).digest('hex').slice(0, 12)}`
 }
 
-export function shellClient(flags: ConversationFlags): Client {
-  return new Client({
+export function shellClient(flags: ConversationFlags): Caller {
+  return createClient({
     ...clientOptions(flags),
     isPatient: true,
     clientName: () => 'Shell',

@@ -3,13 +3,20 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { z } from 'zod'
 import type { Progress } from '../../../protocol/browser-link.ts'
 import { CREDENTIAL_VARIABLE } from '../../../protocol/client-link.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { renderResult } from '../../shared/render/render.ts'
 import { VERSION } from '../../shared/version.ts'
-import { Client, type ClientOptions } from '../client.ts'
+import type { Caller, ClientOptions } from '../client.ts'
+import { createClient } from '../create-client.ts'
 import { DESKTOP_PREVIEW, OWN_NAMES } from './presets.ts'
+import { firstRootOf } from './roots.ts'
 
-export type McpOptions = Omit<ClientOptions, 'clientName'> & { json?: boolean; preset?: 'desktop-preview' }
+export type McpOptions = Omit<ClientOptions, 'clientName'> & {
+  json?: boolean
+  timeoutMs?: number
+  preset?: 'desktop-preview'
+}
 
 const PROGRESS_MS = 1_000
 /** The transport closes on a longer line. Far above the limit for a call, so that one too large gets TOO_LARGE. */
@@ -29,10 +36,11 @@ function toMcpResult({ result, imageData }: Reply, tool: string, json: boolean):
 }
 
 async function callWithProgress(
-  client: Client,
+  client: Caller,
   tool: string,
   args: unknown,
   { mcpReq }: ServerContext,
+  withinMs: number,
 ): Promise<Reply> {
   const progressToken = mcpReq._meta?.progressToken
   let latest: Progress = {}
@@ -48,26 +56,38 @@ async function callWithProgress(
     latest = reported
   }
   try {
-    return await client.call(tool, args, { signal: mcpReq.signal, onProgress })
+    return await client.call(tool, args, { signal: mcpReq.signal, withinMs, onProgress })
   } finally {
     clearInterval(timer)
   }
 }
 
 /** Serves one conversation on stdio. When the client closes its end the process exits, which the host sees. */
-export function serveMcp({ json = false, preset, ...options }: McpOptions): void {
+export function serveMcp({ json = false, preset, timeoutMs = LIMITS.mcpCallMs, ...options }: McpOptions): void {
   const { instructions, alwaysPage, listTools, translate } = preset ? DESKTOP_PREVIEW : OWN_NAMES
   let clientName = 'Agent'
   const credential = process.env[CREDENTIAL_VARIABLE]
-  const client = new Client({ ...options, alwaysPage, credential, clientName: () => clientName })
+  let otherProject = async (): Promise<string | undefined> => undefined
+  const client = createClient({
+    ...options,
+    alwaysPage,
+    credential,
+    clientName: () => clientName,
+    otherProject: () => otherProject(),
+  })
 
   // The low-level server, because the high-level one would validate arguments before our forgiving parser saw them.
   const createServer = (): Server => {
     const server = new Server({ name: 'tabreins', version: VERSION }, { capabilities: { tools: {} }, instructions })
+    let root: Promise<string | undefined> | undefined
     const meet = (context?: ServerContext): void => {
       const caller =
         envelopeSchema.safeParse(context?.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion()
       clientName = caller?.title || caller?.name || clientName
+      otherProject = () => {
+        root ??= firstRootOf(server)
+        return root
+      }
       client.introduce()
     }
     server.oninitialized = meet
@@ -78,8 +98,10 @@ export function serveMcp({ json = false, preset, ...options }: McpOptions): void
     server.setRequestHandler('tools/call', async ({ params }, context) => {
       meet(context)
       try {
-        const { tool, args } = translate(params.name, params.arguments)
-        return toMcpResult(await callWithProgress(client, tool, args, context), tool, json)
+        // Gemini CLI adds this to every tool, for its own use. Calls run in order anyway.
+        const { wait_for_previous: _, ...given } = params.arguments ?? {}
+        const { tool, args } = translate(params.name, given)
+        return toMcpResult(await callWithProgress(client, tool, args, context, timeoutMs), tool, json)
       } catch (error) {
         return toMcpResult(await client.refuse(params.name, error), params.name, json)
       }

@@ -64,7 +64,7 @@ export function checksOf(
           after: `expect((await ${name}).status()).${wanted.status < 400 ? 'toBeLessThan(400)' : `toBe(${wanted.status})`}`,
         }
   }
-  if ('complete' in wanted) return {}
+  if ('complete' in wanted || 'columns' in wanted) return {}
   const { value, checked, hidden } = wanted
   const element = locatorOf(page, wanted.element)
   if (checked !== undefined) return { after: `await expect(${element})${checked ? '' : '.not'}.toBeChecked()` }

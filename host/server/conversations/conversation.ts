@@ -16,6 +16,7 @@ import type { Log } from '../../shared/log.ts'
 import { HeldEvents, unanswered } from '../../shared/outcomes.ts'
 import { ConversationFiles } from '../../workspace/conversation-files.ts'
 import { Attachments } from '../../workspace/files/attachments.ts'
+import { type Disk, localDisk } from '../../workspace/files/disk.ts'
 import { FilePreviews } from '../../workspace/preview/file-previews.ts'
 import type { RunLink } from './extension-link.ts'
 import type { FlowCallDeps } from './flow-calls.ts'
@@ -55,6 +56,8 @@ export class HostConversation {
   /** The tab of each call that has not started yet. */
   readonly #waiting = new Map<AbortController, string | undefined>()
   readonly #flowRuns: FlowCallDeps['runs'] = new Map()
+  /** That of the client whose call began last. */
+  #remoteDisk: Disk | undefined
   #answeredAt = 0
   #isEndedByUser = false
   #toldProblem: string | undefined
@@ -65,7 +68,7 @@ export class HostConversation {
     this.#secrets = secrets
     this.#deps = deps
     this.#files = new ConversationFiles(deps.home.root)
-    this.#previews = new FilePreviews(info, () => this.folder())
+    this.#previews = new FilePreviews(info, () => this.#disk())
     this.recorder = new Recorder(deps.journal, info, secrets.redactor)
   }
 
@@ -90,6 +93,7 @@ export class HostConversation {
       // Concluded inside the queue, so that the very next result can report a cancellation.
       const task = async (): Promise<CallReply> => {
         this.#waiting.delete(stop)
+        this.#remoteDisk = request.remoteDisk
         return this.#conclude(request, await this.#runAny({ ...request, signal: stop.signal }))
       }
       return await this.#queue.run(task, stop.signal)
@@ -127,7 +131,7 @@ export class HostConversation {
   moveTo(project: string | undefined): void {
     this.#previews.revoke()
     Object.assign(this.info, { project, previewOrigin: undefined })
-    this.#previews = new FilePreviews(this.info, () => this.folder())
+    this.#previews = new FilePreviews(this.info, () => this.#disk())
   }
 
   /** The origins at which this conversation's files are being served, all on 127.0.0.1. */
@@ -184,6 +188,10 @@ export class HostConversation {
     return join(this.#deps.home.agentFolders, this.info.id)
   }
 
+  #disk(): Disk {
+    return this.#remoteDisk ?? localDisk(this.folder())
+  }
+
   #requireOpen(): void {
     if (this.#isEndedByUser) throw endedByUserError()
     this.#deps.settings.check()
@@ -197,7 +205,7 @@ export class HostConversation {
     const { runFlowCall } = await import('./flow-calls.ts')
     const inner = { ...request, options: {}, onProgress: () => {} }
     const result = await runFlowCall(request, call, {
-      project: this.folder(),
+      disk: this.#disk(),
       files: this.#files.saved,
       runs: this.#flowRuns,
       source: () => this.recorder.source(),
@@ -245,7 +253,7 @@ export class HostConversation {
       log: this.#deps.log,
       conversation: this.info,
       previews: this.#previews,
-      folder: () => this.folder(),
+      disk: () => this.#disk(),
       files: this.#files,
       attachments: this.info.fromPanel ? new Attachments(this.#deps.home.attachments, this.info.id) : undefined,
       storedSecrets: this.#deps.storedSecrets,

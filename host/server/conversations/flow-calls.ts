@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { normalize } from 'node:path'
 import { failure, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Result } from '../../../protocol/result.ts'
@@ -8,6 +8,7 @@ import { bareName, parsePairs, valuesFor } from '../../flows/inputs.ts'
 import { planFlow } from '../../flows/plan.ts'
 import { readFlow } from '../../flows/read.ts'
 import { type Source, saveFlow } from '../../flows/save.ts'
+import { localDisk } from '../../workspace/files/disk.ts'
 import { FlowRun, type FlowRunDeps, type FlowState, requireFiles } from './flow-run.ts'
 import type { CallRequest } from './run-call.ts'
 
@@ -39,9 +40,9 @@ async function save({ signal }: CallRequest, args: Arguments<'save_flow'>, deps:
 
 async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: FlowCallDeps): Promise<Result> {
   const { path, tabId, from = 1 } = args
-  const { runs, project } = deps
-  const file = await readFlow(request.flowFolder ?? project, path)
-  const key = resolve(project ?? '', path)
+  const { runs, disk } = deps
+  const file = await readFlow(request.flowFolder ? localDisk(request.flowFolder) : disk, path)
+  const key = normalize(path)
   const earlier = from > 1 ? runs.get(key) : undefined
   // A run that goes on must not fall back to the defaults, which are another record's.
   const given = new Map([...(earlier?.inputs ?? []), ...parsePairs(args.inputs)])
@@ -55,7 +56,7 @@ async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: Flow
     .find((name) => !named.includes(bareName(name)))
   if (from > 1 && !earlier && unknown)
     throw new ToolError('INVALID_ARGUMENT', `This conversation has not begun that flow, so give ${unknown} in inputs.`)
-  await requireFiles(steps, project)
+  await requireFiles(steps, disk)
   const state: FlowState = { tabs: new Map(earlier?.tabs), savePaths: new Map(earlier?.savePaths), inputs: given }
   if (tabId && ![...state.tabs.values()].includes(tabId)) state.tabs.set(first.tab, tabId)
   runs.set(key, state)

@@ -1,4 +1,3 @@
-import { lstat } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import { failure, ToolError } from '../../../protocol/errors.ts'
 import type { FlowStep } from '../../../protocol/flows/step.ts'
@@ -9,12 +8,12 @@ import { type Fields, marksOf, nameMarked } from '../../../protocol/tools/argume
 import { type Call, declarationOf } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
 import type { PlannedStep } from '../../flows/plan.ts'
-import { resolveInProject } from '../../workspace/files/project.ts'
+import type { Disk } from '../../workspace/files/disk.ts'
 import type { SavedFiles } from '../../workspace/files/saved-files.ts'
 import type { CallRequest } from './run-call.ts'
 
 export type FlowRunDeps = {
-  project: string | undefined
+  disk: Disk
   files: SavedFiles
   /** An ordinary call, with its guards, its deadline and its record. */
   act(call: Call, flowStep: FlowStep): Promise<Reply>
@@ -44,11 +43,11 @@ function failed(code: ErrorCode, message: string, dispatched: boolean = false): 
 }
 
 /** Files are checked before the first step, so that a wrong path does not leave a job half done. */
-export async function requireFiles(steps: PlannedStep[], project: string | undefined): Promise<void> {
+export async function requireFiles(steps: PlannedStep[], disk: Disk): Promise<void> {
   for (const { tool, args } of steps.flatMap(({ call }) => call ?? [])) {
     for (const [name, value] of Object.entries(args)) {
       const { isSavePath, isReadPath } = marksOf(declarationOf(tool).shape[name])
-      if (isSavePath || isReadPath) for (const path of [value].flat()) await resolveInProject(project, String(path))
+      if (isSavePath || isReadPath) for (const path of [value].flat()) await disk.find(String(path))
     }
   }
 }
@@ -68,8 +67,10 @@ export class FlowRun {
   }
 
   async run(steps: PlannedStep[], from: number): Promise<Result> {
-    const { signal, options, onProgress } = this.#request
-    const endsAt = options.isPatient ? Number.POSITIVE_INFINITY : Date.now() + LIMITS.flowMs
+    const { signal, options, answerBy, onProgress } = this.#request
+    const endsAt = options.isPatient
+      ? Number.POSITIVE_INFINITY
+      : (answerBy ?? Date.now() + LIMITS.mcpCallMs) - LIMITS.flowWaitMs
     const requested = steps.length
     let last: Result = { ok: true }
     for (const [completed, step] of [...steps.entries()].slice(from - 1)) {
@@ -123,11 +124,11 @@ export class FlowRun {
 
   /** A file of an earlier run is never replaced. */
   async #freePath(given: string): Promise<string> {
-    const { project, files } = this.#deps
-    const existing = await lstat(await resolveInProject(project, given)).catch(() => undefined)
+    const { disk, files } = this.#deps
+    const { stats } = await disk.find(given)
     const path =
       this.#state.savePaths.get(given) ??
-      (existing?.isFile() ? await files.freePath(project, dirname(given), basename(given)) : given)
+      (stats?.kind === 'file' ? await files.freePath(disk, dirname(given), basename(given)) : given)
     this.#state.savePaths.set(given, path)
     return path
   }

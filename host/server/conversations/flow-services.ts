@@ -17,6 +17,7 @@ import { describeSteps } from '../../flows/plan.ts'
 import { readFlow } from '../../flows/read.ts'
 import { draftFlow, type Source, saveFlow } from '../../flows/save.ts'
 import type { Home } from '../../shared/home.ts'
+import { localDisk } from '../../workspace/files/disk.ts'
 import { cleanName } from '../../workspace/files/file-kinds.ts'
 import { SavedFiles } from '../../workspace/files/saved-files.ts'
 import type { Conversations } from './registry.ts'
@@ -28,7 +29,7 @@ const SOMEWHERE = { token: '-', action: 'click', x: 0, y: 0 }
 async function listingOf(folder: string, place: FlowPlace): Promise<FlowListing> {
   const name = basename(place.path).replace(FLOW_FILE, '')
   try {
-    const file = await readFlow(folder, place.path)
+    const file = await readFlow(localDisk(folder), place.path)
     const inputs = Object.entries(file.flow.inputs ?? {}).map(([own, input]) => ({ name: own, ...input }))
     return { ...place, name: file.flow.name ?? name, inputs, steps: describeSteps(file) }
   } catch (error) {
@@ -89,7 +90,7 @@ export function flowServices(
           .slice(0, 50)}.flow.json`,
       )
       const place = {
-        project: project ?? (await ownFolder()),
+        disk: localDisk(project ?? (await ownFolder())),
         path: project ? join('flows', file) : file,
         files: new SavedFiles(),
       }

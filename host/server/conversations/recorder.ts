@@ -157,7 +157,7 @@ export class Recorder {
               result,
               [trace, ...(trace?.steps ?? [])].some((one) => one?.writes),
             ),
-      savedPath: declarationOf(call.tool).savedPath?.(result),
+      savedPath: this.#info.remote ? undefined : declarationOf(call.tool).savedPath?.(result),
     }
   }
 }

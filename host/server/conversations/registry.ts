@@ -81,8 +81,11 @@ export class Conversations {
   }
 
   join(join: Join): HostConversation {
-    const { name, label, project, projectIsChosen } = join
+    const { name, label, project, projectIsChosen, remote } = join
     const existing = this.#reclaimed(join) ?? (name === undefined ? undefined : this.named(name))
+    // A client must not come by the files of another machine.
+    if (existing && Boolean(remote) !== Boolean(existing.info.remote))
+      throw new ToolError('INVALID_ARGUMENT', `The conversation "${name}" began on another machine. Use another name.`)
     if (existing && name !== undefined && projectIsChosen && project !== existing.info.project) {
       const its = existing.info.project ? `the project ${existing.info.project}` : 'no project'
       throw new ToolError(
@@ -90,7 +93,8 @@ export class Conversations {
         `The conversation "${name}" started with ${its}. Leave out --project, or use another name.`,
       )
     }
-    const conversation = existing ?? this.#add({ id: randomUUID(), name, label: this.#distinct(label), project })
+    const conversation =
+      existing ?? this.#add({ id: randomUUID(), name, label: this.#distinct(label), project, remote })
     // Other clients of a named one may be on their way back.
     if (name === undefined) this.#unclaimed.delete(conversation)
     conversation.allowedSites = [...new Set([...conversation.allowedSites, ...(join.allow ?? [])])]

@@ -11,6 +11,7 @@ import type { Log } from '../../shared/log.ts'
 import { inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
 import type { ConversationFiles } from '../../workspace/conversation-files.ts'
 import type { Attachments } from '../../workspace/files/attachments.ts'
+import type { Disk } from '../../workspace/files/disk.ts'
 import { OutsideProject } from '../../workspace/files/project.ts'
 import { IncomingFiles } from '../../workspace/incoming-files.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
@@ -19,6 +20,7 @@ import type { RunLink } from './extension-link.ts'
 
 /** How long the extension gets to release keys and say how far it got, before the queue moves on without it. */
 const CANCEL_GRACE_MS: number = 1_000
+const SHORTEST_CALL_MS = 1_000
 const IN_A_CHAT = 'For any other file, ask the user to attach it, or to pick its folder under Project.'
 
 export type CallRequest = {
@@ -29,6 +31,10 @@ export type CallRequest = {
   flowStep?: FlowStep
   /** Where a flow's file is, if not in the project. */
   flowFolder?: string
+  /** When the client stops waiting. */
+  answerBy?: number
+  /** The files of a client on another machine. */
+  remoteDisk?: Disk
   onStep?(report: StepReport): void
   signal: AbortSignal
   onProgress(progress: Progress): void
@@ -40,7 +46,7 @@ type Deps = {
   conversation: ConversationInfo
   previews: FilePreviews
   /** The project, or a chat's own folder. */
-  folder(): string | undefined
+  disk(): Disk
   files: ConversationFiles
   attachments?: Attachments
   storedSecrets: SecretStore
@@ -52,11 +58,12 @@ type Deps = {
 /** Runs a call that has left the queue. It never rejects, and answers by the deadline even if the extension does not. */
 export function runCall(
   request: CallRequest,
-  { link, log, conversation, previews, folder, files, attachments, storedSecrets, onNewSecrets, onLateEvents }: Deps,
+  { link, log, conversation, previews, disk, files, attachments, storedSecrets, onNewSecrets, onLateEvents }: Deps,
 ): Promise<Reply> {
   const { call, options, signal } = request
   const startedAt = Date.now()
-  const lastDeadline = startedAt + (declarationOf(call.tool).longestMs ?? LIMITS.longestDeadlineMs)
+  const longestMs = declarationOf(call.tool).longestMs ?? LIMITS.longestDeadlineMs
+  const lastDeadline = Math.min(startedAt + longestMs, request.answerBy ?? Number.POSITIVE_INFINITY)
   const stop = new AbortController()
   let progress: Progress = {}
   let isAnswered = false
@@ -101,8 +108,10 @@ export function runCall(
     }
 
     async function run(): Promise<Reply> {
+      if (lastDeadline - startedAt < SHORTEST_CALL_MS)
+        throw new ToolError('TIMEOUT', 'The time for this call ran out before it began. Call again.')
       await previews.resume()
-      const context = { project: folder(), options, previews, files, attachments, storedSecrets }
+      const context = { disk: disk(), options, previews, files, attachments, storedSecrets }
       const {
         prepared,
         extraMs = 0,
@@ -114,7 +123,7 @@ export function runCall(
           ? new OutsideProject(`${error.message} ${IN_A_CHAT}`)
           : error
       })
-      incoming = new IncomingFiles({ files, project: context.project, destination, signal: stop.signal })
+      incoming = new IncomingFiles({ files, disk: context.disk, destination, signal: stop.signal })
       stop.signal.throwIfAborted()
       const wasOpen = link.isOpen
       try {
@@ -123,7 +132,11 @@ export function runCall(
             conversation,
             ...call,
             deadline: allow(
-              Math.min(deadlineMs(call) + extraMs + 2 * (request.flowStep?.timeoutMs ?? 0), LIMITS.longestDeadlineMs),
+              Math.min(
+                deadlineMs(call) + extraMs + 2 * (request.flowStep?.timeoutMs ?? 0),
+                LIMITS.longestDeadlineMs,
+                lastDeadline - startedAt,
+              ),
             ),
             lastDeadline,
             alwaysPage: options.alwaysPage,

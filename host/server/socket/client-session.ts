@@ -6,6 +6,7 @@ import type { Call } from '../../../protocol/tools/index.ts'
 import { parseRelayedCall, type Versions } from '../../../protocol/versions.ts'
 import { parseJson } from '../../shared/json.ts'
 import { VERSIONS } from '../../shared/version.ts'
+import { remoteDisk } from '../../workspace/files/remote-disk.ts'
 import type { HostConversation } from '../conversations/conversation.ts'
 import type { Conversations } from '../conversations/registry.ts'
 
@@ -46,11 +47,13 @@ export function serveClient(
     }
   }
 
+  const { disk, handlers: pieceHandlers } = remoteDisk(() => peer)
   const peer: Peer<typeof SERVICE_METHODS, typeof CLIENT_METHODS> = new Peer({
     local: SERVICE_METHODS,
     remote: CLIENT_METHODS,
     send: (message) => socket.send(JSON.stringify(message)),
     handlers: {
+      ...pieceHandlers,
       ping: async () => ({ host: VERSIONS, extension: await pingExtension?.() }),
       has: ({ name }) => conversations.named(name) !== undefined,
       join: (join) => {
@@ -65,10 +68,12 @@ export function serveClient(
         scope.onPresented()
         return { id: scope.conversation.info.id }
       },
-      call: ({ callId, tool, args, ...options }, signal) =>
+      call: ({ callId, tool, args, withinMs, ...options }, signal) =>
         conversation().call({
           call: admitted(tool, args),
           options,
+          answerBy: withinMs === undefined ? undefined : Date.now() + withinMs,
+          remoteDisk: membership?.join.remote && disk,
           signal,
           onProgress: (progress) => peer.notify('progress', { ...progress, callId }),
           onStep: (report) => peer.notify('flowStep', { ...report, callId }),

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
@@ -11,6 +11,7 @@ import { CLIENT_MESSAGE_BYTES, type HostRecord } from '../../../protocol/client-
 import { LINK_VERSION } from '../../../protocol/identity.ts'
 import type { Home } from '../../shared/home.ts'
 import { type FoundHostRecord, readHostRecords } from '../../shared/host-records.ts'
+import { isSameSecret } from '../../shared/same-secret.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { VERSION } from '../../shared/version.ts'
 
@@ -55,11 +56,6 @@ async function removeIfDead(record: FoundHostRecord): Promise<void> {
   } finally {
     probe.destroy()
   }
-}
-
-function isSameSecret(given: string, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
-  return timingSafeEqual(digest(given), digest(expected))
 }
 
 /** Takes clients that know the token, on a Unix socket or named pipe, and writes both to its host record. */

@@ -1,9 +1,9 @@
 import { pathRefused } from '../../workspace/files/project.ts'
 import type { HostPart } from './host-part.ts'
 
-export const prepareExtract: HostPart<'extract'> = async ({ saveAs }, { files, project }) => {
+export const prepareExtract: HostPart<'extract'> = async ({ saveAs }, { files, disk }) => {
   if (saveAs === undefined) return {}
   if (!/\.(csv|json)$/i.test(saveAs)) throw pathRefused(saveAs, 'names no format for rows. End it in .csv or .json')
-  await files.saved.check(project, saveAs)
+  await files.saved.check(disk, saveAs)
   return { destination: { path: saveAs } }
 }

@@ -4,11 +4,12 @@ import type { Arguments, Prepared, ToolName } from '../../../protocol/tools/inde
 import type { SecretStore } from '../../secrets/store.ts'
 import type { ConversationFiles } from '../../workspace/conversation-files.ts'
 import type { Attachments } from '../../workspace/files/attachments.ts'
+import type { Disk } from '../../workspace/files/disk.ts'
 import type { Destination } from '../../workspace/incoming-files.ts'
 import type { FilePreviews } from '../../workspace/preview/file-previews.ts'
 
 export type HostContext = {
-  project: string | undefined
+  disk: Disk
   options: CallOptions
   previews: FilePreviews
   files: ConversationFiles

@@ -11,20 +11,17 @@ function withoutImage({ result }: Reply): Reply {
   return { result: { ...result, image, notes: [...(result.notes ?? []), `${NOT_SEEN}.`] } }
 }
 
-export const prepareScreenshot: HostPart<'screenshot'> = async (
-  { saveAs },
-  { files, project, options: { noImages } },
-) => {
+export const prepareScreenshot: HostPart<'screenshot'> = async ({ saveAs }, { files, disk, options: { noImages } }) => {
   if (saveAs === undefined) {
     if (noImages) throw new ToolError('NO_VISION', `${NOT_SEEN}, and use inspect for what the DOM can tell.`)
     return {}
   }
-  if (isPrinting(saveAs)) return files.saved.check(project, saveAs).then(() => ({ destination: { path: saveAs } }))
-  const { imageType } = await checkImageTarget(project, saveAs)
+  if (isPrinting(saveAs)) return files.saved.check(disk, saveAs).then(() => ({ destination: { path: saveAs } }))
+  const { imageType } = await checkImageTarget(disk, saveAs)
   const finish = async ({ result, imageData }: Reply): Promise<Reply> => {
     if (!result.image || imageData === undefined) return { result }
     try {
-      const path = await saveImage(project, saveAs, Buffer.from(imageData, 'base64'))
+      const path = await saveImage(disk, saveAs, Buffer.from(imageData, 'base64'))
       const saved = { result: { ...result, image: { ...result.image, path } }, imageData }
       return noImages ? withoutImage(saved) : saved
     } catch (error) {

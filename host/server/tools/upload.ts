@@ -3,8 +3,8 @@ import type { HostPart } from './host-part.ts'
 
 const BYTES_PER_MS = 2_000
 
-export const prepareUpload: HostPart<'upload'> = async ({ paths }, { project, attachments }) => {
-  const uploads = await checkUploads(project, paths, attachments)
+export const prepareUpload: HostPart<'upload'> = async ({ paths }, { disk, attachments }) => {
+  const uploads = await checkUploads(disk, paths, attachments)
   const files = uploads.map(({ file }) => file)
   return {
     prepared: { files },

@@ -5,6 +5,7 @@ import { type HostLogEntry, LINK_CLOSED, lastHostEvent } from '../../shared/log.
 import { readSetupRecord } from '../../shared/setup-record.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { type Machine, thisMachine } from '../install/browsers.ts'
+import { IN_WSL, isWsl } from '../install/surroundings.ts'
 import type { Fault } from './finding.ts'
 import { asFault, checkLauncher, missingFile } from './installed-parts.ts'
 import { type Surveyed, surveyBrowsers } from './survey.ts'
@@ -32,9 +33,14 @@ export function socketFault(home: Home, failures: unknown[]): Fault | undefined 
 }
 
 /** Why the likeliest browser cannot find this home's launcher. */
-export async function manifestFault(home: Home, browsers: Surveyed[]): Promise<Fault | undefined> {
+export async function manifestFault(
+  home: Home,
+  browsers: Surveyed[],
+  machine: Machine = thisMachine(),
+): Promise<Fault | undefined> {
   const [likeliest] = browsers
   const isInUse = likeliest?.extension === 'on' || likeliest?.extension === 'off'
+  if (!isInUse && !likeliest?.isRunning && isWsl(machine)) return IN_WSL
   if (likeliest?.fault && isInUse && likeliest.origin === 'found') return likeliest.fault
   if (!(await readSetupRecord(home)).browsers && !browsers.some(({ origin }) => origin === 'launch')) {
     return {
@@ -56,6 +62,10 @@ export function browserFault(home: Home, { name, origin, isRunning, extension }:
     return isRunning
       ? undefined
       : { cause: `Nothing runs on the profile of \`tabreins launch\`.`, fix: 'Run that command.' }
+  }
+  if (extension === 'hidden') {
+    const cause = `The system does not let this program look into the folder of ${name}, so the cause is not known.`
+    return { cause, fix: `Check that the browser runs, and that the extension is there and on. ${load}` }
   }
   if (extension === 'off') {
     return {
@@ -93,7 +103,7 @@ export function extensionFault(home: Home, [likeliest]: Surveyed[]): Fault & { m
   }
   return {
     cause: `The extension in ${likeliest?.name} has not started the host.`,
-    fix: `It tries every few seconds. If this lasts, open the profile that has it, ${check}. Its side panel shows the browser's own reason.`,
+    fix: `It tries every few seconds. If this lasts, open the profile that has it, ${check}. Its side panel shows the browser's own reason. On a managed browser, look at chrome://policy for NativeMessagingUserLevelHosts.`,
     mayPass: true,
   }
 }
@@ -117,6 +127,8 @@ export async function explainAbsence(
   if (refused) return refused
   const browsers = await surveyBrowsers(home, machine)
   return (
-    (await manifestFault(home, browsers)) ?? (await launcherFault(home, browsers)) ?? extensionFault(home, browsers)
+    (await manifestFault(home, browsers, machine)) ??
+    (await launcherFault(home, browsers)) ??
+    extensionFault(home, browsers)
   )
 }

@@ -5,8 +5,8 @@ import { EXTENSION_ID } from '../../../protocol/identity.ts'
 import { parseJson } from '../../shared/json.ts'
 import { systemCode } from '../../shared/system-error.ts'
 
-/** The browser saves its preferences up to ten seconds after a change. `unknown` means that none could be read. */
-export type ExtensionState = 'on' | 'off' | 'absent' | 'unknown'
+/** The browser saves its preferences up to ten seconds after a change. `unknown` means that none could be read, and `hidden` that the system keeps us out of its folder. */
+export type ExtensionState = 'on' | 'off' | 'absent' | 'unknown' | 'hidden'
 
 /** Windows and macOS keep extensions in the second. */
 const PREFERENCE_FILES = ['Preferences', 'Secure Preferences']
@@ -20,19 +20,20 @@ const entrySchema = z.object({
   disable_reasons: z.union([z.number(), z.array(z.number()).transform(({ length }) => length)]).default(0),
 })
 
-async function stateIn(file: string): Promise<ExtensionState> {
+async function stateIn(file: string, id: string): Promise<ExtensionState> {
   const preferences = preferencesSchema.safeParse(parseJson(await readFile(file, 'utf8').catch(() => ''))).data
   if (!preferences) return 'unknown'
-  const entry = entrySchema.safeParse(preferences.extensions?.settings?.[EXTENSION_ID]).data
+  const entry = entrySchema.safeParse(preferences.extensions?.settings?.[id]).data
   if (!entry) return 'absent'
   return entry.disable_reasons === 0 ? 'on' : 'off'
 }
 
 /** The best state that our extension has in any profile of a user data folder. */
-export async function extensionState(dataFolder: string): Promise<ExtensionState> {
-  const profiles = await readdir(dataFolder).catch(() => [])
+export async function extensionState(dataFolder: string, otherIds: string[] = []): Promise<ExtensionState> {
+  const profiles = await readdir(dataFolder).catch((error: unknown) => (systemCode(error) === 'EPERM' ? undefined : []))
+  if (!profiles) return 'hidden'
   const files = profiles.flatMap((profile) => PREFERENCE_FILES.map((name) => join(dataFolder, profile, name)))
-  const states = await Promise.all(files.map(stateIn))
+  const states = await Promise.all(files.flatMap((file) => [EXTENSION_ID, ...otherIds].map((id) => stateIn(file, id))))
   return (['on', 'off', 'absent'] as const).find((state) => states.includes(state)) ?? 'unknown'
 }
 

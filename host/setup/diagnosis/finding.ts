@@ -1,7 +1,8 @@
 /** A broken link, in two sentences for the user. */
 export type Fault = { cause: string; fix: string }
 
-export type Link = 'node' | 'settings' | 'manifest' | 'launcher' | 'extension' | 'socket' | 'mcp' | 'agent'
+export type Link =
+  'node' | 'settings' | 'manifest' | 'launcher' | 'extension' | 'socket' | 'mcp' | 'client' | 'relay' | 'agent'
 
 /** One line of what `tabreins doctor` reports. A `warning` stops nothing that is in use. */
 export type Finding = { link: Link; status: 'ok' | 'warning' | 'broken' | 'skipped'; detail: string; fix?: string }

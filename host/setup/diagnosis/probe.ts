@@ -29,7 +29,7 @@ export async function probeScript<Answer>(
 ): Promise<Answer> {
   // Only a shell starts a batch file.
   const shell = process.platform === 'win32'
-  const child = spawn(shell ? `"${script}"` : script, args, {
+  const child = spawn(shell ? `"${script}" ${args.join(' ')}` : script, shell ? [] : args, {
     shell,
     cwd: tmpdir(),
     env: bareEnvironment(),

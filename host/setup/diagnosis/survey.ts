@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Home } from '../../shared/home.ts'
+import { readSetupRecord } from '../../shared/setup-record.ts'
 import { quoteArgument } from '../../shared/shell.ts'
 import {
   type BrowserLocation,
@@ -47,8 +48,11 @@ async function registrationFault(home: Home, place: BrowserLocation, command: st
   return undefined
 }
 
-async function stateOf(dataFolder: string): Promise<Pick<Surveyed, 'isRunning' | 'extension'>> {
-  return { isRunning: await isRunning(dataFolder), extension: await extensionState(dataFolder) }
+async function stateOf(home: Home, dataFolder: string): Promise<Pick<Surveyed, 'isRunning' | 'extension'>> {
+  return {
+    isRunning: await isRunning(dataFolder),
+    extension: await extensionState(dataFolder, (await readSetupRecord(home)).extensionIds),
+  }
 }
 
 /** The higher, the more likely it is the browser that the user means. */
@@ -70,7 +74,7 @@ export async function surveyBrowsers(home: Home, machine: Machine): Promise<Surv
   const survey = async (place: BrowserLocation, origin: Surveyed['origin'], command: string): Promise<Surveyed> => ({
     name: place.browser,
     origin,
-    ...(await stateOf(place.dataFolder)),
+    ...(await stateOf(home, place.dataFolder)),
     fault: await registrationFault(home, place, command),
   })
   const registered = (await registeredBrowsers(home, machine)).filter(({ dataFolder }) => existsSync(dataFolder))
@@ -90,7 +94,7 @@ export async function surveyBrowsers(home: Home, machine: Machine): Promise<Surv
       async ({ browser, dataFolder }): Promise<Surveyed> => ({
         name: browser,
         origin: 'found',
-        ...(await stateOf(dataFolder)),
+        ...(await stateOf(home, dataFolder)),
         fault: { cause: `${browser} cannot be used. ${CONFINED_CAUSE}`, fix: CONFINED_FIX },
       }),
     ),

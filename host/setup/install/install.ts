@@ -10,6 +10,7 @@ import { systemCode } from '../../shared/system-error.ts'
 import { compareVersions, VERSION } from '../../shared/version.ts'
 import { thisMachine } from './browsers.ts'
 import { copyOver, filesIn, putFile, removeAllBut } from './copy-folder.ts'
+import { DISPLACED_FILE } from './displaced-keys.ts'
 import { firstMissing, INSTALLED_FILE, type Installed, readInstalled } from './installed.ts'
 import { commandPath, launcherPath, SCRIPT_NAMES, scriptsFor } from './launcher.ts'
 import { nodePlaces } from './node-places.ts'
@@ -57,7 +58,15 @@ async function copyBuild(home: Home): Promise<void> {
     await copyOver(BUILT_EXTENSION, home.extension, BUILD_FILE),
   ]
   const earlier = (changes[0] ? before?.files : before?.earlier) ?? []
-  await removeAllBut(home.host, [...files, ...earlier, ...SCRIPT_NAMES, OWN_MARK, INSTALLED_FILE, MANIFEST_NAME])
+  await removeAllBut(home.host, [
+    ...files,
+    ...earlier,
+    ...SCRIPT_NAMES,
+    OWN_MARK,
+    INSTALLED_FILE,
+    MANIFEST_NAME,
+    DISPLACED_FILE,
+  ])
   await removeAllBut(home.extension, [...(await filesIn(BUILT_EXTENSION)), OWN_MARK])
   const extension = await readFile(join(home.extension, BUILD_FILE), 'utf8')
   const installed: Installed = { version: 1, release: VERSION, extension, files, earlier }
@@ -103,6 +112,10 @@ export async function installUnlessNewer(home: Home): Promise<string> {
 export async function removeFiles(home: Home): Promise<string[]> {
   const folders = [home.host, home.extension].filter(isOurs)
   // On Windows a running host holds its folder until it has noticed that it is gone.
-  for (const folder of folders) await rm(folder, { recursive: true, force: true, maxRetries: 6 })
+  for (const folder of folders)
+    await rm(folder, { recursive: true, force: true, maxRetries: 6 }).catch((error: unknown) => {
+      // The batch file that runs this goes only once it has ended. An empty folder stays then.
+      if (systemCode(error) !== 'ENOTEMPTY' || isOurs(folder)) throw error
+    })
   return folders
 }

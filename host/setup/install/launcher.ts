@@ -72,6 +72,8 @@ function batchScript({ node, home, places }: ScriptParts, start: string): string
     // The rest of this file is UTF-8. Without its own input, chcp would swallow the browser's first message.
     '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul',
     `set "TABREINS_HOME=${forBatch(home)}"`,
+    // Where chcp has no console to act on, letters beyond ASCII are misread.
+    'if not exist "%TABREINS_HOME%\\host" for %%H in ("%~dp0..") do set "TABREINS_HOME=%%~fH"',
     `set "TABREINS_NODE=${forBatch(node)}"`,
     'if exist "%TABREINS_NODE%" goto run',
     `for %%N in (node.exe) do ${tryNode('%%~$PATH:N')}`,

@@ -5,7 +5,8 @@ import { EXTENSION_ID, NATIVE_HOST_NAME } from '../../../protocol/identity.ts'
 import { parseJson } from '../../shared/json.ts'
 import type { BrowserLocation } from './browsers.ts'
 import { putFile } from './copy-folder.ts'
-import { deleteKey, readKey, writeKey } from './registry-keys.ts'
+import { giveKeyBack, takeKey } from './displaced-keys.ts'
+import { readKey } from './registry-keys.ts'
 
 export const MANIFEST_NAME: string = `${NATIVE_HOST_NAME}.json`
 const ORIGIN = `chrome-extension://${EXTENSION_ID}/`
@@ -30,18 +31,18 @@ export function registrationsOf({ folders, registryKeys }: BrowserLocation): str
   ]
 }
 
-export async function register(place: BrowserLocation, launcher: string): Promise<void> {
+export async function register(place: BrowserLocation, launcher: string, otherIds: string[] = []): Promise<void> {
   const manifest: z.infer<typeof manifestSchema> = {
     name: NATIVE_HOST_NAME,
     description: 'Connects the tabreins extension to local agents',
     path: launcher,
     type: 'stdio',
-    allowed_origins: [ORIGIN],
+    allowed_origins: [ORIGIN, ...otherIds.map((id) => `chrome-extension://${id}/`)],
   }
   for (const registration of registrationsOf(place)) {
     const file = isKey(registration) ? join(dirname(launcher), MANIFEST_NAME) : registration
     await putFile(file, `${JSON.stringify(manifest, null, 2)}\n`)
-    if (isKey(registration)) await writeKey(registration, file)
+    if (isKey(registration)) await takeKey(registration, file)
   }
 }
 
@@ -58,6 +59,6 @@ export async function follow(registration: string): Promise<'missing' | 'damaged
 export async function unregister(registration: string, launcher: string): Promise<boolean> {
   const found = await follow(registration)
   if (found === 'missing' || (found !== 'damaged' && found.launcher !== launcher)) return false
-  await (isKey(registration) ? deleteKey(registration) : rm(registration))
+  await (isKey(registration) ? giveKeyBack(registration, dirname(launcher)) : rm(registration))
   return true
 }

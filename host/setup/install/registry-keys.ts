@@ -3,11 +3,10 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { systemProgram } from '../../shared/system-program.ts'
 
 function reg(...args: string[]): Promise<unknown> {
-  // By its whole path, because Windows looks for a program in the working folder first.
-  const program = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'reg.exe')
-  return promisify(execFile)(program, args, { windowsHide: true })
+  return promisify(execFile)(systemProgram('reg.exe'), args, { windowsHide: true })
 }
 
 export async function writeKey(key: string, value: string): Promise<void> {

@@ -8,10 +8,18 @@ function write(home: Home, record: SetupRecord): Promise<void> {
   return writeFile(home.setupRecord, `${JSON.stringify(record, null, 2)}\n`)
 }
 
-export async function recordSetup(home: Home, dataFolders: string[]): Promise<void> {
-  const { browsers = [] } = await readSetupRecord(home)
-  const all = [...browsers, ...dataFolders].map((folder) => resolve(folder))
-  await write(home, { version: 1, browsers: [...new Set(all)], path: ownPath() })
+/** Adds to the lists. */
+export async function recordSetup(home: Home, more: Omit<SetupRecord, 'version' | 'path'>): Promise<void> {
+  const record = await readSetupRecord(home)
+  const all = (list: keyof typeof more): string[] => [...new Set([...(record[list] ?? []), ...(more[list] ?? [])])]
+  const browsers = [...new Set(all('browsers').map((folder) => resolve(folder)))]
+  await write(home, {
+    version: 1,
+    browsers,
+    clients: all('clients'),
+    extensionIds: all('extensionIds'),
+    path: ownPath(),
+  })
 }
 
 export async function forgetBrowser(home: Home, dataFolder: string): Promise<void> {

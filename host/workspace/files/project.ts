@@ -1,7 +1,6 @@
-import type { Stats } from 'node:fs'
 import { lstat, realpath, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path'
 import { ToolError } from '../../../protocol/errors.ts'
 import { clip } from '../../../protocol/text.ts'
 import { expandHome } from '../../shared/home.ts'
@@ -50,13 +49,16 @@ export async function findProject(chosen: string | undefined, workingDirectory =
     : folder
 }
 
-/** Differs after any write or replacement. */
-export function fingerprintOf({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return [dev, ino, size, mtimeMs, ctimeMs].join()
-}
-
 export function pathRefused(path: string, why: string): ToolError {
   return new ToolError('PATH_REFUSED', `"${clip(path, 200)}" ${why}.`)
+}
+
+/** The browser starts the host, which therefore has none of the terminal's privacy grants on macOS. */
+export function causeOf(code: string, platform: NodeJS.Platform = process.platform): string {
+  if (code === 'ENOENT') return 'does not exist. Paths start at the project root'
+  const advice =
+    'Let "node" use that folder in System Settings, Privacy & Security, or move the project out of Documents, Desktop and Downloads'
+  return `cannot be used (${code})${code === 'EPERM' && platform === 'darwin' ? `. ${advice}` : ''}`
 }
 
 /** Runs file operations on a path that a caller gave, and words what the system refuses. */
@@ -66,10 +68,7 @@ export async function refusingOnFailure<Value>(path: string, work: () => Promise
   } catch (error) {
     const code = systemCode(error)
     if (!code) throw error
-    throw pathRefused(
-      path,
-      code === 'ENOENT' ? 'does not exist. Paths start at the project root' : `cannot be used (${code})`,
-    )
+    throw pathRefused(path, causeOf(code))
   }
 }
 
@@ -83,6 +82,11 @@ function partsWithin(root: string, path: string): string[] | undefined {
   const way = relative(root, path)
   const parts = way.split(sep)
   return parts[0] === '..' || isAbsolute(way) ? undefined : parts
+}
+
+/** Windows signs in to a server as soon as a path on it is looked at, so this is asked first. */
+export function isOnSameVolume(project: string, path: string, paths: { parse: typeof parse } = { parse }): boolean {
+  return paths.parse(path).root.toLowerCase() === paths.parse(project).root.toLowerCase()
 }
 
 export class OutsideProject extends ToolError {
@@ -100,7 +104,7 @@ export async function resolveInProject(project: string | undefined, given: strin
     )
   if (given.includes('\0')) throw pathRefused(given, 'is not a path')
   const typed = resolve(project, given)
-  const real = await refusingOnFailure(given, () => resolveLinks(typed))
+  const real = isOnSameVolume(project, typed) ? await refusingOnFailure(given, () => resolveLinks(typed)) : typed
   const parts = partsWithin(project, real)
   if (!parts)
     throw new OutsideProject(pathRefused(given, `leads outside the project. Use a path inside ${project}`).message)

@@ -1,9 +1,7 @@
-import { open, stat } from 'node:fs/promises'
 import { extname } from 'node:path'
-import { writeFile } from 'atomically'
 import type { ImageType } from '../../../protocol/tools/reading-tools.ts'
-import { systemCode } from '../../shared/system-error.ts'
-import { pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
+import type { Disk } from './disk.ts'
+import { pathRefused } from './project.ts'
 
 const IMAGE_TYPES: Record<string, ImageType> = {
   '.png': 'image/png',
@@ -14,41 +12,24 @@ const IMAGE_TYPES: Record<string, ImageType> = {
 /** How PNG, JPEG, GIF and WebP files start, in hex. */
 const IMAGE_START = /^(89504e470d0a1a0a|ffd8ff|474946383[79]61|52494646.{8}57454250)/
 
-async function mayReplace(path: string): Promise<boolean> {
-  try {
-    if (!(await stat(path)).isFile()) return false
-  } catch (error) {
-    if (systemCode(error) === 'ENOENT') return true
-    throw error
-  }
-  const handle = await open(path)
-  try {
-    const { buffer } = await handle.read(Buffer.alloc(12), 0, 12, 0)
-    return IMAGE_START.test(buffer.toString('hex'))
-  } finally {
-    await handle.close()
-  }
-}
-
-/** Where `saveAs` leads and the format that it asks for, if a screenshot may be written there. */
+/** The format that `saveAs` asks for, if a screenshot may be written there, and the image that it then `replaces`. */
 export async function checkImageTarget(
-  project: string | undefined,
+  disk: Disk,
   saveAs: string,
-): Promise<{ path: string; imageType: ImageType }> {
-  const path = await resolveInProject(project, saveAs)
+): Promise<{ imageType: ImageType; replaces?: string }> {
+  const { path, stats } = await disk.find(saveAs)
   const imageType = IMAGE_TYPES[extname(saveAs).toLowerCase()]
   if (!imageType || !IMAGE_TYPES[extname(path).toLowerCase()]) {
     throw pathRefused(saveAs, 'does not name an image. End it in .png, .jpg or .webp, or in .pdf to print the page')
   }
-  if (!(await refusingOnFailure(saveAs, () => mayReplace(path)))) {
-    throw pathRefused(saveAs, 'exists and is not an image, so it is not replaced. Choose another name')
-  }
-  return { path, imageType }
+  if (!stats) return { imageType }
+  const { kind, fingerprint } = stats
+  const start = kind === 'file' ? await disk.read(saveAs, { fingerprint, offset: 0, length: 12 }) : undefined
+  if (start && IMAGE_START.test(start.toString('hex'))) return { imageType, replaces: fingerprint }
+  throw pathRefused(saveAs, 'exists and is not an image, so it is not replaced. Choose another name')
 }
 
 /** Checks again, because the capture took time. Returns the file's real path. */
-export async function saveImage(project: string | undefined, saveAs: string, bytes: Buffer): Promise<string> {
-  const { path } = await checkImageTarget(project, saveAs)
-  await refusingOnFailure(saveAs, () => writeFile(path, bytes, { fsync: false, timeout: 1_000 }))
-  return path
+export async function saveImage(disk: Disk, saveAs: string, bytes: Buffer): Promise<string> {
+  return (await disk.write(saveAs, [bytes], await checkImageTarget(disk, saveAs))).path
 }

@@ -1,20 +1,18 @@
-import { randomUUID } from 'node:crypto'
-import { lstat, mkdir, rename, rm, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { posix } from 'node:path'
+import type { Content, Disk } from './disk.ts'
 import { isSaveable, SAVEABLE_KINDS } from './file-kinds.ts'
-import { fingerprintOf, pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
+import { pathRefused } from './project.ts'
 
 /** The files that one conversation has saved. It may replace these, until someone else changes them, and no others. */
 export class SavedFiles {
-  readonly #fingerprints = new Map<string, string>()
+  readonly #fingerprints = new Map<string, string | undefined>()
 
   /** The real path, if the conversation may write there. */
-  async check(project: string | undefined, given: string): Promise<string> {
-    const path = await resolveInProject(project, given)
+  async check(disk: Disk, given: string): Promise<string> {
+    const { path, stats } = await disk.find(given)
     if (![given, path].every(isSaveable))
       throw pathRefused(given, `is refused for its ending. ${SAVEABLE_KINDS} Choose another`)
-    const stats = await lstat(path).catch(() => undefined)
-    if (stats && fingerprintOf(stats) !== this.#fingerprints.get(path))
+    if (stats && stats.fingerprint !== this.#fingerprints.get(path))
       throw pathRefused(
         given,
         'exists, and is not as this conversation saved it, so it is not replaced. Choose another name',
@@ -23,35 +21,19 @@ export class SavedFiles {
   }
 
   /** A path for `name` in that folder at which there is no file yet. */
-  async freePath(project: string | undefined, folder: string, name: string): Promise<string> {
+  async freePath(disk: Disk, folder: string, name: string): Promise<string> {
     const [, stem, ending] = /^(.*?)((?:\.tar)?\.\w+)$/s.exec(name) ?? []
     for (let number = 1; ; number++) {
-      const given = join(folder, number === 1 ? name : `${stem} (${number})${ending}`)
-      if (!(await lstat(await resolveInProject(project, given)).catch(() => undefined))) return given
+      const given = posix.join(folder, number === 1 ? name : `${stem} (${number})${ending}`)
+      if (!(await disk.find(given)).stats) return given
     }
   }
 
   /** The file appears whole or not at all. Returns its real path. */
-  async save(
-    project: string | undefined,
-    given: string,
-    content: AsyncIterable<Buffer | string>,
-    signal: AbortSignal,
-  ): Promise<string> {
-    const path = await this.check(project, given)
-    const unfinished = join(dirname(path), `.${randomUUID()}.part`)
-    await refusingOnFailure(given, async () => {
-      try {
-        await mkdir(dirname(path), { recursive: true })
-        await writeFile(unfinished, content, { flag: 'wx', signal })
-        await this.check(project, given)
-        signal.throwIfAborted()
-        await rename(unfinished, path)
-      } finally {
-        await rm(unfinished, { force: true })
-      }
-    })
-    this.#fingerprints.set(path, fingerprintOf(await lstat(path)))
+  async save(disk: Disk, given: string, content: Content, signal: AbortSignal): Promise<string> {
+    const replaces = this.#fingerprints.get(await this.check(disk, given))
+    const { path, stats } = await disk.write(given, content, { replaces, signal })
+    this.#fingerprints.set(path, stats?.fingerprint)
     return path
   }
 }

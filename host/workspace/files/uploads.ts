@@ -1,58 +1,43 @@
-import { constants } from 'node:fs'
-import { access, open, stat } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { realpath } from 'node:fs/promises'
+import { basename, dirname } from 'node:path'
 import mime from 'mime'
 import { ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import { PIECE_BYTES } from '../../../protocol/project-link.ts'
 import type { UploadFile } from '../../../protocol/tools/action-tools.ts'
 import type { Attachments } from './attachments.ts'
-import { fingerprintOf, pathRefused, refusingOnFailure, resolveInProject } from './project.ts'
+import { type Disk, findExisting, localDisk } from './disk.ts'
+import { pathRefused } from './project.ts'
 
-/** A multiple of three, so that pieces of base64 can be joined, and small enough for one native message. */
-const PIECE_BYTES = 510 * 1024
+export type Upload = { file: UploadFile; read(offset: number, length: number): Promise<Buffer> }
 
-export type Upload = { given: string; path: string; fingerprint: string; file: UploadFile }
-
-async function checkUpload(project: string | undefined, given: string, attachments?: Attachments): Promise<Upload> {
-  const path = attachments?.find(given) ?? (await resolveInProject(project, given))
-  const stats = await stat(path)
-  if (!stats.isFile()) throw pathRefused(given, 'is not a file. Name each file to upload')
-  await access(path, constants.R_OK)
+async function checkUpload(disk: Disk, given: string): Promise<Upload> {
+  const { kind, size, modifiedAt, fingerprint } = (await findExisting(disk, given)).stats
+  if (kind !== 'file') throw pathRefused(given, 'is not a file. Name each file to upload')
+  const read: Upload['read'] = (offset, length) => disk.read(given, { fingerprint, offset, length })
+  // A file that cannot be read is refused before the page sees anything.
+  await read(0, 1)
   const name = basename(given)
-  const file = { name, type: mime.getType(name) ?? '', size: stats.size, lastModified: Math.floor(stats.mtimeMs) }
-  return { given, path, fingerprint: fingerprintOf(stats), file }
+  return { file: { name, type: mime.getType(name) ?? '', size, lastModified: modifiedAt }, read }
 }
 
-export async function checkUploads(
-  project: string | undefined,
-  paths: string[],
-  attachments?: Attachments,
-): Promise<Upload[]> {
+export async function checkUploads(disk: Disk, paths: string[], attachments?: Attachments): Promise<Upload[]> {
   const uploads: Upload[] = []
-  for (const given of paths)
-    uploads.push(await refusingOnFailure(given, () => checkUpload(project, given, attachments)))
+  for (const given of paths) {
+    const attached = attachments?.find(given)
+    const own = attached && localDisk(await realpath(dirname(attached)), { isGuarded: false })
+    uploads.push(await (own ? checkUpload(own, basename(attached)) : checkUpload(disk, given)))
+  }
   if (uploads.reduce((sum, { file }) => sum + file.size, 0) > LIMITS.uploadBytes) {
     throw new ToolError('TOO_LARGE', 'upload: the files are larger than 100 MB in all. Send fewer or smaller ones.')
   }
   return uploads
 }
 
-/** The piece at `offset`, in base64; empty at the end. Only from the very file that was checked, as it was then. */
+/** The piece at `offset`, in base64; empty at the end. */
 export async function readUploadPiece(upload: Upload | undefined, offset: number): Promise<string> {
   if (!upload || !Number.isSafeInteger(offset) || offset < 0) {
     throw new ToolError('INTERNAL', 'The extension asked for a piece of a file that this upload does not have.')
   }
-  return refusingOnFailure(upload.given, async () => {
-    // Non-blocking, in case a named pipe has taken the file's place.
-    const handle = await open(upload.path, constants.O_RDONLY | constants.O_NONBLOCK)
-    try {
-      const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(PIECE_BYTES), 0, PIECE_BYTES, offset)
-      if (fingerprintOf(await handle.stat()) !== upload.fingerprint) {
-        throw pathRefused(upload.given, 'changed while it was being uploaded. Retry once it is fully written')
-      }
-      return buffer.toString('base64', 0, bytesRead)
-    } finally {
-      await handle.close()
-    }
-  })
+  return (await upload.read(offset, PIECE_BYTES)).toString('base64')
 }

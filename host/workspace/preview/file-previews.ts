@@ -1,20 +1,21 @@
 import type { ConversationInfo } from '../../../protocol/browser-link.ts'
 import { ToolError } from '../../../protocol/errors.ts'
 import type { LoadedFiles, Reply } from '../../../protocol/result.ts'
+import { type Disk, localDisk } from '../files/disk.ts'
 import { findServed, pathnameOfPage, versionOf } from './served-files.ts'
 import { PreviewServer } from './server.ts'
 
 /** The host's side of one conversation's file previews: their server, and whether they still match the disk. */
 export class FilePreviews {
   readonly #info: ConversationInfo
-  readonly #folder: () => string | undefined
+  readonly #disk: () => Disk
   #starting: Promise<PreviewServer> | undefined
   #server: PreviewServer | undefined
   #isRevoked = false
 
-  constructor(info: ConversationInfo, folder: () => string | undefined = () => info.project) {
+  constructor(info: ConversationInfo, disk: () => Disk = () => localDisk(info.project)) {
     this.#info = info
-    this.#folder = folder
+    this.#disk = disk
   }
 
   get origins(): string[] {
@@ -27,7 +28,7 @@ export class FilePreviews {
   }
 
   async urlOf(path: string): Promise<string> {
-    const pathname = await pathnameOfPage(this.#folder(), path)
+    const pathname = await pathnameOfPage(this.#disk(), path)
     return (await this.#serve()).origin + pathname
   }
 
@@ -56,7 +57,7 @@ export class FilePreviews {
 
   async #haveChanged(files: LoadedFiles): Promise<boolean> {
     const changes = Object.entries(files).map(async ([pathname, loaded]) => {
-      const file = await findServed(this.#folder(), pathname)
+      const file = await findServed(this.#disk(), pathname)
       return versionOf(file?.stats) !== loaded
     })
     return (await Promise.all(changes)).includes(true)
@@ -64,7 +65,7 @@ export class FilePreviews {
 
   async #serve(): Promise<PreviewServer> {
     if (this.#isRevoked) throw new ToolError('CANCELLED', 'The conversation has ended.')
-    this.#starting ??= PreviewServer.start(this.#folder(), this.#info.previewOrigin)
+    this.#starting ??= PreviewServer.start(this.#disk, this.#info.previewOrigin)
     try {
       this.#server = await this.#starting
       return this.#server

@@ -1,8 +1,7 @@
-import { constants } from 'node:fs'
-import { open } from 'node:fs/promises'
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import mime from 'mime'
+import { type Disk, piecesOf } from '../files/disk.ts'
 import { isUndeclaredUtf8 } from './encoding.ts'
 import { findServed, NO_FILE, type ServedFile, versionOf } from './served-files.ts'
 
@@ -19,34 +18,33 @@ function rangeOf(request: IncomingMessage, size: number): { start: number; end: 
   return range.start <= range.end ? range : undefined
 }
 
-async function sendFile(request: IncomingMessage, response: ServerResponse, { path, name }: ServedFile): Promise<void> {
-  // A link or a named pipe may have taken the file's place since it was checked.
-  const handle = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
-  try {
-    const stats = await handle.stat()
-    const range = rangeOf(request, stats.size)
-    const { start, end } = range ?? { start: 0, end: stats.size - 1 }
-    const type = mime.getType(name) ?? 'application/octet-stream'
-    response.writeHead(range ? 206 : 200, {
-      // A charset here would overrule the file's own declaration.
-      'content-type': (await isUndeclaredUtf8(handle, type, stats.size)) ? `${type}; charset=utf-8` : type,
-      'content-length': end - start + 1,
-      'accept-ranges': 'bytes',
-      etag: versionOf(stats),
-      ...(range && { 'content-range': `bytes ${start}-${end}/${stats.size}` }),
-    })
-    if (request.method === 'HEAD' || stats.size === 0) response.end()
-    else await pipeline(handle.createReadStream({ start, end, autoClose: false }), response)
-  } finally {
-    await handle.close()
-  }
+async function sendFile(
+  request: IncomingMessage,
+  response: ServerResponse,
+  disk: Disk,
+  file: ServedFile,
+): Promise<void> {
+  const { given, stats } = file
+  const range = rangeOf(request, stats.size)
+  const { start, end } = range ?? { start: 0, end: stats.size - 1 }
+  const type = mime.getType(given) ?? 'application/octet-stream'
+  response.writeHead(range ? 206 : 200, {
+    // A charset here would overrule the file's own declaration.
+    'content-type': (await isUndeclaredUtf8(disk, file, type)) ? `${type}; charset=utf-8` : type,
+    'content-length': end - start + 1,
+    'accept-ranges': 'bytes',
+    etag: versionOf(stats),
+    ...(range && { 'content-range': `bytes ${start}-${end}/${stats.size}` }),
+  })
+  if (request.method === 'HEAD') response.end()
+  else await pipeline(piecesOf(disk, given, stats, start, end + 1), response)
 }
 
 /** Answers one request for a file of the project. Whoever does not know the origin's name learns nothing. */
 export async function respond(
   request: IncomingMessage,
   response: ServerResponse,
-  site: { origin: string; project: string | undefined },
+  site: { origin: string; disk: Disk },
 ): Promise<void> {
   response.setHeader('cache-control', 'no-store').setHeader('referrer-policy', 'no-referrer')
   if (`http://${request.headers.host}` !== site.origin || !request.url?.startsWith('/')) {
@@ -56,9 +54,9 @@ export async function respond(
     return refuse(response, 405, 'A file preview only serves files.', { allow: 'GET, HEAD' })
   }
   const { pathname, search } = new URL(site.origin + request.url)
-  const file = await findServed(site.project, pathname)
-  if (file?.stats.isFile()) return sendFile(request, response, file)
-  if (file?.stats.isDirectory() && !pathname.endsWith('/')) {
+  const file = await findServed(site.disk, pathname)
+  if (file?.stats.kind === 'file') return sendFile(request, response, site.disk, file)
+  if (file?.stats.kind === 'folder' && !pathname.endsWith('/')) {
     response.writeHead(302, { location: `${site.origin}${pathname}/${search}` }).end()
   } else refuse(response, 404, NOT_SERVED, { etag: NO_FILE })
 }

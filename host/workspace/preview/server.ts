@@ -2,21 +2,22 @@ import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import type { Disk } from '../files/disk.ts'
 import { respond } from './respond.ts'
 
 /** Serves one project at one origin that nobody can guess. */
 export class PreviewServer {
   origin = ''
-  readonly #project: string | undefined
+  readonly #disk: () => Disk
   readonly #listeners: Server[] = []
 
-  private constructor(project: string | undefined) {
-    this.#project = project
+  private constructor(disk: () => Disk) {
+    this.#disk = disk
   }
 
   /** Takes up the `earlier` origin again, if its port is still free. */
-  static async start(project: string | undefined, earlier?: string): Promise<PreviewServer> {
-    const server = new PreviewServer(project)
+  static async start(disk: () => Disk, earlier?: string): Promise<PreviewServer> {
+    const server = new PreviewServer(disk)
     const kept = earlier && (await server.#listen('127.0.0.1', Number(new URL(earlier).port)).catch(() => undefined))
     const port = kept || (await server.#listen('127.0.0.1', 0))
     // Chrome tries IPv6 first, so another program listening there would be told the name. A machine may have no IPv6.
@@ -31,7 +32,7 @@ export class PreviewServer {
 
   async #listen(address: string, port: number): Promise<number> {
     const listener = createServer((request, response) => {
-      respond(request, response, { origin: this.origin, project: this.#project }).catch(() => {
+      respond(request, response, { origin: this.origin, disk: this.#disk() }).catch(() => {
         if (response.headersSent) response.destroy()
         else response.writeHead(500, { 'content-type': 'text/plain' }).end('The file could not be read.')
       })

@@ -42,7 +42,9 @@ export function spawnRequestFor({ settings, network, cwd, isOwnFolder, path }: S
     ...wellKnownAs(settings)?.env?.({ env, isOwnFolder }),
   }
   const given = Object.fromEntries(Object.entries(ours).filter(([, value]) => value !== undefined))
-  return { command: expandHome(command), args, cwd, env: { ...process.env, ...given, ...env } }
+  // Windows calls it Path.
+  const inherited = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== 'PATH')
+  return { command: expandHome(command), args, cwd, env: { ...Object.fromEntries(inherited), ...given, ...env } }
 }
 
 /** What the program is given, and might print. */

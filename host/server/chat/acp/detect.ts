@@ -1,6 +1,5 @@
-import { delimiter } from 'node:path'
-import which from 'which'
 import type { Settings } from '../../../../protocol/settings.ts'
+import { findProgram } from '../../../shared/programs.ts'
 
 export type AcpSettings = Extract<Settings['agents'][string], { command: string }>
 type WellKnown = {
@@ -65,18 +64,12 @@ const WELL_KNOWN: WellKnown[] = [
   },
 ]
 
-async function isInstalled(command: string, folders: string[]): Promise<boolean> {
-  // To `which`, an empty PATH is the working folder. On Windows only an .exe starts without a shell.
-  const options = { path: folders.join(delimiter), pathExt: '.exe', nothrow: true } as const
-  return folders.length > 0 && (await which(command, options)) !== null
-}
-
 /** The well-known agent that these settings start, directly or through a runner such as npx or node. */
 export function wellKnownAs({ command, args = [] }: AcpSettings): WellKnown | undefined {
   const started = args.find((word) => !/^(-|(dlx|exec|x)$)/.test(word)) ?? ''
   const itsPackage = /.*node_modules[/\\](?:@[^/\\]+[/\\])?([^/\\]+)/.exec(started)?.[1] ?? ''
   const names = [command, started, itsPackage].map((word) =>
-    word.replace(/^.*[/\\]/, '').replace(/(-cli|-ai)?(@.*|\.exe)?$/, ''),
+    word.replace(/^.*[/\\]/, '').replace(/(-cli|-ai)?(@.*|\.(exe|cmd))?$/i, ''),
   )
   return WELL_KNOWN.find(({ commands }) => commands.some((name) => names.includes(name)))
 }
@@ -85,7 +78,7 @@ export function wellKnownAs({ command, args = [] }: AcpSettings): WellKnown | un
 export async function detectAgents(folders: string[]): Promise<{ id: string; label: string; settings: AcpSettings }[]> {
   const found = WELL_KNOWN.map(async ({ id, label, commands, args }) => {
     for (const command of commands) {
-      if (await isInstalled(command, folders)) return [{ id, label, settings: { command, args } }]
+      if (await findProgram(command, folders)) return [{ id, label, settings: { command, args } }]
     }
     return []
   })
