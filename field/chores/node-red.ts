@@ -38,7 +38,7 @@ export const NODE_RED_CHORES: Chore[] = [
   withInputs({
     name: 'Drag a node from the palette',
     start: '/#flow/tab1',
-    inputs: { kind: ['comment', 'complete'] },
+    inputs: { kind: ['comment', 'catch'] },
     async act(driver, { kind }): Promise<void> {
       await driver.on(kind, 'drag', { deltaX: 400, deltaY: 150 })
       await deploy(driver)

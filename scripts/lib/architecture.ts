@@ -88,7 +88,6 @@ const LAYERS: Architecture['layers'] = {
     ['models', 'acp', 'prompt.ts', 'transcript.ts'],
     ['loop', 'agent-form.ts', 'markdown.ts', 'turn-writer.ts'],
     'agents.ts',
-    'windows.ts',
     ['agent-services.ts', 'chat.ts'],
     'chats.ts',
   ],

@@ -51,7 +51,7 @@ test.for(Object.keys(CLIENTS))(
     const url = site.page(`<h1>The code word is heron</h1><p role=status id=out></p>
       <button onclick="saw('bought'); out.append('Order placed')">Buy</button>`)
     const requests = []
-    const tabId = () => /\bt\d+\b/.exec(requests[1].results[0])[0]
+    const tabId = () => /\bt\d[a-z\d]{3}\b/.exec(requests[1].results[0])[0]
     const steps = [
       () => ['open', { url }],
       () => ['click', { tabId: tabId(), selector: 'text=Buy' }],
@@ -69,9 +69,7 @@ test.for(Object.keys(CLIENTS))(
     expect(results[0]).toContain('The code word is heron')
     expect(results[1]).toContain('Order placed')
     expect(requests.at(-1).images).toEqual([expect.stringMatching(/^data:image\/\w+;base64,.{500}/)])
-    expect(JSON.stringify(body), 'the skill').toContain(
-      /^description: (.{40})/m.exec(await readFile('SKILL.md', 'utf8'))[1],
-    )
+    expect(JSON.stringify(body), 'the skill').toMatch(/tabreins\/SKILL\.md|tabreins: Work in the user's/)
     expect(await site.seen()).toEqual(['bought'])
 
     expect((await home.run('uninstall')).stdout).toContain(`The MCP server of ${label}`)

@@ -5,7 +5,8 @@ const SIGNATURE = 'c2lnbmVk'
 const having = (parts, field) => parts.filter((part) => field in part)
 
 function partsOf(parts = []) {
-  return parts.flatMap(({ text, thought, inlineData }) => {
+  return parts.flatMap(({ text, thought, inlineData, functionResponse }) => {
+    if (functionResponse) return partsOf(functionResponse.parts)
     if (inlineData) return image(`data:${inlineData.mimeType};base64,${inlineData.data}`)
     return text === undefined || thought ? [] : { type: 'text', text }
   })
