@@ -80,7 +80,8 @@ export type CallReply = z.infer<typeof callReplySchema>
 export const SERVICE_METHODS = {
   ...PIECE_METHODS,
   has: { params: z.object({ name: conversationNameSchema }), result: z.boolean() },
-  join: { params: joinSchema, result: z.object({ id: z.string() }) },
+  /** An older host passes over `remote`, and does not answer `isRemote`. */
+  join: { params: joinSchema, result: z.object({ id: z.string(), isRemote: z.boolean().optional() }) },
   /** In place of `join`, for an agent that the host started for a panel's conversation. */
   present: { params: z.object({ credential: z.string() }), result: z.object({ id: z.string() }) },
   call: {

@@ -10,6 +10,12 @@ import { errorSchema, replySchema } from './result.ts'
 export const VIA_VARIABLE: string = 'TABREINS_VIA'
 export const RELAY_KEY_VARIABLE: string = 'TABREINS_RELAY_KEY'
 
+/**
+ * A network that has gone closes nothing, so during a call the client pings. The relay gives up on the call well before
+ * the client does: once the client has said CONNECTION_LOST, no more input is sent.
+ */
+export const HEARTBEAT = { everyMs: 3_000, relayWaitsMs: 12_000, clientWaitsMs: 20_000 } as const
+
 /** The two ends may be of different releases, so a field may be added, and none may change its meaning. */
 const helloSchema = callOptionsSchema.extend({
   /** Only a relay on a socket asks for it. */

@@ -130,7 +130,7 @@ export class Client {
   async #send(call: Call, controls: CallControls): Promise<CallReply> {
     const startedAt = Date.now()
     try {
-      const connection = await this.#connected()
+      const connection = await this.#connectedWithin(controls.withinMs)
       if (controls.signal?.aborted) {
         connection.peer.notify('refused', { tool: call.tool, code: 'CANCELLED' })
         throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
@@ -143,6 +143,14 @@ export class Client {
     } catch (error) {
       return { result: unanswered(call, error) }
     }
+  }
+
+  /** Starting a browser can take longer than a client waits. It goes on starting. */
+  #connectedWithin(withinMs: number | undefined): Promise<HostConnection> {
+    const connected = this.#connected()
+    if (withinMs === undefined || !this.#connecting) return connected
+    const late = new ToolError('TIMEOUT', 'The browser has not connected yet, so the call was not sent. Retry.')
+    return Promise.race([connected, delay(withinMs, late, { ref: false }).then((error) => Promise.reject(error))])
   }
 
   #connected(): Promise<HostConnection> {
@@ -207,11 +215,16 @@ export class Client {
     connection.disk = this.#options.remote?.disk ?? connection.disk
     this.#isIsolated = connection.record.isolatedSince !== undefined
     try {
-      const { id } = await connection.peer.request('join', {
+      const { id, isRemote } = await connection.peer.request('join', {
         ...join,
         reclaim: this.#joined?.id,
         isListed: this.#isListed,
       })
+      if (join.remote && !isRemote)
+        throw new ToolError(
+          'NOT_CONNECTED',
+          "The host is older than the relay. Run `tabreins setup` on the browser's machine.",
+        )
       const joined = { id, profileId: connection.record.profileId, isNamed: join.name !== undefined }
       this.#joined = joined
       connection.rejoined.listen((next) => Object.assign(joined, { id: next }))

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { clientsOn, type McpClient } from '../setup/clients/catalog.ts'
-import { installedClients, registerClient } from '../setup/clients/registration.ts'
+import { installedClients, isRegistered, registerClient } from '../setup/clients/registration.ts'
 import {
   type BrowserLocation,
   CONFINED_CAUSE,
@@ -80,10 +80,14 @@ async function chosenClients(
   isAtTerminal: boolean,
   known: string[],
 ): Promise<McpClient[]> {
+  const all = clientsOn(thisMachine())
+  if (names) return all.filter(({ name }) => names.includes(name))
   // Those of an earlier run get the new skill.
-  const named = clientsOn(thisMachine()).filter(({ name }) => (names ?? known).includes(name))
-  if (names || !isAtTerminal) return named
-  return [...named, ...(await askWhich((await installedClients()).filter(({ name }) => !known.includes(name))))]
+  const kept: McpClient[] = []
+  for (const client of all) if (known.includes(client.name) && (await isRegistered(client))) kept.push(client)
+  if (!isAtTerminal) return kept
+  const others = (await installedClients()).filter((client) => !kept.some(({ name }) => name === client.name))
+  return [...kept, ...(await askWhich(others))]
 }
 
 export async function setup({ userDataDir, client: names, extensionId = [] }: SetupFlags): Promise<void> {

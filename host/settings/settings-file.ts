@@ -53,8 +53,8 @@ function describeIssue(tree: Node, issue: z.core.$ZodIssue): Problem {
   }
 }
 
-export function parseSyntax(text: string): Node | Problem {
-  if (text.length > MOST_CHARS) return { offset: 0, cause: 'the file is larger than 1 MB' }
+export function parseSyntax(text: string, { isAnySize = false }: { isAnySize?: boolean } = {}): Node | Problem {
+  if (text.length > MOST_CHARS && !isAnySize) return { offset: 0, cause: 'the file is larger than 1 MB' }
   if (text.includes('\0')) return { offset: 0, cause: 'the file is not UTF-8 text; save it as UTF-8' }
   try {
     return parseStrictly(text)

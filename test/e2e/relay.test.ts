@@ -5,6 +5,8 @@ import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { linkByLines } from '../../host/transport/line-link.ts'
+import { RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../protocol/relay-link.ts'
 import { ORDER_FORM } from '../support/flows.ts'
 import { Agent, browserTest, expect, Home } from '../support/index.ts'
 import { Panel } from '../support/panel.ts'
@@ -35,6 +37,20 @@ async function listen(home: Home) {
   onTestFinished(() => relay.kill() && exited)
   expect(String(await once(relay.stdout, 'data'))).toContain('Listening')
   return socket
+}
+
+/** Speaks to a relay with none of a real client's care: it sends no heartbeat. */
+async function bareClient(home: Home, hello, handlers = {}) {
+  const relay = spawn(process.execPath, [home.cli, 'relay'], { env: home.env, cwd: home.project })
+  const { peer, closed } = linkByLines(
+    { input: relay.stdout, output: relay.stdin },
+    { local: RELAYED_CLIENT_METHODS, remote: RELAY_METHODS, handlers: { progress: () => {}, ...handlers } },
+  )
+  const close = () => relay.stdin.end() && closed
+  onTestFinished(close)
+  await peer.request('hello', { clientName: 'Far', ...hello })
+  const call = async (tool, args = {}) => (await peer.request('call', { callId: 1, tool, args })).result
+  return { call, close, closed }
 }
 
 test("over ssh, every file is one of the client's project", async ({ home, site }) => {
@@ -83,22 +99,12 @@ test("a client that claims a folder of the browser's machine as its project is a
   site,
 }) => {
   await writeFile(join(home.project, 'private.html'), 'Private words')
-  const relay = spawn(process.execPath, [home.cli, 'relay'], { env: home.env, cwd: home.project })
-  const { linkByLines } = await import('../../host/transport/line-link.ts')
-  const { RELAY_METHODS, RELAYED_CLIENT_METHODS } = await import('../../protocol/relay-link.ts')
-  const asked = []
+  const [asked, project] = [[], home.project]
   const findFile = ({ given }) => {
     asked.push(given)
     throw new Error('Not here')
   }
-  const { peer, closed } = linkByLines(
-    { input: relay.stdout, output: relay.stdin },
-    { local: RELAYED_CLIENT_METHODS, remote: RELAY_METHODS, handlers: { findFile, progress: () => {} } },
-  )
-  onTestFinished(() => relay.stdin.end() && closed)
-  const project = home.project
-  await peer.request('hello', { clientName: 'Far', project, remote: { machine: 'far', project } })
-  const call = async (tool, args) => (await peer.request('call', { callId: asked.length, tool, args })).result
+  const { call } = await bareClient(home, { remote: { machine: 'far', project }, project }, { findFile })
   const { tabId } = await call('open', { url: site.page('<input type=file onchange="saw(1)">') })
   const path = join(project, 'private.html')
   expect((await call('open_file', { path })).ok).toBe(false)
@@ -117,10 +123,44 @@ test('a broken link says how far the input got, and nothing is replayed', async 
   const pressing = tab.call('press_key', { key: 'Shift', holdMs: 5_000, count: 3 })
   await site.untilSeen('keydown')
   cut()
-  expect(await pressing).toMatchObject({ ok: false, error: { code: 'CONNECTION_LOST' } })
+  expect(await pressing).toMatchObject({
+    ok: false,
+    error: { code: 'CONNECTION_LOST' },
+    notes: [expect.stringContaining('ended with the link')],
+  })
   await site.untilSeen('keyup')
   expect((await agent.call('list_tabs')).ok).toBe(true)
   expect(await site.seen()).toEqual(['keydown', 'keyup'])
+})
+
+test('a relay that hears nothing more of its client ends the input', async ({ home, site }) => {
+  const { call, closed } = await bareClient(home, { conversation: 'work', remote: { machine: 'far' } })
+  const { tabId } = await call('open', { url: site.page('<script>onkeyup = () => saw(1)</script>') })
+  call('press_key', { tabId, key: 'Shift', holdMs: 5_000, count: 10 }).catch(() => {})
+  await closed
+  await site.untilSeen(1, 3)
+  const next = await bareClient(home, { conversation: 'work', remote: { machine: 'far' } })
+  expect((await next.call('inspect', { tabId })).ok).toBe(true)
+  expect(await site.seen()).toEqual([1, 1, 1])
+})
+
+test('a named conversation belongs to one project on one machine', async ({ home }) => {
+  const from = async (machine, project) =>
+    (await (await bareClient(home, { conversation: 'work', remote: { machine, project } })).call('list_tabs')).error
+      ?.message
+  expect(await from('far', '/shop')).toBeUndefined()
+  expect(await from('further', '/shop')).toContain('began on another machine')
+  expect(await from('far', '/blog')).toContain('began in /shop')
+  expect((await home.run('list-tabs', '--conversation', 'work')).stdout).toContain('began on another machine')
+})
+
+test('a preview whose command has ended says that its files are out of reach', async ({ home, user }) => {
+  const away = elsewhere(`TABREINS_HOME=${home.path} ${process.execPath} ${home.cli} relay`)
+  await writeFile(join(away.project, 'page.html'), 'Heron')
+  const { url } = JSON.parse((await away.run('open-file', 'page.html', '--json')).stdout)
+  const page = await user.page(url)
+  await expect.poll(() => page.evaluate(async () => (await fetch('page.html')).status)).toBe(503)
+  await away.run('end')
 })
 
 test('a socket serves only a client that has its key', async ({ home, site }) => {

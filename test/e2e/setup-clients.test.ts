@@ -14,7 +14,7 @@ const CURSOR = '.cursor/mcp.json'
 const OWN = `{
 \t// Work
 \t"mcpServers": {
-\t\t"db": { "command": "db-server" }
+\t\t"db": { "command": "db-server" } // Ours
 \t}
 }
 `
@@ -46,7 +46,7 @@ test("--client adds the server and the skill beside what is in a client's file, 
   await write(CURSOR, OWN)
   expect(await setup('--client', 'cursor', 'opencode')).toMatchObject({ code: 0 })
   const [added, command] = [await read(CURSOR), join(home.path, 'host/tabreins')]
-  expect(added).toContain('\t// Work\n')
+  expect(added).toMatch(/\t\/\/ Work\n.*"db-server"\s*} \/\/ Ours\n/s)
   expect(parse(added).mcpServers).toEqual({ db: { command: 'db-server' }, tabreins: { command, args: ['mcp'] } })
   expect(parse(await read('.config/opencode/opencode.json')).mcp.tabreins.command).toEqual([command, 'mcp'])
   expect(await read('.cursor/skills/tabreins/SKILL.md')).toMatch(/^---\nname: tabreins\n/)
@@ -69,6 +69,23 @@ test('a damaged file, a missing program and a skill of the user are left as they
   expect(stderr).toMatch(/Codex \(codex is not on the PATH\), Cursor \(.*mcp.json, line 2/)
   expect(stdout).toContain('opencode has the MCP server.')
   expect(await read('.config/opencode/skills/tabreins/SKILL.md')).toBe('My own')
+})
+
+test("a user's own entry stays, and one whose program has gone keeps its flags and variables", async () => {
+  const { home, setup, read, write } = newUser()
+  const own = { command: '/bin/sh', args: ['mcp', '--isolated'], env: { A: 'b' }, timeout: 5 }
+  const fileWith = (tabreins) => JSON.stringify({ history: 'x'.repeat(2_000_000), mcpServers: { tabreins } })
+  await write(CURSOR, fileWith(own))
+  expect((await setup('--client', 'cursor')).stdout).toContain('Cursor keeps the entry that it has')
+  expect(parse(await read(CURSOR)).mcpServers.tabreins).toEqual(own)
+
+  await write(CURSOR, fileWith({ ...own, command: '/gone/tabreins' }))
+  await setup()
+  expect(parse(await read(CURSOR)).mcpServers.tabreins).toEqual({ ...own, command: join(home.path, 'host/tabreins') })
+
+  await write(CURSOR, OWN)
+  await setup()
+  expect(await read(CURSOR)).toBe(OWN)
 })
 
 test('doctor checks each registration', async () => {

@@ -4,7 +4,7 @@ import { macCommandOf } from '../../extension/background/cdp/mac-commands.ts'
 import { requireVersion } from '../../host/browser/start-browser.ts'
 import { clientsOn } from '../../host/setup/clients/catalog.ts'
 import { isInAppPackage, isWsl } from '../../host/setup/install/surroundings.ts'
-import { causeOf, isOnSameVolume } from '../../host/workspace/files/project.ts'
+import { causeOf, mayLookAt } from '../../host/workspace/files/project.ts'
 
 test.for([
   ['a', ['ctrl'], 'selectAll'],
@@ -44,13 +44,13 @@ test.for([
 
 test.for([
   ['c:\\code\\shop\\a.png', true],
-  ['D:\\a.png', false],
+  ['D:\\a.png', true],
   ['\\\\server\\share\\a.png', false],
   ['//server/share/a.png', false],
   ['\\\\?\\UNC\\server\\share\\a.png', false],
   ['\\\\.\\pipe\\a', false],
-])("on Windows, %s is on the project's volume: %s", ([path, isSame]) => {
-  expect(isOnSameVolume('C:\\code\\shop', win32.resolve('C:\\code\\shop', path), win32)).toBe(isSame)
+])('on Windows, %s may be looked at: %s', ([path, isSafe]) => {
+  expect(mayLookAt('C:\\code\\shop', win32.resolve('C:\\code\\shop', path), win32)).toBe(isSafe)
 })
 
 test('WSL is known by its variable or its kernel', () => {

@@ -6,6 +6,7 @@ type Item = chrome.downloads.DownloadItem
 
 /** After this long an announcement lapses, lest it catch the user's own download of that address. */
 const ANNOUNCED_MS = 30_000
+const SAVED_ELSEWHERE = "A download finished on the browser's machine. To get the file here, use download."
 
 /**
  * Blocks or reports the downloads that agents set off. A download carries no tab ID. The tab's debugger announces it
@@ -78,7 +79,9 @@ export class Downloads {
     this.#unfinished.delete(id)
     if (!source) return
     const url = item.finalUrl
-    if (state.current === 'complete')
+    if (state.current === 'complete' && source.conversation.info.remote)
+      this.#conclude(source, { kind: 'download', text: SAVED_ELSEWHERE, url })
+    else if (state.current === 'complete')
       this.#conclude(source, { kind: 'download', text: 'A download finished.', url, path: item.filename })
     else if (!source.conversation.access.allows('downloads')) this.#conclude(source, blockedDownload(url))
     else this.#conclude(source, { kind: 'download', text: `A download failed: ${error?.current}.`, url })

@@ -38,8 +38,10 @@ async function toSocket(path: string): Promise<Line> {
 }
 
 function toCommand(command: string): Line {
+  // Windows would look for the program in the project first.
+  const env = { ...process.env, NoDefaultCurrentDirectoryInExePath: '1' }
   // In a group of its own, so that Ctrl+C cancels the call and does not cut the link.
-  const child = spawn(command, { shell: true, windowsHide: true, detached: process.platform !== 'win32' })
+  const child = spawn(command, { env, shell: true, windowsHide: true, detached: process.platform !== 'win32' })
   let printed = ''
   child.on('error', () => {}).unref()
   child.stderr.setEncoding('utf8').on('data', (text: string) => {

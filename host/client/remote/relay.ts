@@ -1,5 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import { type Hello, RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../../protocol/relay-link.ts'
+import { HEARTBEAT, type Hello, RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../../protocol/relay-link.ts'
 import type { Home } from '../../shared/home.ts'
 import { isSameSecret } from '../../shared/same-secret.ts'
 import { VERSION } from '../../shared/version.ts'
@@ -14,6 +14,13 @@ export async function relay(streams: Streams, home: Home, key?: string, onAdmitt
   const admitted = (): Client => {
     if (client) return client
     throw new ToolError('NOT_CONNECTED', 'The relay has not been greeted.')
+  }
+  let openCalls = 0
+  const silence = setTimeout(() => openCalls > 0 && streams.input.destroy(), HEARTBEAT.relayWaitsMs).unref()
+  streams.input.on('data', () => silence.refresh())
+  const watched = <Value>(work: Promise<Value>): Promise<Value> => {
+    openCalls++
+    return work.finally(() => openCalls--)
   }
   const greet = ({
     key: given = '',
@@ -46,12 +53,14 @@ export async function relay(streams: Streams, home: Home, key?: string, onAdmitt
       ping: () => null,
       introduce: () => admitted().introduce(),
       call: ({ callId, tool, args, withinMs }, signal) =>
-        admitted().call(tool, args, {
-          signal,
-          withinMs,
-          onProgress: (progress) => link.peer.notify('progress', { ...progress, callId }),
-          onStep: (report) => link.peer.notify('flowStep', { ...report, callId }),
-        }),
+        watched(
+          admitted().call(tool, args, {
+            signal,
+            withinMs,
+            onProgress: (progress) => link.peer.notify('progress', { ...progress, callId }),
+            onStep: (report) => link.peer.notify('flowStep', { ...report, callId }),
+          }),
+        ),
       refused: ({ tool, code }) => admitted().refuse(tool, new ToolError(code, '')),
       endNamed: () => admitted().endNamed(),
       close: () =>

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Progress } from '../../../protocol/browser-link.ts'
 import { describeError, failure, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import { RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../../protocol/relay-link.ts'
+import { HEARTBEAT, RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../../protocol/relay-link.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import type { Call } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
@@ -19,8 +19,8 @@ import { dial, type Line } from './dial.ts'
 type Link = LineLink<typeof RELAYED_CLIENT_METHODS, typeof RELAY_METHODS> & { line: Line }
 
 const GREETING_MS = 20_000
-/** A network that has gone closes nothing, so during a call the relay is asked now and then. */
-const PING = { everyMs: 5_000, withinMs: 20_000 }
+const TABS_GONE =
+  "The conversation ended with the link, and its tabs are the user's again. With --conversation they would stay."
 const LAST_WORDS_MS = 100
 
 /** One conversation with a browser on another machine. Its files are on this one. */
@@ -96,7 +96,8 @@ export class RemoteClient implements Caller {
     } catch (error) {
       if (describeError(error).code !== 'CONNECTION_LOST') return { result: failure(error) }
       await delay(inputLapsesInMs(progress))
-      return { result: lostInFlight(call, progress) }
+      const isNamed = this.#options.conversation !== undefined || this.#options.defaultConversation !== undefined
+      return { result: { ...lostInFlight(call, progress), notes: isNamed ? undefined : [TABS_GONE] } }
     } finally {
       this.#listeners.delete(callId)
     }
@@ -109,9 +110,9 @@ export class RemoteClient implements Caller {
     this.#busy++
     let link: Link | undefined
     const pinging = setInterval(() => {
-      const giveUp = setTimeout(() => link?.line.close(), PING.withinMs).unref()
+      const giveUp = setTimeout(() => link?.line.close(), HEARTBEAT.clientWaitsMs).unref()
       void (link?.peer.request('ping', null) ?? Promise.resolve()).catch(() => {}).finally(() => clearTimeout(giveUp))
-    }, PING.everyMs)
+    }, HEARTBEAT.everyMs)
     try {
       link = await this.#link
       link.line.keepProcessAlive(true)

@@ -84,7 +84,7 @@ export class Conversations {
     const { name, label, project, projectIsChosen, remote } = join
     const existing = this.#reclaimed(join) ?? (name === undefined ? undefined : this.named(name))
     // A client must not come by the files of another machine.
-    if (existing && Boolean(remote) !== Boolean(existing.info.remote))
+    if (existing && remote?.machine !== existing.info.remote?.machine)
       throw new ToolError('INVALID_ARGUMENT', `The conversation "${name}" began on another machine. Use another name.`)
     if (existing && name !== undefined && projectIsChosen && project !== existing.info.project) {
       const its = existing.info.project ? `the project ${existing.info.project}` : 'no project'

@@ -37,8 +37,14 @@ export function serveClient(
   }
 
   function admitted(tool: string, args: unknown): Call {
-    const { recorder } = conversation()
+    const { recorder, info } = conversation()
     try {
+      // A remote client serves its own project, of which another one's previews must read nothing.
+      if (membership?.join.remote?.project !== info.remote?.project)
+        throw new ToolError(
+          'INVALID_ARGUMENT',
+          `The conversation "${info.name}" began in ${info.remote?.project ?? 'no project'}. Work there, or use another name.`,
+        )
       if (credential) conversations.credentials.requireTurn(credential)
       return parseRelayedCall('host', tool, args)
     } catch (error) {
@@ -59,7 +65,7 @@ export function serveClient(
       join: (join) => {
         requireNewcomer()
         membership = { join, conversation: conversations.join(join) }
-        return { id: membership.conversation.info.id }
+        return { id: membership.conversation.info.id, isRemote: join.remote !== undefined }
       },
       present: (presented) => {
         requireNewcomer()

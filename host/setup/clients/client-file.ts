@@ -11,9 +11,12 @@ import { type McpClient, SERVER_NAME } from './catalog.ts'
 
 // The file in which a client keeps its MCP servers. All else in it stays as it is, comments too.
 
-const entrySchema = z.object({
-  command: z.union([z.string(), z.array(z.string())]),
+const envSchema = z.record(z.string(), z.string()).optional().catch(undefined)
+const entrySchema = z.looseObject({
+  command: z.union([z.string(), z.array(z.string())]).default([]),
   args: z.array(z.string()).default([]),
+  env: envSchema,
+  environment: envSchema,
 })
 const tomlSchema = z.object({ mcp_servers: z.record(z.string(), z.unknown()).default({}) })
 
@@ -30,20 +33,24 @@ async function textOf(file: string): Promise<string> {
 }
 
 function treeOf(file: string, text: string): Node {
-  const tree = parseSyntax(text)
+  const tree = parseSyntax(text, { isAnySize: true })
   if ('cause' in tree) throw new Error(`${file}, line ${lineAt(text, tree.offset)}: ${tree.cause}`)
   return tree
 }
 
-/** The words that the client starts our server with. Undefined if it has no such entry, and empty if that names no program. */
-export async function registeredCommand(client: McpClient): Promise<string[] | undefined> {
+/** `words` start the server, and are empty if the entry names no program. `fields` is all that it holds. */
+export type Entry = { words: string[]; env?: Record<string, string>; fields: unknown }
+
+/** What the client has under our name. */
+export async function readEntry(client: McpClient): Promise<Entry | undefined> {
   const [file, { key }] = [fileOf(client), client]
   const text = await textOf(file)
   if (!text.trim()) return undefined
   const node = key && findNodeAtLocation(treeOf(file, text), [key, SERVER_NAME])
-  const entry: unknown = key ? node && getNodeValue(node) : tomlSchema.parse(parseToml(text)).mcp_servers[SERVER_NAME]
-  const { data } = entrySchema.safeParse(entry)
-  return entry === undefined ? undefined : data ? [data.command, data.args].flat() : []
+  const fields: unknown = key ? node && getNodeValue(node) : tomlSchema.parse(parseToml(text)).mcp_servers[SERVER_NAME]
+  if (fields === undefined) return undefined
+  const { data } = entrySchema.safeParse(fields)
+  return { words: data ? [data.command, data.args].flat() : [], env: data?.env ?? data?.environment, fields }
 }
 
 /** Without an `entry`, removes ours. */
@@ -56,6 +63,8 @@ export async function writeEntry(client: McpClient, entry: object | undefined): 
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
   const path = [key, SERVER_NAME]
-  const edited = entry ? applyEdits(text, modify(text, path, entry, { formattingOptions })) : withoutKey(text, path)
+  // Put last, it would take the comment at the end of its neighbour's line.
+  const options = { formattingOptions, getInsertionIndex: (): number => 0 }
+  const edited = entry ? applyEdits(text, modify(text, path, entry, options)) : withoutKey(text, path)
   if (edited !== undefined) await writeFile(file, edited)
 }

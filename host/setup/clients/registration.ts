@@ -10,9 +10,9 @@ import { findProgram } from '../../shared/programs.ts'
 import { ownPath, readSetupRecord } from '../../shared/setup-record.ts'
 import { broken, type Finding, ok, warning } from '../diagnosis/finding.ts'
 import { thisMachine } from '../install/browsers.ts'
-import { serverCommand } from '../install/client-lines.ts'
+import { type ServerCommand, serverCommand } from '../install/client-lines.ts'
 import { clientsOn, type McpClient } from './catalog.ts'
-import { registeredCommand, writeEntry } from './client-file.ts'
+import { type Entry, readEntry, writeEntry } from './client-file.ts'
 import { installSkill, removeSkill } from './skill.ts'
 
 const COMMAND_MS = 60_000
@@ -48,27 +48,47 @@ async function removeEntry(client: McpClient): Promise<void> {
   const program = await programOf(client)
   if (program && client.remove) run(program, client.remove)
   // Gemini CLI's command succeeds even where it does nothing.
-  if (await registeredCommand(client)) await writeEntry(client, undefined)
+  if (await readEntry(client)) await writeEntry(client, undefined)
 }
 
-/** Gives a sentence on what it did. Throws with the cause if the client has not been given our server. */
+/** The user's flags and variables stay: without its `--isolated`, an agent would be in their profile. */
+async function mendEntry(client: McpClient, { words, env, fields }: Entry, fresh: ServerCommand): Promise<void> {
+  const flags = words.includes('mcp') ? words.slice(words.indexOf('mcp') + 1) : []
+  const server = { ...fresh, args: [...fresh.args, ...flags], env: (env ?? fresh.env) && { ...env, ...fresh.env } }
+  const program = await programOf(client)
+  if (!client.key && program && client.add) return run(program, client.add(server))
+  await writeEntry(client, { ...Object(fields), ...(client.entry?.(server) ?? server) })
+}
+
+async function addEntry(client: McpClient, server: ServerCommand): Promise<void> {
+  const program = await programOf(client)
+  if (program && client.add) run(program, client.add(server))
+  if (!(await readEntry(client))) await writeEntry(client, client.entry?.(server) ?? server)
+}
+
+/** Gives a sentence on what it did. An entry that works stays. Throws with the cause if the client has none after all. */
 export async function registerClient(client: McpClient, home: Home): Promise<string> {
-  const [server, program, earlier] = [serverCommand(home), await programOf(client), await registeredCommand(client)]
-  if (!isOurs(earlier, home) || !existsSync(earlier?.[0] ?? '') || server.env?.[VIA_VARIABLE]) {
-    if (program && client.add) {
-      if (earlier && client.remove) await removeEntry(client)
-      run(program, client.add(server))
-    }
-    if (!isOurs(await registeredCommand(client), home) || !program || !client.add)
-      await writeEntry(client, client.entry?.(server) ?? server)
-  }
+  const [server, earlier] = [serverCommand(home), await readEntry(client)]
+  const [command, via] = [earlier?.words[0], server.env?.[VIA_VARIABLE]]
+  const isStale =
+    command !== undefined &&
+    (!(await findProgram(command, ownPath())) || (via !== undefined && via !== earlier?.env?.[VIA_VARIABLE]))
+  if (!earlier) await addEntry(client, server)
+  else if (isStale) await mendEntry(client, earlier, server)
   const hasSkill = client.skills && (await installSkill(client.skills, home))
-  return `${client.label} has the MCP server${hasSkill ? ' and the skill' : ''}. Restart it.`
+  return earlier && !isStale && !isOurs(earlier.words, home)
+    ? `${client.label} keeps the entry that it has in ${client.file}${hasSkill ? ', and has the skill' : ''}.`
+    : `${client.label} has the MCP server${hasSkill ? ' and the skill' : ''}. Restart it.`
+}
+
+/** Whether the user has left our entry in place. */
+export async function isRegistered(client: McpClient): Promise<boolean> {
+  return (await readEntry(client).catch(() => undefined)) !== undefined
 }
 
 /** Leaves an entry that starts something else. Returns what it removed. */
 export async function unregisterClient(client: McpClient, home: Home): Promise<string[]> {
-  const hasEntry = isOurs(await registeredCommand(client), home)
+  const hasEntry = isOurs((await readEntry(client))?.words, home)
   if (hasEntry) await removeEntry(client)
   const skill = client.skills && (await removeSkill(client.skills, home))
   return [...(hasEntry ? [`The MCP server of ${client.label}`] : []), ...(skill ? [skill] : [])]
@@ -81,15 +101,13 @@ export async function checkClients(home: Home): Promise<Finding[]> {
     const { name, label } = client
     const [fault, fix] = [wanted.includes(name) ? broken : warning, `Run \`tabreins setup --client ${name}\`.`]
     try {
-      const words = await registeredCommand(client)
+      const words = (await readEntry(client))?.words
       if (!words)
         return wanted.includes(name) ? broken('client', { cause: `${label} no longer has the MCP server.`, fix }) : []
       const [command = ''] = words
       if (!(await findProgram(command, ownPath())))
         return fault('client', { cause: `${label} starts "${clip(command, 200)}", which is not there.`, fix })
-      return isOurs(words, home) || !wanted.includes(name)
-        ? ok('client', `${label} starts ${clip(words.join(' '), 300)}.`)
-        : warning('client', { cause: `${label} now starts ${clip(words.join(' '), 300)}.`, fix })
+      return ok('client', `${label} starts ${clip(words.join(' '), 300)}.`)
     } catch (error) {
       return wanted.includes(name) ? broken('client', { cause: `${messageOf(error)}.`, fix: 'Correct that file.' }) : []
     }

@@ -6,9 +6,11 @@ import { quoteArgument } from '../../shared/shell.ts'
 import { commandPath } from '../install/launcher.ts'
 import { SERVER_NAME } from './catalog.ts'
 
-/** By this last line we know a skill that we wrote, and for which home. */
+const OUR_MARK = '<!-- tabreins setup rewrites this file. Remove this line to keep changes of your own. -->\n'
+
+/** By these last lines we know a skill that we wrote, and for which home. */
 function closingLine(home: Home): string {
-  return `\nIf \`tabreins\` is not on the PATH, run it as ${quoteArgument(commandPath(home))}.\n`
+  return `\nIf \`tabreins\` is not on the PATH, run it as ${quoteArgument(commandPath(home))}.\n\n${OUR_MARK}`
 }
 
 function fileIn(skills: string): string {
@@ -18,7 +20,7 @@ function fileIn(skills: string): string {
 /** One that the user has put there stays. Returns whether it wrote one. */
 export async function installSkill(skills: string, home: Home): Promise<boolean> {
   const there = await readFile(fileIn(skills), 'utf8').catch(() => undefined)
-  if (there !== undefined && !/\nIf `tabreins` is not on the PATH, run it as .*\n$/s.test(there)) return false
+  if (there !== undefined && !there.endsWith(OUR_MARK)) return false
   await writeFile(fileIn(skills), (await readFile(join(import.meta.dirname, 'SKILL.md'), 'utf8')) + closingLine(home))
   return true
 }

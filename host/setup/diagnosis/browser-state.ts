@@ -44,6 +44,7 @@ export async function isRunning(dataFolder: string): Promise<boolean> {
     const pid = /-([1-9]\d*)$/.exec(await readlink(join(dataFolder, 'SingletonLock')))?.[1]
     return pid !== undefined && process.kill(Number(pid), 0)
   } catch (error) {
+    // Another user's process, or a folder that macOS hides. With the state `hidden`, nothing is made of this.
     return systemCode(error) === 'EPERM'
   }
 }

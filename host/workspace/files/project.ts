@@ -84,9 +84,10 @@ function partsWithin(root: string, path: string): string[] | undefined {
   return parts[0] === '..' || isAbsolute(way) ? undefined : parts
 }
 
-/** Windows signs in to a server as soon as a path on it is looked at, so this is asked first. */
-export function isOnSameVolume(project: string, path: string, paths: { parse: typeof parse } = { parse }): boolean {
-  return paths.parse(path).root.toLowerCase() === paths.parse(project).root.toLowerCase()
+/** Windows signs in to a server as soon as a path on it is looked at. A drive letter names no new server. */
+export function mayLookAt(project: string, path: string, paths: { parse: typeof parse } = { parse }): boolean {
+  const root = paths.parse(path).root.toLowerCase()
+  return /^[a-z]:\\$/.test(root) || root === paths.parse(project).root.toLowerCase()
 }
 
 export class OutsideProject extends ToolError {
@@ -104,7 +105,7 @@ export async function resolveInProject(project: string | undefined, given: strin
     )
   if (given.includes('\0')) throw pathRefused(given, 'is not a path')
   const typed = resolve(project, given)
-  const real = isOnSameVolume(project, typed) ? await refusingOnFailure(given, () => resolveLinks(typed)) : typed
+  const real = mayLookAt(project, typed) ? await refusingOnFailure(given, () => resolveLinks(typed)) : typed
   const parts = partsWithin(project, real)
   if (!parts)
     throw new OutsideProject(pathRefused(given, `leads outside the project. Use a path inside ${project}`).message)

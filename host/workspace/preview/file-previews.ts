@@ -57,8 +57,8 @@ export class FilePreviews {
 
   async #haveChanged(files: LoadedFiles): Promise<boolean> {
     const changes = Object.entries(files).map(async ([pathname, loaded]) => {
-      const file = await findServed(this.#disk(), pathname)
-      return versionOf(file?.stats) !== loaded
+      const file = await findServed(this.#disk(), pathname).catch(() => null)
+      return file !== null && versionOf(file?.stats) !== loaded
     })
     return (await Promise.all(changes)).includes(true)
   }

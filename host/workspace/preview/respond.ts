@@ -6,6 +6,7 @@ import { isUndeclaredUtf8 } from './encoding.ts'
 import { findServed, NO_FILE, type ServedFile, versionOf } from './served-files.ts'
 
 const NOT_SERVED = 'No such file in the project. Dotfiles, key files and links that lead outside are never served.'
+const OUT_OF_REACH = 'The project is on another machine, and its agent is not connected now.'
 
 function refuse(response: ServerResponse, status: number, why: string, headers: OutgoingHttpHeaders = {}): void {
   response.writeHead(status, { 'content-type': 'text/plain', ...headers }).end(why)
@@ -54,7 +55,8 @@ export async function respond(
     return refuse(response, 405, 'A file preview only serves files.', { allow: 'GET, HEAD' })
   }
   const { pathname, search } = new URL(site.origin + request.url)
-  const file = await findServed(site.disk, pathname)
+  const file = await findServed(site.disk, pathname).catch(() => null)
+  if (file === null) return refuse(response, 503, OUT_OF_REACH)
   if (file?.stats.kind === 'file') return sendFile(request, response, site.disk, file)
   if (file?.stats.kind === 'folder' && !pathname.endsWith('/')) {
     response.writeHead(302, { location: `${site.origin}${pathname}/${search}` }).end()

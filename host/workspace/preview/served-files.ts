@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { ToolError } from '../../../protocol/errors.ts'
 import type { FileStats } from '../../../protocol/project-link.ts'
 import { type Disk, findExisting } from '../files/disk.ts'
 import { pathRefused } from '../files/project.ts'
@@ -10,12 +11,18 @@ export const NO_FILE: string = '"none"'
 
 export type ServedFile = { given: string; stats: FileStats }
 
-/** What the path of a URL names, or undefined if there is nothing that may be served. */
+/** The project is on the machine of a client that has gone. */
+function isOutOfReach(error: unknown): boolean {
+  return error instanceof ToolError && (error.code === 'CANCELLED' || error.code === 'CONNECTION_LOST')
+}
+
+/** What the path of a URL names, or undefined if there is nothing that may be served. Throws if there is no telling. */
 export async function findServed(disk: Disk, pathname: string): Promise<ServedFile | undefined> {
   try {
     const given = `.${decodeURIComponent(pathname)}${pathname.endsWith('/') ? 'index.html' : ''}`
     return { given, stats: (await findExisting(disk, given)).stats }
-  } catch {
+  } catch (error) {
+    if (isOutOfReach(error)) throw error
     return undefined
   }
 }
