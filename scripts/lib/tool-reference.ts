@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { kebabCase } from '../../host/client/tool-names.ts'
 import { marksOf } from '../../protocol/tools/argument.ts'
 import type { Effect, Risk } from '../../protocol/tools/declaration.ts'
 import { declarationOf, TOOL_NAMES, type ToolName } from '../../protocol/tools/index.ts'
@@ -22,20 +23,16 @@ const INTRODUCTION = `# Tools
 
 <!-- Written by \`npm run docs\` from protocol/tools/. -->
 
-Each description is the one that the model gets. These arguments mean the same in every tool:
+This page lists every tool, with an example and the meaning of each argument. Each description is the one that the model gets.
 
-| Argument | Meaning |
-|---|---|
-| \`tabId\` | A tab of this conversation, from \`open\` or \`list_tabs\`. |
-| \`selector\` | A ref from a result (\`e12\`), a CSS selector (\`>>>\` steps into a shadow root), or \`text=Save\`. |
-| \`frameId\` | The document to search. Absent or \`main\`: the top one. A ref carries its own frame. |
-| \`observe\` | A selector. The action returns that element in place of the page's changes. |
-| \`dialog\`, \`promptText\` | How to answer a dialog that the call meets. The default is to dismiss it. |
+The examples are for the [command line](cli.md), which writes names in kebab case: \`wait_for\` is \`wait-for\`, and
+\`timeoutMs\` is \`--timeout-ms\`. In them, \`t1abc\` stands for a tab's ID and \`e4\` for a ref. Other pages explain
+[selectors](acting.md#selectors), [frames](frames.md), [dialogs](tabs.md#dialogs) and [the fields of a result](sdk.md#results).
 
-MCP clients are told whether a tool is read-only or destructive, and some approve calls by that. \`screenshot\` counts as
-destructive because \`saveAs\` replaces a file. [The SDK's page](sdk.md#results) explains every result field.
+Each tool is marked as read-only, not destructive or destructive. MCP clients get these marks, and some use them to approve
+calls. \`screenshot\` counts as destructive because \`saveAs\` can replace a file.
 
-Result fields, error codes and the values of string arguments may grow in later versions. Expect ones that you do not know.`
+Later versions may add result fields, error codes and values of string arguments. Expect ones that you do not know.`
 
 function code(text: unknown): string {
   return `\`${text}\``
@@ -67,7 +64,7 @@ function traits(name: ToolName): string {
 }
 
 function section(name: ToolName): string {
-  const { description, shape } = declarationOf(name)
+  const { description, example, shape } = declarationOf(name)
   const { properties = {}, required = [] } = z.toJSONSchema(z.object(shape))
   const rows = Object.entries(properties).map(([argument, schema]) => {
     const cells = [
@@ -82,7 +79,8 @@ function section(name: ToolName): string {
     rows.length > 0
       ? ['| Argument | Type | Required | Meaning |', '|---|---|---|---|', ...rows].join('\n')
       : 'No arguments.'
-  return [`## ${name}`, description, traits(name), table].join('\n\n')
+  const command = ['```sh', `tabreins ${kebabCase(name)} ${example}`, '```'].join('\n')
+  return [`## ${name}`, description, command, traits(name), table].join('\n\n')
 }
 
 /** The text of docs/tools.md. */
