@@ -11,7 +11,7 @@ import { AGENT_BROWSER_CLI, AGENT_BROWSER_MCP, AGENT_BROWSER_TUNED } from './con
 import { DEVTOOLS } from './contenders/devtools.ts'
 import { PLAYWRIGHT, PLAYWRIGHT_TUNED } from './contenders/playwright.ts'
 import { RAW_CDP } from './contenders/raw-cdp.ts'
-import { OTHER_BUILD, TABREINS } from './contenders/tabreins.ts'
+import { OTHER_BUILD, TABREINS, TABREINS_CLI } from './contenders/tabreins.ts'
 import { redesigns } from './flows/redesigns.ts'
 import { replayBesideExport } from './flows/replay.ts'
 import { installPeers } from './install-peers.ts'
@@ -21,8 +21,10 @@ import { idleCpu } from './load/idle.ts'
 import { journalCost } from './load/journal.ts'
 import { isolatedMemory, memoryOverCalls } from './load/memory.ts'
 import { pageLoad } from './load/page-load.ts'
+import { besideConsoleFlood, textOnLargePage } from './load/strain.ts'
 import { report } from './report.ts'
 import { type Entrant, runRounds } from './rounds.ts'
+import { nodeStartMs } from './samples.ts'
 import { Site } from './site.ts'
 import { buildStage, type Setting, type Stage } from './stage.ts'
 import { TASKS } from './tasks.ts'
@@ -38,6 +40,8 @@ const PEERS = [
 ]
 const LOADS: Record<string, (stage: Stage, site: Site) => Promise<string>> = {
   conversations: manyConversations,
+  flood: besideConsoleFlood,
+  text: textOnLargePage,
   memory: memoryOverCalls,
   pages: memoryOverPages,
   download: largeDownload,
@@ -74,8 +78,8 @@ async function compare(setting: Setting, site: Site): Promise<void> {
   if (options.peers) installPeers()
   const entrants: Entrant[] = []
   try {
-    for (const contender of [TABREINS, ...(options.peers ? PEERS : [])])
-      entrants.push({ contender, stage: await buildStage(setting, contender === TABREINS), samples: new Map() })
+    for (const contender of [TABREINS, TABREINS_CLI, ...(options.peers ? PEERS : [])])
+      entrants.push({ contender, stage: await buildStage(setting, !PEERS.includes(contender)), samples: new Map() })
     if (options.against) {
       const stage = await buildStage({ ...setting, cli: resolve(options.against, 'dist/host/cli.js') }, true)
       entrants.push({ contender: OTHER_BUILD, stage, samples: new Map() })
@@ -86,7 +90,7 @@ async function compare(setting: Setting, site: Site): Promise<void> {
   } finally {
     for (const { stage } of entrants) await stage.browser.close()
   }
-  console.log(`${report(entrants, tasks)}\n`)
+  console.log(`${report(entrants, tasks, await nodeStartMs())}\n`)
   if (options.peers && !options.against && tasks.length === TASKS.length)
     await writeFile(join(ROOT, 'docs/performance.svg'), chart(entrants, tasks))
 }

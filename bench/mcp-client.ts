@@ -9,10 +9,14 @@ export const IMAGE: string = '[image]'
 /** The same client drives every MCP server. */
 export class McpClient {
   readonly #client = new Client({ name: 'bench', version: '1.0.0' })
+  /** The server's process. */
+  pid = 0
 
   static async start(command: Command): Promise<McpClient> {
     const started = new McpClient()
-    await started.#client.connect(new StdioClientTransport({ ...command, stderr: 'ignore', maxBufferSize: 2 ** 26 }))
+    const transport = new StdioClientTransport({ ...command, stderr: 'ignore', maxBufferSize: 2 ** 26 })
+    await started.#client.connect(transport)
+    started.pid = transport.pid ?? 0
     return started
   }
 

@@ -116,3 +116,21 @@ export function heavyPage(): string {
 <script>onload = () => fetch('/loaded?ms=' + performance.now())</script>`,
   )
 }
+
+export function floodPage(): string {
+  return page(
+    'Flood',
+    '<script>let n = 0; setInterval(() => { for (let i = 0; i < 100; i++) console.log("line", n++) }, 10)</script>',
+  )
+}
+
+/** Four elements an entry. */
+export function nodesPage(elements: number): string {
+  return page(
+    'Entries',
+    times(
+      elements / 4,
+      (index) => `<p><b>Entry ${index}</b> <i>${WORDS[index % WORDS.length]}</i> <a href="#${index}">Open</a></p>`,
+    ),
+  )
+}

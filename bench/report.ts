@@ -1,6 +1,6 @@
 import { AGENT_BROWSER_TUNED } from './contenders/agent-browser.ts'
 import { PLAYWRIGHT } from './contenders/playwright.ts'
-import { OTHER_BUILD } from './contenders/tabreins.ts'
+import { OTHER_BUILD, TABREINS_CLI } from './contenders/tabreins.ts'
 import { type Entrant, START } from './rounds.ts'
 import { median, quantile } from './samples.ts'
 import type { Task } from './tasks.ts'
@@ -9,6 +9,7 @@ export type Figure = { ms: number; low: number; high: number; tokens: number }
 type Row = Pick<Task, 'id' | 'title' | 'target' | 'tenTimes'>
 
 const START_ROW: Row = { id: START, title: 'Start to first page', target: { ratio: 0.75 } }
+const SHELL_RATIO = 1.4
 const TOOL_LIST_TOKENS = 3_700
 
 export function figureOf(entrant: Entrant, id: string): Figure | undefined {
@@ -72,6 +73,18 @@ function targetRow(entrants: Entrant[], ours: Entrant, { id, title, target, tenT
   ]
 }
 
+function shellRow(entrants: Entrant[], ours: Entrant, nodeStartMs: number): string[][] {
+  const shell = entrants.find(({ contender }) => contender === TABREINS_CLI)
+  const [figure, base] = [shell && figureOf(shell, 'click'), figureOf(ours, 'click')]
+  if (!figure || !base) return []
+  const ratio = figure.ms / (nodeStartMs + base.ms)
+  const [against, target] = [
+    `Node's start (${whole(nodeStartMs)} ms) and a click over MCP`,
+    `${SHELL_RATIO} ${verdict(ratio <= SHELL_RATIO)}`,
+  ]
+  return [['A click from the shell', against, ratio.toFixed(2), target, '', whole(figure.tokens), '']]
+}
+
 /** Our medians as a part of the other build's. */
 function againstBuild(ours: Entrant, other: Entrant, rows: Row[]): string {
   const ratios = rows.map(({ id, title }) => {
@@ -85,7 +98,7 @@ function againstBuild(ours: Entrant, other: Entrant, rows: Row[]): string {
 }
 
 /** Markdown tables: times, tokens, and our ratios beside their targets. */
-export function report(entrants: Entrant[], tasks: Task[]): string {
+export function report(entrants: Entrant[], tasks: Task[], nodeStartMs: number): string {
   const rows = [...tasks, START_ROW]
   const names = entrants.map(({ contender }) => contender.name)
   const cells = (show: (figure: Figure) => string): string[][] =>
@@ -109,6 +122,7 @@ export function report(entrants: Entrant[], tasks: Task[]): string {
     ['tabreins', 'Against', 'Time ratio', 'Target', 'Ratio without its batch', 'Tokens', 'Target'],
     [
       ...rows.flatMap((row) => targetRow(entrants, ours, row)),
+      ...shellRow(entrants, ours, nodeStartMs),
       ['Tool list', '', '', '', '', whole(toolListTokens), listTarget],
     ],
   )

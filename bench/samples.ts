@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import type { Attempt } from './tasks.ts'
 
@@ -32,4 +34,14 @@ export async function sample(attempt: Attempt, show?: (text: string) => void): P
   const { ms, texts } = await timed(attempt)
   show?.(texts.join('\n'))
   return { ms, tokens: texts.reduce((sum, text) => sum + countTokens(text), 0) }
+}
+
+/** What any command written for Node costs, timed as a sample is. */
+export async function nodeStartMs(): Promise<number> {
+  const run = async (): Promise<string[]> => [
+    (await promisify(execFile)(process.execPath, ['-e', '0'], { env: {} })).stdout,
+  ]
+  const times: number[] = []
+  while (times.length < 15) times.push((await sample({ run, outcome: '' })).ms)
+  return median(times)
 }

@@ -2,7 +2,18 @@ import { EventEmitter, once } from 'node:events'
 import { createServer, type Server, type ServerResponse } from 'node:http'
 import { Readable } from 'node:stream'
 import { z } from 'zod'
-import { counterPage, FETCH_MS, formPage, heavyPage, manualPage, PLAIN_ROWS, plainPage, tablePage } from './pages.ts'
+import {
+  counterPage,
+  FETCH_MS,
+  floodPage,
+  formPage,
+  heavyPage,
+  manualPage,
+  nodesPage,
+  PLAIN_ROWS,
+  plainPage,
+  tablePage,
+} from './pages.ts'
 
 const PAGES = {
   counter: counterPage(),
@@ -12,6 +23,9 @@ const PAGES = {
   plainTable: plainPage(PLAIN_ROWS),
   manual: manualPage(),
   heavy: heavyPage(),
+  flood: floodPage(),
+  nodes50k: nodesPage(50_000),
+  nodes200k: nodesPage(200_000),
 }
 export type PageName = keyof typeof PAGES
 

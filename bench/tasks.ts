@@ -49,7 +49,7 @@ const tableClick: Task = {
   title: 'Click in a 2,000-row table',
   page: 'table',
   samples: 5,
-  target: { ratio: 0.5 },
+  target: { ratio: 0.75 },
   prepare: click('pay0', 'Pay'),
 }
 const tableView: Task = {
@@ -87,7 +87,7 @@ export const TASKS: Task[] = [
     title: 'Click and learn the outcome',
     page: 'counter',
     samples: 8,
-    target: { ratio: 0.6, tokens: 40 },
+    target: { ratio: 0.8, tokens: 40 },
     prepare: click('add', 'Add'),
   },
   {
@@ -105,7 +105,7 @@ export const TASKS: Task[] = [
     page: 'form',
     samples: 3,
     isFresh: true,
-    target: { ratio: 0.5, tokens: 250 },
+    target: { ratio: 0.9, tokens: 250 },
     prepare: route('form', FORM_OUTCOME),
   },
   {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Command, Option } from 'commander'
 import { z } from 'zod'
+import { installPeers } from '../bench/install-peers.ts'
 import { provideBuild } from '../scripts/lib/provide-build.ts'
 import { ROOT } from '../scripts/lib/root.ts'
 import type { App } from './apps/app.ts'
@@ -11,6 +12,7 @@ import { APPS } from './apps/index.ts'
 import { byHand } from './by-hand.ts'
 import type { Chore } from './chores/chore.ts'
 import { CHORES } from './chores/index.ts'
+import { doChoreByPeer, hasPeerRoute } from './chores/peer.ts'
 import { choreReport, type Done, doChore, replayChore } from './chores/run.ts'
 import { riskReport } from './risks/report.ts'
 import { tryRisks, type Verdict } from './risks/run.ts'
@@ -20,7 +22,7 @@ import { Tally, walkReport } from './walk/tally.ts'
 import { walk } from './walk/walk.ts'
 
 const NAMES = APPS.map(({ name }) => name)
-const PARTS = ['chores', 'flows', 'risks', 'walk', 'install'] as const
+const PARTS = ['chores', 'peer', 'flows', 'risks', 'walk', 'install'] as const
 
 const given = new Command('npm run field --')
   .addOption(new Option('--apps <names...>', 'use these apps alone').choices(NAMES))
@@ -93,13 +95,17 @@ function choresOf(app: string): Chore[] {
 }
 
 /** Each app's chores share one new copy of it. */
-async function forChores(build: string, work: (chore: Chore, setting: Setting) => Promise<Done>): Promise<void> {
-  const chosen = apps.filter(({ name }) => choresOf(name).length > 0)
+async function forChores(
+  build: string,
+  work: (chore: Chore, setting: Setting) => Promise<Done>,
+  isWanted: (chore: Chore) => boolean = () => true,
+): Promise<void> {
+  const chosen = apps.filter(({ name }) => choresOf(name).some(isWanted))
   if (chosen.length === 0) missed.push('No chore has such a name.')
   const all: Done[] = []
   for (const app of chosen) {
     await inApp(app, build, async (setting) => {
-      for (const chore of choresOf(app.name)) {
+      for (const chore of choresOf(app.name).filter(isWanted)) {
         const done = await work(chore, setting)
         console.error(`${app.name}: ${chore.name}: ${done.failure?.split('\n')[0] ?? 'passed'}`)
         all.push(done)
@@ -111,6 +117,13 @@ async function forChores(build: string, work: (chore: Chore, setting: Setting) =
 
 function doChores(build: string): Promise<void> {
   return forChores(build, doChore)
+}
+
+async function doBesidePeer(build: string): Promise<void> {
+  installPeers()
+  await forChores(build, doChore, hasPeerRoute)
+  console.log("The same with agent-browser's command line, in new copies of the apps:")
+  await forChores(build, doChoreByPeer, hasPeerRoute)
 }
 
 async function doFlows(build: string): Promise<void> {
@@ -149,7 +162,13 @@ async function doWalks(build: string): Promise<void> {
 
 async function run(build: string): Promise<void> {
   if (options.byHand) return withApps(apps, build, (settings, stage) => byHand(settings, stage, build))
-  for (const [part, work] of Object.entries({ chores: doChores, flows: doFlows, risks: doRisks, walk: doWalks }))
+  for (const [part, work] of Object.entries({
+    chores: doChores,
+    peer: doBesidePeer,
+    flows: doFlows,
+    risks: doRisks,
+    walk: doWalks,
+  }))
     if (part === (only ?? part)) await work(build)
   console.log(`Transcripts and failures are in ${folder}`)
   console.log(missed.length > 0 ? `Missed:\n- ${missed.join('\n- ')}` : 'Every target is met.')

@@ -30,6 +30,8 @@ export const hostRecordSchema = z.object({
   launcherPid: z.int().positive().optional(),
   /** On the host of isolated conversations: when it began. If two start at once, the older one serves. */
   isolatedSince: z.number().optional(),
+  /** It runs subcommands for the `tabreins` command. */
+  runsCommands: z.boolean().optional(),
   pid: z.number(),
   socket: z.string(),
   token: z.string(),

@@ -14,7 +14,7 @@ const BINARY = peerFile(`agent-browser/bin/agent-browser-${process.platform}-${p
 type Daemon = { env: Record<string, string>; cwd: string; end(): Promise<void> }
 
 /** Its first command starts a daemon, which outlives the client. */
-async function placeForDaemon({ cdpUrl, folder }: Stage): Promise<Daemon> {
+async function placeForDaemon({ cdpUrl, folder }: Pick<Stage, 'cdpUrl' | 'folder'>): Promise<Daemon> {
   await chmod(BINARY, 0o755)
   const cwd = await mkdtemp(join(folder, 'd'))
   return {
@@ -90,11 +90,18 @@ async function startMcp(stage: Stage, withBatch: boolean): Promise<Session> {
   }
 }
 
-async function startCli(stage: Stage): Promise<Session> {
+export type CommandLine = Daemon & { run(...args: string[]): Promise<string>; batch: Batch }
+
+export async function commandLine(stage: Pick<Stage, 'cdpUrl' | 'folder'>): Promise<CommandLine> {
   const { env, cwd, end } = await placeForDaemon(stage)
   const run = async (...args: string[]): Promise<string> =>
     (await promisify(execFile)(BINARY, args, { env, cwd, maxBuffer: 2 ** 26 })).stdout
   const batch: Batch = (...commands) => run('batch', ...commands.map((words) => `'${words.join("' '")}'`))
+  return { env, cwd, end, run, batch }
+}
+
+async function startCli(stage: Stage): Promise<Session> {
+  const { cwd, end, run, batch } = await commandLine(stage)
   const file = join(cwd, 'rows.json')
   return {
     open: async (url) => void (await run('open', url)),

@@ -55,12 +55,18 @@ export async function memoryOverCalls(stage: Stage, site: Site): Promise<string>
       if (calls !== CALLS_A_PAGE && calls % CALLS_A_ROW !== 0) continue
       const resident = megabytes([host], 'Rss')
       const heap = await workerHeap(stage)
-      rows.push([whole(calls), resident.toFixed(1), `${HOST_MB} ${verdict(resident < HOST_MB)}`, heap.toFixed(1)])
+      rows.push([
+        whole(calls),
+        resident.toFixed(1),
+        `${HOST_MB} ${verdict(resident < HOST_MB)}`,
+        megabytes([session.pid], 'Rss').toFixed(1),
+        heap.toFixed(1),
+      ])
     }
   } finally {
     await session.close()
   }
-  return table(['Calls', 'Host, resident MB', 'Target', "Worker's heap, MB"], rows)
+  return table(['Calls', 'Host, resident MB', 'Target', 'MCP server, resident MB', "Worker's heap, MB"], rows)
 }
 
 /** In a home folder of its own, so that the one host there is the isolated one. */

@@ -8,7 +8,9 @@ const home = findHome()
 const log = openLog(home.log)
 process.on('uncaughtExceptionMonitor', (error) => log(crashOf(error)))
 let isStopping = false
-const host = new IsolatedHost(home, log, stop)
+const host = new IsolatedHost(home, log, stop, async (stream) =>
+  (await import('../client/cli/serve-command.ts')).serveCommand(stream),
+)
 
 function stop(): void {
   if (isStopping) return

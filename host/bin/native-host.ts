@@ -21,6 +21,7 @@ const host = new ProfileHost({
   log,
   clientLines: () => clientLines(home),
   launcherPid: Number(process.env[LAUNCHER_VARIABLE]) || undefined,
+  serveCommand: async (stream) => (await import('../client/cli/serve-command.ts')).serveCommand(stream),
   send: openNativeBridge(process.stdin, process.stdout, {
     onMessage: (message) => host.receive(message),
     onClose: () => stop(LINK_CLOSED),

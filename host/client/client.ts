@@ -131,6 +131,7 @@ export class Client {
     const startedAt = Date.now()
     try {
       const connection = await this.#connectedWithin(controls.withinMs)
+      if (controls.beforeSending) await controls.beforeSending(call)
       if (controls.signal?.aborted) {
         connection.peer.notify('refused', { tool: call.tool, code: 'CANCELLED' })
         throw new ToolError('CANCELLED', 'The call was cancelled before it started.')

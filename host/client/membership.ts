@@ -12,6 +12,8 @@ const LABEL_PART_CHARS = 40
 export type MembershipOptions = {
   conversation?: string
   project?: string
+  /** If it is not this process's. */
+  workingDirectory?: string
   /** Asked if the working folder is no project. */
   otherProject?(): Promise<string | undefined>
   /** Set by a relay, for its client. */
@@ -47,8 +49,12 @@ function allowedSites({ allow = [], isolated }: MembershipOptions): string[] | u
     })
 }
 
-export async function projectOf({ project, otherProject }: MembershipOptions): Promise<string | undefined> {
-  const own = await findProject(project)
+export async function projectOf({
+  project,
+  workingDirectory,
+  otherProject,
+}: MembershipOptions): Promise<string | undefined> {
+  const own = await findProject(project, workingDirectory)
   const other = own === undefined ? await otherProject?.() : undefined
   return other === undefined ? own : findProject(undefined, other)
 }

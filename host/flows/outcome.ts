@@ -41,6 +41,8 @@ export function outcomeOf(result: Result, hasWritten: boolean): Outcome {
     openedTabs: openedTabs.length > 0 ? openedTabs : undefined,
     wasBusy: settled === false || undefined,
     wasComplete: table?.complete,
-    columns: table?.columns.slice(0, MOST_COLUMNS),
+    columns: table?.columns
+      .filter((name) => !table.columns.some((other) => name === `${other} link`))
+      .slice(0, MOST_COLUMNS),
   }
 }

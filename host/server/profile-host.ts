@@ -21,7 +21,7 @@ import { Conversations } from './conversations/registry.ts'
 import { servicesOf } from './conversations/services.ts'
 import { keepHandoverKey, takeHandoverKey } from './handover-key.ts'
 import { serveClient } from './socket/client-session.ts'
-import { type LocalServer, listenLocally } from './socket/server.ts'
+import { type LocalServer, listenLocally, type ServeCommand } from './socket/server.ts'
 
 type Options = {
   home: Home
@@ -29,6 +29,7 @@ type Options = {
   clientLines(): Welcome['clientLines']
   /** Set on the profile of `tabreins launch`. */
   launcherPid?: number
+  serveCommand?: ServeCommand
   send(message: Message): void
 }
 
@@ -156,8 +157,11 @@ export class ProfileHost {
       const browser = hello.browser.toLowerCase().replace(/[^a-z\d]+/g, '-')
       this.#profile = { browser, profileId: hello.profileId, launcherPid }
       const profile = { ...this.#profile, name: await nameOf(home, this.#profile) }
-      const server = await listenLocally(home, profile, (socket) =>
-        serveClient(socket, this.#conversations, () => this.#link.ping()),
+      const server = await listenLocally(
+        home,
+        profile,
+        (socket) => serveClient(socket, this.#conversations, () => this.#link.ping()),
+        this.#options.serveCommand,
       )
       log({ event: 'connected', name: profile.name, host: VERSION, extension: hello.version })
       return server

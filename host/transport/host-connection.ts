@@ -26,6 +26,8 @@ export type CallControls = {
   signal?: AbortSignal
   /** The caller waits no longer than this. */
   withinMs?: number
+  /** The call is sent once this has resolved, and not if it rejects. */
+  beforeSending?(call: Call): Promise<void>
   onProgress?(progress: Progress): void
   onStep?(report: StepReport): void
 }

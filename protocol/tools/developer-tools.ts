@@ -78,7 +78,10 @@ export const DEVELOPER_TOOLS = {
     example: 't1abc save --name admin',
     shape: {
       ...inTab,
-      action: argument(z.enum(['list', 'set', 'clear', 'save', 'load']), 'what to do'),
+      action: argument(
+        z.enum(['list', 'set', 'clear', 'save', 'load']),
+        "list, set or clear the tab's storage, or save or load a sign-in",
+      ),
       name: argument(optionalLocator, 'the key or cookie (default: all), or the saved sign-in'),
       value: argument(fieldValue.optional(), 'what set writes', {
         isSensitive: true,
@@ -105,7 +108,10 @@ export const DEVELOPER_TOOLS = {
     effect: 'reads',
     risk: 'readOnly',
     example: 't1abc layout',
-    shape: { ...inTab, kind: argument(z.enum(['accessibility', 'performance', 'layout']), 'what to check') },
+    shape: {
+      ...inTab,
+      kind: argument(z.enum(['accessibility', 'performance', 'layout']), 'the kind of fault to look for'),
+    },
     extraMs: () => AUDIT_MS,
     output: { findings: z.array(findingSchema), metrics: metricsSchema.optional() },
     render: { findings: renderFindings, metrics: renderMetrics },

@@ -54,7 +54,10 @@ export const FLOW_TOOLS = {
     example: 'refund.flow.json --inputs order=1043',
     shape: {
       path,
-      inputs: argument(pairs, 'name=value', { isSensitive: true, isPairs: true }),
+      inputs: argument(pairs, "a value for one of the flow's inputs, as name=value", {
+        isSensitive: true,
+        isPairs: true,
+      }),
       tabId: argument(optionalLocator, "the tab to work in (default: a new one, or with from the last run's)", {
         isTab: true,
       }),

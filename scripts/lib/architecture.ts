@@ -68,7 +68,7 @@ const LAYERS: Architecture['layers'] = {
     'reading',
     'consent',
     'actions',
-    ['downloading', 'extracting', 'developer', 'flows'],
+    ['downloading', ['extracting', 'flows'], 'developer'],
     'tools',
     'link',
     'ui',

@@ -1,9 +1,7 @@
 import { spawnSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { test as base, expect } from 'vitest'
 import { Home } from '../support/index.ts'
+import { librariesLoadedBy } from '../support/loaded-libraries.ts'
 
 const test = base.extend({
   home: async ({}, use) => {
@@ -15,18 +13,6 @@ const test = base.extend({
 
 const runWithInput = (home: Home, args: string[], input: string, env = {}) =>
   spawnSync(process.execPath, [home.cli, ...args], { input, env: { ...home.env, ...env }, encoding: 'utf8' })
-
-/** V8's coverage lists the files that ran, and the bundle marks where each of its parts came from. */
-function librariesLoadedBy(home: Home, ...args: string[]) {
-  const folder = join(home.folder, `coverage-${args[0]}`)
-  runWithInput(home, args, '', { NODE_V8_COVERAGE: folder })
-  const files = readdirSync(folder)
-    .flatMap((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')).result)
-    .filter(({ url }) => url.startsWith('file:'))
-  const code = files.map(({ url }) => readFileSync(fileURLToPath(url), 'utf8')).join('\n')
-  const marks = code.matchAll(/^\/\/(?:#region)? \S*node_modules\/((?:@[^/]+\/)?[^/]+)/gm)
-  return [...new Set([...marks].map(([, name]) => name))].sort()
-}
 
 test('a subcommand loads no MCP, agent or browser library', ({ home }) => {
   const loaded = librariesLoadedBy(home, 'click', 't1', 'e1')

@@ -10,6 +10,10 @@ const SHOWN_CHARS = { byDefault: 20_000, asked: 100_000 }
 const BATCH_CHARS = 400_000
 const SAMPLE = { rows: 3, cellChars: 60 }
 
+export function nameOf({ name }: Column, at: number): string {
+  return name || `column ${at + 1}`
+}
+
 /** Links come last, so that the other columns are where they are on the page. Each name is unique. */
 function columnsOf({ place: { columns }, filled }: Collection): FileColumns {
   const kept = columns.filter(({ isOptional, index }) => !isOptional || filled.has(index))
@@ -22,7 +26,7 @@ function columnsOf({ place: { columns }, filled }: Collection): FileColumns {
     return { name, index }
   }
   return [
-    ...values.map((column, at) => add(column, column.name || `column ${at + 1}`)),
+    ...values.map((column, at) => add(column, nameOf(column, at))),
     ...links.map((column) => add(column, `${names.get(column.linksOf ?? '') ?? ''} link`.trim())),
   ]
 }

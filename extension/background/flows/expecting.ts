@@ -3,6 +3,7 @@ import { fits, isSideWrite, type Pattern, placeOf, saysSame } from '../../../pro
 import { describeExpectation, type Expectation, type FlowStep } from '../../../protocol/flows/step.ts'
 import { ignoring } from '../base/operation.ts'
 import type { ToolContext } from '../context/tool-context.ts'
+import { nameOf } from '../extracting/sink.ts'
 import { admitDocument } from '../guards/sites.ts'
 import type { Request, RequestWatch } from '../page/request-watch.ts'
 import { messagesDuring } from '../page/tracing.ts'
@@ -114,8 +115,9 @@ export async function requireList(
     const { trait } = await document.call(op, 'findList', { selector })
     const place = { selector, trait, columns: [] }
     const { columns } = await document.call(op, 'takeRows', { ...place, ...FIRST_ROWS })
-    const present = wanted.columns.filter((pattern) => columns.some(({ name }) => fits(pattern, name)))
-    return present.length >= wanted.columns.length / 2
+    const values = columns.filter(({ linksOf }) => !linksOf)
+    const present = wanted.columns.filter((pattern) => values.some((column, at) => fits(pattern, nameOf(column, at))))
+    return present.length > wanted.columns.length / 2
   }
   if (
     !(await lookUntil(context, giveUpAt, () => peek().catch(ignoring(op, 'NOT_FOUND', 'NOT_VISIBLE', 'STALE_FRAME'))))

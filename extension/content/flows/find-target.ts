@@ -172,7 +172,10 @@ function rivalOf(page: LocateContext, found: Element, target: Target, row: Eleme
 
 function find(page: LocateContext, target: Target): Found {
   const rowFor = (element: Element): Element | undefined => (target.row ? namedRowOf(page, element, target) : undefined)
-  const all = named(page, target, (element) => (!target.row || rowFor(element) !== undefined) && isUsable(element))
+  const fitting = named(page, target, (element) => (!target.row || rowFor(element) !== undefined) && isUsable(element))
+  // A code editor keeps a field of its own inside it, which takes the keys.
+  const isHelper = (element: Element): boolean => fitting.some((other) => other !== element && isWithin(element, other))
+  const all = target.role === 'textbox' ? fitting.filter((element) => !isHelper(element)) : fitting
   const reachable = firstNotEmpty(
     () => all.filter((element) => !blockerOf(element)),
     () => all,

@@ -71,6 +71,7 @@ function byText(page: LocateContext, wanted: string): Element[] {
   for (const region of regionsMentioning(page, pageRoot(), wanted)) {
     for (const node of [region, ...drawnNodes(region, (element) => !hidesItself(element))]) {
       if (node instanceof Element && roleOf(page, node) && nameOf(page, node) === wanted) controls.add(node)
+      if (node.parentElement && node instanceof Text && controls.has(node.parentElement)) continue
       const piece = node instanceof Text ? foldSpace(maskedData(page, node).slice(0, wanted.length * 2 + 1_000)) : ''
       if (!piece || !wanted.includes(piece)) continue
       const holder =

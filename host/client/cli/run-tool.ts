@@ -2,23 +2,32 @@ import { createHash } from 'node:crypto'
 import { mkdtemp, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Progress } from '../../../protocol/browser-link.ts'
+import type { CommandNews } from '../../../protocol/command-link.ts'
 import { failure } from '../../../protocol/errors.ts'
 import type { Reply, Result } from '../../../protocol/result.ts'
 import type { ToolName } from '../../../protocol/tools/index.ts'
+import { inputLapsesInMs, lostInFlight } from '../../shared/outcomes.ts'
 import { printable } from '../../shared/printable.ts'
 import { renderResult } from '../../shared/render/render.ts'
-import type { Caller } from '../client.ts'
+import type { CallControls } from '../../transport/host-connection.ts'
+import type { Caller, ClientOptions } from '../client.ts'
 import { createClient } from '../create-client.ts'
 import { type ConversationFlags, clientOptions } from './conversation-options.ts'
+
+export type ToolCommand = { tool: ToolName; args: Record<string, unknown>; flags: ConversationFlags }
+type Printed = NonNullable<CommandNews['done']>
 
 /** Commands run one after another in a project share a conversation. */
 function projectConversation({ isolated }: ConversationFlags, project: string = ''): string {
   return `${isolated ? 'isolated' : 'shell'}-${createHash('sha256').update(project).digest('hex').slice(0, 12)}`
 }
 
-export function shellClient(flags: ConversationFlags): Caller {
+export function shellClient(flags: ConversationFlags, more: Partial<ClientOptions> = {}): Caller {
   return createClient({
     ...clientOptions(flags),
+    ...more,
     isPatient: true,
     clientName: () => 'Shell',
     defaultConversation: (project) => projectConversation(flags, project),
@@ -26,16 +35,20 @@ export function shellClient(flags: ConversationFlags): Caller {
 }
 
 /** A terminal cannot show an image, so one that was not saved in the project goes to a temporary file. */
-async function withImageSaved({ result, imageData }: Reply): Promise<Result> {
+async function withImageSaved({ result, imageData }: Reply, temporaryFolder: string): Promise<Result> {
   if (!result.image || result.image.path || imageData === undefined) return result
-  const path = join(await mkdtemp(join(tmpdir(), 'tabreins-')), 'screenshot.png')
+  const path = join(await mkdtemp(join(temporaryFolder, 'tabreins-')), 'screenshot.png')
   await writeFile(path, imageData, 'base64')
   return { ...result, image: { ...result.image, path } }
 }
 
-function print(result: Result, { json }: ConversationFlags, asText: string): void {
-  console.log(printable(json ? JSON.stringify(result) : asText))
-  process.exitCode = result.ok ? 0 : 1
+function printed(result: Result, json: boolean | undefined, asText: string): Printed {
+  return { text: printable(json ? JSON.stringify(result) : asText), exitCode: result.ok ? 0 : 1 }
+}
+
+function print({ text, exitCode }: Printed): void {
+  console.log(text)
+  process.exitCode = exitCode
 }
 
 /** A tab that is unknown here is most often known in the folder where it was opened. */
@@ -52,12 +65,31 @@ export function untilInterrupted(): AbortSignal {
   return interrupt.signal
 }
 
-export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
-  const client = shellClient(flags)
-  const reply = await client.call(tool, args, { signal: untilInterrupted() })
+/** The folders are those of the command's process, which may be another than this. */
+export async function callTool(
+  { tool, args, flags }: ToolCommand,
+  { temporaryFolder, ...options }: { temporaryFolder: string } & Partial<ClientOptions>,
+  controls: CallControls,
+): Promise<Printed> {
+  const client = shellClient(flags, options)
+  const reply = await client.call(tool, args, controls)
   await client.close()
-  const result = withFolderHint(await withImageSaved(reply), flags)
-  print(result, flags, renderResult(result, tool))
+  const result = withFolderHint(await withImageSaved(reply, temporaryFolder), flags)
+  return printed(result, flags.json, renderResult(result, tool))
+}
+
+export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
+  print(await callTool({ tool, args, flags }, { temporaryFolder: tmpdir() }, { signal: untilInterrupted() }))
+}
+
+/** The host that was running the subcommand has gone. */
+export async function afterLoss(
+  { call, json }: NonNullable<CommandNews['sending']>,
+  progress: Progress = {},
+): Promise<Printed> {
+  await delay(inputLapsesInMs(progress))
+  const result = lostInFlight(call, progress)
+  return printed(result, json, renderResult(result, call.tool))
 }
 
 export async function endConversation(flags: ConversationFlags): Promise<void> {
@@ -65,8 +97,8 @@ export async function endConversation(flags: ConversationFlags): Promise<void> {
     const note = (await shellClient(flags).endNamed())
       ? 'The conversation has ended.'
       : 'There was no such conversation.'
-    print({ ok: true, notes: [note] }, flags, note)
+    print(printed({ ok: true, notes: [note] }, flags.json, note))
   } catch (error) {
-    print(failure(error), flags, renderResult(failure(error), 'end'))
+    print(printed(failure(error), flags.json, renderResult(failure(error), 'end')))
   }
 }

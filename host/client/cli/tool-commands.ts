@@ -1,9 +1,10 @@
-import { type Command, Option } from 'commander'
+import { Command, Option } from 'commander'
 import { z } from 'zod'
 import { marksOf, withoutOptional } from '../../../protocol/tools/argument.ts'
 import { declarationOf, TOOL_NAMES, type ToolName } from '../../../protocol/tools/index.ts'
 import { kebabCase } from '../tool-names.ts'
 import { append, type ConversationFlags, withConversationOptions } from './conversation-options.ts'
+import type { ToolCommand } from './run-tool.ts'
 
 /** A bound beyond this is only there to keep nonsense out, and would be noise in the help. */
 const LARGEST_STATED_BOUND = 100_000
@@ -53,7 +54,7 @@ async function standardInput(): Promise<string> {
 /** Flags that a subcommand has beside its tool's. `run` takes over if any of them is given. */
 type Extra = { options: Option[]; run(given: Record<string, unknown>, flags: Record<string, unknown>): Promise<void> }
 
-function addToolCommand(program: Command, tool: ToolName, extra: Extra | undefined): void {
+function addToolCommand(program: Command, tool: ToolName, run: (command: ToolCommand) => unknown, extra?: Extra): void {
   const { description, shape } = declarationOf(tool)
   const command = program.command(kebabCase(tool)).helpGroup('Tools:')
   const positional: string[] = []
@@ -93,12 +94,26 @@ function addToolCommand(program: Command, tool: ToolName, extra: Extra | undefin
       given[name] = value === '-' && takesJson(shape[name]) ? await standardInput() : value
     }
     if (extra?.options.some((option) => flags[option.attributeName()] !== undefined)) return extra.run(given, flags)
-    const { runTool } = await import('./run-tool.ts')
-    await runTool(tool, given, flags)
+    await run({ tool, args: given, flags })
   })
 }
 
 /** One subcommand for each tool: required arguments by position, the rest as flags. */
 export function addToolCommands(program: Command, extras: Partial<Record<ToolName, Extra>> = {}): void {
-  for (const tool of TOOL_NAMES) addToolCommand(program, tool, extras[tool])
+  const run = async ({ tool, args, flags }: ToolCommand): Promise<void> =>
+    (await import('./run-tool.ts')).runTool(tool, args, flags)
+  for (const tool of TOOL_NAMES) addToolCommand(program, tool, run, extras[tool])
+}
+
+/** Undefined unless the words are a tool's subcommand with nothing wrong. It prints nothing. */
+export async function parseToolCommand(words: string[]): Promise<ToolCommand | undefined> {
+  const tool = TOOL_NAMES.find((name) => kebabCase(name) === words[0])
+  // A hyphen stands for standard input.
+  if (!tool || words.some((word) => /^(--[\w-]+=)?-$/.test(word))) return undefined
+  const silent = { writeOut: (): void => {}, writeErr: (): void => {} }
+  const program = new Command().enablePositionalOptions().exitOverride().configureOutput(silent)
+  const parsed: ToolCommand[] = []
+  addToolCommand(program, tool, (command) => parsed.push(command))
+  await program.parseAsync(words, { from: 'user' }).catch(() => {})
+  return parsed[0]
 }

@@ -10,7 +10,7 @@ import type { Log } from '../../shared/log.ts'
 import { Conversations } from '../conversations/registry.ts'
 import { servicesOf } from '../conversations/services.ts'
 import { serveClient } from '../socket/client-session.ts'
-import { type LocalServer, listenLocally } from '../socket/server.ts'
+import { type LocalServer, listenLocally, type ServeCommand } from '../socket/server.ts'
 import { IsolatedLink } from './isolated-link.ts'
 import { SharedBrowser } from './shared-browser.ts'
 
@@ -26,7 +26,7 @@ export class IsolatedHost {
   readonly #server: Promise<LocalServer>
   #network: Settings['isolated']
 
-  constructor(home: Home, log: Log, onDone: () => void) {
+  constructor(home: Home, log: Log, onDone: () => void, serveCommand?: ServeCommand) {
     this.#browser = new SharedBrowser(home.isolated)
     this.#settings = new LiveSettings(home.config, (settings) => this.#apply(settings))
     this.#network = this.#settings.current.isolated
@@ -39,7 +39,7 @@ export class IsolatedHost {
     this.#conversations = new Conversations((info) => this.#linkFor(info, log), deps)
     this.#conversations.onEmpty = onDone
     const identity = { name: 'isolated', profileId: 'isolated', isolatedSince: Date.now() }
-    this.#server = listenLocally(home, identity, (socket) => serveClient(socket, this.#conversations))
+    this.#server = listenLocally(home, identity, (socket) => serveClient(socket, this.#conversations), serveCommand)
     this.#server.then(() => setTimeout(() => this.#conversations.isEmpty && onDone(), FIRST_CLIENT_MS), onDone)
   }
 

@@ -5,6 +5,7 @@ import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import { connect } from 'node:net'
 import { basename, dirname, join } from 'node:path'
+import type { Duplex } from 'node:stream'
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { type WebSocket, WebSocketServer } from 'ws'
 import { CLIENT_MESSAGE_BYTES, type HostRecord } from '../../../protocol/client-link.ts'
@@ -14,6 +15,9 @@ import { type FoundHostRecord, readHostRecords } from '../../shared/host-records
 import { isSameSecret } from '../../shared/same-secret.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { VERSION } from '../../shared/version.ts'
+
+/** Runs a subcommand of `tabreins`. That is a client's work, so the entry point hands it in. */
+export type ServeCommand = (stream: Duplex) => Promise<void>
 
 export type LocalServer = {
   readonly name: string
@@ -63,6 +67,7 @@ export async function listenLocally(
   home: Home,
   profile: Pick<HostRecord, 'name' | 'profileId' | 'browser' | 'launcherPid' | 'isolatedSince'>,
   onClient: (socket: WebSocket) => void,
+  onCommand?: ServeCommand,
 ): Promise<LocalServer> {
   await mkdir(home.run, { recursive: true, mode: 0o700 })
   await chmod(home.run, 0o700)
@@ -75,7 +80,10 @@ export async function listenLocally(
   const server = createServer((_request, response) => response.writeHead(426).end())
   server.on('upgrade', (request, stream, head) => {
     if (isSameSecret(request.headers.authorization ?? '', `Bearer ${token}`)) {
-      clients.handleUpgrade(request, stream, head, onClient)
+      if (request.headers.upgrade !== 'command' || !onCommand)
+        return clients.handleUpgrade(request, stream, head, onClient)
+      stream.on('error', () => {}).unshift(head)
+      onCommand(stream).catch(() => stream.destroy())
     } else {
       stream.on('error', () => {}).end('HTTP/1.1 401 Unauthorized\r\nConnection: close\r\n\r\n', () => stream.destroy())
     }
@@ -88,6 +96,7 @@ export async function listenLocally(
     linkVersion: LINK_VERSION,
     release: VERSION,
     ...profile,
+    runsCommands: onCommand && true,
     pid: process.pid,
     socket,
     token,

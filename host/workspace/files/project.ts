@@ -39,7 +39,9 @@ export async function projectTyped(typed: string): Promise<string> {
 
 /** The chosen folder, else the working directory, unless that would expose the user's whole home or disk. */
 export async function findProject(chosen: string | undefined, workingDirectory = '.'): Promise<string | undefined> {
-  const folder = await realFolder(chosen ?? workingDirectory)
+  const folder = await realFolder(
+    isAbsolute(workingDirectory) ? resolve(workingDirectory, chosen ?? '') : (chosen ?? workingDirectory),
+  )
   if (chosen !== undefined) {
     if (folder) return folder
     throw new ToolError('INVALID_ARGUMENT', `The project "${clip(chosen, 200)}" is not a folder. Check --project.`)
