@@ -31,7 +31,7 @@ const LAYERS: Architecture['layers'] = {
     'apps',
     'stage',
     ['chores', 'walk', 'risks', 'by-hand.ts'],
-    ['main.ts', 'agents.ts', 'windows.ts'],
+    ['main.ts', 'agents.ts', 'windows.ts', 'upgrade.ts'],
   ],
   host: [
     'shared',
@@ -109,7 +109,7 @@ const PARTS: Architecture['parts'] = {
   // It must not judge the extension by the extension's own code.
   field: {
     noCycles: true,
-    entryPoints: ['main.ts', 'agents.ts', 'windows.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
+    entryPoints: ['main.ts', 'agents.ts', 'windows.ts', 'upgrade.ts', 'walk/in-page/main.ts', 'walk/in-page/timers.ts'],
     toolOver: ['bench', 'scripts/lib', 'host/shared'],
   },
   protocol: { noCycles: true, entryPoints: [] },

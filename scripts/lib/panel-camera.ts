@@ -44,9 +44,9 @@ export class PanelCamera {
     return this.#until(`document.querySelector(${JSON.stringify(selector)}) !== null`)
   }
 
-  /** A PNG data URL, at twice the size. */
-  async shoot(width: number, height: number, scheme: 'light' | 'dark'): Promise<string> {
-    await this.#panel.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 2, mobile: false })
+  /** A PNG data URL. */
+  async shoot(width: number, height: number, scheme: 'light' | 'dark', deviceScaleFactor: number = 2): Promise<string> {
+    await this.#panel.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor, mobile: false })
     await this.#panel.send('Emulation.setEmulatedMedia', {
       features: [{ name: 'prefers-color-scheme', value: scheme }],
     })

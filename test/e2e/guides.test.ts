@@ -27,7 +27,7 @@ test('the tutorial', async ({ home }) => {
   await followGuide('tutorial.md', home, { standsFor, reader: [['node examples/shop.js', async () => greeting]] })
 })
 
-for (const page of ['rows.md', 'flows.md', 'flow-tests.md'])
+for (const page of ['../README.md', 'rows.md', 'flows.md', 'flow-tests.md'])
   test(`the guide ${page}`, async ({ home }) => {
     const { standsFor } = await startSampleShop()
     await followGuide(page, home, { standsFor })

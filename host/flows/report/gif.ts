@@ -1,4 +1,4 @@
-import { applyPalette, GIFEncoder, quantize } from 'gifenc'
+import { applyPalette, GIFEncoder, quantize } from 'gifenc/dist/gifenc.esm.js'
 import { PNG } from 'pngjs'
 
 const WIDEST_PX = 1_400
@@ -18,7 +18,7 @@ function fitted(png: PNG, width: number, height: number): Uint8Array {
 }
 
 /** An animation of these PNGs, which are in base64. */
-export function gifOf(pictures: string[]): Uint8Array {
+export function gifOf(pictures: string[], stepMs: number = DELAY_MS.step): Uint8Array {
   const gif = GIFEncoder()
   let size: [width: number, height: number] | undefined
   for (const [index, picture] of pictures.entries()) {
@@ -29,7 +29,7 @@ export function gifOf(pictures: string[]): Uint8Array {
     const palette = quantize(rgba, 128)
     gif.writeFrame(applyPalette(rgba, palette), ...size, {
       palette,
-      delay: index === pictures.length - 1 ? DELAY_MS.last : DELAY_MS.step,
+      delay: index === pictures.length - 1 ? DELAY_MS.last : stepMs,
     })
   }
   gif.finish()

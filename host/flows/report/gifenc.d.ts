@@ -1,4 +1,4 @@
-declare module 'gifenc' {
+declare module 'gifenc/dist/gifenc.esm.js' {
   type Palette = number[][]
   export function quantize(rgba: Uint8Array, colours: number): Palette
   export function applyPalette(rgba: Uint8Array, palette: Palette): Uint8Array

@@ -164,12 +164,12 @@ export class FlowRun {
     const isStopped = /^(CANCELLED|PAUSED|ENDED)$/.test(error.code)
     const canLook = tabId !== undefined && !NO_VIEW.includes(error.code) && !this.#request.signal.aborted
     const view = canLook ? (await this.#deps.look({ tool: 'inspect', args: { tabId } })).result : undefined
-    const onward = number < total ? `go on with from: ${number + 1}` : 'the flow is done'
+    const onward = number < total ? `Then go on with from: ${number + 1}.` : 'It is the last step.'
     const advice = dispatched
-      ? `It has sent its input, so do not repeat it unseen. Once its outcome is right, ${onward}.`
+      ? `Its input was sent, so check the page and put right what is wrong. ${onward}`
       : step.call
-        ? `Try it again with from: ${number}, or do it yourself and ${onward}.`
-        : `Do it yourself, and ${onward}.`
+        ? `Try it again with from: ${number}, or do it yourself. ${onward}`
+        : `Do it yourself. ${onward}`
     const message = `Step ${number}, ${step.words(quote)}: ${error.message}${isStopped ? '' : ` ${advice}`}`
     const { url, title, page, overrides } = view ?? {}
     return {
