@@ -20,6 +20,7 @@ export type ClientOptions = MembershipOptions &
     browser?: string
     launch?: boolean
     via?: string
+    startsNoHost?: boolean
     /** Decides host and conversation, whatever the other options say. */
     credential?: string
   }
@@ -131,7 +132,7 @@ export class Client {
     const startedAt = Date.now()
     try {
       const connection = await this.#connectedWithin(controls.withinMs)
-      if (controls.beforeSending) await controls.beforeSending(call)
+      if (controls.beforeSending) await controls.beforeSending(call, connection.record)
       if (controls.signal?.aborted) {
         connection.peer.notify('refused', { tool: call.tool, code: 'CANCELLED' })
         throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
@@ -211,7 +212,8 @@ export class Client {
     const join = await describeMembership(this.#options)
     const find = (): Promise<HostConnection | undefined> => findHost(home, this.#wanted(join), isQuiet)
     const found = await find()
-    if (!found && isQuiet) throw new ToolError('NOT_CONNECTED', 'The host is not running.')
+    if (!found && (isQuiet || this.#options.startsNoHost))
+      throw new ToolError('NOT_CONNECTED', 'The host is not running.')
     const connection = found ?? (await startDetached(home, launch ? launchCommand() : ['isolated-host.js'], find))
     connection.disk = this.#options.remote?.disk ?? connection.disk
     this.#isIsolated = connection.record.isolatedSince !== undefined

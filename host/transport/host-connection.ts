@@ -27,7 +27,7 @@ export type CallControls = {
   /** The caller waits no longer than this. */
   withinMs?: number
   /** The call is sent once this has resolved, and not if it rejects. */
-  beforeSending?(call: Call): Promise<void>
+  beforeSending?(call: Call, to: HostRecord): Promise<void>
   onProgress?(progress: Progress): void
   onStep?(report: StepReport): void
 }

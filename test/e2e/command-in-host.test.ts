@@ -1,5 +1,8 @@
 import { type ChildProcess, execFile } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { connect } from 'node:net'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { browserTest, expect } from '../support/index.ts'
 import { librariesLoadedBy } from '../support/loaded-libraries.ts'
@@ -22,7 +25,7 @@ async function holdKey(home, site) {
 }
 
 test('with a host running, a subcommand loads no parser and no protocol library', async ({ home }) => {
-  await writeFile(join(home.project, 'a.html'), '<button onclick="append(\'ed\')">Click</button>')
+  await writeFile(join(home.project, 'a.html'), '<button onclick="this.append(\'ed\')">Click</button>')
   const { tabId } = await opened(home, 'open-file', 'a.html')
   expect(librariesLoadedBy(home, 'click', tabId, 'e1')).toEqual(['env-paths'])
   expect((await home.run('inspect', tabId)).stdout).toContain('Clicked')
@@ -45,6 +48,7 @@ test("the command's own folders, input and mistakes count as without a host", as
     stderr: expect.stringContaining('<tabId> <selector>'),
   })
   expect((await home.run('click', '--help')).stdout).toContain('Example:')
+  expect((await opened(home, 'list-tabs', '--project', '')).error.code).toBe('INVALID_ARGUMENT')
   home.env.HOME = home.project
   expect((await opened(home, 'open-file', 'sub/a.html')).error.message).toContain('has no project')
 })
@@ -55,6 +59,20 @@ test.for(['SIGINT', 'SIGKILL'])('%s to the command ends its input', async (signa
   expect(await printed).toMatch(signal === 'SIGINT' ? /"code":"CANCELLED".*"dispatched":true/ : /^$/)
   expect((await home.run('inspect', tabId)).code).toBe(0)
   expect(await site.seen()).toEqual(['keydown', 'keyup'])
+})
+
+test('a host sends no call for a command that has given up on it', async ({ home, site }) => {
+  const { tabId } = await opened(home, 'open', site.page('<button onclick="saw(1)">Go</button>'))
+  const [{ socket: path, token }] = await home.hostRecords()
+  const request = { words: ['click', tabId, 'e1'], workingDirectory: home.project, userHome: homedir() }
+  const socket = connect(path)
+  socket.write(
+    `GET / HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: command\r\nAuthorization: Bearer ${token}\r\n\r\n${JSON.stringify(request)}\n`,
+  )
+  expect(String(await once(socket, 'data'))).toContain('sending')
+  await once(socket.end(), 'close')
+  await home.run('click', tabId, 'e1')
+  expect(await site.seen()).toEqual([1])
 })
 
 test('a command whose host dies says so, and does not run again by itself', async ({ chromium, home, site }) => {

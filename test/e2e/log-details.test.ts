@@ -203,3 +203,18 @@ elsewhereTest("another site's logged objects show no more than their first level
   expect(entries[0].text).toContain('user')
   expect(JSON.stringify([entries, await tab.ok('logs', { id: entries[0].id })])).not.toContain('plenty')
 })
+
+test("a worker's script is listed with its answer", async ({ agent, site }) => {
+  site.route('/shared.js', (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/javascript' })
+      .end('onconnect = ({ ports }) => ports[0].postMessage(1)'),
+  )
+  const tab = await preview(
+    agent,
+    site.page(`<script>new SharedWorker('/shared.js').port.onmessage = () => saw(1)</script>`),
+  )
+  await site.untilSeen(1)
+  const listed = async () => (await tab.ok('logs', { query: 'shared.js' })).entries
+  await expect.poll(listed).toMatchObject([{ status: 200 }])
+})

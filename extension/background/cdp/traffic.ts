@@ -17,7 +17,14 @@ import { textOfBase64 } from './streams.ts'
 
 type TrafficDeps = { session: DebuggerSession; log: RequestLog; sources: LogSources; redactor: Redactor }
 /** The headers as they were on the wire, hop by hop. Chrome tells of them before or after the request itself. */
-type Wire = { sent: Headers[]; received: Headers[]; hops: number; beganAt: number }
+type Wire = {
+  sent: Headers[]
+  received: Headers[]
+  hops: number
+  beganAt: number
+  status?: number
+  isWorkerScript?: boolean
+}
 
 const KINDS: Partial<Record<Protocol.Network.ResourceType, RequestRecord['kind']>> = {
   Document: 'page',
@@ -41,9 +48,10 @@ class Traffic {
     session.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) =>
       this.#wire(requestId).sent.push(headers),
     )
-    session.on('Network.responseReceivedExtraInfo', ({ requestId, headers }) =>
-      this.#wire(requestId).received.push(headers),
-    )
+    session.on('Network.responseReceivedExtraInfo', ({ requestId, headers, statusCode }) => {
+      Object.assign(this.#wire(requestId), { status: statusCode }).received.push(headers)
+      this.#concludeWorkerScript(requestId)
+    })
     this.#follow('Network.responseReceived', (record, { response, timestamp }) =>
       this.#answer(record, response, timestamp),
     )
@@ -95,7 +103,10 @@ class Traffic {
     const earlier = redirectResponse && log.withId(id)
     if (earlier) this.#answer(earlier, redirectResponse, event.timestamp)
     if (!isWebUrl(request.url)) return
-    const wire = Object.assign(this.#wire(id), { beganAt: event.timestamp })
+    const wire = Object.assign(this.#wire(id), {
+      beganAt: event.timestamp,
+      isWorkerScript: type === 'Script' && !event.loaderId,
+    })
     const hop = wire.hops++
     const kind = KINDS[type] ?? 'asset'
     const frames = kind === 'data' ? initiator.stack?.callFrames.slice(0, CALLER_FRAMES) : undefined
@@ -111,6 +122,13 @@ class Traffic {
     const from = [...sources.of(child), kind === 'page' ? '' : event.documentURL]
     log.begin({ id, at: Math.round(event.wallTime * 1000), kind, method: request.method, url, sources: from, exchange })
     if (postData) this.#keepWithinBudget()
+    this.#concludeWorkerScript(id)
+  }
+
+  /** The end of a worker's script is told to that worker alone. The page hears only of its headers. */
+  #concludeWorkerScript(id: string): void {
+    const [{ isWorkerScript, status }, record] = [this.#wire(id), this.#deps.log.withId(id)]
+    if (record && isWorkerScript && status) Object.assign(record, { status, ms: Math.max(0, Date.now() - record.at) })
   }
 
   #answer(record: RequestRecord, response: Protocol.Network.Response, timestamp: number): void {

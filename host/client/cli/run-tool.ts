@@ -3,7 +3,6 @@ import { mkdtemp, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Progress } from '../../../protocol/browser-link.ts'
 import type { CommandNews } from '../../../protocol/command-link.ts'
 import { failure } from '../../../protocol/errors.ts'
 import type { Reply, Result } from '../../../protocol/result.ts'
@@ -35,9 +34,9 @@ export function shellClient(flags: ConversationFlags, more: Partial<ClientOption
 }
 
 /** A terminal cannot show an image, so one that was not saved in the project goes to a temporary file. */
-async function withImageSaved({ result, imageData }: Reply, temporaryFolder: string): Promise<Result> {
+async function withImageSaved({ result, imageData }: Reply): Promise<Result> {
   if (!result.image || result.image.path || imageData === undefined) return result
-  const path = join(await mkdtemp(join(temporaryFolder, 'tabreins-')), 'screenshot.png')
+  const path = join(await mkdtemp(join(tmpdir(), 'tabreins-')), 'screenshot.png')
   await writeFile(path, imageData, 'base64')
   return { ...result, image: { ...result.image, path } }
 }
@@ -65,31 +64,31 @@ export function untilInterrupted(): AbortSignal {
   return interrupt.signal
 }
 
-/** The folders are those of the command's process, which may be another than this. */
 export async function callTool(
   { tool, args, flags }: ToolCommand,
-  { temporaryFolder, ...options }: { temporaryFolder: string } & Partial<ClientOptions>,
   controls: CallControls,
-): Promise<Printed> {
-  const client = shellClient(flags, options)
-  const reply = await client.call(tool, args, controls)
-  await client.close()
-  const result = withFolderHint(await withImageSaved(reply, temporaryFolder), flags)
+  more?: Partial<ClientOptions>,
+): Promise<Reply> {
+  const client = shellClient(flags, more)
+  return client.call(tool, args, controls).finally(() => client.close())
+}
+
+export async function present(reply: Reply, tool: ToolName, flags: ConversationFlags): Promise<Printed> {
+  const result = withFolderHint(await withImageSaved(reply), flags)
   return printed(result, flags.json, renderResult(result, tool))
 }
 
 export async function runTool(tool: ToolName, args: Record<string, unknown>, flags: ConversationFlags): Promise<void> {
-  print(await callTool({ tool, args, flags }, { temporaryFolder: tmpdir() }, { signal: untilInterrupted() }))
+  print(await present(await callTool({ tool, args, flags }, { signal: untilInterrupted() }), tool, flags))
 }
 
-/** The host that was running the subcommand has gone. */
-export async function afterLoss(
+/** What a host that was running the subcommand has left to the command: a picture to save, or its own loss to report. */
+export async function finish(
   { call, json }: NonNullable<CommandNews['sending']>,
-  progress: Progress = {},
+  { reply, progress = {} }: CommandNews,
 ): Promise<Printed> {
-  await delay(inputLapsesInMs(progress))
-  const result = lostInFlight(call, progress)
-  return printed(result, json, renderResult(result, call.tool))
+  if (!reply) await delay(inputLapsesInMs(progress))
+  return present(reply ?? { result: lostInFlight(call, progress) }, call.tool, { json })
 }
 
 export async function endConversation(flags: ConversationFlags): Promise<void> {

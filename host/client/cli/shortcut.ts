@@ -3,7 +3,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs'
 import { connect } from 'node:net'
-import { homedir, tmpdir } from 'node:os'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { HostRecord } from '../../../protocol/client-link.ts'
 import type { CommandNews, CommandRequest } from '../../../protocol/command-link.ts'
@@ -15,17 +15,16 @@ const TAKE_UP_MS = 3_000
 /** These have work of their own, or may be asked why the host does not answer. */
 const NO_TOOLS = /^(-|(mcp|relay|doctor|setup|uninstall|launch|config|secret|history|test|export|end|help)$)/
 
-/** A host that has the conversation, most likely. Any will do: it looks for the right one as the command would. */
-function chooseHost(words: string[]): HostRecord | undefined {
-  const { run } = findHome()
+/** The one host that the command can mean, and what to ask of it. */
+function offerOf(words: string[]): [HostRecord, CommandRequest] | undefined {
   try {
-    return readdirSync(run)
+    const { run } = findHome()
+    const [host, another] = readdirSync(run)
       .filter((name) => name.endsWith('.json'))
       .map((name): HostRecord => JSON.parse(readFileSync(join(run, name), 'utf8')))
-      .find(
-        ({ runsCommands, release, isolatedSince }) =>
-          runsCommands && release === VERSION && (isolatedSince !== undefined) === words.includes('--isolated'),
-      )
+      .filter(({ isolatedSince }) => (isolatedSince !== undefined) === words.includes('--isolated'))
+    if (!host?.runsCommands || host.release !== VERSION || another) return undefined
+    return [host, { words, workingDirectory: process.cwd(), userHome: homedir() }]
   } catch {
     return undefined
   }
@@ -36,7 +35,7 @@ function exchange({ socket: path, token }: HostRecord, request: CommandRequest):
   const socket = connect(path).setEncoding('utf8').setTimeout(TAKE_UP_MS)
   const headers = `Connection: Upgrade\r\nUpgrade: command\r\nAuthorization: Bearer ${token}\r\nHost: localhost`
   socket.write(`GET / HTTP/1.1\r\n${headers}\r\n\r\n${JSON.stringify(request)}\n`)
-  const cancel = (): unknown => socket.write('\n')
+  const sendLine = (): unknown => socket.write('\n')
   let unfinished = ''
   socket.on('data', (text: string) => {
     const lines = (unfinished + text).split('\n')
@@ -46,7 +45,8 @@ function exchange({ socket: path, token }: HostRecord, request: CommandRequest):
       Object.assign(news, latest)
       if (!latest.sending) continue
       socket.setTimeout(0)
-      for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, cancel)
+      for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, sendLine)
+      sendLine()
     }
   })
   socket.on('timeout', () => socket.destroy()).on('error', () => {})
@@ -56,12 +56,10 @@ function exchange({ socket: path, token }: HostRecord, request: CommandRequest):
 /** Has a running host do a tool's subcommand. Returns false if nothing was done. */
 export async function runInHost(words: string[]): Promise<boolean> {
   if (NO_TOOLS.test(words[0] ?? '-') || process.env.TABREINS_VIA) return false
-  const host = chooseHost(words)
-  if (!host) return false
-  const request = { words, workingDirectory: process.cwd(), userHome: homedir(), temporaryFolder: tmpdir() }
-  const { sending, progress, done } = await exchange(host, request)
-  const printed = done ?? (sending && (await (await import('./run-tool.ts')).afterLoss(sending, progress)))
-  if (!printed) return false
+  const offer = offerOf(words)
+  const news = offer && (await exchange(...offer))
+  if (!news?.sending) return false
+  const printed = news.done ?? (await (await import('./run-tool.ts')).finish(news.sending, news))
   process.stdout.write(`${printed.text}\n`)
   process.exitCode = printed.exitCode
   return true

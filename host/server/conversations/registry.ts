@@ -86,6 +86,12 @@ export class Conversations {
     // A client must not come by the files of another machine.
     if (existing && remote?.machine !== existing.info.remote?.machine)
       throw new ToolError('INVALID_ARGUMENT', `The conversation "${name}" began on another machine. Use another name.`)
+    // It serves its own project, of which another one's previews must read nothing.
+    if (existing && remote?.project !== existing.info.remote?.project)
+      throw new ToolError(
+        'INVALID_ARGUMENT',
+        `The conversation "${name}" began in ${existing.info.remote?.project ?? 'no project'}. Work there, or use another name.`,
+      )
     if (existing && name !== undefined && projectIsChosen && project !== existing.info.project) {
       const its = existing.info.project ? `the project ${existing.info.project}` : 'no project'
       throw new ToolError(

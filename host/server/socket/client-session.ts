@@ -37,14 +37,8 @@ export function serveClient(
   }
 
   function admitted(tool: string, args: unknown): Call {
-    const { recorder, info } = conversation()
+    const { recorder } = conversation()
     try {
-      // A remote client serves its own project, of which another one's previews must read nothing.
-      if (membership?.join.remote?.project !== info.remote?.project)
-        throw new ToolError(
-          'INVALID_ARGUMENT',
-          `The conversation "${info.name}" began in ${info.remote?.project ?? 'no project'}. Work there, or use another name.`,
-        )
       if (credential) conversations.credentials.requireTurn(credential)
       return parseRelayedCall('host', tool, args)
     } catch (error) {

@@ -40,7 +40,7 @@ export async function projectTyped(typed: string): Promise<string> {
 /** The chosen folder, else the working directory, unless that would expose the user's whole home or disk. */
 export async function findProject(chosen: string | undefined, workingDirectory = '.'): Promise<string | undefined> {
   const folder = await realFolder(
-    isAbsolute(workingDirectory) ? resolve(workingDirectory, chosen ?? '') : (chosen ?? workingDirectory),
+    chosen && isAbsolute(workingDirectory) ? resolve(workingDirectory, chosen) : (chosen ?? workingDirectory),
   )
   if (chosen !== undefined) {
     if (folder) return folder
