@@ -74,3 +74,9 @@ test('a menu that opens on hover shows its items', async ({ open, site }) => {
   await tab.ok('click', { selector: /e\d+/.exec(changes)[0] })
   expect(await site.seen()).toEqual(['export'])
 })
+
+test('what a list says in place of options is a change', async ({ open }) => {
+  const tab = await open(`<input oninput="menu.innerHTML = '<div>No results found.</div>'">
+    <div id=menu role=listbox aria-label=Branches><div role=option>main</div></div>`)
+  expect((await tab.ok('fill', { selector: 'input', value: 'x' })).changes).toContain('No results found.')
+})

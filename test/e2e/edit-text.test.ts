@@ -20,6 +20,8 @@ const CODE_EDITORS = {
   'CodeMirror 5': () => `<link rel=stylesheet href="/node_modules/codemirror5/lib/codemirror.css">
     <script src="/node_modules/codemirror5/lib/codemirror.js"></script>
     <script>${SOURCE}; const view = CodeMirror(editor, { value: code, lineNumbers: true }); window.model = () => view.getValue()</script>`,
+  'CodeMirror 5 with editable lines': () =>
+    CODE_EDITORS['CodeMirror 5']().replace('lineNumbers: true', "inputStyle: 'contenteditable'"),
   'CodeMirror 6': async (site) =>
     `<script src="${await site.script(`
     import { basicSetup, EditorView } from 'codemirror'
@@ -64,7 +66,15 @@ test.for(Object.keys(CODE_EDITORS))(
   },
 )
 
-test.for(['textarea', 'Monaco', 'CodeMirror 5', 'CodeMirror 6'])(
+test('editable lines of CodeMirror 5 are not taken for its whole text', async ({ open, site }) => {
+  const { tab, ref, model } = await openEditor({ open, site }, CODE_EDITORS['CodeMirror 5 with editable lines']())
+  for (const selector of [ref, '.CodeMirror-code'])
+    expect((await tab.ok('observe', { selector })).partial).toContain(`${CODE.length} characters`)
+  await tab.ok('fill', { selector: ref, value: CODE.replaceAll('item', 'part') })
+  expect(await model()).toBe(CODE.replaceAll('item', 'part'))
+})
+
+test.for(['textarea', 'Monaco', 'CodeMirror 5', 'CodeMirror 5 with editable lines', 'CodeMirror 6'])(
   'in %s, a key acts on what was selected',
   async (name, { open, site }) => {
     const { tab, model, edit } = await openEditor({ open, site }, await CODE_EDITORS[name](site))

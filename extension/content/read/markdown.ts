@@ -234,7 +234,7 @@ export function markdown(
   const needed = offset + maxChars + 1 + (call.excerpts ? EXCERPT_CHARS : 0)
   const ready = foreignDocument() ?? (selector ? hiddenValue(page, selector) : undefined)
   const named = selector && ready === undefined ? findOne(page, selector) : pageRoot()
-  const root = named instanceof HTMLTextAreaElement ? editorOf(named) : named
+  const root = editorOf(named)
   const { all, frameKeys } = ready !== undefined ? { all: ready, frameKeys: [] } : maskedStart(page, root, needed)
   const rest = all.slice(offset)
   // With room for only half a character, the whole one is given, or paging would never move on.

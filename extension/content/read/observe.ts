@@ -63,7 +63,7 @@ export function observe(page: ReadContext, { selector }: { selector: string }): 
   if (!match) return { matched: false, count: 0, omissions: omittedWithin(page, pageRoot()) }
   if (refIn(selector)) page.refs.acceptName(match)
   // A code editor's hidden input holds at most a few lines around the caret.
-  const first = match instanceof HTMLTextAreaElement ? editorOf(match) : match
+  const first = editorOf(match)
   const text = page.redactor.redact(textOf(page, first))
   return {
     matched: true,

@@ -69,7 +69,9 @@ const isPlain = memoWith((page: ReadContext, element: Element): boolean => {
     if (++nodes > PLAIN_NODES * 4) return false
     if (node instanceof Element && !hidesItself(node) && (roleOf(page, node) || isFrame(node))) return false
   }
-  if (FIELD_ROLES.has(roleOf(page, element) ?? '')) return true
+  // What a list without options says, such as "No results", is not its value.
+  const role = roleOf(page, element) ?? ''
+  if (FIELD_ROLES.has(role) && role !== 'listbox') return true
   const text = shortText(page, element, LIMITS.nameChars)
   const squeeze = (words: string): string => unmarked(words).replace(/\s/g, '').toLowerCase()
   return !isRow(element) && (text.length <= 2 || squeeze(nameOf(page, element)).includes(squeeze(text)))

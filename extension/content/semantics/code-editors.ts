@@ -6,7 +6,8 @@ import type { SemanticsContext } from './context.ts'
 
 const EDITORS = '.CodeMirror, .ace_editor, .monaco-editor'
 const LINES = '.CodeMirror-code .CodeMirror-line, .ace_text-layer .ace_line, .view-lines .view-line'
-const INPUTS = '.native-edit-context, textarea'
+/** CodeMirror 5 can take it through its drawn lines instead, which are still only a part of its text. */
+const INPUTS = '.native-edit-context, textarea, .CodeMirror-code[contenteditable=true]'
 const GUTTERS = '.cm-gutters'
 const LINE_NUMBERS = '.margin-view-overlays .line-numbers'
 /** Some layers are simply made taller than any text. */
