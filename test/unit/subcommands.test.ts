@@ -88,7 +88,9 @@ test.each([
 })
 
 test.each(['README.md', 'SKILL.md', 'docs/cli.md'])('the subcommands in %s are valid calls', async (file) => {
-  const lines = readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8').split('\n')
+  const lines = readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8')
+    .replace(/^\$ /gm, '')
+    .split('\n')
   const shown = lines.filter((line) => TOOL_NAMES.some((tool) => line.startsWith(`tabreins ${kebabCase(tool)} `)))
   expect(shown).not.toEqual([])
   for (const line of shown) await callOf(line)
