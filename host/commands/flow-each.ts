@@ -7,6 +7,7 @@ import { declarationOf } from '../../protocol/tools/index.ts'
 import type { ConversationFlags } from '../client/cli/conversation-options.ts'
 import { shellClient, untilInterrupted } from '../client/cli/run-tool.ts'
 import type { Caller } from '../client/client.ts'
+import { withoutAdvice } from '../flows/advice.ts'
 import { FLOW_FILE } from '../flows/format.ts'
 import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows/inputs.ts'
 import { type PlannedStep, planFlow } from '../flows/plan.ts'
@@ -100,8 +101,7 @@ function verdictOn({ ok, error, dispatched, completed }: Result, { sendsAt }: Jo
   const isUntold = completed === undefined && dispatched !== false && !NEVER_BEGUN.test(error?.code ?? '')
   const hasSent =
     isUntold || error?.code === 'CONNECTION_LOST' || (completed ?? 0) + Number(dispatched ?? false) >= sendsAt
-  // The advice at the end is for an agent.
-  const message = error?.message.replace(/ (It has sent its input|Try it again with from|Do it yourself).*$/, '')
+  const message = error && withoutAdvice(error.message)
   return { state: hasSent ? 'uncertain' : 'failed', code: error?.code, message }
 }
 

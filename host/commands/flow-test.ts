@@ -6,6 +6,7 @@ import { describeError, ToolError } from '../../protocol/errors.ts'
 import { clip } from '../../protocol/text.ts'
 import { untilInterrupted } from '../client/cli/run-tool.ts'
 import { Client } from '../client/client.ts'
+import { withoutAdvice } from '../flows/advice.ts'
 import { findFlows } from '../flows/find.ts'
 import { FLOW_FILE } from '../flows/format.ts'
 import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows/inputs.ts'
@@ -50,10 +51,7 @@ async function filesMeant(given: string[], project: string, { shard }: TestFlags
 /** The advice in a message is for an agent, or for the settings. */
 function forTesters(message: string): string {
   const site = /«([^«»]+)» (is not in isolated\.allow|has a private)/.exec(message)?.[1]
-  const plain = message.replace(
-    / (To allow it, the user|It has sent its input|Try it again with from|Do it yourself).*$/,
-    '',
-  )
+  const plain = withoutAdvice(message).replace(/ To allow it, the user.*$/, '')
   return site ? `${plain} Pass --allow ${site}` : plain
 }
 

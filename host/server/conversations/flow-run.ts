@@ -7,6 +7,7 @@ import { quote } from '../../../protocol/text.ts'
 import { type Fields, marksOf, nameMarked } from '../../../protocol/tools/argument.ts'
 import { type Call, declarationOf } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
+import { adviceAt } from '../../flows/advice.ts'
 import type { PlannedStep } from '../../flows/plan.ts'
 import type { Disk } from '../../workspace/files/disk.ts'
 import type { SavedFiles } from '../../workspace/files/saved-files.ts'
@@ -164,12 +165,7 @@ export class FlowRun {
     const isStopped = /^(CANCELLED|PAUSED|ENDED)$/.test(error.code)
     const canLook = tabId !== undefined && !NO_VIEW.includes(error.code) && !this.#request.signal.aborted
     const view = canLook ? (await this.#deps.look({ tool: 'inspect', args: { tabId } })).result : undefined
-    const onward = number < total ? `Then go on with from: ${number + 1}.` : 'It is the last step.'
-    const advice = dispatched
-      ? `Its input was sent, so check the page and put right what is wrong. ${onward}`
-      : step.call
-        ? `Try it again with from: ${number}, or do it yourself. ${onward}`
-        : `Do it yourself. ${onward}`
+    const advice = adviceAt({ number, total, dispatched, isManual: !step.call })
     const message = `Step ${number}, ${step.words(quote)}: ${error.message}${isStopped ? '' : ` ${advice}`}`
     const { url, title, page, overrides } = view ?? {}
     return {
