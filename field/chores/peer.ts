@@ -5,7 +5,7 @@ import { commandLine } from '../../bench/contenders/agent-browser.ts'
 import { messageOf } from '../../protocol/errors.ts'
 import type { Setting } from '../stage/stage.ts'
 import { type Chore, valuesOf } from './chore.ts'
-import type { Done } from './run.ts'
+import { type Done, pathOf } from './run.ts'
 
 /** A command of agent-browser's. A pattern stands for the ref on the last snapshot's line that it matches. */
 type Command = (string | RegExp)[]
@@ -71,7 +71,8 @@ function refIn(snapshot: string, pattern: RegExp): string {
 }
 
 /** Does a chore with agent-browser's command line, the peer whose results are the shortest. */
-export async function doChoreByPeer(chore: Chore, { name, app, stage, folder }: Setting): Promise<Done> {
+export async function doChoreByPeer(chore: Chore, setting: Setting): Promise<Done> {
+  const { name, app, stage, folder } = setting
   const { batch, end } = await commandLine({ cdpUrl: stage.cdpUrl, folder: await mkdtemp(join(stage.home, 'p')) })
   const inputs = valuesOf(chore, 0)
   const results: string[] = []
@@ -89,9 +90,6 @@ export async function doChoreByPeer(chore: Chore, { name, app, stage, folder }: 
   }
   await end()
   await mkdir(folder, { recursive: true })
-  await writeFile(
-    join(folder, `${name}-${chore.name.toLowerCase().replace(/\W+/g, '-')}-peer.txt`),
-    results.join('\n\n'),
-  )
+  await writeFile(`${pathOf(chore, setting)}-peer.txt`, results.join('\n\n'))
   return { app: name, chore: chore.name, calls: results.length, tokens: countTokens(results.join('\n')), failure }
 }

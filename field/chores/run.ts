@@ -9,7 +9,7 @@ export type Done = { app: string; chore: string; calls: number; tokens: number; 
 
 const FLOW = 'chore.flow.json'
 
-function pathOf(chore: Chore, { name, folder }: Setting): string {
+export function pathOf(chore: Chore, { name, folder }: Setting): string {
   return join(folder, `${name}-${chore.name.toLowerCase().replace(/\W+/g, '-')}`)
 }
 

@@ -1,13 +1,4 @@
-import { defineConfig } from 'vitest/config'
+import { offlineConfig } from '../support/offline-config.ts'
 
 // Started by `npm run test:agents`, which installs the agents first.
-export default defineConfig({
-  test: {
-    include: ['test/agents/*.test.ts'],
-    globalSetup: 'test/support/global-setup.ts',
-    provide: { isolated: false },
-    testTimeout: 180_000,
-    hookTimeout: 60_000,
-    expect: { poll: { timeout: 60_000, interval: 50 } },
-  },
-})
+export default offlineConfig('test/agents')
