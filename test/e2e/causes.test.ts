@@ -86,6 +86,25 @@ test("a click waits for a WebSocket's answer", async ({ open, site }) => {
   for (const socket of server.clients) socket.terminate()
 })
 
+test('a status line that says "Busy" shows that a socket has more to say', async ({ open, site }) => {
+  const { WebSocketServer } = await import('ws')
+  const server = new WebSocketServer({ server: site.server })
+  server.on('connection', (socket) => {
+    socket.send('Engine | Ready')
+    socket.on('message', (data) => {
+      socket.send('Engine | Busy')
+      if (`${data}` === 'short') setTimeout(() => socket.send('Engine | Idle'), 200)
+    })
+  })
+  const tab = await open(`${HELPERS}<button id="short">Short</button><button id="long">Long</button><script>
+    const socket = new WebSocket('ws://' + location.host); socket.onmessage = ({ data }) => show(data)
+    onclick = ({ target }) => socket.send(target.id)</script>`)
+  await tab.ok('wait_for', { text: 'Ready' })
+  expect((await tab.ok('click', { selector: '#short' })).changes).toBe('~ Engine | Idle')
+  expect((await tab.ok('click', { selector: '#long' })).pending).toBe('a message from its server')
+  for (const socket of server.clients) socket.terminate()
+})
+
 test('typing, a hover and a reload wait for their timers, also in a shadow root', async ({ open }) => {
   const tab = await open(`${HELPERS}<div id="host"></div><p id="menu">File</p><ul id="rows"></ul><script>
     const field = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('input'))
@@ -194,4 +213,22 @@ test('what the page does as it comes to lie under the resting pointer is waited 
   expect((await soon.ok('click', { selector: '#first' })).changes).toContain('Tooltip')
   const late = await open(page('setTimeout(() => next.click(), 1200)'))
   expect((await late.ok('click', { selector: '#first' })).pending).toContain("such as a tooltip's")
+})
+
+test('a smooth scroll is followed to its end, where the page hears what lies under the pointer', async ({ open }) => {
+  const rows = Array.from({ length: 200 }, (_, index) => `<p id="r${index}" style="margin: 0">Row ${index}</p>`)
+  const tab = await open(`<style>html { scroll-behavior: smooth } #out { position: fixed; top: 0; right: 0 }</style>
+    ${HELPERS}<main onpointerover="setTimeout(() => show('Tip ' + scrollY), 50)">${rows.join('')}</main>
+    <script>r3.onclick = () => { r3.append('!'); r150.scrollIntoView() }</script>`)
+  const tipAfter = async (tool: string, args: object) => {
+    const { changes, settled } = await tab.ok(tool, args)
+    expect(settled).toBeUndefined()
+    return Number(/Tip (\d+)/.exec(changes)?.[1])
+  }
+
+  await tab.ok('hover', { selector: '#r3' })
+  const byScript = await tipAfter('click', { selector: '#r3' })
+  expect(byScript).toBeGreaterThan(2_000)
+  for (let presses = 1; presses <= 6; presses++)
+    expect(await tipAfter('press_key', { key: 'ArrowUp' })).toBe(byScript - 40 * presses)
 })

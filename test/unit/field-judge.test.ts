@@ -50,6 +50,8 @@ test.each([
   ['something unseen, where an interval draws', { late: [change('+', 'Tip', 11_010, 'tips')] }, []],
   ['the input, where an interval draws', { during: [change('+', 'Tip', 10_011, 'tips')] }, ['unsettled']],
   ['a clock', { late: [change('+', '2 minutes ago', 11_010), change('-', '1 minute ago', 11_010)] }, []],
+  ['a stopwatch', { late: [change('+', '1h 2m', 11_010), change('-', '1h 1m', 11_010)] }, []],
+  ['a count', { late: [change('+', '2', 11_010), change('-', '1', 11_010)] }, ['unsettled']],
   [
     'twin clocks',
     { late: [change('+', '1 minute ago', 11_010, 'p > time'), change('-', 'now', 11_010, 'li > time')] },

@@ -7,7 +7,7 @@ type JobFacts = {
    * `task` is whatever ends by itself and soon: a message to the page's own port, or a step in storage.
    * `shared` may well get no answer: a message to what all of a site's tabs share, or a worker that was only started.
    */
-  kind: 'timer' | 'interval' | 'task' | 'worker' | 'shared' | 'socket' | 'stream'
+  kind: 'timer' | 'interval' | 'task' | 'scroll' | 'worker' | 'shared' | 'socket' | 'stream'
   setAt: number
   /** Of a timer. 0 for a frame. */
   delayMs?: number

@@ -3,9 +3,8 @@ import { type Cause, now } from './causes.ts'
 import { Channels } from './channels.ts'
 import type { Hooks } from './hooks.ts'
 import { HORIZON_MS, Jobs } from './jobs.ts'
+import { watchScrolls } from './scrolls.ts'
 import { Timers } from './timers.ts'
-
-const SMOOTH_START_MS = 100
 
 function addressIn(resource: unknown): string {
   if (typeof resource === 'string') return resource
@@ -85,14 +84,6 @@ function watchOtherTasks(hooks: Hooks, jobs: Jobs): void {
     const id = jobs.add({ kind: 'timer', cause, setAt: now(), delayMs })
     return causes.across(call(), cause, () => jobs.take(id))
   })
-  // A smooth scroll stands still for its first frames. A timer that does nothing bridges them.
-  const beforeScroll = (call: () => unknown, args: unknown[]): unknown => {
-    if ((args[0] as ScrollOptions | undefined)?.behavior === 'smooth') setTimeout(() => {}, SMOOTH_START_MS)
-    return call()
-  }
-  hooks.aroundEach('Element', ['scrollTo', 'scrollBy', 'scrollIntoView'], beforeScroll)
-  hooks.around(window, 'scrollTo', beforeScroll)
-  hooks.around(window, 'scrollBy', beforeScroll)
   // The page is redrawn in a callback, which Chrome runs a frame or two later.
   hooks.aroundEach('Document', ['startViewTransition'], (call) => {
     const transition = call() as ViewTransition
@@ -120,6 +111,7 @@ export function watchWork(hooks: Hooks): void {
   watchRequests(hooks, jobs)
   watchStorage(hooks, jobs)
   watchOtherTasks(hooks, jobs)
+  watchScrolls(hooks, jobs)
   watchCanvases(hooks)
   watchPresses(hooks)
   hooks.aroundEach('History', ['back', 'forward', 'go'], (call) => {

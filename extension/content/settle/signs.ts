@@ -28,6 +28,8 @@ const WORK_MARKS = '[aria-busy=true], progress:not([value]), [role=progressbar]:
 const WORK_CLASSES = /(^|[\s_-])(spinner|spin|loading|loader|skeleton|throbber|busy)($|[\s_-])/i
 const WORK_WORDS =
   /^(loading|saving|sending|searching|working|processing)\W*$|\b(please wait|one moment)\b|^\p{L}+ing\b.*(…|\.\.\.)$/iu
+/** The end of a status line. Unlike the words above, it is news too. */
+const BUSY_STATUS = /(^|[|:·–—-] ?)busy$/i
 const TROUBLE = /fail|error|wrong|warning|too many|could not|cannot|unable|denied|\b(some|no)thing\b/i
 /** In any language. On a command, the dots say that a dialog will follow. */
 const TRAILING_OFF = /^(\S+ ){0,2}\S+ ?(…|\.\.\.)$/
@@ -46,6 +48,7 @@ function isSignOfWork(node: Node): boolean {
   if (!parent) return false
   const isSign =
     saysWork(text) ||
+    BUSY_STATUS.test(text) ||
     (TRAILING_OFF.test(text) && !TROUBLE.test(text) && !closest(parent, (above) => matches(above, COMMANDS)))
   return isSign && isOnScreen(parent)
 }

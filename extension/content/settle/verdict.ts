@@ -32,6 +32,8 @@ const FRAME_LIKE_MS = 50
 const LIVELY_MS = 200
 /** A worker or socket that has owed an answer for this long gives none. */
 const SILENT_MS = 5_000
+/** A scroll is followed by frames, and a document that is not drawn has none. */
+const LONGEST_SCROLL_MS = 1_800
 /** No toast is taken away sooner. */
 const SHORTEST_NOTICE_MS = 1_000
 /** Up to which delay a timer is taken for a part of the answer. */
@@ -96,6 +98,7 @@ function isAnswer(job: JobReport, evidence: Evidence): boolean {
 /** What to do about one job that the action set off. */
 export function verdictOn(job: JobReport, evidence: Evidence): Verdict {
   if (job.kind === 'task') return 'wait'
+  if (job.kind === 'scroll') return evidence.now - job.setAt < LONGEST_SCROLL_MS ? 'wait' : 'ignore'
   if (job.kind !== 'timer' && job.kind !== 'interval') return ofChannel(job, evidence)
   // Some libraries use an interval for a timer that runs once, so its first round counts as one.
   if (job.repeats) return ofLoop(job, evidence)
@@ -110,6 +113,7 @@ export function describeJob({ kind, setAt, delayMs = 0, repeats, isPassing, isYi
   if (kind === 'worker' || kind === 'shared') return "a worker's answer"
   if (kind === 'socket' || kind === 'stream') return 'a message from its server'
   if (kind === 'task') return 'an answer from storage or another task'
+  if (kind === 'scroll') return 'scrolling'
   if (repeats && isYield) return 'work in many small steps'
   if (repeats) return delayMs <= FRAME_LIKE_MS ? 'an animation' : `a timer that repeats every ${Math.round(delayMs)} ms`
   const seconds = Math.max(0.1, (setAt + delayMs - now) / 1000).toFixed(1)

@@ -29,7 +29,7 @@ export type Effects = {
 const REACH_MS = { input: 150, request: 300, timer: 150, shortTimer: 5 }
 const SHORT_TIMER_MS = 500
 const NAMED_CAUSES = 5
-const TIME_TEXT = /\bago\b|\bnow\b|\d:\d\d/i
+const TIME_TEXT = /\bago\b|\bnow\b|\d:\d\d|^(\d+ ?[dhms] ?)+$/i
 
 function reachOf({ kind, begunAt, from }: Wake): number {
   return REACH_MS[kind === 'timer' && from - begunAt < SHORT_TIMER_MS ? 'shortTimer' : kind]
