@@ -73,9 +73,7 @@ test('a click waits for the timers, workers and storage that it set off', async 
 })
 
 test("a click waits for a WebSocket's answer", async ({ open, site }) => {
-  const { WebSocketServer } = await import('ws')
-  const server = new WebSocketServer({ server: site.server })
-  server.on('connection', (socket) => {
+  site.acceptSockets().on('connection', (socket) => {
     socket.send('Connected')
     socket.on('message', (data) => setTimeout(() => socket.send(`${data} is paid`), 200))
   })
@@ -83,13 +81,10 @@ test("a click waits for a WebSocket's answer", async ({ open, site }) => {
     const socket = new WebSocket('ws://' + location.host); socket.onmessage = ({ data }) => show(data)</script>`)
   await tab.ok('wait_for', { text: 'Connected' })
   expect((await tab.ok('click', { selector: 'button' })).changes).toBe('~ Bill 7 is paid')
-  for (const socket of server.clients) socket.terminate()
 })
 
 test('a status line that says "Busy" shows that a socket has more to say', async ({ open, site }) => {
-  const { WebSocketServer } = await import('ws')
-  const server = new WebSocketServer({ server: site.server })
-  server.on('connection', (socket) => {
+  site.acceptSockets().on('connection', (socket) => {
     socket.send('Engine | Ready')
     socket.on('message', (data) => {
       socket.send('Engine | Busy')
@@ -102,7 +97,6 @@ test('a status line that says "Busy" shows that a socket has more to say', async
   await tab.ok('wait_for', { text: 'Ready' })
   expect((await tab.ok('click', { selector: '#short' })).changes).toBe('~ Engine | Idle')
   expect((await tab.ok('click', { selector: '#long' })).pending).toBe('a message from its server')
-  for (const socket of server.clients) socket.terminate()
 })
 
 test('typing, a hover and a reload wait for their timers, also in a shadow root', async ({ open }) => {
