@@ -88,7 +88,7 @@ export const ACTION_TOOLS = {
     verbs: ['point at', 'Pointing at', 'Pointed at'],
   }),
   press_key: declare({
-    description: 'Press a key (a, Enter) in selector or at the focus. with holds more keys.',
+    description: 'Press a key (a, Enter) in selector or at the focus. Keys in `with` are held down.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc a --modifiers ctrl',
@@ -231,7 +231,7 @@ export const ACTION_TOOLS = {
     verbs: ['scroll', 'Scrolling', 'Scrolled'],
   }),
   drag: declare({
-    description: 'Drag onto the selector in to, or by pixels.',
+    description: 'Drag selector onto `to` (a selector), or by pixels.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc e5 --to '#done'",
@@ -249,7 +249,7 @@ export const ACTION_TOOLS = {
     verbs: ['drag', 'Dragging', 'Dragged'],
   }),
   upload: declare({
-    description: 'Give project files to an input, button or drop zone.',
+    description: 'Upload project files to an input, button or drop zone.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc e9 photo.png notes.pdf',

@@ -68,7 +68,7 @@ export const DATA_TOOLS = {
     savedPath: ({ table }) => table?.path,
   }),
   download: declare({
-    description: 'Save the file that clicking selector, or url, gives.',
+    description: 'Save a file by clicking selector or fetching url.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc --selector 'text=Invoice' --save-as invoices/march.pdf",

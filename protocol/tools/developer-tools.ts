@@ -58,7 +58,7 @@ const asContent = { text: (text: string): Rendering => ({ content: [text] }) }
 
 export const DEVELOPER_TOOLS = {
   mock: declare({
-    description: 'Answer, delay or fail requests containing url (previews, isolated). tabId alone removes all.',
+    description: 'Answer, delay or fail requests containing url (previews, isolated). tabId alone clears mocks.',
     effect: 'reads',
     risk: 'harmless',
     example: "t1abc --url /api/orders --body '[]'",
@@ -72,7 +72,7 @@ export const DEVELOPER_TOOLS = {
     summary: ({ url }) => (url ? `the mock for ${url}` : 'the mocks'),
   }),
   storage: declare({
-    description: 'Cookies and storage (previews, isolated). save and load keep a sign-in as name.',
+    description: 'Manage cookies and storage (previews, isolated). save and load keep a sign-in under name.',
     effect: 'acts',
     risk: 'destructive',
     example: 't1abc save --name admin',

@@ -48,7 +48,7 @@ export const FLOW_TOOLS = {
     savedPath: ({ flow }) => flow?.path,
   }),
   run_flow: declare({
-    description: 'Replay a flow. If it stops, do that step yourself and go on with from.',
+    description: 'Replay a flow. If it stops, do that step yourself and set from to the next.',
     effect: 'acts',
     risk: 'destructive',
     example: 'refund.flow.json --inputs order=1043',
@@ -58,7 +58,7 @@ export const FLOW_TOOLS = {
         isSensitive: true,
         isPairs: true,
       }),
-      tabId: argument(optionalLocator, "the tab to work in (default: a new one, or with from the last run's)", {
+      tabId: argument(optionalLocator, "the tab to work in (default: a new one, or the last run's when resuming)", {
         isTab: true,
       }),
       from: argument(stepNumber, 'the step to start at'),

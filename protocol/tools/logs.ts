@@ -33,7 +33,7 @@ function logRow({ id, level, text, url, ms, detail }: LogEntry, pageUrl: string)
 }
 
 export const logs = declare({
-  description: 'Console and requests. id gives one whole: stack, headers, bodies.',
+  description: "List console messages and requests. Pass id for one's stack, headers and bodies.",
   effect: 'reads',
   risk: 'readOnly',
   example: 't1abc --id r12',

@@ -52,7 +52,8 @@ export function isPrinting(saveAs: string = ''): boolean {
 
 export const READING_TOOLS = {
   inspect: declare({
-    description: 'Show text and controls with refs. query searches the whole page; offset pages; selectors adds CSS.',
+    description:
+      'Show text and controls with refs. query searches the whole page; offset continues; selectors adds CSS.',
     effect: 'reads',
     risk: 'readOnly',
     example: 't1abc --query invoice',
@@ -149,7 +150,7 @@ export const READING_TOOLS = {
   }),
   logs,
   screenshot: declare({
-    description: "Capture the viewport (gives point's token), an element or the page. saveAs .pdf prints.",
+    description: "Capture the viewport (gives point's token), an element or the page. A .pdf saveAs prints it.",
     effect: 'reads',
     // saveAs replaces a file.
     risk: 'destructive',
