@@ -106,7 +106,7 @@ export function parseKey(key: string, modifiers: Modifier[]): Keystroke {
     throw new ToolError(
       'UNKNOWN_KEY',
       `"${clip(key, 40)}" is not a key. Give one printable character or one of: ${[...NAMES.values()].join(', ')}. ` +
-        'Chords go in modifiers, and text in type or fill.',
+        'Use modifiers for a key combination, and type or fill for text.',
     )
   }
   const stroke = name ? namedKey(name, modifiers) : characterKey(key, modifiers)

@@ -17,6 +17,8 @@ export async function doctor({ json, via }: { json?: boolean; via?: string }): P
   process.exitCode = firstBroken ? 1 : 0
   if (json)
     return console.log(JSON.stringify({ ok: !firstBroken, firstBroken, checks, home: home.root, log: home.log }))
-  const verdict = firstBroken ? `The first broken link is: ${firstBroken.link}. ${firstBroken.fix}` : 'All works.'
+  const verdict = firstBroken
+    ? `The first broken link is: ${firstBroken.link}. ${firstBroken.fix}`
+    : 'Everything works.'
   console.log(`${checks.map(linesOf).join('\n')}\n\n${verdict}`)
 }

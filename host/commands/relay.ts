@@ -21,7 +21,7 @@ async function keyBeside(socket: string): Promise<string> {
   if (!stats) await writeFile(file, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flag: 'wx' })
   const key = (await readFile(file, 'utf8')).trim()
   if (/^[\da-f]{64}$/.test(key) && (!stats || stats.uid === process.getuid?.())) return key
-  throw new Error(`${file} holds no key of yours; remove it`)
+  throw new Error(`${file} does not hold a key of yours; remove it`)
 }
 
 async function removeIfDead(path: string): Promise<void> {

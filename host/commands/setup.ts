@@ -124,7 +124,7 @@ export async function setup({ userDataDir, client: names, extensionId = [] }: Se
   if (failures.length > 0)
     throw new ToolError(
       'PATH_REFUSED',
-      `Could not register with ${failures.join(', ')}. Put that right, and run this again.`,
+      `Could not register with ${failures.join(', ')}. Correct that, and run this again.`,
     )
   if (isAtTerminal && browsers.length > 0) await waitForBrowser(home, browsers)
 }

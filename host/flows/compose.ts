@@ -60,7 +60,7 @@ class Composer {
       this.notes.push(`Step ${number} (${move.tool}) cannot be replayed. A replay stops there, for you to do it.`)
     else if (hasLookAlikes && !testId && Object.keys(hints).length === 0 && move.trace.target?.role !== 'link')
       this.notes.push(
-        `Step ${number}'s element has look-alikes, and nothing tells it from them. A replay may stop there.`,
+        `Step ${number}'s element has look-alikes, and cannot be told apart from them. A replay may stop there.`,
       )
   }
 
@@ -176,14 +176,17 @@ export function composeFlow(
     const total = counts.at(-1) ?? 0
     const why =
       total > 0
-        ? `There are only ${total} steps, so from is too high.`
+        ? `There are only ${total} steps. Give a lower "from".`
         : `There is no step to save${tabId ? ' in that tab' : ''}. Do the job once first.`
     throw new ToolError('INVALID_ARGUMENT', why)
   }
   const inputs = new DeclaredInputs(asked, moves, redactor)
   const { steps, notes } = compose(moves, start, inputs)
   if (steps.length > LIMITS.flowSteps)
-    throw new ToolError('TOO_LARGE', `A flow can have 500 steps, and this has ${steps.length}. Use from or tabId.`)
+    throw new ToolError(
+      'TOO_LARGE',
+      `A flow can have at most 500 steps, and this has ${steps.length}. Save fewer with "from", or save one tab's steps.`,
+    )
   const { secretNames, declarations } = inputs
   for (const [input, value] of asked) {
     const numbers = steps.flatMap(({ expect: _, ...step }, at) =>
@@ -191,7 +194,7 @@ export function composeFlow(
     )
     if (value.length <= SHORT_CHARS && numbers.length > 1)
       notes.push(
-        `Steps ${numbers.join(', ')} all use ${input}. So short a value may be in one by chance: check the file.`,
+        `Steps ${numbers.join(', ')} all use ${input}. The value is short, so a step may contain it by chance. Check the file.`,
       )
   }
   if (secretNames.length > 0)

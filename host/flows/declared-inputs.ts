@@ -53,7 +53,7 @@ export class DeclaredInputs {
       if (!INPUT_NAME.test(name))
         throw new ToolError(
           'INVALID_ARGUMENT',
-          `"${clip(name, 64)}" is no name for an input. Use one word, such as first_name.`,
+          `"${clip(name, 64)}" is not a valid input name. Use one word, such as first_name.`,
         )
       if (!value.trim() || twin)
         throw new ToolError(

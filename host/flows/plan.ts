@@ -63,9 +63,9 @@ function callOf(tool: ToolName, step: FileStep, values: Values): { call: Call; t
       Object.hasOwn(elements, key) && (key === 'target' || typeof value !== 'string') ? elements[key] : undefined
     if (element) targets[element] = patternsIn(value, key, values)
     if (element) return [element, NO_REF]
-    if (isTab || isLiveOnly) throw new StepFault(key, `${key} has no place in a flow`)
+    if (isTab || isLiveOnly) throw new StepFault(key, `${key} is not allowed in a flow`)
     if ((isTarget || isElement) && refIn(String(value)))
-      throw new StepFault(key, 'a ref does not outlast its page; describe the element')
+      throw new StepFault(key, 'a ref is valid only on the page that gave it; describe the element')
     return [
       key,
       mapStrings(value, (text) => (isAddress ? toAddress(text, values) : toPattern(text, values).join(WILDCARD))),

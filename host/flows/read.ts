@@ -76,7 +76,7 @@ export async function readFlow(disk: Disk, given: string): Promise<FlowFile> {
   const { stats } = await findExisting(disk, given)
   if (stats.kind !== 'file') throw pathRefused(given, 'is not a file')
   if (stats.size > LIMITS.flowBytes)
-    throw new ToolError('TOO_LARGE', `${clip(given, 200)}, line 1: a flow can have 1 MB. No step was run.`)
+    throw new ToolError('TOO_LARGE', `${clip(given, 200)}, line 1: a flow can be at most 1 MB. No step was run.`)
   const text = new TextDecoder().decode(await buffer(piecesOf(disk, given, stats)))
   const broken = text.indexOf('\ufffd')
   if (broken < 0) return parseFlow(given, text)

@@ -38,7 +38,10 @@ export function draftFlow({ moves, redactor }: Source, wishes: Wishes): Draft {
   const { flow, notes } = composeFlow(moves, wishes, redactor)
   const text = flowText(flow)
   if (byteLength(text) > LIMITS.flowBytes)
-    throw new ToolError('TOO_LARGE', 'A flow can have 1 MB. Make the long texts inputs, or use from.')
+    throw new ToolError(
+      'TOO_LARGE',
+      'A flow can be at most 1 MB. Turn long texts into inputs, or save fewer steps with "from".',
+    )
   return { text, notes, inputs: Object.keys(flow.inputs ?? {}), steps: describeSteps(parseFlow('The new flow', text)) }
 }
 

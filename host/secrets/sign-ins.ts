@@ -38,7 +38,10 @@ export async function loadSignIn(store: SecretStore, name: string): Promise<Sign
   }
   const signIn = signInSchema.safeParse(parseJson(text)).data
   if (!signIn)
-    throw new ToolError('INVALID_CONFIG', `${file} cannot be read, or is of a newer tabreins. Sign in and save again.`)
+    throw new ToolError(
+      'INVALID_CONFIG',
+      `${file} cannot be read, or was written by a newer tabreins. Sign in and save again.`,
+    )
   if (!isListed(store.withheldFrom(), signIn.origin)) return signIn
   throw new ToolError(
     'BLOCKED_BY_POLICY',

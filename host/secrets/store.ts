@@ -54,11 +54,11 @@ async function checkSource({ value, command, totp }: StoredSecret): Promise<void
   const given = command ?? value ?? ''
   if (!given.trim()) throw invalid(command === undefined ? 'The secret is empty.' : 'The command is empty.')
   if (given.length > LIMITS.secretChars)
-    throw new ToolError('TOO_LARGE', 'A secret can have 8,192 characters. Nothing was stored.')
+    throw new ToolError('TOO_LARGE', 'A secret can have at most 8,192 characters. Nothing was stored.')
   if (command !== undefined) return
   if (/[\r\n]/.test(given)) throw invalid('A secret is one line, and this has several.')
   if (totp && !(await codeFromSeed(given)))
-    throw invalid('That is no seed for one-time codes. Give the setup key in base32, or its otpauth:// address.')
+    throw invalid('That is not a seed for one-time codes. Give the setup key in base32, or its otpauth:// address.')
 }
 
 /** The passwords and seeds that the user has stored. The file is read at each use, so a change holds at once. */
@@ -80,7 +80,10 @@ export class SecretStore {
     if (secrets) return secrets
     // A parser's own message would quote the file.
     const advice = 'Restore it from a backup, or delete it and store the secrets again. It is left as it is.'
-    throw new ToolError('INVALID_CONFIG', `${this.home.secrets} cannot be read, or is of a newer tabreins. ${advice}`)
+    throw new ToolError(
+      'INVALID_CONFIG',
+      `${this.home.secrets} cannot be read, or was written by a newer tabreins. ${advice}`,
+    )
   }
 
   async list(): Promise<SecretListing[]> {

@@ -4,7 +4,7 @@ import { ToolError } from '../../protocol/errors.ts'
 export function credentialRefused(): ToolError {
   return new ToolError(
     'NOT_CONNECTED',
-    'This credential is not valid, or no longer. Only an agent that the side panel has started can use one.',
+    'This credential is wrong or no longer valid. Only an agent that the side panel has started can use one.',
   )
 }
 

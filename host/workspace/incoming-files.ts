@@ -68,7 +68,7 @@ export class IncomingFiles implements RunFiles {
     if (!(await fitsName(spool, given)))
       throw new ToolError(
         'NAVIGATION_FAILED',
-        `What came is no ${extname(given)} file, so nothing was saved. It may be a sign-in page or an error. Look at the page.`,
+        `The download is not a ${extname(given)} file, so nothing was saved. It may be a sign-in page or an error. Look at the page.`,
       )
     const isWhole = this.#expected ? await checkWhole(spool, this.#expected.size) : true
     if (isWhole === false)
@@ -138,9 +138,6 @@ export class IncomingFiles implements RunFiles {
     if (!destination) throw new ToolError('INTERNAL', 'The extension sent a file for a call that saves none.')
     if ('path' in destination) return destination.path
     if (this.#name) return files.saved.freePath(disk, destination.folder, this.#name)
-    throw new ToolError(
-      'PATH_REFUSED',
-      'Nothing says what kind of file this is. Name it with saveAs, such as report.pdf.',
-    )
+    throw new ToolError('PATH_REFUSED', 'The type of this file is unknown. Name it with saveAs, such as report.pdf.')
   }
 }

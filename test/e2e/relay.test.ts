@@ -126,7 +126,7 @@ test('a broken link says how far the input got, and nothing is replayed', async 
   expect(await pressing).toMatchObject({
     ok: false,
     error: { code: 'CONNECTION_LOST' },
-    notes: [expect.stringContaining('ended with the link')],
+    notes: [expect.stringContaining('The link broke, so the conversation ended')],
   })
   await site.untilSeen('keyup')
   expect((await agent.call('list_tabs')).ok).toBe(true)

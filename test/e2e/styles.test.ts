@@ -57,7 +57,9 @@ test('styles gives the rule that won, by importance, layers, shorthands and inhe
   expect((await tab.ok('observe', { selector: ref, styles: ['color'] })).observed.styles.color.rule).toMatch(
     /^button \{ color: purple \} \(framed:15 /,
   )
-  expect((await tab.call('observe', { selector: 'h1', styles: ['colour'] })).error.message).toContain('no CSS property')
+  expect((await tab.call('observe', { selector: 'h1', styles: ['colour'] })).error.message).toContain(
+    'not a CSS property',
+  )
 })
 
 test("a style sheet's source map gives the original file and line", async ({ open }) => {

@@ -85,7 +85,7 @@ test.each([
 
 const UNDRAWN = { evidence: '', isCertain: true, isOnScreen: true, isHeld: true, html: '' }
 const LONG = { ...UNDRAWN, isCertain: false, isLongValue: true }
-const CHOOSER = { notes: ['This opens a file chooser, which was kept shut.'] }
+const CHOOSER = { notes: ['This opens a file chooser, which was blocked.'] }
 
 test.each([
   ['busy, and a change follows', { settled: false }, { late: SAVED }, []],

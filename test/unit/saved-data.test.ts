@@ -109,12 +109,12 @@ test.for([
   [{}, { stated: { upTo: 5, total: 8 } }, 'unasked', /up to 5 of 8/],
   [{ blanks: 4 }, { declared: 10 }, 'unasked', /4 rows stayed blank/],
   [{}, { declared: 10, next: 'Next' }, 'unasked', /as next/],
-  [{}, { declared: 11 }, 'disabled', /11 rows, and gave 10/],
+  [{}, { declared: 11 }, 'disabled', /11 rows, but it gave 10/],
   [{}, {}, 'absent', /Nothing matches next/],
   [{ turns: 1 }, { next: 'More' }, 'absent', /as next/],
   [{ turns: 1 }, {}, 'unchanged', /no further rows/],
   [{ previous: 'Back' }, {}, 'disabled', /first page/],
-  [{}, { hasBlankRoom: true }, 'unasked', /keeps room/],
+  [{}, { hasBlankRoom: true }, 'unasked', /has space/],
 ])('ten rows after %j, with %j beside them and next %s, fall short by %s', ([progress, extent, ending, why]) => {
   const shortfall = shortfallOf({ passed: 10, turns: 0, ...progress }, extent, ending)
   expect(shortfall?.why).toEqual(why && expect.stringMatching(why))

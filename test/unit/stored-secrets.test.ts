@@ -49,7 +49,7 @@ test.each([
   [{ sites: [' '] }, 'needs the site'],
   [{ value: '' }, 'empty'],
   [{ value: 'dummy\nvalue' }, 'one line'],
-  [{ value: 'dummy-value-that-is-no-seed-1', totp: true }, 'no seed'],
+  [{ value: 'dummy-value-that-is-no-seed-1', totp: true }, 'not a seed'],
   [{ value: 'x'.repeat(8_193) }, '8,192'],
 ])('%j is refused, without its value in the message', async (secret, cause) => {
   const { message } = await storeWith(secret).catch((error) => error)

@@ -39,5 +39,5 @@ test('setup upgrades the first release in a running browser, and its clients kee
   expect(await site.seen()).toEqual(['kept'])
   expect((await home.run('extract', tabId)).stdout).toContain('Ada')
   expect((await home.run('open', site.url('/', { host: 'denied.localhost' }))).stdout).toMatch(/^BLOCKED_BY_POLICY/)
-  expect((await home.run('doctor')).stdout).toContain('All works.')
+  expect((await home.run('doctor')).stdout).toContain('Everything works.')
 })

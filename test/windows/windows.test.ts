@@ -73,7 +73,7 @@ test('doctor finds every link whole, and the command line acts in the browser', 
   const { site } = await setUp('--client cursor')
   const report = await ok('tabreins doctor')
   expect(report).toMatch(/ok +client +Cursor starts .*Zoë Müller/)
-  expect(report).toContain('All works.')
+  expect(report).toContain('Everything works.')
   const url = site.page('<input oninput="saw(value)"><button onclick="saw(1)">Grüße</button>')
   const { tabId, page } = JSON.parse(await ok(`tabreins open ${url} --json`))
   expect(page.text).toContain('Grüße')

@@ -91,5 +91,5 @@ export async function act(
   const note = reaction.hasNavigated ? undefined : describeWrites(context, reaction.writes)
   if (note && !reaction.hasAnswered) op.note(note)
   else if (note) tab.requests.unnoted = { opId: op.id, note }
-  if (choosers.length > 0) op.note('This opens a file chooser, which was kept shut. Use upload on the same element.')
+  if (choosers.length > 0) op.note('This opens a file chooser, which was blocked. Use upload on the same element.')
 }

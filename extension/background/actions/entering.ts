@@ -28,7 +28,7 @@ function loopPatienceMs(tab: Tab, need: Need): number {
 export function unansweredError(): ToolError {
   return new ToolError(
     'DIALOG_OPEN',
-    'The page does not answer: most likely it shows a dialog that opened before we came, which only the user can close. Ask them to, or close the tab.',
+    'The page does not answer. It most likely shows an earlier dialog that only the user can close. Ask them to close it, or close the tab.',
   )
 }
 

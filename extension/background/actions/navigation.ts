@@ -54,7 +54,7 @@ export async function navigate(context: ToolContext, start: () => Promise<unknow
   if (!documents.wasAborted || documents.isNavigating || reaction.hasNavigated) return
   const refused = tab.preview?.refusedDuring(op)
   if (refused) throw new ToolError('URL_REFUSED', refused)
-  const why = isDownload ? 'That address is a download, and no page.' : 'The server sent no page (net::ERR_ABORTED).'
+  const why = isDownload ? 'That address is a download, not a page.' : 'The server sent no page (net::ERR_ABORTED).'
   if (isDownload && tab.conversation.access.allows('downloads')) return op.note(why)
   throw new ToolError('NAVIGATION_FAILED', `${why} The tab stays as it was.`)
 }

@@ -15,7 +15,7 @@ type Found = PageAnswer<'findOption'>
 const SCROLLED_SCREENS = 100
 /** Kept back from the deadline, to close the list and answer. */
 const CLOSING_MS = 4_000
-const TOO_LONG = 'was not found in the part of this list that there was time for. Open it, and scroll or search.'
+const TOO_LONG = 'was not found before the time ran out. Open the list, and scroll or search.'
 
 /** Works an ARIA combobox or listbox as a person would: opens it, looks, searches or scrolls, and clicks. */
 export class Picker {

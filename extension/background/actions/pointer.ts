@@ -40,7 +40,10 @@ async function restOn({ op, tab }: ToolContext, { document, point }: Aim): Promi
   await retryUntilActionable(op, document, async () => {
     await tab.input.move(op, point)
     if (await document.call(op, 'restsOnTarget', null)) return
-    throw new ToolError('TARGET_CHANGED', 'The element shrinks away from the pointer. Nothing was clicked.')
+    throw new ToolError(
+      'TARGET_CHANGED',
+      'The element moves or shrinks when the pointer reaches it, so nothing was clicked. Try press_key on it.',
+    )
   })
 }
 

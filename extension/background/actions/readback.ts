@@ -14,7 +14,7 @@ export function reportReadback(op: Operation, { expected, actual, isRejected, se
   const shown = (value: Value): Value => (typeof value === 'string' ? show(value) : value.map(show))
   if (actual === undefined) {
     op.report({ expected: shown(expected) })
-    op.note('The page removed the field in answer, so its value could not be read back.')
+    op.note('The page removed the field after the input, so its value could not be read back.')
     return
   }
   const matches = JSON.stringify(actual) === JSON.stringify(expected)

@@ -125,7 +125,8 @@ export class Approvals {
     if (!asked) return
     const { question, request, stepId } = asked
     const label = question.choices.find((choice) => choice.answer === answer)?.label
-    if (label === undefined) throw new ToolError('INVALID_ARGUMENT', 'That is no answer to this question.')
+    if (label === undefined)
+      throw new ToolError('INVALID_ARGUMENT', 'This question does not offer that answer. Pick one of its choices.')
     await request.remember?.(answer, isTicked)
     if (stepId !== undefined) this.answered.emit({ conversationId: conversation.info.id, stepId, label })
     asked.answer = answer

@@ -89,7 +89,7 @@ export class Dialogs {
       op.abort(
         new ToolError(
           'DIALOG_OPEN',
-          `The page opens dialogs without end, now ${describe(dialog, op.redactor)}. Close the tab.`,
+          `The page keeps opening dialogs. The latest is ${describe(dialog, op.redactor)}. Close the tab.`,
         ),
       )
       return

@@ -36,7 +36,10 @@ export async function consentToKeys(
   const addresses = [...tab.documents.known].flatMap((document) => document.addresses)
   if (judged.length === 0 || !conversation.access.siteUnder('confirm', addresses)) return false
   if (strokes.some(({ key }) => key === 'Tab'))
-    throw new ToolError('INVALID_ARGUMENT', 'On this site, press Tab by itself: each key is judged by where it lands.')
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      'On this site, press Tab in a call of its own, because each key is checked against the element that gets it.',
+    )
   const focused = async (): ReturnType<typeof focusedIn> => focusedIn(op, tab.documents, await tab.documents.main(op))
   for (const stroke of judged) await passGate(context, focused, [confirmCheck(stepFor(stroke))])
   return true

@@ -62,7 +62,10 @@ export function storageText(data: SiteData, redactor: Redactor, only?: string): 
   })
   const omissions = [
     shown.length < lines.length && `${lines.length - shown.length} more items did not fit.`,
-    isCut && (only === undefined ? 'Long values are cut: name gives one.' : 'The value is cut at 4,000 characters.'),
+    isCut &&
+      (only === undefined
+        ? 'Long values are cut. Pass name to see more of one.'
+        : 'The value is cut at 4,000 characters.'),
   ]
   const none = only === undefined ? 'nothing stored' : 'nothing stored under that name'
   return { text: shown.join('\n') || none, partial: omissions.filter(Boolean).join(' ') || undefined }

@@ -18,7 +18,7 @@ function propertyNames(given: string[]): string[] {
   const names = given.flatMap((text) => text.match(/[^\s,;]+/g) ?? [])
   const kebab = (name: string): string => name.replace(/(?<=[a-z])[A-Z]/g, '-$&').toLowerCase()
   if (names.length > LIMITS.styleProperties)
-    throw new ToolError('TOO_LARGE', 'styles takes 20 properties. Ask for fewer.')
+    throw new ToolError('TOO_LARGE', 'styles takes at most 20 properties. Ask for fewer.')
   return [...new Set(names.map((name) => (name.startsWith('--') ? name : kebab(name))))]
 }
 

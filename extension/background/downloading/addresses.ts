@@ -18,7 +18,10 @@ export type FileAddress = { url?: string; name: string }
 async function fetchInPage({ op }: ToolContext, document: PageDocument, { url, name }: FileAddress): Promise<void> {
   const held = await document.call(op, 'holdFile', { url, mostBytes: LIMITS.downloadBytes })
   if (!held)
-    throw new ToolError('NAVIGATION_FAILED', 'The page no longer has that file. Use download on what makes it.')
+    throw new ToolError(
+      'NAVIGATION_FAILED',
+      'The page no longer has that file. Use download on the control that creates it.',
+    )
   const file = { name, isNameGuessed: !name, mimeType: held.type.replace(/;.*/, ''), size: held.size }
   await op.do(() => op.host.files.expectFile({ file }))
   await sendToHost(op, heldPieces(op, document))

@@ -14,7 +14,7 @@ const RESERVE_MS = { scrolling: 6_000, turning: 12_000 }
 const PATIENCE_MS = { loading: 8_000, doubtful: 1_500 }
 const LOOK_MS = 50
 
-const OUT_OF_TIME: Shortfall = { why: 'The time for one call is over.', goesOn: true }
+const OUT_OF_TIME: Shortfall = { why: 'The call ran out of time.', goesOn: true }
 const STILL_LOADING: Shortfall = { why: 'The page is still loading rows.', goesOn: true }
 const LOST: Shortfall = {
   why: 'The list changed while it was read, and the last row that was taken is gone.',
@@ -219,7 +219,7 @@ export class Collector {
 
   async #judge(ending: Ending): Promise<Shortfall | undefined> {
     const extent = await this.#ask('judgeEnd', this.#collection.place)
-    if (extent.pinned) this.#context.op.note('Rows that are pinned in place are left out. read gives them.')
+    if (extent.pinned) this.#context.op.note('Rows that are pinned in place are left out. Use read to see them.')
     return shortfallOf(this.#collection, extent, ending)
   }
 

@@ -27,7 +27,7 @@ export function shortfallOf(
   if (stated && stated.upTo >= stated.total && passed >= total && !hasBlankRoom) return undefined
   if (failure)
     return { why: `After the last click on next, a request failed ${failure} and no rows came.`, goesOn: true }
-  const count = passed < total ? `The page says that there are ${total} rows, and gave ${passed}. ` : ''
+  const count = passed < total ? `The page says that there are ${total} rows, but it gave ${passed}. ` : ''
   if (ending === 'unchanged')
     return { why: `${count}A click on next brought no further rows. This may be the last page.`, goesOn: true }
   if (next && (ending === 'unasked' || ending === 'absent'))
@@ -36,7 +36,7 @@ export function shortfallOf(
   if (previous && ending !== 'wrapped')
     return final(`${count}The list had ${previous}, so it may not have been read from its first page.`)
   if (hasBlankRoom && (declared === 0 || count))
-    return final(`${count}The list keeps room for more rows, and scrolling did not bring them.`)
+    return final(`${count}The list has space for more rows, but scrolling did not load them.`)
   if (count) return final(count.trim())
   // A record may take several rows.
   const isShort = stated && stated.upTo < stated.total && turns === 0 && !extent.isWindowed

@@ -126,8 +126,7 @@ export class LogBook {
     const line = this.#console.lines.find(isWanted)
     const record = line ? this.#requestOf(line) : this.#deps.requests.records.find(isWanted)
     if (record) return this.#wholeRequest(op, record, query)
-    if (!line)
-      throw new ToolError('NOT_FOUND', 'This tab has no entry with that id, or no longer has. Use logs without id.')
+    if (!line) throw new ToolError('NOT_FOUND', "This tab's log has no entry with that id now. Use logs without id.")
     await this.#waitFor(op, EXPLAIN_MS.logs, [this.#explain(line)])
     const whole = line.message.whole()
     let detail = op.redactor.redact(whole)
@@ -152,8 +151,8 @@ export class LogBook {
       )
     if (!exchange) {
       const why = record.exchange
-        ? 'it is with another site, which is not approved or did not share it with the page'
-        : 'the debugger was away'
+        ? 'it went to another site, which is not approved or did not share it with the page'
+        : 'the debugger was not attached at the time'
       throw new ToolError('BLOCKED_BY_POLICY', `This request's headers and bodies cannot be shown, since ${why}.`)
     }
     const { text, partial } = exchangeText(exchange, redactor, query)

@@ -101,7 +101,8 @@ export function exchangeText(
     'request body': sent ?? (hasRequestBody ? '(not kept: a file, or too old)' : ''),
     'response headers': headerLines(exchange.responseHeaders()),
     'response body':
-      answer ?? (mimeType === undefined ? '' : '(not kept: only recent text from fetches and failures is)'),
+      answer ??
+      (mimeType === undefined ? '' : '(not kept: only recent text bodies of fetches and failed requests are kept)'),
     'latest messages, newest first': talk && excerpt(maskSent(talk), TOKENS.answer),
   }
   const text = Object.entries(sections).flatMap(([title, content]) => (content ? `-- ${title}\n${content}` : []))

@@ -37,7 +37,7 @@ export function refusalError(
     return new ToolError('FRAME_UNAVAILABLE', `Frame ${frameId} cannot be entered: ${redactor.quote(error ?? reason)}.`)
   if (error) return errorPageError(error)
   const advice = 'Open an http or https page in this tab.'
-  return new ToolError('URL_REFUSED', `Chrome lets no extension into ${redactor.quote(address.url)}. ${advice}`)
+  return new ToolError('URL_REFUSED', `Chrome does not let extensions access ${redactor.quote(address.url)}. ${advice}`)
 }
 
 export function crashError(): ToolError {

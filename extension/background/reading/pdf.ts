@@ -17,7 +17,7 @@ async function load(op: Operation, document: PageDocument): Promise<PdfText> {
   if (file && file.size > LIMITS.pdfBytes) throw new ToolError('TOO_LARGE', PDF_TOO_LARGE)
   if (!file || file.type.startsWith('text/html')) {
     const advice = 'Go back, use download on what led to it, and then open_file.'
-    throw new ToolError('NAVIGATION_FAILED', `The address of this PDF does not give it a second time. ${advice}`)
+    throw new ToolError('NAVIGATION_FAILED', `This PDF could not be fetched again from its address. ${advice}`)
   }
   await sendToHost(op, heldPieces(op, document))
   return op.do(() => op.host.files.readPdf({}))

@@ -1,12 +1,9 @@
 import type { ResultEvent } from '../../../protocol/envelope.ts'
 
 const KEPT_SHUT = new Map([
-  [
-    'print',
-    "The page tried to print. The browser's dialog was kept shut, so nothing was printed. To print, use ask_user.",
-  ],
-  ['file', 'The page opened a file picker, which was kept shut. Use upload on the element that opens it.'],
-  ['folder', 'The page opened a folder picker, which was kept shut. Only the user can choose a folder: use ask_user.'],
+  ['print', 'The page tried to print. The print dialog was blocked, so nothing was printed. To print, use ask_user.'],
+  ['file', 'The page opened a file picker, which was blocked. Use upload on the element that opens it.'],
+  ['folder', 'The page opened a folder picker, which was blocked. Only the user can choose a folder: use ask_user.'],
   ['float', 'The page opened a floating window, which only the user can see and close.'],
 ])
 

@@ -24,8 +24,8 @@ export class ScreenshotToken {
   shotFor(token: string): AimingShot {
     const isLatest = this.#token === token.trim()
     if (isLatest && this.#shot) return this.#shot
-    const why = isLatest ? 'is more than 60 s old' : "is spent, or is not this tab's latest"
-    throw new ToolError('STALE_SCREENSHOT', `That token ${why}. Take a new screenshot, and aim by that.`)
+    const why = isLatest ? 'is more than 60 s old' : "was already used, or is not this tab's latest"
+    throw new ToolError('STALE_SCREENSHOT', `That token ${why}. Take a new screenshot, and use its token.`)
   }
 
   revoke(): void {

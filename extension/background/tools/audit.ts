@@ -16,8 +16,7 @@ type Auditor = (context: ToolContext, document: PageDocument) => Promise<Audit>
 
 const MOST_FRAMES = 10
 const FRAME_MS = 10_000
-const BACKGROUND =
-  'This is a background tab that we keep drawing, and the browser gives it less priority. Times are a guide, not what a user sees.'
+const BACKGROUND = 'The browser gives this background tab less priority. Times are a guide, not what a user sees.'
 
 const AUDITORS: Record<Arguments<'audit'>['kind'], Auditor> = {
   async accessibility({ op }, document) {
@@ -29,7 +28,7 @@ const AUDITORS: Record<Arguments<'audit'>['kind'], Auditor> = {
     const { resources, findings, ...measured } = await document.call(op, 'auditPerformance', null)
     const requests = requestFindings(tab.logs.readable, resources, new URL(document.address.url).origin)
     if (!(await op.do(() => chrome.tabs.get(tab.chromeId))).active) op.note(BACKGROUND)
-    if (tab.preview) op.note('A preview loads everything past the cache, and a dev build is slower than a release.')
+    if (tab.preview) op.note('A preview bypasses the cache, and a dev build is slower than a release.')
     const masked = requests.map((finding) => ({
       ...finding,
       text: op.redactor.clip(finding.text, LIMITS.messageChars),

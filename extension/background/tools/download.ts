@@ -76,6 +76,6 @@ export async function download(context: ToolContext, args: Arguments<'download'>
   const { selector, frameId } = args
   await (selector ? byClick(context, { selector, frameId }) : byAddress(context, args))
   const { isUnchecked, ...file } = await op.do(() => op.host.files.saveFile({}))
-  if (isUnchecked) op.note('The server stated no length, so a transfer that broke off would look whole.')
+  if (isUnchecked) op.note('The server stated no length, so it is not certain that the file is complete.')
   return { file }
 }

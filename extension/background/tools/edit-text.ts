@@ -21,7 +21,7 @@ import type { PageDocument } from '../page/page-document.ts'
 
 type Edit = { before: string; expected: string; changed: Span }
 
-const UNREACHABLE = 'This editor draws only part of its text, and offers no way to the rest.'
+const UNREACHABLE = 'This editor draws only part of its text, and the rest cannot be reached.'
 
 /** The whole text is compared. Only the part around the change, or around the first difference, is shown. */
 function reportEdit(op: Operation, { before, expected, changed }: Edit, actual: string | undefined): void {
@@ -33,7 +33,7 @@ function reportEdit(op: Operation, { before, expected, changed }: Edit, actual: 
     )
   op.report({ expected: show(expected) })
   if (actual === undefined) {
-    op.note('The page removed the field in answer, so its text could not be read back.')
+    op.note('The page removed the field after the input, so its text could not be read back.')
     return
   }
   op.report({ actual: show(actual), matches: at === undefined })

@@ -168,7 +168,10 @@ function run<Name extends keyof typeof HANDLERS>(context: CallContext, call: Cal
 export async function handle(context: CallContext, call: Call): Promise<void> {
   const { op, conversation } = context
   if (isFlowCall(call))
-    throw new ToolError('INVALID_ARGUMENT', `${call.tool} is the host's to run. ${HOW_TO_UPDATE.host}`)
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      `${call.tool} must be run by the host, not the extension. ${HOW_TO_UPDATE.host}`,
+    )
   for (const text of op.run.flowStep?.secrets ?? []) conversation.vault.addEntered({ text }, '')
   op.report((await run(context, call)) ?? {})
 }

@@ -22,7 +22,7 @@ export async function mock(context: ToolContext, { tabId: _, ...given }: Argumen
   const mocks = changed(tab.overrides.mocks, given)
   if (mocks.includes(given)) requireChangeable(context, tab.documents.top?.addresses ?? [])
   if (mocks.length > LIMITS.mocks || mocks.reduce((sum, { body = '' }) => sum + body.length, 0) > LIMITS.mockChars)
-    throw new ToolError('TOO_LARGE', 'A tab takes 20 mocks, with 1 MB of bodies in all. Remove some first.')
+    throw new ToolError('TOO_LARGE', 'A tab takes at most 20 mocks, with 1 MB of bodies in all. Remove some first.')
   // Without the debugger nothing would be mocked.
   if (mocks.includes(given)) await tab.attachment.require(op)
   await op.do(() => tab.overrides.setMocks(mocks))

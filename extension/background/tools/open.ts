@@ -40,7 +40,7 @@ function requireSamePurpose({ id, record }: Tab, { kind, preview }: Purpose): vo
   const pin = record.preview ? ` of ${record.preview.origin}` : ''
   throw new ToolError(
     'URL_REFUSED',
-    `Tab ${id} is ${KIND_NAMES[record.kind]}${pin}, and stays one. Leave out tabId to open a new tab.`,
+    `Tab ${id} is ${KIND_NAMES[record.kind]}${pin}, and cannot change its kind. Leave out tabId to open a new tab.`,
   )
 }
 

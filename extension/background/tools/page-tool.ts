@@ -58,7 +58,7 @@ export async function pageTool(context: ToolContext, args: Arguments<'page_tool'
   const answer = await run(context, document, tool.name, input)
   if (!answer && !document.isGone)
     op.report({ settled: false, pending: 'its tool has not answered, and may be waiting for a form to be sent' })
-  if (!answer && document.isGone) op.note('The page left before its tool answered.')
+  if (!answer && document.isGone) op.note('The page navigated before its tool answered.')
   await reportOutcome(context, args.observe)
   if (answer?.hasFailed)
     throw new ToolError(

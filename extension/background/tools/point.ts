@@ -48,7 +48,7 @@ async function pressInTime(op: Operation, document: PageDocument, press: () => P
   await document.call(op, 'guardPoint', null)
   await press()
   if (await document.call(op, 'cameLate', null).catch(ignoring(op, 'STALE_FRAME')))
-    throw new ToolError('PAGE_CHANGED', 'The page was busy, so the press was kept from it. Take a new screenshot.')
+    throw new ToolError('PAGE_CHANGED', 'The page was busy, so the press was not delivered. Take a new screenshot.')
 }
 
 /** If the user is asked, the comparison with the screenshot comes after their answer. */
@@ -90,7 +90,7 @@ export async function point(context: ToolContext, args: Arguments<'point'>): Pro
   const work = async (): Promise<void> => {
     if (!(await looksTheSame(shot.png, await capture(context), areas))) {
       const advice = areas ? '' : ' If the page is animated elsewhere, pass match: "target".'
-      throw new ToolError('PAGE_CHANGED', `The page no longer looks as in that screenshot. Take a new one.${advice}`)
+      throw new ToolError('PAGE_CHANGED', `The page has changed since that screenshot. Take a new one.${advice}`)
     }
     if (action === 'type') return reportLostKeys(context, text, await typeText(context, focus?.document ?? top, text))
     if (!from) return pressKey(context, focus?.document ?? top, parseKey(args.key ?? '', modifiers ?? []))

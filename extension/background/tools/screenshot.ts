@@ -75,7 +75,7 @@ async function take(
     await requireOnShow(op, document, 'visible')
     for (const { parent, key } of await holdersOf(op, document)) await parent.call(op, 'revealFrame', { key })
     const { width, height } = (await document.call(op, 'about', null)).viewport
-    if (args.fullPage) op.note('Of a frame, only what its box shows can be captured. Scroll it for the rest.')
+    if (args.fullPage) op.note('Only the visible part of a frame can be captured. Scroll it for the rest.')
     return ofBox(context, document, { x: 0, y: 0, width, height }, type)
   }
   if (args.fullPage) return encodeScreenshot(await captureBeyondViewport(context), type)

@@ -20,6 +20,6 @@ export async function scroll(
     changeUnlessStale(op, document, 'scroll', { held: selector !== undefined, deltaX, deltaY })
   await act(context, document, move, { onlyReads: true })
   const scrolled = await document.call(op, 'scrolled', null).catch(ignoring(op, 'STALE_FRAME'))
-  if (scrolled === null) op.note('The page scrolls this by its own means, so the distance and the end are unknown.')
+  if (scrolled === null) op.note('The page scrolls this with its own script, so the distance and the end are unknown.')
   return { scrolled: scrolled ?? undefined }
 }

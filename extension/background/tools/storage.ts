@@ -12,7 +12,7 @@ import { documentFor } from '../reading/frames.ts'
 
 type Site = SiteData & { document: PageDocument }
 
-const RELOAD = 'Reload for the page to see it.'
+const RELOAD = 'Reload so that the page sees the change.'
 const NAMED_COOKIES = 5
 
 /** A file preview has a host of its own, and an isolated conversation has its own cookies. */

@@ -52,7 +52,11 @@ export async function reopen({ host, services }: ChatDeps, conversationId: strin
 
 export async function pickProject({ host }: ChatDeps, conversation: Conversation, path: string): Promise<void> {
   const { info } = conversation
-  if (!info.fromPanel) throw new ToolError('INVALID_ARGUMENT', "This conversation's project is its agent's.")
+  if (!info.fromPanel)
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      "This conversation's agent sets its project. Start a new conversation to pick one.",
+    )
   const project = (await host.connected.request('pickProject', { conversation: info, path })) || undefined
   if (project !== info.project) conversation.updateInfo({ project, previewOrigin: undefined })
 }

@@ -43,7 +43,7 @@ export async function goTo(tab: Tab, address: string): Promise<void> {
   if (isSearch(address.trim()))
     throw new ToolError(
       'URL_REFUSED',
-      'That is no address, and this box does not search. Enter one such as example.com.',
+      'That is not an address, and this box does not search. Enter one such as example.com.',
     )
   const url = parseWebUrl(address)
   const pinnedTo = tab.record.preview?.origin

@@ -41,14 +41,14 @@ export function findList(page: DataContext, { selector }: { selector?: string })
     const frames = window.length > 0 ? ', or pass frameId if they are in a frame' : ''
     throw new ToolError(
       'NOT_FOUND',
-      `This page has no table, and no list of like items. Give a selector for the rows${frames}.`,
+      `This page has no table, and no list of similar items. Give a selector for the rows${frames}.`,
     )
   }
   page.heldList = undefined
   const { list } = hold(page, main.list)
   const footer =
     contains(list.root, 'tfoot') && list.draw(new Columns()).footers > 0
-      ? ["The table's footer is left out. read gives it."]
+      ? ["The table's footer is left out. Use read to see it."]
       : []
   return { trait: main.list.trait, notes: [...describeOthers(page, main, rest), ...footer] }
 }

@@ -112,7 +112,7 @@ export function auditPerformance(page: DeveloperContext): PageAnswer<'auditPerfo
     }),
   )
   const omissions = [
-    !paint && 'There is no LCP: Chrome measures none for a page that loads unseen. Reload and audit again.',
+    !paint && 'There is no LCP: Chrome does not measure it for a page that loads while hidden. Reload and audit again.',
     !slowest &&
       entriesOf('first-input').length > 0 &&
       `No interaction took ${KEPT.interactionMs} ms or more, so there is no INP.`,

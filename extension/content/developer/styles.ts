@@ -23,7 +23,7 @@ function longhandsOf(page: DeveloperContext, property: string, element: Element)
   const { style } = document.createElementNS('http://www.w3.org/1999/xhtml', 'div')
   style.setProperty(property, 'inherit')
   if (style.length === 0) {
-    const message = `${page.redactor.quote(property)} is no CSS property. Give names such as color, margin or --brand.`
+    const message = `${page.redactor.quote(property)} is not a CSS property. Give names such as color, margin or --brand.`
     throw new ToolError('INVALID_ARGUMENT', message)
   }
   return [...style].map((name) => [name, ...logicalName(name, styleOf(element).direction === 'rtl')])

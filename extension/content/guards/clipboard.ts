@@ -43,7 +43,7 @@ export class PageClipboard {
   expectChord(chord: Chord): void {
     this.#chord = chord
     this.#keydown = undefined
-    this.#note = 'The page kept the key from us, so the clipboard was not used.'
+    this.#note = 'The page intercepted the key, so the clipboard was not used.'
   }
 
   /** Says why the chord did nothing, if so. */
@@ -70,13 +70,17 @@ export class PageClipboard {
   #use({ command, clip }: Chord): string | undefined {
     if (command === 'paste') {
       if (paste(clip)) return undefined
-      return clip.length === 0 ? EMPTY : 'Nothing was pasted: the focus is on nothing that takes it.'
+      return clip.length === 0
+        ? EMPTY
+        : 'Nothing was pasted: the focused element does not accept a paste. Click a field first.'
     }
     if (this.#cutsSecret()) return 'Nothing was copied: the selection begins or ends beside a secret.'
     if (this.#isInSecretField()) return 'Nothing was copied: the field is a secret one.'
     const copied = copy(command)
     if (copied?.length === 0) return `Nothing was selected that could be ${command === 'cut' ? 'cut' : 'copied'}.`
-    return this.#keep(copied ?? []) ? undefined : 'Nothing was copied: it is too much for the clipboard.'
+    return this.#keep(copied ?? [])
+      ? undefined
+      : 'Nothing was copied: the selection is too large for the clipboard. Select less.'
   }
 
   #isInSecretField(): boolean {

@@ -71,7 +71,7 @@ export class Action {
   /** The held element as it is, even if the page has removed it. */
   lastHeld(slot: Slot = 'target'): Element {
     const element = this.#slots.get(slot)?.element
-    if (!element) throw new ToolError('TARGET_CHANGED', 'The page changed under the action. Inspect it again.')
+    if (!element) throw new ToolError('TARGET_CHANGED', 'The page changed during the action. Inspect it again.')
     return element
   }
 

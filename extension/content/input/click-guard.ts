@@ -37,7 +37,10 @@ function checkPress(page: InputContext, current: ClickGuard, hit: Element | unde
   if (!reaches(page, hit, target)) {
     const isGone = !target.checkVisibility({ visibilityProperty: true })
     throw isGone
-      ? new ToolError('TARGET_CHANGED', 'The element hid as the pointer reached it. Nothing was clicked.')
+      ? new ToolError(
+          'TARGET_CHANGED',
+          'The element hid as the pointer reached it. Nothing was clicked. Inspect the page again.',
+        )
       : coveredError(page, target, hit)
   }
   requireEnabled(page, target)
@@ -147,7 +150,7 @@ export async function clickVerdict(page: InputContext): Promise<PageAnswer<'clic
       guard.tap.clicked.promise,
       new Promise((resolve) => setTimeout(resolve, TAP_MS)),
     ])
-    if (!hasClicked) guard.note ??= 'The page got the touch, but the browser made no click of it.'
+    if (!hasClicked) guard.note ??= 'The page got the touch, but the browser did not turn it into a click.'
   }
   return endClick(page)
 }

@@ -61,7 +61,7 @@ export function checkFrame(page: InputContext, { key, need }: PageParams<'checkF
     blocker instanceof HTMLDialogElement
       ? `is behind the modal dialog ${mention(page, blocker)}`
       : 'is inert, most likely under an overlay'
-  throw new ToolError('COVERED', `The frame ${why}. Deal with that first.`)
+  throw new ToolError('COVERED', `The frame ${why}. Close what covers it first.`)
 }
 
 export async function revealFrame(page: InputContext, { key }: PageParams<'revealFrame'>): Promise<void> {

@@ -71,7 +71,7 @@ export function coveredError(page: InputContext, target: Element, hit: Element |
   if (!hit)
     return new ToolError(
       'NOT_VISIBLE',
-      `The ${mention(page, target)} is outside the area that can be scrolled into view.`,
+      `The ${mention(page, target)} is outside the area that can be scrolled into view. Open whatever reveals it first.`,
     )
   if (isWithin(target, hit)) {
     return new ToolError(

@@ -101,5 +101,6 @@ export class Lateness {
 
 /** For a call that has run the page's handlers, which may have hung, and is about to change something. */
 export function requireInTime({ notAfter }: Call): void {
-  if (Date.now() > notAfter) throw new ToolError('TIMEOUT', 'The page was busy until after the deadline.')
+  if (Date.now() > notAfter)
+    throw new ToolError('TIMEOUT', 'The page was busy until after the deadline. Look at it before retrying.')
 }

@@ -4,7 +4,7 @@ import { withTags } from '../dom/dom.ts'
 // front of the user, and we cannot see into them.
 
 const HAS_PICKER = /^(date|time|month|week|datetime-local|color)$/
-const INPUT_ADVICE = "The browser's own picker was kept shut: set the value with fill."
+const INPUT_ADVICE = "The browser's own picker was blocked. Set the value with fill."
 const SELECT_ADVICE = 'This is a native select: choose with the select tool.'
 
 /** Cancels the part of a click that would open one, and says what to do instead. */

@@ -17,7 +17,7 @@ export function requireEnabled(page: InputContext, element: Element): void {
     blocker instanceof HTMLDialogElement
       ? `the modal dialog ${mention(page, blocker)}`
       : 'an overlay that made it inert'
-  throw new ToolError('COVERED', `The ${mention(page, element)} is behind ${what}. Deal with that first.`)
+  throw new ToolError('COVERED', `The ${mention(page, element)} is behind ${what}. Close that first.`)
 }
 
 /** The field that a label, a wrapper or a web component stands for. Failing that, the element itself. */

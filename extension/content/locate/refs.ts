@@ -99,10 +99,7 @@ export class Refs {
         ? isSameRowToRead(this.#page, element, fingerprint)
         : this.#isSameRecord(element, record) && nameHolds(this.#page, element, fingerprint, nameChanges)
     if (holds) return element
-    throw new ToolError(
-      'STALE_REF',
-      `${ref} or its row now shows something else than you saw. Inspect again for a fresh ref.`,
-    )
+    throw new ToolError('STALE_REF', `${ref} or its row has changed since you saw it. Inspect again for a fresh ref.`)
   }
 
   /** The element that has just been given this ref. */

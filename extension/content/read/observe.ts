@@ -51,8 +51,12 @@ function omissionsOf(page: ReadContext, element: Element, text: string): string[
   const isCut = text.length > LIMITS.observedChars
   const hasEditorMore = !isCut && editorsIn(element).some((editor) => hasUndrawnText(editor))
   return [
-    ...(isCut ? [`The text is cut at ${LIMITS.observedChars} characters: read with this selector gives all.`] : []),
-    ...(hasEditorMore ? ['An editor in it draws only part of its text: read with this selector gives all.'] : []),
+    ...(isCut
+      ? [`The text is cut at ${LIMITS.observedChars} characters: use read with this selector for all of it.`]
+      : []),
+    ...(hasEditorMore
+      ? ['An editor in it draws only part of its text: use read with this selector for all of it.']
+      : []),
     ...omittedWithin(page, element),
   ]
 }

@@ -45,7 +45,7 @@ export function ofValue(page: ReadContext, field: Element, shownChars: number, n
   if (holdsMoreThanItGives(page, field)) return ofEditor(name())
   const length = safeValue(page, field, Number.POSITIVE_INFINITY)?.length ?? 0
   return length > shownChars
-    ? `The value of ${name()} has ${length} characters and is cut here: read gives all.`
+    ? `The value of ${name()} has ${length} characters and is cut here: use read for all of it.`
     : undefined
 }
 

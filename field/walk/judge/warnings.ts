@@ -34,7 +34,7 @@ const NOTES: NoteRule[] = [
   { says: /list is still open/, isTrue: ({ held }) => held?.isExpanded === true },
   { says: /^Could not confirm/, isTrue: ({ held }, _, { expected }) => !held?.surroundings.includes(`${expected}`) },
   { says: /native select/, isTrue: ({ held }) => held?.field === 'select' },
-  { says: /by its own means/, isTrue: ({ atResult }) => atResult.hasMutated },
+  { says: /with its own script/, isTrue: ({ atResult }) => atResult.hasMutated },
   { says: /the press but no click/, isTrue: ({ held }) => !held?.gotClick },
 ]
 

@@ -13,7 +13,7 @@ export async function relay(streams: Streams, home: Home, key?: string, onAdmitt
   const { disk, handlers } = remoteDisk(() => link.peer)
   const admitted = (): Client => {
     if (client) return client
-    throw new ToolError('NOT_CONNECTED', 'The relay has not been greeted.')
+    throw new ToolError('NOT_CONNECTED', 'The client did not send its greeting to the relay first.')
   }
   let openCalls = 0
   const silence = setTimeout(() => openCalls > 0 && streams.input.destroy(), HEARTBEAT.relayWaitsMs).unref()

@@ -20,7 +20,7 @@ type Link = LineLink<typeof RELAYED_CLIENT_METHODS, typeof RELAY_METHODS> & { li
 
 const GREETING_MS = 20_000
 const TABS_GONE =
-  "The conversation ended with the link, and its tabs are the user's again. With --conversation they would stay."
+  "The link broke, so the conversation ended and its tabs are the user's again. Use --conversation to keep them next time."
 const LAST_WORDS_MS = 100
 
 /** One conversation with a browser on another machine. Its files are on this one. */

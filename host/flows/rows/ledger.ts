@@ -68,7 +68,7 @@ export class Ledger {
         await ledger.close()
         throw new ToolError(
           'INVALID_ARGUMENT',
-          `${path}, line ${index + 1}, cannot be read, or is of a newer tabreins. No row was run.`,
+          `${path}, line ${index + 1}, cannot be read, or was written by a newer tabreins. No row was run.`,
         )
       }
     }

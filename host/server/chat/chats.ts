@@ -86,7 +86,7 @@ export class Chats {
       },
       startTurn: async ({ conversation: info, agentId, message, tabIds }) => {
         if ((message?.text.length ?? 0) > LIMITS.chatMessageChars)
-          throw new ToolError('TOO_LARGE', 'A message can have 100,000 characters. Send less.')
+          throw new ToolError('TOO_LARGE', 'A message can have at most 100,000 characters. Send less.')
         const gone = message?.files?.find((name) => !attachmentsOf(info.id).find(attachmentPath(name)))
         if (gone) throw new ToolError('INVALID_ARGUMENT', `${gone} is no longer kept. Remove it, and attach it again.`)
         settings.check()

@@ -48,7 +48,7 @@ async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: Flow
   const given = new Map([...(earlier?.inputs ?? []), ...parsePairs(args.inputs)])
   const steps = planFlow(file, valuesFor(file.flow, given))
   const first = steps[from - 1]
-  if (!first) throw new ToolError('INVALID_ARGUMENT', `The flow has ${steps.length} steps, so from is too high.`)
+  if (!first) throw new ToolError('INVALID_ARGUMENT', `The flow has only ${steps.length} steps. Give a lower "from".`)
   const named = [...given.keys()].map(bareName)
   const unknown = steps
     .slice(from - 1)

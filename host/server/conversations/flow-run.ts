@@ -83,7 +83,7 @@ export class FlowRun {
           signal.reason instanceof ToolError ? signal.reason.message : 'The call was cancelled.',
         )
       else if (startedAt > endsAt && completed >= from)
-        last = failed('TIMEOUT', 'The time for one call is up, and the step was not begun.')
+        last = failed('TIMEOUT', 'The call ran out of time before this step began.')
       else last = await this.#take(step).catch((error: unknown) => ({ ...failure(error), dispatched: false }))
       await this.#picture(step, completed + 1, Date.now() - startedAt, last)
       if (!last.ok) return { ...(await this.#stopAt(step, completed + 1, requested, last)), completed, requested }

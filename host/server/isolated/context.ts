@@ -105,7 +105,10 @@ export async function createContext({ cdp, exit }: RunningBrowser, options: Opti
     const failure =
       error instanceof ToolError
         ? error
-        : new ToolError('LAUNCH_FAILED', `The isolated browser gave no context: ${String(error)}. Try again.`)
+        : new ToolError(
+            'LAUNCH_FAILED',
+            `The isolated browser could not create a context: ${String(error)}. Try again.`,
+          )
     await dispose(failure)
     throw failure
   }

@@ -17,7 +17,7 @@ export const UNLOCKABLE_FEATURES: string[] = ['IsolateSandboxedIframes', 'Preren
 const MISSED =
   /\b((Shared)?Worker|ServiceWorker\w*|(webkit)?RTC\w+|WebTransport) is not (defined|a constructor)|undefined \(reading '(register|getRegistrations?)'\)/
 const MISSED_NOTE =
-  'Isolated conversations have no workers, WebRTC or WebTransport, so an error about one is no fault of the page. It needs a conversation without --isolated.'
+  "Isolated conversations have no workers, WebRTC or WebTransport, so an error about one is not the page's fault. The page needs a conversation without --isolated."
 
 const sessionSchema = z.object({ sessionId: z.string() })
 

@@ -13,7 +13,7 @@ function withoutImage({ result }: Reply): Reply {
 
 export const prepareScreenshot: HostPart<'screenshot'> = async ({ saveAs }, { files, disk, options: { noImages } }) => {
   if (saveAs === undefined) {
-    if (noImages) throw new ToolError('NO_VISION', `${NOT_SEEN}, and use inspect for what the DOM can tell.`)
+    if (noImages) throw new ToolError('NO_VISION', `${NOT_SEEN}, and use inspect for what the DOM shows.`)
     return {}
   }
   if (isPrinting(saveAs)) return files.saved.check(disk, saveAs).then(() => ({ destination: { path: saveAs } }))

@@ -83,7 +83,7 @@ export async function installFiles(home: Home): Promise<string> {
     : [join(BUILT_HOST, 'native-host.js'), join(BUILT_EXTENSION, BUILD_FILE)].find((file) => !existsSync(file))
   if (missing) {
     const fix = isOwnCopy
-      ? 'This copy cannot mend itself: run `tabreins setup` from the package.'
+      ? 'This copy cannot repair itself: run `tabreins setup` from the package.'
       : 'Run `npm run build`, or install tabreins again.'
     throw new ToolError('INTERNAL', `${missing} is missing. ${fix}`)
   }

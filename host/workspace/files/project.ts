@@ -29,7 +29,8 @@ async function isTooWide(folder: string): Promise<boolean> {
 /** The folder that the user has typed into the panel: perhaps in quotes, or from their home. */
 export async function projectTyped(typed: string): Promise<string> {
   const path = expandHome(typed.trim().replace(/^(["'])(.*)\1$/, '$2'))
-  if (!isAbsolute(path)) throw pathRefused(typed, "is not a whole path. Give the project's folder, such as ~/code/shop")
+  if (!isAbsolute(path))
+    throw pathRefused(typed, "is not an absolute path. Give the project's folder, such as ~/code/shop")
   const folder = await realFolder(path)
   if (!folder) throw pathRefused(typed, 'is not a folder. Check its spelling')
   if (await isTooWide(folder))

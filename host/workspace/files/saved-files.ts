@@ -11,11 +11,11 @@ export class SavedFiles {
   async check(disk: Disk, given: string): Promise<string> {
     const { path, stats } = await disk.find(given)
     if (![given, path].every(isSaveable))
-      throw pathRefused(given, `is refused for its ending. ${SAVEABLE_KINDS} Choose another`)
+      throw pathRefused(given, `has a file extension that is not allowed. ${SAVEABLE_KINDS} Choose another name`)
     if (stats && stats.fingerprint !== this.#fingerprints.get(path))
       throw pathRefused(
         given,
-        'exists, and is not as this conversation saved it, so it is not replaced. Choose another name',
+        'exists, and someone else wrote or changed it, so it is not replaced. Choose another name',
       )
     return path
   }

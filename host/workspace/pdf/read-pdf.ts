@@ -10,7 +10,7 @@ const USE_SCREENSHOT = 'A screenshot shows what is on screen.'
 
 const CAUSES = {
   encrypted: 'it is encrypted, and needs a password',
-  broken: 'it is damaged, or is no PDF',
+  broken: 'it is damaged, or is not a PDF',
   time: `reading it takes more than ${LIMITS.pdfMs / 1000} s`,
   memory: `reading it takes more than ${LIMITS.pdfMemoryBytes / 2 ** 20} MB of memory`,
   length: `it has more than ${LIMITS.pdfChars.toLocaleString('en')} characters`,

@@ -19,7 +19,7 @@ export function describeEnding(ending: Ending, { command }: AcpSettings): string
     return `${name} cannot be run (${ending.startError}). Check that it is a program, and that you may run it.`
   const fix = /\s/.test(command)
     ? 'Put the program alone in "command", and its arguments in "args".'
-    : 'Install it and run `tabreins setup` again, which records your PATH, or give its whole path in the settings.'
+    : 'Install it and run `tabreins setup` again, which records your PATH, or give its absolute path in the settings.'
   return `${name} was not found. ${fix}`
 }
 

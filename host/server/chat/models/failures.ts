@@ -44,7 +44,7 @@ function adviceFor({ cause, waitMs }: Refusal, { address, model, isSetUp }: Occa
     case 'key':
       return `${server} ${key ? 'refused the key' : 'wants a key'}. Paste a valid one${where}, then ${again}.`
     case 'forbidden':
-      return `${server} does not allow this request. If its words do not say why, check what the key${model ? ` may do, and that it may use ${model}` : ' may do'}.`
+      return `${server} does not allow this request. If its message does not say why, check what the key${model ? ` may do, and that it may use ${model}` : ' may do'}.`
     case 'credit':
       return `Your account at ${server} has no credit left. Add some there, then ${again}.`
     case 'limited':
@@ -59,7 +59,7 @@ function adviceFor({ cause, waitMs }: Refusal, { address, model, isSetUp }: Occa
     case 'redirect':
       return `${root} redirects elsewhere. Enter the final address${where}.`
     case 'refused':
-      return `${server} refused the request.${model ? ` If its words do not say why, check that ${model} can call tools and takes images.` : ''}`
+      return `${server} refused the request.${model ? ` If its message does not say why, check that ${model} can call tools and takes images.` : ''}`
     case 'failed':
       return `${server} failed. Wait a moment and ${again}.`
     case 'brokeOff':

@@ -12,7 +12,7 @@ function trustedWith(caFile: string): string[] {
   try {
     return [...rootCertificates, readFileSync(expandHome(caFile), 'utf8')]
   } catch (error) {
-    const message = `The file in chat.caFile cannot be read (${messageOf(error)}). Give its whole path.`
+    const message = `The file in chat.caFile cannot be read (${messageOf(error)}). Give its absolute path.`
     throw new ToolError('INVALID_CONFIG', message)
   }
 }

@@ -24,7 +24,10 @@ export class ModelServer {
   constructor(settings: ServerSettings, network: NetworkSettings) {
     this.address = addressOf(settings)
     if (/[^ -~]/.test(this.address.key))
-      throw new ToolError('INVALID_ARGUMENT', 'The key has a character that no key has. Paste it again.')
+      throw new ToolError(
+        'INVALID_ARGUMENT',
+        'The key contains a character that is not printable ASCII. Copy and paste it again.',
+      )
     this.#dispatcher = dispatcherFor(this.address.root, network)
   }
 
