@@ -1,30 +1,19 @@
-import { basename } from 'node:path'
 import { z } from 'zod'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
-import type { Result } from '../../protocol/result.ts'
 import { clip, foldSpace } from '../../protocol/text.ts'
 import { declarationOf } from '../../protocol/tools/index.ts'
 import type { ConversationFlags } from '../client/cli/conversation-options.ts'
 import { shellClient, untilInterrupted } from '../client/cli/run-tool.ts'
-import type { Caller } from '../client/client.ts'
-import { withoutAdvice } from '../flows/advice.ts'
-import { FLOW_FILE } from '../flows/format.ts'
+import { flowName } from '../flows/format.ts'
 import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows/inputs.ts'
 import { type PlannedStep, planFlow } from '../flows/plan.ts'
 import { readFlow } from '../flows/read.ts'
 import { readRows } from '../flows/rows/csv.ts'
-import { identify, Ledger, type RowIdentity, type RowState } from '../flows/rows/ledger.ts'
+import { identify, Ledger } from '../flows/rows/ledger.ts'
 import { printable } from '../shared/printable.ts'
 import { localDisk } from '../workspace/files/disk.ts'
 import { findProject } from '../workspace/files/project.ts'
-
-type Job = { row: number; identity: RowIdentity; label: string; inputs: string[]; sendsAt: number }
-type Verdict = {
-  state: Exclude<RowState, 'started'> | 'not run'
-  wasEarlier?: boolean
-  code?: string
-  message?: string
-}
+import { HALTING, type Job, runRow, type Verdict } from './flow-row.ts'
 
 const givenSchema = z.object({
   path: z.string(),
@@ -38,10 +27,6 @@ const flagsSchema = z.object({
   markDone: z.array(z.number()).default([]),
 })
 
-/** With these, every further row would fail too, or the user has said no. */
-const HALTING =
-  /^(CANCELLED|PAUSED|ENDED|NOT_CONNECTED|AMBIGUOUS_BROWSER|LAUNCH_FAILED|CONNECTION_LOST|INVALID_CONFIG|INVALID_FLOW|BLOCKED_BY_POLICY|APPROVAL_PENDING|NO_USER|MANUAL_STEP)$/
-const NEVER_BEGUN = /^(NOT_CONNECTED|AMBIGUOUS_BROWSER|LAUNCH_FAILED|INVALID_\w+|PAUSED|ENDED|BUSY)$/
 const UNCERTAIN_IN_A_ROW = 3
 
 /** The number of the first step that could change something. */
@@ -96,30 +81,6 @@ async function jobsOf(
   })
 }
 
-function verdictOn({ ok, error, dispatched, completed }: Result, { sendsAt }: Job): Verdict & { state: RowState } {
-  if (ok) return { state: 'done' }
-  const isUntold = completed === undefined && dispatched !== false && !NEVER_BEGUN.test(error?.code ?? '')
-  const hasSent =
-    isUntold || error?.code === 'CONNECTION_LOST' || (completed ?? 0) + Number(dispatched ?? false) >= sendsAt
-  const message = error && withoutAdvice(error.message)
-  return { state: hasSent ? 'uncertain' : 'failed', code: error?.code, message }
-}
-
-async function tabIdsOf(client: Caller): Promise<string[]> {
-  return (await client.call('list_tabs', {})).result.tabs?.map(({ tabId }) => tabId) ?? []
-}
-
-/** A row that is uncertain leaves its tab open, for the user to look at. */
-async function runRow(client: Caller, path: string, job: Job, ledger: Ledger, signal: AbortSignal): Promise<Verdict> {
-  const before = await tabIdsOf(client)
-  await ledger.note(job.identity, 'started')
-  const verdict = verdictOn((await client.call('run_flow', { path, inputs: job.inputs }, { signal })).result, job)
-  await ledger.note(job.identity, verdict.state)
-  if (verdict.state === 'uncertain' || HALTING.test(verdict.code ?? '')) return verdict
-  for (const tabId of await tabIdsOf(client)) if (!before.includes(tabId)) await client.call('close_tab', { tabId })
-  return verdict
-}
-
 function lineFor({ row, label }: Job, place: string, verdict: Verdict, json: boolean | undefined): string {
   const { state, wasEarlier, code, message } = verdict
   if (json) return JSON.stringify({ row, ok: state === 'done', ...verdict })
@@ -147,7 +108,7 @@ export async function runEach(given: Record<string, unknown>, flags: Conversatio
     throw new ToolError('INVALID_ARGUMENT', `${each} has no row ${unknown}. The first below the header is row 2.`)
   const lost = new AbortController()
   const signal = AbortSignal.any([untilInterrupted(), lost.signal])
-  const ledgerPath = `${each}.${basename(args.path).replace(FLOW_FILE, '')}.ledger`
+  const ledgerPath = `${each}.${flowName(args.path)}.ledger`
   const ledger = await Ledger.open(ledgerPath, () => lost.abort())
   const client = shellClient(flags)
   const states: Verdict['state'][] = []

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
-import { FLOW_FILE } from '../flows/format.ts'
+import { flowName } from '../flows/format.ts'
 import { describeSteps } from '../flows/plan.ts'
 import { playwrightTestOf } from '../flows/playwright/test-file.ts'
 import { readFlow } from '../flows/read.ts'
@@ -14,7 +14,7 @@ export async function exportFlow(path: string): Promise<void> {
     basename(path),
   )
   const steps = describeSteps(file)
-  const { code, leftOut } = playwrightTestOf(file.flow, basename(path).replace(FLOW_FILE, ''))
+  const { code, leftOut } = playwrightTestOf(file.flow, flowName(path))
   for (const number of leftOut)
     console.error(
       printable(

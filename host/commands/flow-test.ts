@@ -1,6 +1,6 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
-import { basename, dirname, relative, resolve } from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { describeError, ToolError } from '../../protocol/errors.ts'
 import { clip } from '../../protocol/text.ts'
@@ -8,7 +8,7 @@ import { untilInterrupted } from '../client/cli/run-tool.ts'
 import { Client } from '../client/client.ts'
 import { withoutAdvice } from '../flows/advice.ts'
 import { findFlows } from '../flows/find.ts'
-import { FLOW_FILE } from '../flows/format.ts'
+import { FLOW_FILE, flowName } from '../flows/format.ts'
 import { bareName, inputsFromEnvironment, parsePairs, valuesFor } from '../flows/inputs.ts'
 import { planFlow } from '../flows/plan.ts'
 import { readFlow } from '../flows/read.ts'
@@ -91,7 +91,7 @@ async function runTrial(trial: Trial, project: string, flags: TestFlags, signal:
 
 async function test(file: string, project: string, flags: TestFlags, signal: AbortSignal): Promise<Trial> {
   const startedAt = Date.now()
-  const trial: Trial = { file, name: basename(file).replace(FLOW_FILE, ''), ms: 0, steps: [] }
+  const trial: Trial = { file, name: flowName(file), ms: 0, steps: [] }
   await runTrial(trial, project, flags, signal).catch((error: unknown) => {
     trial.failure = { ...describeError(error), diagnostics: [] }
   })
@@ -117,11 +117,13 @@ export async function testFlows(given: string[], flags: TestFlags): Promise<void
   const { error } = (await keeper.call('list_tabs', {})).result
   if (error) throw new ToolError(error.code, error.message)
   const inTurn = pLimit(flags.workers ?? Math.min(availableParallelism(), MOST_WORKERS))
-  const trials = await Promise.all(files.map((file) => inTurn(() => test(file, project, own, signal))))
+  const ran = files.map((file) => inTurn(async () => (signal.aborted ? [] : test(file, project, own, signal))))
+  const trials = (await Promise.all(ran)).flat()
   await keeper.close()
   const [failed, ms] = [trials.filter(({ failure }) => failure).length, Date.now() - startedAt]
-  console.log(`${trials.length - failed} passed, ${failed} failed, in ${seconds(ms)} s`)
-  process.exitCode = failed > 0 ? 1 : 0
+  const notRun = trials.length < files.length ? `${files.length - trials.length} not run, ` : ''
+  console.log(`${trials.length - failed} passed, ${failed} failed, ${notRun}in ${seconds(ms)} s`)
+  process.exitCode = failed > 0 || notRun ? 1 : 0
   if (flags.junit) {
     await mkdir(dirname(flags.junit), { recursive: true })
     await writeFile(flags.junit, junitOf(trials, ms))

@@ -3,6 +3,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
 import {
+  append,
   type ConversationFlags,
   clientOptions,
   wholeNumber,
@@ -116,10 +117,7 @@ function addSecretCommands(program: Command): void {
     .command('set')
     .description('Store a password or the seed of one-time codes. It is read from standard input, or a hidden prompt.')
     .argument('<name>', 'what agents call it')
-    .requiredOption('--site <site>', 'where it may be entered; repeat for several', (site, sites: string[] = []) => [
-      ...sites,
-      site,
-    ])
+    .requiredOption('--site <site>', 'where it may be entered; repeat for several', append)
     .option('--totp', 'it is the setup key for one-time codes')
     .option('--command <line>', 'store a command that prints it, in place of the secret')
     .action(async (name: string, flags: SecretFlags) => (await import('./secret.ts')).setSecret(name, flags))

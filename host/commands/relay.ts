@@ -1,18 +1,17 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { chmod, lstat, readFile, rm, writeFile } from 'node:fs/promises'
-import { connect, createServer, type Socket } from 'node:net'
+import { createServer, type Socket } from 'node:net'
 import { resolve } from 'node:path'
 import { messageOf, ToolError } from '../../protocol/errors.ts'
 import { RELAY_KEY_VARIABLE } from '../../protocol/relay-link.ts'
 import { keyFileOf } from '../client/remote/dial.ts'
 import { relay } from '../client/remote/relay.ts'
 import { findHome } from '../shared/home.ts'
+import { isDeadSocket, SOCKET_PATH_BYTES } from '../shared/unix-socket.ts'
 
 /** What a client gets to show its key in. */
 const STRANGER = { ms: 10_000, bytes: 65_536 }
-/** macOS allows a socket's path 104 bytes, Linux 108. Node cuts a longer one off. */
-const SOCKET_PATH_BYTES = 103
 
 /** An earlier key is kept, so that clients which have a copy go on working. */
 async function keyBeside(socket: string): Promise<string> {
@@ -22,13 +21,6 @@ async function keyBeside(socket: string): Promise<string> {
   const key = (await readFile(file, 'utf8')).trim()
   if (/^[\da-f]{64}$/.test(key) && (!stats || stats.uid === process.getuid?.())) return key
   throw new Error(`${file} does not hold a key of yours; remove it`)
-}
-
-async function removeIfDead(path: string): Promise<void> {
-  if (!(await lstat(path).catch(() => undefined))?.isSocket()) return
-  const probe = connect(path)
-  await once(probe, 'connect').catch(() => rm(path))
-  probe.destroy()
 }
 
 function serve(socket: Socket, key: string): void {
@@ -45,7 +37,7 @@ async function listen(path: string): Promise<void> {
   try {
     if (process.platform === 'win32') throw new Error('on Windows, give --via a command that runs `tabreins relay`')
     if (Buffer.byteLength(path) > SOCKET_PATH_BYTES) throw new Error('its path is too long; choose a shorter one')
-    await removeIfDead(path)
+    if ((await lstat(path).catch(() => undefined))?.isSocket() && (await isDeadSocket(path))) await rm(path)
     const key = await keyBeside(path)
     const server = createServer((socket) => serve(socket, key))
     await once(server.listen(path), 'listening')

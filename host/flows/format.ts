@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { z } from 'zod'
 import { expectationSchemaOf, targetSchemaOf } from '../../protocol/flows/step.ts'
 import { LIMITS } from '../../protocol/limits.ts'
@@ -92,4 +93,9 @@ export function flowJsonSchema(): object {
   const step = z.union([...FLOW_STEP_TOOLS.map(ofTool), z.strictObject({ tool: z.enum(OWN_STEPS), ...stepShape })])
   const file = z.strictObject({ ...flowShape, steps: z.array(step).min(1).max(LIMITS.flowSteps) })
   return { title: 'A tabreins flow', ...z.toJSONSchema(file, { io: 'input', reused: 'ref' }) }
+}
+
+/** A flow is named after its file. */
+export function flowName(path: string): string {
+  return basename(path).replace(FLOW_FILE, '')
 }

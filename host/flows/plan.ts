@@ -29,6 +29,9 @@ const NO_TAB = 't0'
 const PLAIN_FIELDS = ['role', 'rowRole', 'column', 'id', 'field', 'css']
 const MOST_WILDCARDS = 20
 
+/** The fault lies in a value that was given, and not in the file. */
+class InputFault extends ToolError {}
+
 class StepFault extends Error {
   readonly key: string
 
@@ -44,7 +47,7 @@ function patternsIn(value: unknown, key: string, values: Values): unknown {
     const blank = field === 'value' ? undefined : inputsIn(text).find((name) => !values.get(name)?.trim())
     // Nothing would be left to tell one row from another.
     if (blank && key !== 'expect')
-      throw new ToolError('INVALID_ARGUMENT', `The input ${blank} is empty, and the flow finds an element by it.`)
+      throw new InputFault('INVALID_ARGUMENT', `The input ${blank} is empty, and the flow finds an element by it.`)
     const pattern = toPattern(text, values)
     if (pattern.length > MOST_WILDCARDS) throw new StepFault(key, 'it has too many wildcards')
     return pattern
@@ -152,8 +155,7 @@ export function planFlow(file: FlowFile, values: Values): PlannedStep[] {
       return planned
     } catch (error) {
       if (error instanceof StepFault) throw file.faultAt(['steps', index, error.key], error.message)
-      if (!(error instanceof ToolError) || error.code === 'INVALID_FLOW' || error.message.startsWith('The input '))
-        throw error
+      if (!(error instanceof ToolError) || error.code === 'INVALID_FLOW' || error instanceof InputFault) throw error
       const key = Object.keys(step).find(
         (name) =>
           name !== 'tool' &&

@@ -1,4 +1,3 @@
-import { basename } from 'node:path'
 import { ToolError } from '../../protocol/errors.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Redactor } from '../../protocol/redact.ts'
@@ -6,7 +5,7 @@ import { byteLength } from '../../protocol/text.ts'
 import type { Disk } from '../workspace/files/disk.ts'
 import type { SavedFiles } from '../workspace/files/saved-files.ts'
 import { composeFlow, type Wishes } from './compose.ts'
-import { FLOW_FILE, type Flow } from './format.ts'
+import { type Flow, flowName } from './format.ts'
 import type { Move } from './moves.ts'
 import { describeSteps } from './plan.ts'
 import { parseFlow, requireFlowName } from './read.ts'
@@ -52,6 +51,6 @@ export async function saveFlow(
   signal: AbortSignal,
 ): Promise<Draft & { path: string }> {
   requireFlowName(path)
-  const draft = draftFlow(source, { name: basename(path).replace(FLOW_FILE, ''), ...wishes })
+  const draft = draftFlow(source, { name: flowName(path), ...wishes })
   return { ...draft, path: await files.save(disk, path, [draft.text], signal) }
 }

@@ -6,8 +6,9 @@ import { ToolError } from '../../protocol/errors.ts'
 import { maskSecrets } from '../../protocol/settings.ts'
 import { clip } from '../../protocol/text.ts'
 import { parseJson } from '../shared/json.ts'
+import { parseSyntax } from '../shared/jsonc.ts'
 import { withListEntries, withoutKey } from './comment-keeping.ts'
-import { invalidAt, parseSettings, parseSyntax, readSettings, readSettingsText } from './settings-file.ts'
+import { invalidAt, parseSettings, readSettings, readSettingsText } from './settings-file.ts'
 
 const NEW_FILE = '{\n  "version": 1\n}\n'
 const LIST_KEY = /^(sites|isolated)\.(allow|deny|look|confirm)$/

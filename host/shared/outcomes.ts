@@ -33,7 +33,8 @@ export function inputLapsesInMs({ patienceMs = LIMITS.lateInputMs }: Progress): 
 function howFar({ ok, dispatched, completed, requested }: Result): string {
   if (ok) return 'too late: it had finished'
   const count = requested === undefined ? '' : `after ${completed ?? 0} of ${requested}, `
-  return dispatched ? `${count}with input dispatched` : `${count}with no input sent`
+  if (dispatched) return `${count}with input dispatched`
+  return completed ? `${count}before the next sent any input` : `${count}with no input sent`
 }
 
 /** Events that no client has seen, because the call that met them was cancelled or given up. */
@@ -50,7 +51,7 @@ export class HeldEvents {
   }
 
   holdCancelled(call: Call, result: Result): void {
-    const advice = result.ok || result.dispatched ? ' Look before retrying.' : ''
+    const advice = result.ok || result.dispatched || result.completed ? ' Look before retrying.' : ''
     const text = `An earlier ${call.tool} was cancelled ${howFar(result)}.${advice}`
     const completed = result.completed ?? (result.ok ? 1 : 0)
     this.hold([...(result.events ?? []), { kind: 'cancelled', text, tabId: result.tabId, completed }])

@@ -2,14 +2,12 @@ import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import { setTimeout as delay } from 'node:timers/promises'
 import { WebSocket } from 'ws'
-import type { Progress } from '../../protocol/browser-link.ts'
 import {
   type CallOptions,
   type CallReply,
   CLIENT_METHODS,
   type HostRecord,
   SERVICE_METHODS,
-  type StepReport,
 } from '../../protocol/client-link.ts'
 import { Emitter } from '../../protocol/emitter.ts'
 import { failure, ToolError } from '../../protocol/errors.ts'
@@ -19,18 +17,9 @@ import { parseJson } from '../shared/json.ts'
 import { inputLapsesInMs, lostInFlight } from '../shared/outcomes.ts'
 import { type Disk, localDisk } from '../workspace/files/disk.ts'
 import { serveDisk } from '../workspace/files/remote-disk.ts'
+import { type CallControls, OpenCalls } from './open-calls.ts'
 
 const HANDSHAKE_MS = 3_000
-
-export type CallControls = {
-  signal?: AbortSignal
-  /** The caller waits no longer than this. */
-  withinMs?: number
-  /** The call is sent once this has resolved, and not if it rejects. */
-  beforeSending?(call: Call, to: HostRecord): Promise<void>
-  onProgress?(progress: Progress): void
-  onStep?(report: StepReport): void
-}
 
 /** A client's connection to one host. */
 export class HostConnection {
@@ -43,8 +32,7 @@ export class HostConnection {
   disk: Disk = localDisk(undefined)
   readonly #stream: Socket
   readonly #socket: WebSocket
-  readonly #listeners = new Map<number, CallControls>()
-  #lastCallId = 0
+  readonly #calls = new OpenCalls()
   /** After a lost call, input may still be on its way to the page. Answers wait until the page would drop it. */
   #inputLapsed: Promise<void> | undefined
 
@@ -73,8 +61,7 @@ export class HostConnection {
           () => this.disk,
           () => this.peer,
         ),
-        progress: ({ callId, ...progress }) => this.#listeners.get(callId)?.onProgress?.(progress),
-        flowStep: ({ callId, ...report }) => this.#listeners.get(callId)?.onStep?.(report),
+        ...this.#calls.handlers,
         rejoined: ({ id }) => this.rejoined.emit(id),
       },
     })
@@ -94,26 +81,19 @@ export class HostConnection {
     return this.#socket.readyState === WebSocket.OPEN
   }
 
-  async call(
-    call: Call,
-    options: CallOptions,
-    { signal, withinMs, onProgress, onStep }: CallControls,
-  ): Promise<CallReply> {
-    const callId = ++this.#lastCallId
-    let progress: Progress = {}
-    const follow = (latest: Progress): void => {
-      progress = latest
-      onProgress?.(latest)
-    }
-    this.#listeners.set(callId, { onProgress: follow, onStep })
-    const reply = await this.peer
-      .request('call', { callId, ...call, ...options, withinMs }, signal)
-      .catch((error: unknown): CallReply => ({ result: this.isOpen ? failure(error) : lostInFlight(call, progress) }))
-    this.#listeners.delete(callId)
-    if (reply.result.dispatched && reply.result.error?.code === 'CONNECTION_LOST')
-      this.#inputLapsed = Promise.all([this.#inputLapsed, delay(inputLapsesInMs(progress))]).then(() => {})
-    await this.#inputLapsed
-    return reply
+  call(call: Call, options: CallOptions, controls: CallControls): Promise<CallReply> {
+    const { signal, withinMs } = controls
+    return this.#calls.follow(controls, async (open) => {
+      const reply = await this.peer
+        .request('call', { callId: open.callId, ...call, ...options, withinMs }, signal)
+        .catch(
+          (error: unknown): CallReply => ({ result: this.isOpen ? failure(error) : lostInFlight(call, open.progress) }),
+        )
+      if (reply.result.dispatched && reply.result.error?.code === 'CONNECTION_LOST')
+        this.#inputLapsed = Promise.all([this.#inputLapsed, delay(inputLapsesInMs(open.progress))]).then(() => {})
+      await this.#inputLapsed
+      return reply
+    })
   }
 
   /** An idle connection does not keep its process alive. */

@@ -126,6 +126,7 @@ const PARTS: Architecture['parts'] = {
       'secrets',
       'setup',
       'flows',
+      'doctor',
       'client',
       'commands',
       'server/tools',

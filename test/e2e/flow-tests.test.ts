@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { inject } from 'vitest'
 import { JOBS } from '../../bench/flows/desk.ts'
 import { runPlaywrightTests } from '../../bench/flows/playwright-test.ts'
@@ -85,4 +87,14 @@ test('an export passes under Playwright Test, and fails there when the app does'
   ])
   expect(desk.writes).toEqual(JOBS.map(({ write }) => write))
   expect((await site.seen()).slice(3)).toEqual([true, true, awkward])
+})
+
+test('after Ctrl+C, tabreins test starts no further flow', async ({ home, site }) => {
+  const slow = site.gate('/slow')
+  for (const name of ['a', 'b']) await writeFlow(home, [{ tool: 'open', url: slow.url }], {}, `${name}.flow.json`)
+  const words = [home.cli, 'test', '--workers', '1', '--allow', 'localhost']
+  const running = spawn(process.execPath, words, { env: home.env, cwd: home.project })
+  await slow.reached()
+  running.kill('SIGINT')
+  expect(await text(running.stdout)).toContain('0 passed, 1 failed, 1 not run')
 })

@@ -207,3 +207,21 @@ test('a card that lacks the button is not mistaken for its neighbour', async ({ 
   const result = await agent.call('run_flow', { path: await writeFlow(home, steps) })
   expect([result.error.code, result.completed, await site.seen()]).toEqual(['NOT_FOUND', 2, [1]])
 })
+
+test("a replay uploads the file that it has saved itself, and not an earlier run's", async ({ agent, site, home }) => {
+  let edition = 0
+  site.route('/bill.txt', (_request, response) =>
+    response.writeHead(200, { 'content-disposition': 'attachment' }).end(`Bill ${++edition}`),
+  )
+  const url = site.page('<label>File <input type="file" onchange="files[0].text().then(saw)"></label>')
+  const upload = (paths) => ({ tool: 'upload', target: { css: 'input' }, paths })
+  const download = { tool: 'download', url: site.url('/bill.txt') }
+  const steps = [download, upload(['downloads/bill.txt']), { ...download, saveAs: 'own.txt' }, upload(['own.txt'])]
+  await writeFlow(home, [{ tool: 'open', url }, ...steps], undefined, path)
+  for (const _run of [1, 2]) await agent.ok('run_flow', { path })
+  await expect.poll(() => site.seen()).toEqual(['Bill 1', 'Bill 2', 'Bill 3', 'Bill 4'])
+
+  site.requests.length = 0
+  await writeFlow(home, [{ tool: 'open', url }, upload(['missing.txt'])], undefined, path)
+  expect([(await agent.call('run_flow', { path })).error.code, site.requests]).toEqual(['PATH_REFUSED', []])
+})

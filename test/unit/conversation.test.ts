@@ -5,6 +5,7 @@ import { ExtensionLink } from '../../host/server/conversations/extension-link.ts
 import { Conversations } from '../../host/server/conversations/registry.ts'
 import { parseCall } from '../../protocol/tools/parse-call.ts'
 import { FarEnd } from './support/far-end.ts'
+import { scratchFolder } from './support/scratch.ts'
 
 beforeEach(() => vi.useFakeTimers())
 afterEach(() => vi.useRealTimers())
@@ -186,4 +187,15 @@ test('secrets are forgotten at the end of their conversation, also of one that t
     await conversations.endById(id)
     expect(conversations.secretsOf(id).all).toEqual([])
   }
+})
+
+test("a call is not ok if a cancel came between the worker's part and the host's", async () => {
+  vi.useRealTimers()
+  const { far, join } = start()
+  const shot = call(join({ project: scratchFolder() }), 'screenshot', { tabId: 't1', saveAs: 'page.png' })
+  await expect.poll(() => far.runs.length).toBe(1)
+  shot.cancel()
+  far.runs[0].answer({ ok: true })
+  await expect.poll(() => shot.result).toBeDefined()
+  expect(shot.result).toMatchObject({ ok: false, error: { code: 'CANCELLED' } })
 })

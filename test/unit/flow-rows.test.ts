@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
+import { runRow } from '../../host/commands/flow-row.ts'
 import { parseRows } from '../../host/flows/rows/csv.ts'
 import { identify, Ledger } from '../../host/flows/rows/ledger.ts'
 import { check } from './support/property.ts'
@@ -53,4 +54,18 @@ test('the ledger knows rows that have moved, a corrected row, other inputs and a
   expect(ledger.statesOf(rows('first_name\nCy\nBo\nAda\nAda'))).toEqual([undefined, 'started', 'done', undefined])
   expect(ledger.fits(rows('first_name,town\nAda,Oslo', ['first_name', 'town']))).toBe(false)
   await ledger.close()
+})
+
+test.for([
+  [1, 'not run', ['list_tabs']],
+  [3, 'done', ['list_tabs', 'run_flow', 'list_tabs']],
+  [4, 'done', ['list_tabs', 'run_flow', 'list_tabs', 'close_tab']],
+])('a Stop that fails call %i around a row is passed on, and no more tabs are closed', async ([at, state, tools]) => {
+  const called = []
+  const call = async (tool) => {
+    if (called.push(tool) === at) return { result: { ok: false, error: { code: 'CANCELLED', message: 'Stop' } } }
+    return { result: { ok: true, tabs: called.length > 1 ? [{ tabId: 't1' }, { tabId: 't2' }] : [] } }
+  }
+  const verdict = await runRow({ call }, 'a.flow.json', { inputs: [], sendsAt: 1 }, { note() {} }, undefined)
+  expect([verdict, called]).toEqual([{ state, code: 'CANCELLED', message: 'Stop' }, tools])
 })

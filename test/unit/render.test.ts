@@ -161,3 +161,9 @@ test('what is left out is said once, and a half-ticked box is not called uncheck
   const observed = { matched: true, count: 1, checked: false, mixed: true }
   expect(renderResult({ ok: true, observed, partial: 'It is cut.' }, 'observe')).toBe('ok, mixed\nPartial: It is cut.')
 })
+
+test('a flow that stops after some steps does not say that no input was sent', () => {
+  const stopped = { ok: false, error: { code: 'CANCELLED', message: 'Stop.' }, dispatched: false, requested: 5 }
+  expect(renderResult({ ...stopped, completed: 0 }, 'run_flow')).toMatch(/0 of 5 completed. No input was dispatched.$/)
+  expect(renderResult({ ...stopped, completed: 3 }, 'run_flow')).toMatch(/completed. The next step sent no input. Look/)
+})

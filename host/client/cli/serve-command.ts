@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream'
 import { type CommandNews, commandRequestSchema } from '../../../protocol/command-link.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
 import { parseJson } from '../../shared/json.ts'
-import type { CallControls } from '../../transport/host-connection.ts'
+import type { CallControls } from '../../transport/open-calls.ts'
 import { callTool, present } from './run-tool.ts'
 import { parseToolCommand } from './tool-commands.ts'
 

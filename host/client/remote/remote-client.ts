@@ -1,6 +1,5 @@
 import { hostname } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Progress } from '../../../protocol/browser-link.ts'
 import { describeError, failure, ToolError } from '../../../protocol/errors.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { HEARTBEAT, RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../../protocol/relay-link.ts'
@@ -8,8 +7,8 @@ import type { Reply } from '../../../protocol/result.ts'
 import type { Call } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
 import { HeldEvents, inputLapsesInMs, lostInFlight, unanswered } from '../../shared/outcomes.ts'
-import type { CallControls } from '../../transport/host-connection.ts'
 import { type LineLink, linkByLines } from '../../transport/line-link.ts'
+import { type CallControls, OpenCalls } from '../../transport/open-calls.ts'
 import { localDisk } from '../../workspace/files/disk.ts'
 import { serveDisk } from '../../workspace/files/remote-disk.ts'
 import type { Caller, ClientOptions } from '../client.ts'
@@ -27,10 +26,9 @@ const LAST_WORDS_MS = 100
 export class RemoteClient implements Caller {
   readonly #via: string
   readonly #options: ClientOptions
-  readonly #listeners = new Map<number, CallControls>()
+  readonly #calls = new OpenCalls()
   readonly #held = new HeldEvents()
   #link: Promise<Link> | undefined
-  #lastCallId = 0
   #busy = 0
   #isListed = false
   #isClosed = false
@@ -61,11 +59,13 @@ export class RemoteClient implements Caller {
       return this.refuse(tool, error)
     }
     const startedAt = Date.now()
-    return this.#using((link) => this.#send(link, call, controls, Date.now() - startedAt)).catch((error: unknown) => {
+    const sent = this.#using((link) => this.#send(link, call, controls, Date.now() - startedAt))
+    const reply = await sent.catch((error: unknown): Reply => {
       const result = unanswered(call, error)
       if (controls.signal?.aborted) this.#held.holdCancelled(call, result)
       return { result }
     })
+    return controls.signal?.aborted ? reply : { ...reply, result: this.#held.deliverWith(reply.result) }
   }
 
   endNamed(): Promise<boolean> {
@@ -79,28 +79,22 @@ export class RemoteClient implements Caller {
     link?.line.close()
   }
 
-  async #send({ peer }: Link, call: Call, controls: CallControls, spentMs: number): Promise<Reply> {
-    const { signal, onProgress, onStep } = controls
+  #send({ peer }: Link, call: Call, controls: CallControls, spentMs: number): Promise<Reply> {
+    const { signal } = controls
     if (signal?.aborted) throw new ToolError('CANCELLED', 'The call was cancelled before it started.')
-    const callId = ++this.#lastCallId
-    let progress: Progress = {}
-    const follow = (latest: Progress): void => {
-      progress = latest
-      onProgress?.(latest)
-    }
-    this.#listeners.set(callId, { onProgress: follow, onStep })
-    try {
-      const withinMs = controls.withinMs && controls.withinMs - spentMs
-      const reply = await peer.request('call', { callId, ...call, withinMs }, signal)
-      return signal?.aborted ? reply : { ...reply, result: this.#held.deliverWith(reply.result) }
-    } catch (error) {
-      if (describeError(error).code !== 'CONNECTION_LOST') return { result: failure(error) }
-      await delay(inputLapsesInMs(progress))
-      const isNamed = this.#options.conversation !== undefined || this.#options.defaultConversation !== undefined
-      return { result: { ...lostInFlight(call, progress), notes: isNamed ? undefined : [TABS_GONE] } }
-    } finally {
-      this.#listeners.delete(callId)
-    }
+    const withinMs = controls.withinMs && controls.withinMs - spentMs
+    return this.#calls.follow(controls, async (open) => {
+      try {
+        return await peer.request('call', { callId: open.callId, ...call, withinMs }, signal)
+      } catch (error) {
+        if (describeError(error).code !== 'CONNECTION_LOST') return { result: failure(error) }
+        await delay(inputLapsesInMs(open.progress))
+        const isNamed = this.#options.conversation !== undefined || this.#options.defaultConversation !== undefined
+        const result = { ...lostInFlight(call, open.progress), notes: isNamed ? undefined : [TABS_GONE] }
+        if (signal?.aborted) this.#held.holdCancelled(call, result)
+        return { result }
+      }
+    })
   }
 
   /** Connects if need be, and watches the link for as long as `work` takes. */
@@ -139,8 +133,7 @@ export class RemoteClient implements Caller {
           () => localDisk(project),
           () => link.peer,
         ),
-        progress: ({ callId, ...progress }) => this.#listeners.get(callId)?.onProgress?.(progress),
-        flowStep: ({ callId, ...report }) => this.#listeners.get(callId)?.onStep?.(report),
+        ...this.#calls.handlers,
       },
     })
     const timer = setTimeout(() => line.close(), GREETING_MS)

@@ -203,8 +203,15 @@ export class HostConversation {
     if (!isFlowCall(call)) return this.#runRecorded(request)
     this.#requireOpen()
     const { runFlowCall } = await import('./flow-calls.ts')
-    const inner = { ...request, options: {}, onProgress: () => {} }
-    const result = await runFlowCall(request, call, {
+    let progress: Progress = {}
+    const report = (news: Progress): void => {
+      progress = { ...progress, ...news }
+      request.onProgress(progress)
+    }
+    // The counts are the flow's own. Of a step, the client needs to know how long its input may wait.
+    const onProgress = ({ patienceMs }: Progress): unknown => patienceMs && report({ patienceMs })
+    const inner = { ...request, options: {}, onProgress }
+    const result = await runFlowCall({ ...request, onProgress: report }, call, {
       disk: this.#disk(),
       files: this.#files.saved,
       runs: this.#flowRuns,

@@ -9,7 +9,7 @@ import { planFlow } from '../../flows/plan.ts'
 import { readFlow } from '../../flows/read.ts'
 import { type Source, saveFlow } from '../../flows/save.ts'
 import { localDisk } from '../../workspace/files/disk.ts'
-import { FlowRun, type FlowRunDeps, type FlowState, requireFiles } from './flow-run.ts'
+import { FlowRun, type FlowRunDeps, type FlowState } from './flow-run.ts'
 import type { CallRequest } from './run-call.ts'
 
 export type FlowCallDeps = FlowRunDeps & {
@@ -56,8 +56,12 @@ async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: Flow
     .find((name) => !named.includes(bareName(name)))
   if (from > 1 && !earlier && unknown)
     throw new ToolError('INVALID_ARGUMENT', `This conversation has not begun that flow, so give ${unknown} in inputs.`)
-  await requireFiles(steps, disk)
-  const state: FlowState = { tabs: new Map(earlier?.tabs), savePaths: new Map(earlier?.savePaths), inputs: given }
+  const state: FlowState = {
+    tabs: new Map(earlier?.tabs),
+    savePaths: new Map(earlier?.savePaths),
+    saved: new Set(earlier?.saved),
+    inputs: given,
+  }
   if (tabId && ![...state.tabs.values()].includes(tabId)) state.tabs.set(first.tab, tabId)
   runs.set(key, state)
   return new FlowRun(request, state, deps).run(steps, from)

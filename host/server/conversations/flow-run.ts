@@ -1,16 +1,16 @@
-import { basename, dirname } from 'node:path'
 import { failure, ToolError } from '../../../protocol/errors.ts'
 import type { FlowStep } from '../../../protocol/flows/step.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { ErrorCode, Reply, Result } from '../../../protocol/result.ts'
 import { quote } from '../../../protocol/text.ts'
-import { type Fields, marksOf, nameMarked } from '../../../protocol/tools/argument.ts'
+import { type Fields, nameMarked } from '../../../protocol/tools/argument.ts'
 import { type Call, declarationOf } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
 import { adviceAt } from '../../flows/advice.ts'
 import type { PlannedStep } from '../../flows/plan.ts'
 import type { Disk } from '../../workspace/files/disk.ts'
 import type { SavedFiles } from '../../workspace/files/saved-files.ts'
+import { type FlowFileState, FlowFiles } from './flow-files.ts'
 import type { CallRequest } from './run-call.ts'
 
 export type FlowRunDeps = {
@@ -23,7 +23,7 @@ export type FlowRunDeps = {
 }
 
 /** Where a run has got to. One that goes on with `from` takes it up. */
-export type FlowState = { tabs: Map<number, string>; savePaths: Map<string, string>; inputs: Map<string, string> }
+export type FlowState = FlowFileState & { tabs: Map<number, string>; inputs: Map<string, string> }
 
 /** After these the tab cannot be looked at, or a look would only wait again. */
 const NO_VIEW: ErrorCode[] = [
@@ -38,19 +38,10 @@ const NO_VIEW: ErrorCode[] = [
   'DIALOG_OPEN',
 ]
 const NAMED_FILES = 5
+const MOST_TOLD = 10
 
 function failed(code: ErrorCode, message: string, dispatched: boolean = false): Result {
   return { ok: false, error: { code, message }, dispatched }
-}
-
-/** Files are checked before the first step, so that a wrong path does not leave a job half done. */
-export async function requireFiles(steps: PlannedStep[], disk: Disk): Promise<void> {
-  for (const { tool, args } of steps.flatMap(({ call }) => call ?? [])) {
-    for (const [name, value] of Object.entries(args)) {
-      const { isSavePath, isReadPath } = marksOf(declarationOf(tool).shape[name])
-      if (isSavePath || isReadPath) for (const path of [value].flat()) await disk.find(String(path))
-    }
-  }
 }
 
 /** One replay, from one step to the end or to the first doubt. */
@@ -58,13 +49,16 @@ export class FlowRun {
   readonly #request: CallRequest
   readonly #state: FlowState
   readonly #deps: FlowRunDeps
-  readonly #kept: Pick<Result, 'table' | 'file' | 'partial'> & Required<Pick<Result, 'events'>> = { events: [] }
-  readonly #savedPaths = new Set<string>()
+  readonly #files: FlowFiles
+  readonly #kept: Pick<Result, 'table' | 'file'> & Required<Pick<Result, 'events'>> = { events: [] }
+  /** What the steps said about the tables and files that they gave. */
+  readonly #doubts = { partial: new Set<string>(), notes: new Set<string>() }
 
   constructor(request: CallRequest, state: FlowState, deps: FlowRunDeps) {
     this.#request = request
     this.#state = state
     this.#deps = deps
+    this.#files = new FlowFiles(state, deps)
   }
 
   async run(steps: PlannedStep[], from: number): Promise<Result> {
@@ -72,6 +66,7 @@ export class FlowRun {
     const endsAt = options.isPatient
       ? Number.POSITIVE_INFINITY
       : (answerBy ?? Date.now() + LIMITS.mcpCallMs) - LIMITS.flowWaitMs
+    await this.#files.require(steps.slice(from - 1))
     const requested = steps.length
     let last: Result = { ok: true }
     for (const [completed, step] of [...steps.entries()].slice(from - 1)) {
@@ -101,20 +96,17 @@ export class FlowRun {
         'INVALID_ARGUMENT',
         `It works in the flow's tab ${tab}, which is not open. Pass that tab's ID as tabId.`,
       )
-    const args: Fields = { ...call.args, [nameMarked(shape, 'isTab') ?? '']: tabs.get(tab) }
-    const saveAs = nameMarked(shape, 'isSavePath')
-    if (saveAs && typeof args[saveAs] === 'string') args[saveAs] = await this.#freePath(args[saveAs])
+    const args: Fields = { ...(await this.#files.argumentsOf(call)), [nameMarked(shape, 'isTab') ?? '']: tabs.get(tab) }
     const { result } = await this.#deps.act(parseCall(call.tool, args), flowStep)
-    const { tabId, table, file, partial, events = [], answer } = result
+    const { tabId, table, file, events = [], answer } = result
     const [popup, path] = [
       events.find((event) => event.kind === 'popup' && event.tabId !== tabId)?.tabId,
       savedPath?.(result),
     ]
     if (tabId && opensTab) tabs.set(tab, tabId)
     if (opens && popup) tabs.set(opens, popup)
-    if (path) this.#savedPaths.add(path)
-    if (table || file)
-      Object.assign(this.#kept, table ? { table: { ...table, rows: table.path ? [] : table.rows }, partial } : { file })
+    if (path) this.#state.saved.add(path)
+    if (table || file) this.#keepData(result)
     this.#kept.events.push(...events.filter(({ kind }) => !result.ok || !/^(dialog|announced|clipboard)$/.test(kind)))
     if (!result.ok) return result
     if (answer && answer !== 'done')
@@ -124,15 +116,10 @@ export class FlowRun {
       : result
   }
 
-  /** A file of an earlier run is never replaced. */
-  async #freePath(given: string): Promise<string> {
-    const { disk, files } = this.#deps
-    const { stats } = await disk.find(given)
-    const path =
-      this.#state.savePaths.get(given) ??
-      (stats?.kind === 'file' ? await files.freePath(disk, dirname(given), basename(given)) : given)
-    this.#state.savePaths.set(given, path)
-    return path
+  #keepData({ table, file, partial, notes = [] }: Result): void {
+    Object.assign(this.#kept, table ? { table: { ...table, rows: table.path ? [] : table.rows } } : { file })
+    if (partial) this.#doubts.partial.add(partial)
+    for (const note of notes) this.#doubts.notes.add(note)
   }
 
   async #picture({ tab }: PlannedStep, number: number, ms: number, { error }: Result): Promise<void> {
@@ -146,17 +133,15 @@ export class FlowRun {
 
   #gathered(): Partial<Result> {
     const { events, ...kept } = this.#kept
-    const others = [...this.#savedPaths].filter((path) => path !== kept.table?.path && path !== kept.file?.path)
-    const notes =
-      others.length > 0
-        ? [
-            `Also saved: ${others
-              .slice(0, NAMED_FILES)
-              .map((path) => quote(path, LIMITS.urlChars))
-              .join(', ')}.`,
-          ]
-        : undefined
-    return { ...kept, events: events.length > 0 ? events.slice(-10) : undefined, notes }
+    const others = [...this.#state.saved].filter((path) => path !== kept.table?.path && path !== kept.file?.path)
+    const named = others.slice(0, NAMED_FILES).map((path) => quote(path, LIMITS.urlChars))
+    const notes = [...(named.length > 0 ? [`Also saved: ${named.join(', ')}.`] : []), ...this.#doubts.notes]
+    return {
+      ...kept,
+      partial: [...this.#doubts.partial].join(' ') || undefined,
+      events: events.length > 0 ? events.slice(-MOST_TOLD) : undefined,
+      notes: notes.length > 0 ? notes.slice(0, MOST_TOLD) : undefined,
+    }
   }
 
   async #stopAt(step: PlannedStep, number: number, total: number, result: Result): Promise<Result> {

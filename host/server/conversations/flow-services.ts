@@ -1,5 +1,5 @@
 import { mkdir, realpath } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import type { HOST_FLOW_METHODS } from '../../../protocol/browser-link.ts'
 import { messageOf, ToolError } from '../../../protocol/errors.ts'
 import type { FLOW_METHODS, FlowListing, FlowPlace } from '../../../protocol/flows/panel.ts'
@@ -11,7 +11,7 @@ import type { Call } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
 import { valuesToAskFor } from '../../flows/declared-inputs.ts'
 import { findFlows } from '../../flows/find.ts'
-import { FLOW_FILE } from '../../flows/format.ts'
+import { flowName } from '../../flows/format.ts'
 import { movesIn } from '../../flows/moves.ts'
 import { describeSteps } from '../../flows/plan.ts'
 import { readFlow } from '../../flows/read.ts'
@@ -27,7 +27,7 @@ const MOST_LISTED = 200
 const SOMEWHERE = { token: '-', action: 'click', x: 0, y: 0 }
 
 async function listingOf(folder: string, place: FlowPlace): Promise<FlowListing> {
-  const name = basename(place.path).replace(FLOW_FILE, '')
+  const name = flowName(place.path)
   try {
     const file = await readFlow(localDisk(folder), place.path)
     const inputs = Object.entries(file.flow.inputs ?? {}).map(([own, input]) => ({ name: own, ...input }))

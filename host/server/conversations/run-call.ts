@@ -156,7 +156,11 @@ export function runCall(
         )
         if (newSecrets) onNewSecrets(newSecrets)
         const reply = await withFittingSecrets(storedSecrets, await previews.markOutdated(answered))
-        return finish && !stop.signal.aborted ? { ...(await finish(reply, forHostPart)), trace: reply.trace } : reply
+        if (finish && !stop.signal.aborted) return { ...(await finish(reply, forHostPart)), trace: reply.trace }
+        if (!finish || !reply.result.ok) return reply
+        // The worker has done its part, but ours, such as saving the file, is left undone.
+        const { tabId, events } = reply.result
+        return { trace: reply.trace, result: { ...unanswered(call, stop.signal.reason, progress), tabId, events } }
       } catch (error) {
         if (wasOpen && !link.isOpen) return { result: lostInFlight(call, progress) }
         throw error

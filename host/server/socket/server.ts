@@ -3,7 +3,6 @@ import { once } from 'node:events'
 import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
-import { connect } from 'node:net'
 import { basename, dirname, join } from 'node:path'
 import type { Duplex } from 'node:stream'
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
@@ -13,7 +12,7 @@ import { LINK_VERSION } from '../../../protocol/identity.ts'
 import type { Home } from '../../shared/home.ts'
 import { type FoundHostRecord, readHostRecords } from '../../shared/host-records.ts'
 import { isSameSecret } from '../../shared/same-secret.ts'
-import { systemCode } from '../../shared/system-error.ts'
+import { isDeadSocket, SOCKET_PATH_BYTES } from '../../shared/unix-socket.ts'
 import { VERSION } from '../../shared/version.ts'
 
 /** Runs a subcommand of `tabreins`. That is a client's work, so the entry point hands it in. */
@@ -27,8 +26,6 @@ export type LocalServer = {
   close(): Promise<void>
 }
 
-/** macOS allows a socket's path 104 bytes, Linux 108. */
-const SOCKET_PATH_BYTES = 100
 const FAREWELL_MS = 500
 
 function spareFolder(id: string): string {
@@ -52,14 +49,7 @@ async function removeTraces({ file, socket }: Pick<FoundHostRecord, 'file' | 'so
 }
 
 async function removeIfDead(record: FoundHostRecord): Promise<void> {
-  const probe = connect(record.socket)
-  try {
-    await once(probe, 'connect')
-  } catch (error) {
-    if (['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) await removeTraces(record)
-  } finally {
-    probe.destroy()
-  }
+  if (await isDeadSocket(record.socket)) await removeTraces(record)
 }
 
 /** Takes clients that know the token, on a Unix socket or named pipe, and writes both to its host record. */

@@ -5,7 +5,7 @@ import { applyEdits, findNodeAtLocation, getNodeValue, modify, type Node } from 
 import { parse as parseToml } from 'smol-toml'
 import { z } from 'zod'
 import { withoutKey } from '../../settings/comment-keeping.ts'
-import { lineAt, parseSyntax } from '../../settings/settings-file.ts'
+import { lineAt, parseSyntax } from '../../shared/jsonc.ts'
 import { systemCode } from '../../shared/system-error.ts'
 import { type McpClient, SERVER_NAME } from './catalog.ts'
 

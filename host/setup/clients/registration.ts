@@ -7,8 +7,7 @@ import { VIA_VARIABLE } from '../../../protocol/relay-link.ts'
 import { clip, foldSpace } from '../../../protocol/text.ts'
 import type { Home } from '../../shared/home.ts'
 import { findProgram } from '../../shared/programs.ts'
-import { ownPath, readSetupRecord } from '../../shared/setup-record.ts'
-import { broken, type Finding, ok, warning } from '../diagnosis/finding.ts'
+import { ownPath } from '../../shared/setup-record.ts'
 import { thisMachine } from '../install/browsers.ts'
 import { type ServerCommand, serverCommand } from '../install/client-lines.ts'
 import { clientsOn, type McpClient } from './catalog.ts'
@@ -92,25 +91,4 @@ export async function unregisterClient(client: McpClient, home: Home): Promise<s
   if (hasEntry) await removeEntry(client)
   const skill = client.skills && (await removeSkill(client.skills, home))
   return [...(hasEntry ? [`The MCP server of ${client.label}`] : []), ...(skill ? [skill] : [])]
-}
-
-/** Of the clients that `setup` registered with, and of any other that has an entry for us. */
-export async function checkClients(home: Home): Promise<Finding[]> {
-  const { clients: wanted = [] } = await readSetupRecord(home)
-  const checks = clientsOn(thisMachine()).map(async (client): Promise<Finding | []> => {
-    const { name, label } = client
-    const [fault, fix] = [wanted.includes(name) ? broken : warning, `Run \`tabreins setup --client ${name}\`.`]
-    try {
-      const words = (await readEntry(client))?.words
-      if (!words)
-        return wanted.includes(name) ? broken('client', { cause: `${label} no longer has the MCP server.`, fix }) : []
-      const [command = ''] = words
-      if (!(await findProgram(command, ownPath())))
-        return fault('client', { cause: `${label} starts "${clip(command, 200)}", which is not there.`, fix })
-      return ok('client', `${label} starts ${clip(words.join(' '), 300)}.`)
-    } catch (error) {
-      return wanted.includes(name) ? broken('client', { cause: `${messageOf(error)}.`, fix: 'Correct that file.' }) : []
-    }
-  })
-  return (await Promise.all(checks)).flat()
 }

@@ -51,9 +51,11 @@ export function facts(result: Envelope, output: OutputText): string[] {
 /** How far a failed call got. */
 export function aftermath({ dispatched, completed, requested, error }: Envelope): string {
   const needsLook = (dispatched || Boolean(completed)) && !/before retrying/i.test(error?.message ?? '')
+  // The steps of a flow that were completed may well have sent some.
+  const noInput = completed ? 'The next step sent no input.' : 'No input was dispatched.'
   return present([
     requested !== undefined && `${completed ?? 0} of ${requested} completed.`,
-    dispatched !== undefined && (dispatched ? 'Input was dispatched.' : 'No input was dispatched.'),
+    dispatched !== undefined && (dispatched ? 'Input was dispatched.' : noInput),
     needsLook && 'Look at the page before retrying.',
   ]).join(' ')
 }

@@ -37,3 +37,8 @@ export class SavedFiles {
     return path
   }
 }
+
+/** The path without the number that `freePath` may have put in its name. */
+export function withoutNumber(path: string): string {
+  return path.replace(/ \(\d+\)((?:\.tar)?\.\w+)$/, '$1')
+}
