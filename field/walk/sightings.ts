@@ -18,7 +18,7 @@ export type Change = z.infer<typeof changeSchema>
 
 /** A moment at which the page's code ran, and when that was asked for. */
 export const wakeSchema = z.object({
-  kind: z.enum(['input', 'timer', 'request']),
+  kind: z.enum(['input', 'timer', 'request', 'task']),
   label: z.string(),
   begunAt: z.number(),
   from: z.number(),

@@ -10,6 +10,7 @@ import { Tally, walkReport } from '../../field/walk/tally.ts'
 
 const wake = (kind, begunAt, from) => ({ kind, label: kind, begunAt, from, to: from })
 const timer = (begunAt, from) => wake('timer', begunAt, from)
+const longTask = (from, to) => ({ ...wake('task', from, from), to })
 const request = (begunAt, endedAt, type = 'Fetch') => ({ method: 'GET', url: 'http://app/', type, begunAt, endedAt })
 const change = (sign, text, at, place = 'p') => ({ sign, kind: 'text', text, at, place, isNew: true })
 const look = (at, changes = [], more = {}) => ({ document: 1, url: 'http://app/', at, changes, inputs: [], ...more })
@@ -50,6 +51,16 @@ test.each([
   ['something unseen, where an interval draws', { late: [change('+', 'Tip', 11_010, 'tips')] }, []],
   ['the input, where an interval draws', { during: [change('+', 'Tip', 10_011, 'tips')] }, ['unsettled']],
   ['a clock', { late: [change('+', '2 minutes ago', 11_010), change('-', '1 minute ago', 11_010)] }, []],
+  [
+    'a poll, drawn by a long task',
+    { late: SAVED, timers: [timer(6_000, 10_400), longTask(10_610, 11_010)], exchanges: [request(10_401, 10_600)] },
+    [],
+  ],
+  [
+    'the input, drawn by a long task that began just after a timer of the page',
+    { late: SAVED, timers: [timer(6_000, 10_002), longTask(10_009, 11_010)] },
+    ['unsettled'],
+  ],
   ['a stopwatch', { late: [change('+', '1h 2m', 11_010), change('-', '1h 1m', 11_010)] }, []],
   ['a count', { late: [change('+', '2', 11_010), change('-', '1', 11_010)] }, ['unsettled']],
   [

@@ -37,3 +37,13 @@ for (const name of ['setTimeout', 'setInterval', 'requestIdleCallback'] as const
   })
   Reflect.set(window, name, noting)
 }
+
+// On a busy machine a page may draw long after the code that it draws for began to run.
+if (window === top)
+  new PerformanceObserver((list) => {
+    for (const { startTime, duration } of list.getEntries()) {
+      const from = Math.floor(Date.now() - performance.now() + startTime)
+      if (log.length < MOST_WAKES)
+        log.push({ kind: 'task', label: 'a long task', begunAt: from, from, to: from + duration })
+    }
+  }).observe({ type: 'longtask' })

@@ -26,13 +26,25 @@ export type Effects = {
  * How long after its code has run a wake-up may still be what changes the page, since libraries draw a little later.
  * A short timer gets almost none, or a page with a fast ticker would seem to have done everything by itself.
  */
-const REACH_MS = { input: 150, request: 300, timer: 150, shortTimer: 5 }
+const REACH_MS = { input: 150, request: 300, timer: 150, shortTimer: 5, task: 5 }
 const SHORT_TIMER_MS = 500
 const NAMED_CAUSES = 5
 const TIME_TEXT = /\bago\b|\bnow\b|\d:\d\d|^(\d+ ?[dhms] ?)+$/i
 
 function reachOf({ kind, begunAt, from }: Wake): number {
   return REACH_MS[kind === 'timer' && from - begunAt < SHORT_TIMER_MS ? 'shortTimer' : kind]
+}
+
+/** A wake-up lasts as long as the long task that it began in. Any other long task is a link of its own. */
+function withLongTasks(wakes: Wake[]): Wake[] {
+  const [tasks, others] = [wakes.filter(({ kind }) => kind === 'task'), wakes.filter(({ kind }) => kind !== 'task')]
+  const holds = (task: Wake, { kind, from }: Wake): boolean =>
+    kind !== 'request' && task.from <= from + 1 && from < task.to
+  const stretched = others.map((wake) => ({
+    ...wake,
+    to: Math.max(wake.to, tasks.find((task) => holds(task, wake))?.to ?? 0),
+  }))
+  return [...stretched, ...tasks.filter((task) => !others.some((wake) => holds(task, wake)))]
 }
 
 /** Traces a moment back through the timers and requests that led to it. */
@@ -45,7 +57,7 @@ class Causes {
       from ? [{ kind: 'request', label: `${method} ${new URL(url).pathname}`, begunAt, from, to: from }] : [],
     )
     const inputs = [atResult, ...later].flatMap((look) => look.inputs)
-    this.#wakes = [...timers, ...answers, ...inputs].sort((one, other) => one.from - other.from)
+    this.#wakes = withLongTasks([...timers, ...answers, ...inputs]).sort((one, other) => one.from - other.from)
     this.#calledAt = calledAt
   }
 
