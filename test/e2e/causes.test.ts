@@ -226,3 +226,12 @@ test('a smooth scroll is followed to its end, where the page hears what lies und
   for (let presses = 1; presses <= 6; presses++)
     expect(await tipAfter('press_key', { key: 'ArrowUp' })).toBe(byScript - 40 * presses)
 })
+
+test('a tooltip is waited for when scrolling to the target has put it under the resting pointer', async ({ open }) => {
+  const button = (name) =>
+    `<button id="${name}" style="display: block; margin: 2000px 0; width: 99px"
+      onpointerenter="setTimeout(show, 300, 'Tip of ${name}')">Go</button>`
+  const tab = await open(`${HELPERS}${button('one')}${button('two')}`)
+  expect((await tab.ok('click', { selector: '#one' })).changes).toBe('~ Tip of one')
+  expect((await tab.ok('click', { selector: '#two' })).changes).toBe('~ Tip of two')
+})

@@ -43,6 +43,7 @@ function scrollTo(element: Element, block: ScrollLogicalPosition): void {
 /** Tries the middle of the screen, then either edge, to get clear of sticky bars. */
 function scrollClear(page: InputContext, target: Element): void {
   const surface = surfaceOf(page, target)
+  page.activity.noteApproach()
   for (const block of ALIGNMENTS) {
     scrollTo(surface, block)
     if (clearPoint(page, target)) return

@@ -9,6 +9,7 @@ import { Restlessness, type Temper } from './restlessness.ts'
 import { Traces } from './traces.ts'
 
 const RECENT_MS = 100
+const APPROACH_MS = 2_000
 const SAME_FRAME_MS = 8
 const CHANGED_ELEMENTS = 200
 const LONG_ANIMATION_MS = 3_000
@@ -20,6 +21,8 @@ const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attr
 /** How the page has answered the agent's latest input so far. Times are those of `performance.now()`. */
 export type Reaction = {
   startedAt: number
+  /** When we began to set the page going. Scrolling to the target comes before the input, and moves it under the pointer. */
+  causedFrom: number
   /** How often something has changed that was still before the input. */
   count: number
   /** Changes from this time on are no longer put down to the input. */
@@ -90,6 +93,7 @@ export class Activity {
   readonly #shadowRoots = new Set<ShadowRoot>()
   readonly #restlessness = new Restlessness()
   #isObserving = false
+  #approachedAt = -Infinity
   #recorded: Mutations | undefined
 
   constructor(scope: Scope, secrets: Secrets) {
@@ -142,9 +146,16 @@ export class Activity {
     stopListening()
   }
 
+  /** We are about to scroll to the target of the next input. */
+  noteApproach(): void {
+    if (performance.now() - this.#approachedAt >= APPROACH_MS) this.#approachedAt = performance.now()
+  }
+
   beginReaction(): void {
     const startedAt = performance.now()
-    const times = { startedAt, until: Infinity, rewrittenAt: 0, restyledAt: 0 }
+    const causedFrom = startedAt - this.#approachedAt < APPROACH_MS ? this.#approachedAt : startedAt
+    this.#approachedAt = -Infinity
+    const times = { startedAt, causedFrom, until: Infinity, rewrittenAt: 0, restyledAt: 0 }
     this.reaction = {
       ...times,
       count: 0,

@@ -46,7 +46,7 @@ async function isDoneAt(page: SettleContext, count: number): Promise<boolean> {
   const { reaction } = activity
   if (!probe.hasDeferredNothing() || reaction?.count !== count || activity.hasShortTransition(reaction.startedAt))
     return false
-  const { awaited, pending } = outlook.prospect(reaction.startedAt)
+  const { awaited, pending } = outlook.prospect(reaction.causedFrom)
   if (awaited || pending || (count > 0 && restingPointer.isOverNewElement())) return false
   reaction.until = 0
   return true
@@ -73,13 +73,14 @@ async function untilQuiet(page: SettleContext, since: number, withinMs: number):
   const limit = performance.now() + withinMs
   const { reaction } = activity
   if (reaction) reaction.until = Infinity
-  let prospect: Prospect = outlook.prospect(since)
+  const causedFrom = reaction?.causedFrom ?? since
+  let prospect: Prospect = outlook.prospect(causedFrom)
   let isQuiet = false
   let awaited: string | undefined
   do {
     const [before, count] = [prospect, reaction?.count]
     await nextFrame()
-    prospect = outlook.prospect(since)
+    prospect = outlook.prospect(causedFrom)
     awaited = prospect.awaited ?? before.awaited
     isQuiet = !awaited && reaction?.count === count && !(reaction && isMoving(activity, reaction))
     if (isQuiet && count) isQuiet = !restingPointer.isOverNewElement()
