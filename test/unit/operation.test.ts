@@ -73,3 +73,12 @@ test("a screenshot's pixels are let go when its token expires", () => {
   vi.advanceTimersByTime(1)
   expect(() => token.shotFor(issued)).toThrow('more than 60 s old')
 })
+
+test('what is begun as the call ends is undone at once', async () => {
+  const { op } = startOperation()
+  await op.end()
+  const undo = vi.fn()
+  op.onEnd(undo)
+  await vi.advanceTimersByTimeAsync(0)
+  expect(undo).toHaveBeenCalledOnce()
+})

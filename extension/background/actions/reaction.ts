@@ -16,6 +16,9 @@ const FRAME_LOOK_MS = 100
 /** The browser reports a request a moment after the page makes it, or never if the page's own policy stops it. */
 const REQUEST_NEWS_MS = 100
 
+/** In `pending`, these words say that a request is still open. */
+export const NO_ANSWER: string = 'no answer yet'
+
 /** Follows what a page does from just before an action, and waits for that to end. */
 export class Reaction {
   shortcut: Shortcut | undefined
@@ -76,7 +79,7 @@ export class Reaction {
     if (this.#isLoading()) return this.#hasReloaded() ? 'it keeps reloading' : 'it has not finished loading'
     if (awaited) {
       const isReadable = awaited.sources?.every((source) => !this.#tab.blockFor(source))
-      return isReadable ? `no answer yet to ${this.#op.redactor.quote(awaited.kind)}` : 'a request has no answer yet'
+      return isReadable ? `${NO_ANSWER} to ${this.#op.redactor.quote(awaited.kind)}` : `a request has ${NO_ANSWER}`
     }
     if (this.#areFramesLoading()) return 'a frame has not finished loading'
     if (this.hasNavigated && this.#pending?.startsWith('a timer due')) return 'it is still starting'

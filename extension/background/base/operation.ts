@@ -36,6 +36,7 @@ type Shared = {
   deadline: number
   dispatched: boolean
   patienceMs: number
+  hasEnded?: boolean
   timer?: number
   lastInput?: Promise<unknown>
 }
@@ -241,8 +242,13 @@ export class Operation {
     if (!this.#isStep) this.host.progress({ completed, requested })
   }
 
+  /** Work that was under way as the call ended is undone at once. */
   onEnd(undo: () => unknown): void {
-    this.#shared.undo.push(undo)
+    if (this.#shared.hasEnded)
+      Promise.resolve()
+        .then(undo)
+        .catch(() => {})
+    else this.#shared.undo.push(undo)
   }
 
   /** True the first time that it is asked about `subject` for `purpose`. The steps of a batch share their set-up. */
@@ -263,6 +269,7 @@ export class Operation {
     this.abort(new ToolError('CANCELLED', 'The call is over.'))
     const { promise: late, resolve } = Promise.withResolvers<void>()
     const timer = setTimeout(resolve, Math.max(UNDO_MS, Math.min(lapsesInMs, this.endsAt - Date.now())))
+    this.#shared.hasEnded = true
     const undone = undo
       .splice(0)
       .reverse()

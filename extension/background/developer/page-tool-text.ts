@@ -26,7 +26,7 @@ function parsed(json: string): unknown {
 }
 
 export function withinView(text: string, redactor: Redactor): string {
-  let kept = redactor.redact(text)
+  let kept = text
   while (estimateTokens(kept) > LIMITS.viewTokens / 2) kept = redactor.clip(kept, Math.floor(kept.length * 0.9))
   return kept
 }

@@ -33,6 +33,7 @@ async function fetchInNewTab(context: ToolContext, document: PageDocument, url: 
   await admitInTab(context, url)
   requireInertAddress(context, url)
   await confirmAddress(context, url)
+  op.throwIfOver()
   const tab = await services.ownership.openTab(conversation)
   op.onEnd(() => {
     services.ownership.forgetClosed(tab)

@@ -1,6 +1,7 @@
 import type { PageAnswer, PageMethod, PageParams } from '../../../protocol/page-api.ts'
 import type { RowBatch } from '../../../protocol/page-methods/data.ts'
 import { act } from '../actions/act.ts'
+import { NO_ANSWER } from '../actions/reaction.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import { documentFor } from '../reading/frames.ts'
@@ -158,7 +159,7 @@ export class Collector {
   }
 
   #whyUnfinished({ stop }: RowBatch): Shortfall | undefined {
-    const isAwaitingServer = /no answer yet/.test(this.#context.op.findings.pending ?? '')
+    const isAwaitingServer = this.#context.op.findings.pending?.includes(NO_ANSWER)
     return stop === 'lost' ? LOST : stop === 'loading' || isAwaitingServer ? STILL_LOADING : undefined
   }
 

@@ -142,6 +142,8 @@ export async function requireExpected(
   const isDone = await lookUntil(context, giveUpAt, async () => {
     requireNoSurprise(context, step, since, agreesToAny)
     const held = await Promise.all(unmet.map((wanted) => holds(context, wanted, since)))
+    // A refusal may have come while the page was being asked.
+    requireNoSurprise(context, step, since, agreesToAny)
     unmet = unmet.filter((_wanted, index) => !held[index])
     const isFinal = unmet.some(
       (wanted) => 'complete' in wanted || ('status' in wanted && !('write' in wanted) && !tab.documents.isNavigating),

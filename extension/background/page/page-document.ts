@@ -73,6 +73,8 @@ export class PageDocument {
   shownAt: string | undefined
   /** When it was last told to mark where the agent acted. */
   markedAt = 0
+  /** A tool of the page's had not answered when its call ended. */
+  hasToolAtWork = false
   /** Its text, once it has been read as a PDF. */
   pdf: PdfText | undefined
   lastSaid: ({ opId: symbol } & Pick<PageReply, 'url' | 'title' | 'workerOrigin' | 'messages'>) | undefined

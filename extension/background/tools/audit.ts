@@ -39,19 +39,18 @@ const AUDITORS: Record<Arguments<'audit'>['kind'], Auditor> = {
 
 async function auditFrames(context: ToolContext, auditor: Auditor): Promise<Audit[]> {
   const { op, tab } = context
-  const frames = (await framesOnShow(context)).slice(0, MOST_FRAMES)
-  const auditing = frames.map(async (frame): Promise<Audit | undefined> => {
+  const frames = await framesOnShow(context)
+  const auditing = frames.slice(0, MOST_FRAMES).map(async (frame): Promise<Audit | undefined> => {
     const audited = op.within(FRAME_MS, auditor(context, frame))
     const audit = await audited.catch(ignoring(op, ...BLOCK_CODES, 'STALE_FRAME', 'FRAME_UNAVAILABLE'))
-    const findings = audit?.findings.map((finding) => ({
-      ...finding,
-      text: `${finding.text} (frame ${frame.frameId})`,
-    }))
-    return findings && { findings, omissions: [] }
+    if (!audit) return undefined
+    return {
+      findings: audit.findings.map((finding) => ({ ...finding, text: `${finding.text} (frame ${frame.frameId})` })),
+      omissions: audit.omissions.map((omission) => `In frame ${frame.frameId}: ${omission}`),
+    }
   })
   const audits = (await Promise.all(auditing)).flatMap((audit) => audit ?? [])
-  const isAnyLeft =
-    audits.length < frames.length || frames.length === MOST_FRAMES || tab.documents.known.some(({ block }) => block)
+  const isAnyLeft = audits.length < frames.length || tab.documents.known.some(({ block }) => block)
   return isAnyLeft ? [...audits, { findings: [], omissions: ['Some frames were not checked.'] }] : audits
 }
 

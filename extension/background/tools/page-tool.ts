@@ -31,6 +31,7 @@ async function run(
       .within(LIMITS.pageToolMs, document.call(op, 'pageToolOutcome', null))
       .catch(ignoring(op, 'STALE_FRAME'))
     isWaiting = false
+    document.hasToolAtWork ||= !outcome
   })
   return outcome && answerOf(outcome)
 }
@@ -65,7 +66,8 @@ export async function pageTool(context: ToolContext, args: Arguments<'page_tool'
       'VALUE_REJECTED',
       `The page's tool failed: ${op.redactor.quote(answer.text, LIMITS.questionChars)}.`,
     )
-  const text = withinView(answer?.text ?? '', op.redactor)
-  if (text.endsWith('…')) op.report({ partial: "The tool's answer is cut. Ask it for less." })
+  const whole = op.redactor.redact(answer?.text ?? '')
+  const text = withinView(whole, op.redactor)
+  if (text !== whole) op.report({ partial: "The tool's answer is cut. Ask it for less." })
   return { text }
 }

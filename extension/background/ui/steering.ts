@@ -65,6 +65,8 @@ export class Steering {
   #cancelWork(conversation: Conversation, message: string): void {
     conversation.operation?.abort(new ToolError('CANCELLED', message))
     this.#services.approvals.withdrawAll(conversation)
+    for (const { documents } of this.#services.registry.tabsOf(conversation))
+      for (const document of documents.known) if (document.hasToolAtWork) void document.tell('cancelPageTool', null)
     this.#host.peer?.notify('stop', { conversationId: conversation.info.id, code: 'CANCELLED', message })
   }
 

@@ -32,7 +32,9 @@ export async function startPageTool(
   if (!tool || !context)
     throw new ToolError('TARGET_CHANGED', 'The page has withdrawn that tool. List its tools again.')
   requireInTime(call)
-  const cancel = new AbortController()
+  // An earlier call may still be at work, and is withdrawn with this one.
+  const earlier = page.pageToolCall?.cancel
+  const cancel = earlier?.signal.aborted === false ? earlier : new AbortController()
   const signal = AbortSignal.any([cancel.signal, page.scope.signal])
   const outcomeOf = (text: string, hasFailed: boolean): PageAnswer<'pageToolOutcome'> => ({
     text: page.redactor.clip(text, LIMITS.mostReadChars),
