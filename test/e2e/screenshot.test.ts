@@ -106,6 +106,13 @@ test('a flat image is said to be possibly blank, and one with a single dot is no
     /\bt\w*\d\w*/,
   )[0]
   expect(await reader.text('screenshot', { tabId })).toMatch(/possibly blank.*describe nothing/)
+  for (const [width, height] of [
+    [391, 843],
+    [1_999, 1_999],
+  ]) {
+    await reader.text('resize', { tabId, width, height })
+    expect(await reader.text('screenshot', { tabId })).toContain('possibly blank')
+  }
   expect((await (await open('.')).ok('screenshot')).image.possiblyBlank).toBe(false)
 })
 

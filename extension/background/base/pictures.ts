@@ -4,11 +4,10 @@ import type { Box } from '../../../protocol/page-api.ts'
 export type Picture = { data: string; width: number; height: number; mimeType: string }
 
 /**
- * A flat image compresses to almost nothing, so one with more bytes a pixel than this need not be decoded. Chrome's
- * quickest PNG takes 0.017 for any colour.
+ * A flat image compresses to almost nothing, so a larger one than this need not be decoded, which takes 15 ms. For any
+ * colour, Chrome's quickest PNG takes 4 bytes a row and 0.0145 a pixel.
  */
-const FLAT_BYTES_PER_PIXEL = { png: 0.025, lossy: 0.06 }
-const FLAT_BYTES_PER_ROW = 16
+const FLAT_BYTES = { inAll: 1_000, perRow: 6, perPixel: { png: 0.016, lossy: 0.06 } }
 const BAND_PX = 100
 const THUMBNAIL_PX = 400
 const CLOSE_UP = { width: 640, height: 280 }
@@ -56,8 +55,8 @@ export async function encodeScreenshot(png: string, mimeType: string, area?: Box
 }
 
 export async function isUniform({ data, width, height, mimeType }: Picture): Promise<boolean> {
-  const rowBytes = width * FLAT_BYTES_PER_PIXEL[mimeType === 'image/png' ? 'png' : 'lossy']
-  if (data.length * 0.75 > 2_000 + height * Math.max(rowBytes, FLAT_BYTES_PER_ROW)) return false
+  const rowBytes = FLAT_BYTES.perRow + width * FLAT_BYTES.perPixel[mimeType === 'image/png' ? 'png' : 'lossy']
+  if (data.length * 0.75 > FLAT_BYTES.inAll + height * rowBytes) return false
   const image = await decode(data, mimeType)
   const [first] = pixelsOf(image, { x: 0, y: 0, width: 1, height: 1 })
   // Band by band, since most pages show something in the first.
