@@ -25,6 +25,8 @@ import { nearestNames, typesetAs } from './nearest-names.ts'
 import { regionsMentioning } from './search.ts'
 
 const CANDIDATES = 8
+/** Among so many controls with one text, it is not worth asking which lie inside others. */
+const MANY = 50
 
 function shown(selector: string): string {
   return JSON.stringify(verbatim.clip(selector, 120))
@@ -63,12 +65,18 @@ function textIn(selector: string): string | undefined {
   return text && foldSpace(text)
 }
 
-function byText(page: LocateContext, wanted: string): Element[] {
+/** Unless `needsAll`, the search of a large page ends once it has found many. */
+function byText(page: LocateContext, wanted: string, needsAll: boolean): Element[] {
   const controls = new Set<Element>()
   const plain = new Set<Element>()
   const says = (element: Element): boolean =>
     !hasMoreElementsThan(element, 30) && shortText(page, element, wanted.length + 20) === wanted
+  let nextCount = MANY
   for (const region of regionsMentioning(page, pageRoot(), wanted)) {
+    if (!needsAll && controls.size > nextCount) {
+      if ([...controls].filter(isUsable).length > MANY) break
+      nextCount *= 2
+    }
     for (const node of [region, ...drawnNodes(region, (element) => !hidesItself(element))]) {
       if (node instanceof Element && roleOf(page, node) && nameOf(page, node) === wanted) controls.add(node)
       if (node.parentElement && node instanceof Text && controls.has(node.parentElement)) continue
@@ -88,23 +96,28 @@ function byText(page: LocateContext, wanted: string): Element[] {
   }
   const usable = [...controls].filter(isUsable)
   const innermost =
-    usable.length > 50
+    usable.length > MANY
       ? usable
       : usable.filter((outer) => !usable.some((inner) => inner !== outer && isWithin(inner, outer)))
   return innermost.length > 0 ? innermost : plain.size > 0 ? [...plain] : [...controls]
 }
 
 /** Every match, hidden ones included. */
-export function findAll(page: LocateContext, selector: string, purpose: 'act' | 'read' = 'act'): Element[] {
+export function findAll(
+  page: LocateContext,
+  selector: string,
+  purpose: 'act' | 'read' = 'act',
+  needsAll: boolean = true,
+): Element[] {
   const ref = refIn(selector)
   if (ref) return [page.refs.elementOf(ref, purpose)]
   const wanted = textIn(selector)
   if (wanted === undefined) return byCss(selector)
-  const found = byText(page, wanted)
+  const found = byText(page, wanted, needsAll)
   if (found.length > 0) return found
   const unquoted = /^(["'])(.+)\1$/.exec(wanted)?.[2]
   const meant = typesetAs(page, unquoted ?? wanted) ?? unquoted
-  return meant ? byText(page, meant) : []
+  return meant ? byText(page, meant, needsAll) : []
 }
 
 function notFound(page: LocateContext, selector: string): ToolError {
@@ -149,7 +162,7 @@ function hiddenByText(page: LocateContext, wanted: string): Element[] {
 
 /** The one element that a selector means. */
 export function findOne(page: LocateContext, selector: string): Element {
-  const all = findAll(page, selector)
+  const all = findAll(page, selector, 'act', false)
   if (all.length === 0) {
     const wanted = textIn(selector)
     const hidden = wanted ? hiddenByText(page, wanted) : []

@@ -102,9 +102,9 @@ function showsExactly(page: ReadContext, root: Element, wanted: string, call: Ca
   return false
 }
 
-function presentMatches(page: ReadContext, selector: string): Element[] {
+function presentMatches(page: ReadContext, selector: string, needsAll: boolean): Element[] {
   try {
-    return findAll(page, selector, 'read')
+    return findAll(page, selector, 'read', needsAll)
   } catch (error) {
     // Waiting for a ref to go away is the usual way to wait for a spinner.
     if (error instanceof ToolError && error.code === 'STALE_REF') return []
@@ -114,7 +114,7 @@ function presentMatches(page: ReadContext, selector: string): Element[] {
 
 export function isShown(page: ReadContext, { selector, text }: PageParams<'isShown'>, call: Call): boolean {
   if (!selector) return showsText(page, pageRoot(), text ?? '', call)
-  return presentMatches(page, selector).some(
+  return presentMatches(page, selector, Boolean(text)).some(
     (element) => (isVisible(element) || standInFor(element)) && (!text || showsText(page, element, text, call)),
   )
 }
