@@ -60,6 +60,7 @@ async function connect(context: ToolContext, need: Need): Promise<void> {
 export async function enter(context: ToolContext, need: Need, wishes: DialogWishes = {}): Promise<void> {
   const { op, tab } = context
   op.report({ tabId: tab.id })
+  if (need !== 'close') await tab.logs.catchUp(op)
   if (need === 'records') return
   tab.driver.occupy(op)
   tab.idleTimers.cancel()

@@ -72,9 +72,11 @@ export class ConsoleLog {
     session.on('Page.frameNavigated', ({ frame }) => {
       if (!frame.parentId) this.#lastOfEarlierPage = this.lines.at(-1)?.number ?? 0
     })
-    session.on('Inspector.detached', () => {
-      this.#replayedUntil = this.#heardUntil
-    })
+    session.on('Inspector.detached', () => this.expectReplay())
+  }
+
+  expectReplay(): void {
+    this.#replayedUntil = this.#heardUntil
   }
 
   /** Whether it is from an app that is being written. Other sites' lines cost nothing until `logs` asks for them. */

@@ -4,6 +4,7 @@ import type { LogEntry, Result } from '../../../protocol/result.ts'
 import { estimateTokens, foldSpace } from '../../../protocol/text.ts'
 import { withoutCredentials } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
+import { ConsoleFloods } from '../cdp/console-floods.ts'
 import { type Exchange, hasFailed, isQuietLoad, type RequestLog, type RequestRecord } from '../cdp/request-log.ts'
 import { type ConsoleDeps, ConsoleLog, type Line } from './console-log.ts'
 import type { Logged } from './listing.ts'
@@ -14,6 +15,8 @@ type LogBookDeps = Omit<ConsoleDeps, 'nextNumber'> & {
   requests: RequestLog
   isIsolated: boolean
   isReadable(url: string): boolean
+  /** Whether only other conversations have a call running. */
+  areOthersAtWork(): boolean
 }
 
 const LINE_CHARS = 1_000
@@ -35,6 +38,7 @@ function isProblem({ level }: Line): boolean {
 export class LogBook {
   readonly #deps: LogBookDeps
   readonly #console: ConsoleLog
+  readonly #floods: ConsoleFloods
   readonly #marks: (Logged & { sources: string[] })[] = []
   #diagnostics: { line: Line; key: string; isTold: boolean; isExplained?: boolean }[] = []
   #address = ''
@@ -43,6 +47,7 @@ export class LogBook {
     this.#deps = deps
     const nextNumber = (): number => deps.requests.nextNumber()
     this.#console = new ConsoleLog({ ...deps, nextNumber }, (line) => this.#onLine(line))
+    this.#floods = new ConsoleFloods(deps.session, deps.areOthersAtWork)
     // This comes down the same channel as the messages, so those of the new document stay.
     deps.session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#onNewPage(frame.url))
   }
@@ -80,6 +85,14 @@ export class LogBook {
 
   noteGap(): void {
     if (this.#diagnostics.at(-1)?.key !== GAP) this.#console.warn(GAP)
+  }
+
+  /** Takes up a console that was shut out because it flooded. */
+  async catchUp(op: Operation): Promise<void> {
+    if (!this.#floods.isMuted) return
+    this.#console.expectReplay()
+    await this.#waitFor(op, REPLY_MS, [this.#floods.listenAgain()])
+    this.noteGap()
   }
 
   /** Gets the source places and the servers' answers that a developer's new diagnostics should carry. */

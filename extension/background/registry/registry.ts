@@ -187,7 +187,9 @@ export class Registry {
   #addTab(record: TabRecord, isNew: boolean): Tab {
     const conversation = this.#conversations.get(record.conversationId)
     if (!conversation) throw new ToolError('CANCELLED', 'The conversation has ended.')
-    const tab = new Tab(record, conversation, { ...this.#deps.tabDeps, commit: this.#commit, isNew })
+    const areOthersAtWork = (): boolean =>
+      !conversation.operation && this.conversations.some(({ operation }) => operation)
+    const tab = new Tab(record, conversation, { ...this.#deps.tabDeps, commit: this.#commit, areOthersAtWork, isNew })
     this.#tabs.set(record.chromeId, tab)
     return tab
   }

@@ -18,6 +18,7 @@ type DiagnosisDeps = {
   redactor: Redactor
   isIsolated: boolean
   isReadable(url: string): boolean
+  areOthersAtWork(): boolean
   commit(): void
 }
 type Diagnosis = { isDeveloperTab: boolean; sourceMaps: SourceMaps; logs: LogBook; overrides: Overrides }

@@ -35,6 +35,9 @@ import { WriteGuard } from './write-guard.ts'
 /** How long a hung page may delay the debugger's leaving. */
 const LAST_INPUT_MS = 200
 
+/** `commit` stores the record and tells whoever shows it. */
+type FromRegistry = { commit(): void; areOthersAtWork(): boolean; isNew: boolean }
+
 /** An owned tab, with everything that we know of it. */
 export class Tab {
   readonly conversation: Conversation
@@ -75,10 +78,9 @@ export class Tab {
   #isCrashed = false
   #wasEdited = false
 
-  /** `commit` stores the record and tells whoever shows it. */
-  constructor(record: TabRecord, conversation: Conversation, deps: TabDeps & { commit(): void; isNew: boolean }) {
+  constructor(record: TabRecord, conversation: Conversation, deps: TabDeps & FromRegistry) {
     const { chromeId, channel, held } = record
-    const { commit } = deps
+    const { commit, areOthersAtWork } = deps
     const { changed } = this
     const { redactor, vault, refs } = conversation
     this.#record = record
@@ -148,7 +150,8 @@ export class Tab {
       new Preview(record.preview, { tab: record, conversation, session, network, documents, driver, commit })
     // After the preview, whose route must come first.
     const isReadable = (url: string): boolean => !this.blockFor(url)
-    const diagnosis = diagnosisOf({ record, session, network, emulation, redactor, isIsolated, isReadable, commit })
+    const parts = { record, session, network, emulation, redactor }
+    const diagnosis = diagnosisOf({ ...parts, isIsolated, isReadable, areOthersAtWork, commit })
     this.isDeveloperTab = diagnosis.isDeveloperTab
     this.sourceMaps = diagnosis.sourceMaps
     this.logs = diagnosis.logs
