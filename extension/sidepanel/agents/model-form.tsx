@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { AgentChoice, ModelForm as Form, ServerForm } from '../../../protocol/agent-setup.ts'
 import { messageOf } from '../../../protocol/errors.ts'
 import { PROVIDERS, type Provider } from '../../../protocol/providers.ts'
@@ -69,7 +69,8 @@ export function ModelForm({ provider, edited, onSaved }: Props): VNode {
   const listing = useListing(isComplete ? server : undefined, attempt)
   const fields = useRef<HTMLDivElement>(null)
   const gone = useRef(new AbortController())
-  useEffect(() => {
+  // Before the form is drawn, or the focus could jump away from a field that the user has clicked.
+  useLayoutEffect(() => {
     fields.current?.querySelector<HTMLElement>(keyPage ? '[type=password]' : 'input')?.focus()
     return () => gone.current.abort()
   }, [])
