@@ -49,6 +49,11 @@ test.each([
   ['a poll', { late: SAVED, timers: [timer(6_000, 10_500)], exchanges: [request(10_501, 11_000)] }, []],
   ['what was changing before', { late: [change('+', '17', 11_010, 'ticker')] }, []],
   ['something unseen, where an interval draws', { late: [change('+', 'Tip', 11_010, 'tips')] }, []],
+  [
+    'a long task, where an interval draws',
+    { late: [change('+', 'Tip', 11_010, 'tips')], timers: [longTask(11_000, 11_070)] },
+    [],
+  ],
   ['the input, where an interval draws', { during: [change('+', 'Tip', 10_011, 'tips')] }, ['unsettled']],
   ['a clock', { late: [change('+', '2 minutes ago', 11_010), change('-', '1 minute ago', 11_010)] }, []],
   [

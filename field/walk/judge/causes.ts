@@ -113,7 +113,8 @@ export function effectsOf(seen: Watch, habits?: Habits): Effects {
   const own = new Set(isSamePage ? habits?.own : [])
   const isOwn = ({ place, at }: Change): boolean => {
     const chain = at === undefined ? [] : causes.chain(at)
-    if (at === undefined || !causes.isEarlier(at)) return restless?.has(place) || (own.has(place) && chain.length === 0)
+    const isUnknown = chain.every(({ kind }) => kind === 'task')
+    if (at === undefined || !causes.isEarlier(at)) return restless?.has(place) || (own.has(place) && isUnknown)
     if (chain.some(({ label }) => label.startsWith('setInterval'))) own.add(place)
     return true
   }
