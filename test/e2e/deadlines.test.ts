@@ -195,3 +195,25 @@ test('a response that never ends is readable and clickable, and said to be loadi
   expect(tab.opened).toMatchObject({ settled: false, page: { loading: true, text: expect.stringContaining('So far') } })
   expect(site.requestsTo('/clicked')).toHaveLength(1)
 })
+
+test('a new page that is too busy to be read is still starting, and a hung one is a TIMEOUT', async ({
+  newAgent,
+  site,
+}) => {
+  const [one, other] = [await newAgent(), await newAgent()]
+  let isBusy = true
+  site.route('/part', (_request, response) => setTimeout(() => response.end(isBusy ? 'more' : ''), 300))
+  const busy = site.page(`<p>Ready</p><script>
+    const load = () => { const part = new XMLHttpRequest(); part.open('GET', '/part', false); part.send(); return part.response }
+    onload = () => { while (load()); }</script>`)
+  const hang = site.hang()
+  const hung = site.page(`<script>onload = () => ${hang.script}</script>`, { host: '127.0.0.1' })
+
+  const [starting, stuck] = await Promise.all([one.call('open', { url: busy }), other.call('open', { url: hung })])
+  isBusy = false
+  hang.release()
+
+  expect(stuck.error.code).toBe('TIMEOUT')
+  expect(starting).toMatchObject({ ok: true, settled: false, notes: [expect.stringContaining('too busy to be read')] })
+  expect((await one.ok('inspect', { tabId: starting.tabId })).page.text).toBe('Ready')
+})

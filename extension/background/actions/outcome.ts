@@ -10,6 +10,7 @@ import { blockError, explainBlock } from '../policy/site-access.ts'
 import { changesOf } from '../reading/changes.ts'
 import { reading } from '../reading/frames.ts'
 import { observationOf, pageView } from '../reading/page.ts'
+import { STILL_STARTING, unlessStarting } from './starting.ts'
 
 const EMPTY_ERROR_PAGE: Page = {
   text: '(The server sent this status with no page.)',
@@ -68,17 +69,25 @@ export async function requirePage(context: ToolContext): Promise<void> {
   hasPage(context, await context.tab.documents.main(context.op))
 }
 
+async function show(context: ToolContext, observe: string | undefined): Promise<true> {
+  const { op } = context
+  if (observe && (await reportObserved(context, observe))) return true
+  const { alwaysPage } = op.run
+  await reading(context, {}, async (top) => {
+    if (top.shownAt === undefined || alwaysPage)
+      op.report({ page: await pageView(context, top, { selectors: alwaysPage }) })
+    else op.report({ changes: await changesOf(context, top) })
+  })
+  return true
+}
+
 /** What an action shows when it is done: one element, a page that is new, or what changed. */
 export async function reportOutcome(context: ToolContext, observe: string | undefined): Promise<void> {
   const { op, tab } = context
   if (!hasPage(context, await tab.documents.main(op))) return
-  if (!observe || !(await reportObserved(context, observe))) {
-    const { alwaysPage } = op.run
-    await reading(context, {}, async (top) => {
-      if (top.shownAt === undefined || alwaysPage)
-        op.report({ page: await pageView(context, top, { selectors: alwaysPage }) })
-      else op.report({ changes: await changesOf(context, top) })
-    })
+  if (!(await unlessStarting(op, tab, show(context, observe)))) {
+    op.report({ settled: false, pending: STILL_STARTING })
+    return op.note('The new page was too busy to be read. Use inspect.')
   }
   const { unnoted } = tab.requests
   // Text may have come and gone again, as "Saving…" does.

@@ -6,6 +6,7 @@ import type { PageDocument } from '../page/page-document.ts'
 import type { Request, RequestWatch } from '../page/request-watch.ts'
 import { BLOCK_CODES } from '../policy/site-access.ts'
 import type { Tab } from '../tabs/tab.ts'
+import { STILL_STARTING, unlessStarting } from './starting.ts'
 import { traceWrites } from './writes.ts'
 
 /** Kept back from the deadline, to read the page after waiting for it. An app that is starting is slow to answer. */
@@ -64,7 +65,8 @@ export class Reaction {
 
   /** Waits until the page has reacted, and reports it if it is still busy. `actedIn` got the input. */
   async settle(actedIn?: PageDocument): Promise<void> {
-    const pending = (await this.#wait(actedIn)) ? this.#pending : this.#unfinished()
+    const isQuiet = await unlessStarting(this.#op, this.#tab, this.#wait(actedIn))
+    const pending = isQuiet === undefined ? STILL_STARTING : isQuiet ? this.#pending : this.#unfinished()
     this.#op.report({ settled: pending ? false : undefined, pending })
     const { documents, requests } = this.#tab
     if (this.hasNavigated && requests.lastResponse && !documents.isNavigating && !documents.wasAborted) {
@@ -82,7 +84,7 @@ export class Reaction {
       return isReadable ? `${NO_ANSWER} to ${this.#op.redactor.quote(awaited.kind)}` : `a request has ${NO_ANSWER}`
     }
     if (this.#areFramesLoading()) return 'a frame has not finished loading'
-    if (this.hasNavigated && this.#pending?.startsWith('a timer due')) return 'it is still starting'
+    if (this.hasNavigated && this.#pending?.startsWith('a timer due')) return STILL_STARTING
     return this.#pending ?? (this.#tab.openings.isBusy ? 'a window or download is opening' : 'it keeps changing')
   }
 
