@@ -42,7 +42,7 @@ function nextSteps(home: Home, hasClient: boolean): string {
    If the picker hides it, ${PASTE_HINTS[process.platform] ?? 'press Ctrl+L in it and paste the path'}.
    If it is loaded already, it updates itself as soon as no agent is at work.
 
-${hasClient ? '' : addServer}\`tabreins doctor\` checks it all. Where \`tabreins\` is not on the PATH, it is ${commandPath(home)}`
+${hasClient ? '' : addServer}To check the set-up, run \`tabreins doctor\`. If your shell does not find \`tabreins\`, use ${commandPath(home)}`
 }
 
 /** Those for which `work` succeeds. The causes of the others go into `failures`. */

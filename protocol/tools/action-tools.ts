@@ -57,7 +57,7 @@ function repeatsMs({ count = 1, holdMs = 0 }: { count?: number; holdMs?: number 
 export const ACTION_TOOLS = {
   click: declare({
     description:
-      'Click. selector is a ref (e12), CSS or text=Save. Actions wait, then return what changed, or only the observe selector.',
+      'Click an element. selector is a ref (e12), CSS or text=Save. Actions wait, then return what changed, or only the observe selector.',
     effect: 'acts',
     risk: 'destructive',
     example: "t1abc 'text=Add to basket' --observe '#total'",
@@ -78,7 +78,7 @@ export const ACTION_TOOLS = {
     verbs: ['click', 'Clicking', 'Clicked'],
   }),
   hover: declare({
-    description: 'Hover.',
+    description: 'Hover over an element.',
     effect: 'acts',
     risk: 'harmless',
     example: 't1abc e12',

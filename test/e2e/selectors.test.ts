@@ -63,5 +63,6 @@ test('a text that matches nothing is answered with the nearest names, and plain 
   const tab = await open('<button>Save changes</button><button>Don’t send…</button><button hidden>Save all</button>')
   const { error } = await tab.call('click', { selector: 'text=save' })
   expect(error).toMatchObject({ code: 'NOT_FOUND', message: expect.stringContaining('Nearest: «Save changes».') })
+  expect((await tab.call('click', { selector: 'Save changes' })).error.message).toContain('put text= before them')
   expect((await tab.ok('click', { selector: "text=Don't send..." })).target.name).toBe('Don’t send…')
 })

@@ -22,7 +22,7 @@ import { isSemanticRow, rowOf } from '../semantics/rows.ts'
 import { undrawnWithin } from '../semantics/undrawn.ts'
 import type { LocateContext } from './context.ts'
 import { nearestNames, typesetAs } from './nearest-names.ts'
-import { regionsMentioning } from './search.ts'
+import { regionsMentioning, SMALL_PAGE_ELEMENTS } from './search.ts'
 
 const CANDIDATES = 8
 /** Among so many controls with one text, it is not worth asking which lie inside others. */
@@ -120,22 +120,25 @@ export function findAll(
   return meant ? byText(page, meant, needsAll) : []
 }
 
+function adviceOn(page: LocateContext, selector: string): string {
+  const isCss = textIn(selector) === undefined && !selector.includes('>>>')
+  if (isCss && !hasMoreElementsThan(pageRoot(), SMALL_PAGE_ELEMENTS)) {
+    if ([...treesBelow(document)].some((tree) => tree.querySelector(selector)))
+      return 'It matches inside a shadow root: use "host >>> inner", or a ref from inspect.'
+    if (/^[\p{L}\d -]+$/u.test(selector) && byText(page, foldSpace(selector), false).length > 0)
+      return 'It was read as CSS. To find those words, put text= before them.'
+  }
+  return `Inspect the page for a ref${window.length > 0 ? ', or pass frameId if it is in a frame' : ''}.`
+}
+
 function notFound(page: LocateContext, selector: string): ToolError {
   const wanted = textIn(selector)
-  const isCss = wanted === undefined && !selector.includes('>>>')
-  const inShadow =
-    isCss &&
-    !hasMoreElementsThan(pageRoot(), 5_000) &&
-    [...treesBelow(document)].some((tree) => tree.querySelector(selector))
-  const advice = inShadow
-    ? 'It matches inside a shadow root: use "host >>> inner", or a ref from inspect.'
-    : `Inspect the page for a ref${window.length > 0 ? ', or pass frameId if it is in a frame' : ''}.`
   const names = wanted ? nearestNames(page, wanted).map((name) => page.redactor.quote(name)) : []
   const sentences = [
     `Nothing matches ${shown(selector)}.`,
     names.length > 0 && `Nearest: ${names.join(', ')}.`,
     undrawnWithin(page, pageRoot()).length > 0 && 'A list here draws only a part of itself: scroll it for the rest.',
-    advice,
+    adviceOn(page, selector),
   ]
   return new ToolError('NOT_FOUND', sentences.filter(Boolean).join(' '))
 }

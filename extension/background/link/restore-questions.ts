@@ -1,11 +1,11 @@
 import type { ApprovalRequest } from '../approvals/approvals.ts'
+import { stepRequest } from '../consent/step-question.ts'
 import type { ConversationContext, Services } from '../context/tool-context.ts'
 import { helpRequest } from '../guards/help.ts'
 import { siteRequest } from '../guards/sites.ts'
 import { transferRequest } from '../guards/transfers.ts'
 import type { PolicyStore } from '../policy/policy-store.ts'
 import type { StoredQuestion } from '../storage/records.ts'
-import { stepRequest } from './step-question.ts'
 
 function requestFor(context: ConversationContext, { matter, question }: StoredQuestion): ApprovalRequest {
   switch (matter.kind) {
