@@ -235,3 +235,12 @@ test('a tooltip is waited for when scrolling to the target has put it under the 
   expect((await tab.ok('click', { selector: '#one' })).changes).toBe('~ Tip of one')
   expect((await tab.ok('click', { selector: '#two' })).changes).toBe('~ Tip of two')
 })
+
+test('a marquee that scrolls for ever is not waited for, and no field name traps the probe', async ({ open }) => {
+  const tab = await open(`${HELPERS}<div id="band" style="overflow: hidden; scroll-behavior: smooth">
+    <p style="width: 90000px">News</p></div>
+    <form><input name="parentElement"><button type="button" onclick="scrollIntoView(); show('Done')">Go</button></form>
+    <script>(function move() { band.scrollBy(1, 0); requestAnimationFrame(move) })()</script>`)
+  const { changes, settled } = await tab.ok('click', { selector: 'button' })
+  expect([tab.opened.settled, changes, settled]).toEqual([undefined, '~ Done', undefined])
+})

@@ -244,10 +244,7 @@ export class Operation {
 
   /** Work that was under way as the call ended is undone at once. */
   onEnd(undo: () => unknown): void {
-    if (this.#shared.hasEnded)
-      Promise.resolve()
-        .then(undo)
-        .catch(() => {})
+    if (this.#shared.hasEnded) void Promise.allSettled([Promise.resolve().then(undo)])
     else this.#shared.undo.push(undo)
   }
 

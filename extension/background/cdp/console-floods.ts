@@ -11,12 +11,13 @@ export class ConsoleFloods {
   #countedSince = 0
 
   /** A flood is shut out only while `isInTheWay`. */
-  constructor(session: DebuggerSession, isInTheWay: () => boolean) {
+  constructor(session: DebuggerSession, isInTheWay: () => boolean, onMute: () => void) {
     this.#session = session
     session.on('Inspector.detached', () => this.#muted.clear())
     session.on('Runtime.consoleAPICalled', ({ timestamp }, child) => {
       if (timestamp - this.#countedSince > FLOOD.withinMs) [this.#lines, this.#countedSince] = [0, timestamp]
       if (++this.#lines < FLOOD.lines || this.#muted.has(child) || !isInTheWay()) return
+      if (!this.isMuted) onMute()
       this.#muted.add(child)
       session.send('Runtime.disable', undefined, child).catch(() => {})
     })

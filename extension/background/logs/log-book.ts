@@ -47,7 +47,7 @@ export class LogBook {
     this.#deps = deps
     const nextNumber = (): number => deps.requests.nextNumber()
     this.#console = new ConsoleLog({ ...deps, nextNumber }, (line) => this.#onLine(line))
-    this.#floods = new ConsoleFloods(deps.session, deps.areOthersAtWork)
+    this.#floods = new ConsoleFloods(deps.session, deps.areOthersAtWork, () => this.#console.expectReplay())
     // This comes down the same channel as the messages, so those of the new document stay.
     deps.session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#onNewPage(frame.url))
   }
@@ -90,7 +90,6 @@ export class LogBook {
   /** Takes up a console that was shut out because it flooded. */
   async catchUp(op: Operation): Promise<void> {
     if (!this.#floods.isMuted) return
-    this.#console.expectReplay()
     await this.#waitFor(op, REPLY_MS, [this.#floods.listenAgain()])
     this.noteGap()
   }
