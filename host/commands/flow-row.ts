@@ -59,6 +59,8 @@ export async function runRow(
     return ran
   } catch (error) {
     if (!(error instanceof ToolError)) throw error
-    return { ...verdict, code: error.code, message: error.message }
+    // The row's own error must not be lost.
+    const own = verdict.code ? ` The row had failed with ${verdict.code}: ${verdict.message}` : ''
+    return { ...verdict, code: error.code, message: error.message + own }
   }
 }

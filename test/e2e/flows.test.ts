@@ -221,6 +221,10 @@ test("a replay uploads the file that it has saved itself, and not an earlier run
   for (const _run of [1, 2]) await agent.ok('run_flow', { path })
   await expect.poll(() => site.seen()).toEqual(['Bill 1', 'Bill 2', 'Bill 3', 'Bill 4'])
 
+  await writeFlow(home, [{ tool: 'open', url }, download, upload(['{{file}}'])], { file: {} }, path)
+  await agent.ok('run_flow', { path, inputs: ['file=downloads/bill (2).txt'] })
+  await expect.poll(async () => (await site.seen()).slice(4)).toEqual(['Bill 3'])
+
   site.requests.length = 0
   await writeFlow(home, [{ tool: 'open', url }, upload(['missing.txt'])], undefined, path)
   expect([(await agent.call('run_flow', { path })).error.code, site.requests]).toEqual(['PATH_REFUSED', []])

@@ -188,6 +188,10 @@ export class HostConversation {
     return join(this.#deps.home.agentFolders, this.info.id)
   }
 
+  get #attachments(): Attachments | undefined {
+    return this.info.fromPanel ? new Attachments(this.#deps.home.attachments, this.info.id) : undefined
+  }
+
   #disk(): Disk {
     return this.#remoteDisk ?? localDisk(this.folder())
   }
@@ -214,6 +218,7 @@ export class HostConversation {
     const result = await runFlowCall({ ...request, onProgress: report }, call, {
       disk: this.#disk(),
       files: this.#files.saved,
+      attachments: this.#attachments,
       runs: this.#flowRuns,
       source: () => this.recorder.source(),
       act: (step, flowStep) => {
@@ -262,7 +267,7 @@ export class HostConversation {
       previews: this.#previews,
       disk: () => this.#disk(),
       files: this.#files,
-      attachments: this.info.fromPanel ? new Attachments(this.#deps.home.attachments, this.info.id) : undefined,
+      attachments: this.#attachments,
       storedSecrets: this.#deps.storedSecrets,
       onNewSecrets: (texts) => this.#secrets.add(texts),
       onLateEvents: (late) => this.#held.hold(late),

@@ -9,6 +9,7 @@ import { planFlow } from '../../flows/plan.ts'
 import { readFlow } from '../../flows/read.ts'
 import { type Source, saveFlow } from '../../flows/save.ts'
 import { localDisk } from '../../workspace/files/disk.ts'
+import { FlowFiles } from './flow-files.ts'
 import { FlowRun, type FlowRunDeps, type FlowState } from './flow-run.ts'
 import type { CallRequest } from './run-call.ts'
 
@@ -63,6 +64,7 @@ async function run(request: CallRequest, args: Arguments<'run_flow'>, deps: Flow
     inputs: given,
   }
   if (tabId && ![...state.tabs.values()].includes(tabId)) state.tabs.set(first.tab, tabId)
+  await new FlowFiles(state, deps).require(steps.slice(from - 1))
   runs.set(key, state)
   return new FlowRun(request, state, deps).run(steps, from)
 }

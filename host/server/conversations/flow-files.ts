@@ -3,6 +3,7 @@ import { ToolError } from '../../../protocol/errors.ts'
 import { type Fields, marksOf } from '../../../protocol/tools/argument.ts'
 import { type Call, declarationOf } from '../../../protocol/tools/index.ts'
 import type { PlannedStep } from '../../flows/plan.ts'
+import type { Attachments } from '../../workspace/files/attachments.ts'
 import { type Disk, findExisting } from '../../workspace/files/disk.ts'
 import { type SavedFiles, withoutNumber } from '../../workspace/files/saved-files.ts'
 
@@ -14,16 +15,20 @@ export type FlowFileState = {
   saved: Set<string>
 }
 
+export type FlowFileDeps = { disk: Disk; files: SavedFiles; attachments?: Attachments }
+
 /** A run never replaces an earlier run's file, and its later steps read the files that it saved itself. */
 export class FlowFiles {
   readonly #state: FlowFileState
   readonly #disk: Disk
   readonly #files: SavedFiles
+  readonly #attachments: Attachments | undefined
 
-  constructor(state: FlowFileState, { disk, files }: { disk: Disk; files: SavedFiles }) {
+  constructor(state: FlowFileState, { disk, files, attachments }: FlowFileDeps) {
     this.#state = state
     this.#disk = disk
     this.#files = files
+    this.#attachments = attachments
   }
 
   /** Checks the paths before the first step, so that a wrong one does not leave a job half done. */
@@ -33,21 +38,23 @@ export class FlowFiles {
       const { shape, savedPath } = declarationOf(tool)
       for (const [name, value] of Object.entries(args)) {
         const { isSavePath, isReadPath } = marksOf(shape[name])
-        for (const path of isSavePath || isReadPath ? [value].flat().map(String) : [])
-          await (isReadPath && !mayBeSaved ? findExisting(this.#disk, path) : this.#disk.find(path))
+        for (const path of isSavePath || isReadPath ? [value].flat().map(String) : []) {
+          const mustExist = isReadPath && !mayBeSaved && !this.#attachments?.find(path)
+          await (mustExist ? findExisting(this.#disk, path) : this.#disk.find(path))
+        }
       }
       mayBeSaved ||= savedPath !== undefined
     }
   }
 
   /** The call's arguments, with the paths of this run. */
-  async argumentsOf({ tool, args }: Call): Promise<Fields> {
+  async argumentsOf({ tool, args }: Call, hasInputs: boolean): Promise<Fields> {
     const { shape } = declarationOf(tool)
     const own: Fields = { ...args }
     for (const [name, value] of Object.entries(own)) {
       const { isSavePath, isReadPath } = marksOf(shape[name])
       if (isSavePath && typeof value === 'string') own[name] = await this.#toSave(value)
-      if (isReadPath) own[name] = await Promise.all([value].flat().map((path) => this.#toRead(String(path))))
+      if (isReadPath) own[name] = await Promise.all([value].flat().map((path) => this.#toRead(String(path), hasInputs)))
     }
     return own
   }
@@ -62,10 +69,12 @@ export class FlowFiles {
     return path
   }
 
-  async #toRead(given: string): Promise<string> {
+  async #toRead(given: string, hasInputs: boolean): Promise<string> {
     const { savePaths, saved } = this.#state
     const named = savePaths.get(given)
     if (named) return named
+    // A number in a recorded name came from us. In a name that the user gives, it is meant.
+    if (hasInputs && withoutNumber(given) !== given) return given
     const { path } = await this.#disk.find(given)
     const [own = given, second] = [...saved].filter((one) => withoutNumber(one) === withoutNumber(path))
     if (second === undefined) return own

@@ -8,14 +8,10 @@ import { type Call, declarationOf } from '../../../protocol/tools/index.ts'
 import { parseCall } from '../../../protocol/tools/parse-call.ts'
 import { adviceAt } from '../../flows/advice.ts'
 import type { PlannedStep } from '../../flows/plan.ts'
-import type { Disk } from '../../workspace/files/disk.ts'
-import type { SavedFiles } from '../../workspace/files/saved-files.ts'
-import { type FlowFileState, FlowFiles } from './flow-files.ts'
+import { type FlowFileDeps, type FlowFileState, FlowFiles } from './flow-files.ts'
 import type { CallRequest } from './run-call.ts'
 
-export type FlowRunDeps = {
-  disk: Disk
-  files: SavedFiles
+export type FlowRunDeps = FlowFileDeps & {
   /** An ordinary call, with its guards, its deadline and its record. */
   act(call: Call, flowStep: FlowStep): Promise<Reply>
   /** A call for our own sake. */
@@ -66,7 +62,6 @@ export class FlowRun {
     const endsAt = options.isPatient
       ? Number.POSITIVE_INFINITY
       : (answerBy ?? Date.now() + LIMITS.mcpCallMs) - LIMITS.flowWaitMs
-    await this.#files.require(steps.slice(from - 1))
     const requested = steps.length
     let last: Result = { ok: true }
     for (const [completed, step] of [...steps.entries()].slice(from - 1)) {
@@ -87,7 +82,7 @@ export class FlowRun {
     return { ok: true, tabId, url, title, completed: requested, requested, ...this.#gathered() }
   }
 
-  async #take({ call, flowStep, tab, opens }: PlannedStep): Promise<Result> {
+  async #take({ call, flowStep, tab, opens, inputs }: PlannedStep): Promise<Result> {
     const { tabs } = this.#state
     if (!call) return failed('MANUAL_STEP', 'This step cannot be replayed.')
     const { shape, opensTab, savedPath } = declarationOf(call.tool)
@@ -96,7 +91,10 @@ export class FlowRun {
         'INVALID_ARGUMENT',
         `It works in the flow's tab ${tab}, which is not open. Pass that tab's ID as tabId.`,
       )
-    const args: Fields = { ...(await this.#files.argumentsOf(call)), [nameMarked(shape, 'isTab') ?? '']: tabs.get(tab) }
+    const args: Fields = {
+      ...(await this.#files.argumentsOf(call, inputs.length > 0)),
+      [nameMarked(shape, 'isTab') ?? '']: tabs.get(tab),
+    }
     const { result } = await this.#deps.act(parseCall(call.tool, args), flowStep)
     const { tabId, table, file, events = [], answer } = result
     const [popup, path] = [
