@@ -133,3 +133,8 @@ test("empty first cells and highlighted code keep their shape, and a window's re
     <pre><b>one</b>\n  <b>two</b></pre><div>${['n', 'se', 'w'].map(handle).join('')}</div>`)
   expect(withoutRefs(opened.page.text)).toBe('Mo | Tu | We\n| | 1\none\n  two\n[draggable "resize" guessed]')
 })
+
+test('an option that is empty or has a bar in it is quoted', async ({ open }) => {
+  const tab = await open('<select aria-label="Use"><option>NULL<option><option>||<option>SQL</select>')
+  expect(tab.opened.page.text).toContain('combobox "Use" = "NULL" or ""|"||"|SQL]')
+})

@@ -69,3 +69,16 @@ test('a noisy console leaves logs and views within their bounds', async ({ newAg
     expect(tokensIn(text)).toBeLessThanOrEqual(2_500)
   }
 })
+
+test('a failed request for the address of the page is told from the page by its method', async ({ agent, site }) => {
+  const url = site.route('/wiki', ({ method }, response) =>
+    method === 'GET'
+      ? response
+          .writeHead(200, { 'content-type': 'text/html' })
+          .end(`<button onclick="fetch('', { method: 'HEAD' })">Go</button>`)
+      : response.writeHead(404).end(),
+  )
+  const tab = await agent.open(url)
+  await tab.ok('click', { selector: 'button' })
+  await expect.poll(async () => (await tab.ok('inspect')).diagnostics?.[0].text).toContain(`HEAD ${url} failed`)
+})

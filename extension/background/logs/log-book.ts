@@ -201,7 +201,9 @@ export class LogBook {
     const exchange = record && this.#exchangeOf(record)
     const answer = exchange && startOfAnswer(exchange, redactor, ANSWER_CHARS)
     const mark = record && requests.isMocked(record) ? ' (mocked)' : ''
-    const said = `${line.message.brief(isProblem(line))}${mark}${answer ? `, answer: ${answer}` : ''}`
+    // Chrome names only the address, which a GET may well have loaded.
+    const method = record && record.method !== 'GET' ? `${record.method} ` : ''
+    const said = `${method}${line.message.brief(isProblem(line))}${mark}${answer ? `, answer: ${answer}` : ''}`
     const text = redactor.clip(foldSpace(redactor.cut(said, LINE_CHARS * 2)), LINE_CHARS)
     return { id: `c${line.number}`, at: line.at, level: line.level, text }
   }

@@ -33,10 +33,13 @@ function shortHref(page: ReadContext, href: string): string {
 
 function describeSelect(page: ReadContext, select: HTMLSelectElement): string {
   const label = (option: HTMLOptionElement): string => page.redactor.clip(foldSpace(printable(option.label)), 40)
+  // Without quotes, such a label could not be told from the bars around it.
+  const listed = (option: HTMLOptionElement): string =>
+    label(option).replace(/^$|^.*\|.*$/s, (text) => JSON.stringify(text))
   const others = [...select.options].filter((option) => !option.selected && !option.disabled && !option.hidden)
   const rest = others.length > LISTED_OPTIONS ? `|+${others.length - LISTED_OPTIONS} more` : ''
   const chosen = JSON.stringify(page.redactor.clip([...select.selectedOptions].map(label).join(', '), 200))
-  return `= ${chosen}${others.length > 0 ? ` or ${others.slice(0, LISTED_OPTIONS).map(label).join('|')}${rest}` : ''}`
+  return `= ${chosen}${others.length > 0 ? ` or ${others.slice(0, LISTED_OPTIONS).map(listed).join('|')}${rest}` : ''}`
 }
 
 /** What is typed there becomes a part of somebody else's words. */
