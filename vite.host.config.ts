@@ -47,7 +47,7 @@ export default defineConfig({
       // Native add-ons that ws tries to load and does without.
       external: ['bufferutil', 'utf-8-validate'],
       output: {
-        comments: { jsdoc: false },
+        comments: { jsdoc: false, annotation: false },
         entryFileNames: '[name].js',
         // Beside the entries, so that import.meta.dirname means the same folder in every module.
         chunkFileNames: '[name]-[hash].js',
