@@ -41,10 +41,12 @@ export async function textOnLargePage(stage: Stage, site: Site): Promise<string>
       await session.open(site.urlOf(page))
       for (const [matches, tool, text, outcome] of [
         ['one match', 'observe', 'Entry 777', 'Entry 777'],
-        ['many, until one is found', 'wait_for', 'Open', 'ok'],
+        ['many, a click is refused', 'click', 'Open', 'AMBIGUOUS_SELECTOR'],
         ['many, all counted', 'observe', 'Open', 'Open'],
       ] as const) {
-        const run = async (): Promise<string[]> => [await session.call(tool, { selector: `text=${text}` })]
+        const run = async (): Promise<string[]> => [
+          await session.call(tool, { selector: `text=${text}` }).catch(String),
+        ]
         const times: number[] = []
         while (times.length < SEARCHES) times.push((await timed({ run, outcome })).ms)
         const nodes = page === 'nodes50k' ? '50,000' : '200,000'
