@@ -44,8 +44,11 @@ export async function textOnLargePage(stage: Stage, site: Site): Promise<string>
         ['many, a click is refused', 'click', 'Open', 'AMBIGUOUS_SELECTOR'],
         ['many, all counted', 'observe', 'Open', 'Open'],
       ] as const) {
+        // Any error quotes the selector, so only the row that expects one may take it for its result.
+        const ifRefused = (error: unknown): string | Promise<never> =>
+          tool === 'click' ? String(error) : Promise.reject(error)
         const run = async (): Promise<string[]> => [
-          await session.call(tool, { selector: `text=${text}` }).catch(String),
+          await session.call(tool, { selector: `text=${text}` }).catch(ifRefused),
         ]
         const times: number[] = []
         while (times.length < SEARCHES) times.push((await timed({ run, outcome })).ms)
