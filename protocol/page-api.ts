@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { gestureSchema } from './flows/recording.ts'
+import { gestureSchema, momentSchema } from './flows/recording.ts'
 import { CONSENT_METHODS } from './page-methods/consent.ts'
 import { DATA_METHODS } from './page-methods/data.ts'
 import { DEVELOPER_METHODS } from './page-methods/developer.ts'
@@ -111,7 +111,8 @@ export const pageNoticeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('copied'), clip: clipSchema, text: z.string() }),
   /** The worker answers with `giveClip`. */
   z.object({ kind: z.literal('wantsClip') }),
-  z.object({ kind: z.literal('gesture'), gesture: gestureSchema }),
+  /** Without a gesture: the user has begun to type, which ends the step before. */
+  z.object({ kind: z.literal('gesture'), gesture: gestureSchema.optional(), moment: momentSchema }),
   /** While the user is recorded: an alert or status text has come. */
   z.object({ kind: z.literal('message'), text: z.string() }),
   /** The document is back from the back-forward cache. The reply is its tab's `Standing`, or null. */

@@ -104,7 +104,7 @@ export class PageSession implements FormsContext, DeveloperContext {
   brief({ secrets, blocksWrites = false, isRecording }: PageTrip): void {
     if (secrets) this.secrets.give(secrets)
     this.driver.blocksWrites = blocksWrites
-    if (isRecording) this.recorder.set(true)
+    if (isRecording) this.recorder.start()
   }
 
   /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */

@@ -11,6 +11,13 @@ export const gestureSchema = z.object({
 })
 export type Gesture = z.infer<typeof gestureSchema>
 
+/**
+ * When the user did something, and the tab's address then, if the top document says it. Word of a gesture may reach the
+ * worker after its requests, dialogs and navigations have.
+ */
+export const momentSchema = z.object({ at: z.number(), url: z.string().optional() })
+export type Moment = z.infer<typeof momentSchema>
+
 /** A gesture with all that followed it, once the next has begun. */
 export const recordedStepSchema = gestureSchema.pick({ tool: true, args: true }).extend({
   tabId: z.string(),

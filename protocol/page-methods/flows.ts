@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { controlSchema } from '../envelope.ts'
 import type { Pattern } from '../flows/pattern.ts'
-import { gestureSchema } from '../flows/recording.ts'
 import type { Target } from '../flows/step.ts'
 import { messageText, viewText } from '../text-kinds.ts'
 import { locatorSchema } from '../trace.ts'
@@ -19,6 +18,6 @@ export const FLOW_PAGE_METHODS = {
   ),
   /** Whether the whole text of something visible fits, or with `isPart` a part of one. */
   says: method<{ pattern: Pattern; isPart: boolean }>()(z.boolean()),
-  /** Starts or stops recording. Gives what the user was still typing. */
-  record: method<boolean>()(z.object({ typed: gestureSchema.optional() })),
+  /** Starts or stops recording. A stop is answered once the worker has every gesture. */
+  record: method<boolean>()(z.null()),
 }

@@ -67,6 +67,37 @@ test('a chore that is done by hand is recorded without its password, and run fro
   expect(await site.seen()).toEqual(['Kettle-on-77', 'Large', 'Other-pot-88', 'Large'])
 })
 
+test('a recorded step expects what it caused, and nothing that the next one did', async ({ user, site, home }) => {
+  const names = ['apples', 'beans', 'carrots', 'dates']
+  const pair = (name) => `<button>Look at ${name}</button>
+    <button onclick="save('${name}'); history.pushState(null, '', '/${name}'); confirm('Keep the ${name}?')">Buy ${name}</button>`
+  for (const name of [...names, 'search']) site.route(`/save/${name}`, sendJson(200, {}))
+  const url = site.page(`${names.map(pair).join('')}<button>Find</button>
+    <label>Search <input oninput="save('search')"></label>
+    <script>function save(name) { const request = new XMLHttpRequest(); request.open('POST', '/save/' + name, false); request.send() }</script>`)
+  await user.open(url)
+  const panel = new Panel(await user.openPanel())
+  await panel.press('Flows')
+  await panel.press('Record in this tab')
+  const page = await user.page(url)
+  page.on('dialog', (dialog) => dialog.accept())
+  await until('the indicator', () => page.evaluate(() => document.documentElement.lastElementChild !== document.body))
+  for (const button of await page.$$('button')) await button.click()
+  await page.type('input', 'figs')
+  await panel.press('Stop recording')
+  await panel.enter("Flow's name", 'Shop')
+  await panel.shows('Saved to')
+  const { steps } = JSON.parse(await readFile(join(home.path, 'flows/shop.flow.json'), 'utf8'))
+  expect(steps.slice(1).map(({ expect }) => expect)).toEqual([
+    ...names.flatMap((name) => [
+      undefined,
+      [{ dialog: `Keep the ${name}?` }, { write: `POST /save/${name}`, status: 200 }, { url: `/${name}` }],
+    ]),
+    undefined,
+    undefined,
+  ])
+})
+
 test("an agent's conversation is saved into its project", async ({ user, open, home }) => {
   const tab = await open('<button>Go</button>')
   await tab.ok('click', { selector: 'button' })

@@ -4,6 +4,8 @@ export type Request = {
   /** Method and path. Polling repeats these, with another query. */
   kind: string
   isRead: boolean
+  /** When the browser began it. */
+  at: number
   /** The addresses of the documents that it came from. */
   sources?: string[]
   /** Its status, or the browser's error, once it has ended. */

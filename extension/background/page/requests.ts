@@ -41,6 +41,7 @@ const KINDS: Record<string, RequestRecord['kind']> = {
 }
 const POLLING_MS = 10_000
 const REMEMBERED_KINDS = 200
+const REMEMBERED_WRITES = 20
 
 function headerIn(headers: chrome.webRequest.HttpHeader[] | undefined, wanted: string): string | undefined {
   return headers?.find(({ name }) => name.toLowerCase() === wanted)?.value
@@ -59,6 +60,7 @@ export class Requests {
   readonly #unprompted = new Map<string, { request: Request; last: number; before: number }>()
   /** The latest form that was sent, which may lead to no new page. */
   #form: { requestId: string; request: Request } | undefined
+  #lastWrites: { request: Request; isForm: boolean }[] = []
   readonly #watches = new Set<RequestWatch>()
 
   constructor(deps: RequestsDeps) {
@@ -98,14 +100,20 @@ export class Requests {
     if (this.lastResponse?.url.split('#')[0] !== url.split('#')[0]) this.lastResponse = undefined
   }
 
-  /** Follows what begins from now on. A service worker's requests belong to no tab, and are known by its origin. */
-  watch(workerOrigin?: string): RequestWatch {
+  /**
+   * Follows what begins from now on, and the writes that have begun `since` a moment that has just passed.
+   * A service worker's requests belong to no tab, and are known by its origin.
+   */
+  watch(workerOrigin?: string, since: number = Number.POSITIVE_INFINITY): RequestWatch {
     const repeated = [...this.#unprompted.values()].filter(({ before }) => Date.now() - before < POLLING_MS)
-    const polls = [...this.#open.values(), ...repeated.map(({ request }) => request)]
+    const polls = [...this.#open.values(), ...repeated.map(({ request }) => request)].filter(({ at }) => at < since)
     const isWorkers = ({ tabId, initiator }: Details): boolean =>
       tabId === chrome.tabs.TAB_ID_NONE && initiator === workerOrigin
     const stopFollowing = workerOrigin ? this.#follow({ urls: WEB_URLS }, isWorkers) : undefined
     const watch = new RequestWatch(polls, () => this.#watches.delete(watch) && stopFollowing?.())
+    for (const { request, isForm } of this.#lastWrites.filter(({ request }) => request.at >= since))
+      if (isForm) watch.onFormSent(request)
+      else watch.onBegin(request)
     this.#watches.add(watch)
     return watch
   }
@@ -137,12 +145,13 @@ export class Requests {
   }
 
   #begin(details: Details): void {
-    const { requestId, type, method, url } = details
+    const { requestId, type, method, url, timeStamp: at } = details
     if (type === 'main_frame') this.lastResponse = undefined
     const isForm = type.endsWith('_frame') && method === 'POST' && this.#form?.requestId !== requestId
     if (!(isForm || AWAITED_TYPES.includes(type)) || this.#open.has(requestId)) return
     const kind = `${method} ${url.replace(/[?#].*/, '')}`
-    const request = { method, url, kind, isRead: method === 'GET', sources: this.#sourcesOf(details) }
+    const request = { method, url, kind, isRead: method === 'GET', at, sources: this.#sourcesOf(details) }
+    if (isWrite(method)) this.#lastWrites = [...this.#lastWrites, { request, isForm }].slice(-REMEMBERED_WRITES)
     if (isForm) {
       this.#form = { requestId, request }
       for (const watch of this.#watches) watch.onFormSent(request)

@@ -40,8 +40,8 @@ export async function whereabouts(op: Operation, tab: Tab): Promise<Whereabouts>
 }
 
 /** For the journal, with no question to the browser. */
-export function lastKnownPage({ conversation, documents: { top } }: Tab): Whereabouts | undefined {
-  const [url, title] = [top?.address.url, top?.lastSaid?.title ?? '']
+export function lastKnownPage({ conversation, documents: { top } }: Tab, address?: string): Whereabouts | undefined {
+  const [url, title] = [address ?? top?.address.url, top?.lastSaid?.title ?? '']
   return url === undefined ? undefined : bounded(conversation, { url: withoutCredentials(url), title })
 }
 

@@ -1,6 +1,6 @@
 import { Emitter } from '../../../protocol/emitter.ts'
 import type { ToolError } from '../../../protocol/errors.ts'
-import type { Gesture } from '../../../protocol/flows/recording.ts'
+import type { Gesture, Moment } from '../../../protocol/flows/recording.ts'
 import { isWebUrl } from '../../../protocol/urls.ts'
 import type { Operation } from '../base/operation.ts'
 import { Dialogs } from '../cdp/dialogs.ts'
@@ -46,7 +46,7 @@ export class Tab {
   /** Emits an alert or status text that no result may get to see. */
   readonly announced = new Emitter<string>()
   /** Emits what the user does by hand. Pages tell of that only while it is recorded. */
-  readonly gestures = new Emitter<{ gesture: Gesture; document?: PageDocument }>()
+  readonly gestures = new Emitter<{ gesture?: Gesture; moment?: Moment; document?: PageDocument }>()
   readonly receipts = new Receipts()
   readonly screenshotToken = new ScreenshotToken()
   readonly debugger: DebuggerSession

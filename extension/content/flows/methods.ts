@@ -16,5 +16,5 @@ export const FLOW_HANDLERS: Handlers<InputContext & { readonly recorder: Recorde
   findTarget,
   says: (page, { pattern, isPart }) =>
     (isPart ? elementsSaying(page, ['', ...pattern, '']) : elementsSaying(page, pattern, saysSame)).length > 0,
-  record: ({ recorder }, isOn) => ({ typed: recorder.set(isOn) }),
+  record: ({ recorder }, isOn) => (isOn ? recorder.start() : recorder.stop()),
 }

@@ -1,5 +1,6 @@
-import type { Gesture } from '../../../protocol/flows/recording.ts'
+import type { Gesture, Moment } from '../../../protocol/flows/recording.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import type { PageNotice } from '../../../protocol/page-api.ts'
 import { MASK } from '../../../protocol/text.ts'
 import type { Locator } from '../../../protocol/trace.ts'
 import { activeElement, closest, matches } from '../dom/dom.ts'
@@ -8,7 +9,7 @@ import { Scope } from '../dom/scope.ts'
 import type { InputContext } from '../input/context.ts'
 import { isEditable } from '../input/focus.ts'
 import { elementAt } from '../input/hit.ts'
-import { notify } from '../link/notify.ts'
+import { deliver } from '../link/notify.ts'
 import { takesText } from '../secrets/detection.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { editorOf } from '../semantics/code-editors.ts'
@@ -29,6 +30,10 @@ function modifiersOf(event: MouseEvent | KeyboardEvent): Gesture['args'] {
   return modifiers.length > 0 ? { modifiers } : {}
 }
 
+function now(): Moment {
+  return { at: Date.now(), url: window === top ? location.href : undefined }
+}
+
 function fieldOf(element: Element | undefined): Element | undefined {
   if (!element || !(takesText(element) || isEditable(element))) return undefined
   return editorAround(element) ?? editorOf(element)
@@ -41,27 +46,34 @@ export class Recorder {
   #pressed: (Described & { x: number; y: number }) | undefined
   /** Described as it was before the first edit. */
   #edited: Described | undefined
+  #delivered: Promise<unknown> = Promise.resolve()
 
   constructor(page: InputContext) {
     this.#page = page
     page.scope.onEnd(() => this.#scope?.end())
   }
 
-  /** On stopping, gives what the user was still typing. */
-  set(isOn: boolean): Gesture | undefined {
-    if (isOn === (this.#scope !== undefined)) return undefined
-    const typed = this.#takeTyped()
-    this.#scope?.end()
-    this.#scope = isOn ? this.#start() : undefined
-    return typed
+  start(): void {
+    this.#scope ??= this.#listen()
   }
 
-  #start(): Scope {
+  /** Resolves once the worker has everything, also what the user was still typing. */
+  async stop(): Promise<void> {
+    if (this.#scope) this.#page.announcements.look()
+    this.#send(undefined)
+    this.#scope?.end()
+    this.#scope = undefined
+    await this.#delivered
+  }
+
+  #listen(): Scope {
     const scope = new Scope()
     const on = <Kind extends Event>(type: string, handle: (event: Kind) => void): void =>
       scope.listen(window, type, (event: Kind) => {
         if (!event.isTrusted || this.#page.driver.isAgentInput) return
         forgetMemos()
+        // A message that has just come belongs to the step before.
+        this.#page.announcements.look()
         handle(event)
         forgetMemos()
       })
@@ -82,7 +94,7 @@ export class Recorder {
     on('change', (event) => this.#onChange(event))
     for (const type of ['focusout', 'pagehide']) on(type, () => this.#send(undefined))
     this.#page.activity.startObserving()
-    scope.onEnd(this.#page.announcements.shown.listen((text) => notify({ kind: 'message', text })))
+    scope.onEnd(this.#page.announcements.shown.listen((text) => this.#tell({ kind: 'message', text })))
     if (window === top) showIndicator(scope)
     return scope
   }
@@ -101,8 +113,12 @@ export class Recorder {
     )
   }
 
-  #send(gesture: Gesture | undefined): void {
-    for (const one of [this.#takeTyped(), gesture]) if (one) notify({ kind: 'gesture', gesture: one })
+  #tell(notice: PageNotice): void {
+    this.#delivered = Promise.all([this.#delivered, deliver(notice)])
+  }
+
+  #send(gesture: Gesture | undefined, moment: Moment = now()): void {
+    for (const one of [this.#takeTyped(), gesture]) if (one) this.#tell({ kind: 'gesture', gesture: one, moment })
   }
 
   #takeTyped(): Gesture | undefined {
@@ -180,14 +196,15 @@ export class Recorder {
       ? !EDITING_CHORD.test(key) && !event.altKey
       : key === 'Escape' || (key === 'Enter' && (isOneLine || !field)) || picks
     const gesture: Gesture = { tool: 'press_key', args: { key, ...modifiersOf(event) } }
+    const moment = now()
     if (isCommand) this.#send(gesture)
-    else if (key === 'Enter' && field) this.#sendIfSubmitted(field, gesture)
+    else if (key === 'Enter' && field) this.#sendIfSubmitted(field, gesture, moment)
     // A key that the page takes for itself is a shortcut. Any other has only scrolled.
-    else if (!field) this.#scope?.defer(() => event.defaultPrevented && this.#send(gesture))
+    else if (!field) this.#scope?.defer(() => event.defaultPrevented && this.#send(gesture, moment))
   }
 
   /** In a chat's box, Enter sends the text and empties the box. Elsewhere it is a part of the text. */
-  #sendIfSubmitted(field: Element, enter: Gesture): void {
+  #sendIfSubmitted(field: Element, enter: Gesture, moment: Moment): void {
     const edited = this.#edited
     const typed = this.#takeTyped()
     this.#edited = edited
@@ -195,7 +212,7 @@ export class Recorder {
       forgetMemos()
       if (!typed || (field.isConnected && wholeValue(this.#page, field)?.trim())) return
       this.#edited = undefined
-      for (const gesture of [typed, enter]) this.#send(gesture)
+      for (const gesture of [typed, enter]) this.#send(gesture, moment)
     })
   }
 
@@ -204,6 +221,7 @@ export class Recorder {
     if (!field || field === this.#edited?.element) return
     this.#send(undefined)
     this.#edited = this.#describe(field)
+    this.#tell({ kind: 'gesture', moment: now() })
   }
 
   #onChange(event: Event): void {

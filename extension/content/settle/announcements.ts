@@ -75,7 +75,7 @@ export class Announcements {
   noteAnswers(outcomes: PageOutcome[]): void {
     const texts = outcomes.flatMap(({ value }) => (value instanceof Object && 'text' in value ? `${value.text}` : []))
     if (texts.length === 0) return
-    this.#look()
+    this.look()
     const unseen = [...this.#showing.values()].filter(({ isSeen }) => !isSeen)
     // A view puts its own words between those of a message that has a link or a button.
     const answered = new Set(unseen.length > 0 ? wordsIn(texts.join(' ')) : [])
@@ -96,7 +96,7 @@ export class Announcements {
   #lookIn(ms: number): void {
     this.#timer ??= setTimeout(() => {
       forgetMemos()
-      this.#look()
+      this.look()
       forgetMemos()
     }, ms)
   }
@@ -117,7 +117,8 @@ export class Announcements {
     return text.length > MESSAGE_CHARS || wordsIn(text).length === 0 ? '' : text
   }
 
-  #look(): void {
+  /** Takes in what has changed, without waiting for the timer. */
+  look(): void {
     const found = new Map(this.#found)
     const touched = [...this.#changed].flatMap((node) => this.#regionsAt(node))
     const before = new Map(this.#showing)

@@ -10,10 +10,15 @@ import { SaveFlow } from './save-flow.tsx'
 
 type Props = { conversations: ConversationView[]; chosen: ConversationView | undefined; onDone(): void }
 
+/** The list is read anew when an agent joins, and the form that the user is filling in must stay. */
+function keyOf({ project, path }: FlowListing): string {
+  return `${project} ${path}`
+}
+
 export function FlowsPage({ conversations, chosen, onDone }: Props): VNode {
   const { command, newConversation, viewedTab, worker } = useStore()
   const [flows, setFlows] = useState<FlowListing[]>()
-  const [opened, setOpened] = useState<FlowListing>()
+  const [opened, setOpened] = useState<string>()
   const projects = conversations.flatMap(({ project }) => project ?? [])
   const load = (): void => void command('listFlows', { projects }).then(setFlows)
   useLayoutEffect(load, [worker.hasHost.value, projects.join()])
@@ -39,10 +44,10 @@ export function FlowsPage({ conversations, chosen, onDone }: Props): VNode {
           <ul class="flows" aria-label="Flows">
             {flows?.map((flow) => (
               <FlowRow
-                key={`${flow.project} ${flow.path}`}
+                key={keyOf(flow)}
                 flow={flow}
-                isOpen={flow === opened}
-                onToggle={() => setOpened(flow === opened ? undefined : flow)}
+                isOpen={keyOf(flow) === opened}
+                onToggle={() => setOpened(keyOf(flow) === opened ? undefined : keyOf(flow))}
                 onStarted={onDone}
               />
             ))}
