@@ -6,6 +6,7 @@ import { bestEffort } from '../page/frame-tree.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import { showMarker } from '../reading/marker.ts'
 import { editedField } from '../tabs/user-edits.ts'
+import { blockedIn, endInputWith } from './input-guards.ts'
 import { endedInDownload } from './navigation.ts'
 import { Reaction } from './reaction.ts'
 import { describeWrites } from './writes.ts'
@@ -48,8 +49,7 @@ export async function act(
   })
   op.onEnd(stopRegaining)
   const blocks = {
-    popups: !tab.conversation.access.allows('popups'),
-    downloads: !tab.conversation.access.allows('downloads'),
+    ...blockedIn(tab),
     editedField: tab.wasEdited ? await editedField(op, tab) : undefined,
     fillsChooser,
     catchesFile,
@@ -57,9 +57,7 @@ export async function act(
   const { arrivals } = tab.documents
   const choosers: Chooser[] = []
   if (!onlyReads) tab.keep()
-  for (const reached of [document, ...others]) {
-    if (op.isFirst('input', reached)) op.onEnd(() => void reached.tell('endInput', null))
-  }
+  for (const reached of [document, ...others]) endInputWith(op, reached)
   // Not waited for: the debugger delivers it before any input, and holds it back while a navigation awaits its answer.
   interceptChoosers(op, tab.debugger, (chooser) => {
     choosers.push(chooser)

@@ -31,7 +31,14 @@ export class CallBatcher {
   readonly #queued = new Map<symbol, Queued[]>()
   #prefetched: { opId: symbol; outcomes: Map<string, PageOutcome | undefined> } | undefined
 
+  /** A call that was prefetched is answered at once. Any other outdates what was. */
   enqueue(op: Operation, queued: Queued): void {
+    const outcome = this.prefetched(op, queued.call)
+    if (outcome && !outcome.error) {
+      queued.onAnswer(outcome.value)
+      return
+    }
+    this.#prefetched = undefined
     const { id } = op
     if (op.isFirst('queue', this)) op.onEnd(() => this.#queued.delete(id))
     this.#queued.set(id, [...(this.#queued.get(id) ?? []), queued])

@@ -1,5 +1,6 @@
 import type { Arguments } from '../../../protocol/tools/index.ts'
 import { type Acting, act } from '../actions/act.ts'
+import { aimAndGuard } from '../actions/input-guards.ts'
 import { aimAt, clickAt, sendClick } from '../actions/pointer.ts'
 import { repeat } from '../actions/repeats.ts'
 import { findReady } from '../actions/target.ts'
@@ -19,7 +20,7 @@ export async function click(context: ToolContext, args: Omit<Arguments<'click'>,
   if (args.count) op.count(0, args.count)
   const step = stepOf(args)
   const [{ document }, first] = await findReady(context, args, { step }, (target) =>
-    aimAt(context, target.document, aiming),
+    aimAndGuard(context, target.document, aiming),
   )
   // A repeat counts only once its verdict is in. A single click's comes with the settling.
   const send = args.count ? clickAt : sendClick

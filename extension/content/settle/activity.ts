@@ -38,8 +38,8 @@ export type Reaction = {
   readonly changed: Map<Element, boolean>
   /** What each node was doing before the input. */
   readonly tempers: WeakMap<Node, Temper>
-  /** `countBefore` is the count as that frame began. It is set only once the frame is over. */
-  frameAfterClick?: { countBefore?: number }
+  /** Once the frame after a click is over, the count as it began. Undefined if the page drew none. */
+  countBeforeFrame?: Promise<number | undefined>
 }
 
 /** A fading colour changes nothing that the agent reads or aims at. */

@@ -26,16 +26,14 @@ type Rest = Pick<PageAnswer<'settle'>, 'isQuiet' | 'pending'>
 /** A script's animation may stand still for a frame or two, as its values are rounded. */
 const ANIMATION_GAP_MS = 50
 
-/** Chrome draws straight after a click, which is sooner than the worker can ask. So that frame is watched from here. */
-export function watchFrameAfterClick({ scope, activity }: SettleContext): void {
-  const frame: Reaction['frameAfterClick'] = {}
-  if (activity.reaction) activity.reaction.frameAfterClick = frame
+/** Chrome draws straight after a click, often sooner than the worker can ask. So that frame is watched from here. */
+export function watchFrameAfterClick({ activity: { reaction } }: SettleContext): void {
+  if (!reaction) return
+  let count: number | undefined
   requestAnimationFrame(() => {
-    const count = activity.reaction?.count
-    scope.defer(() => {
-      frame.countBefore = count
-    })
+    count = reaction.count
   })
+  reaction.countBeforeFrame = nextFrame().then(() => count)
 }
 
 /** Whether the page has run its queued tasks, put nothing off, and reacted exactly `count` times. */
@@ -56,9 +54,11 @@ async function isDoneAt(page: SettleContext, count: number): Promise<boolean> {
 async function mayTake(page: SettleContext, shortcut: Shortcut): Promise<boolean> {
   if (shortcut === 'unseen') return isDoneAt(page, 0)
   // The page must have answered the click at once, and been still since. One that has not answered may be about to.
-  const { reaction, movedAt } = page.activity
-  const count = reaction?.frameAfterClick?.countBefore
-  return reaction !== undefined && !!count && movedAt < reaction.startedAt && isDoneAt(page, count)
+  const { activity } = page
+  const { reaction } = activity
+  if (!reaction?.count) return false
+  const count = await reaction.countBeforeFrame
+  return !!count && activity.movedAt < reaction.startedAt && isDoneAt(page, count)
 }
 
 function isMoving(activity: Activity, { startedAt, styledFrames, restyledAt }: Reaction): boolean {
