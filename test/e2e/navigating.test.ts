@@ -41,6 +41,23 @@ test.for([
   },
 )
 
+test('a page that reloads faster than it can be read opens, and nothing is said to be missing', async ({
+  agent,
+  site,
+}) => {
+  const url = site.page('<h1>Shop</h1><script>onload = () => location.reload()</script>')
+  let tabId: string
+
+  // Now and then a read does win the race.
+  for (const observe of [undefined, 'html', undefined, 'html']) {
+    const result = await agent.ok('open', { url, tabId, observe })
+    tabId = result.tabId
+    if (result.observed) expect(result.observed.matched).toBe(true)
+    else if (!result.page && !result.changes)
+      expect([result.settled, result.notes.at(-1)]).toEqual([false, expect.stringContaining('replaced each time')])
+  }
+})
+
 test.for([
   ['fill', 'oninput', { selector: 'input', value: 'Ada' }],
   ['select', 'onchange', { selector: 'select', value: 'B' }],

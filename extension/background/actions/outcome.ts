@@ -34,7 +34,7 @@ export async function reportObserved(context: ToolContext, selector: string): Pr
     const place = { selector, frameId: successor?.frameId ?? context.actedIn?.frameId }
     const observed = await reading(context, frame ? place : { selector }, (document) =>
       observationOf(context, document, selector),
-    ).catch(ignoring(op, 'STALE_REF', 'STALE_FRAME'))
+    ).catch(frame ? ignoring(op, 'STALE_REF', 'STALE_FRAME') : ignoring(op, 'STALE_REF'))
     op.report({ observed: observed ?? { matched: false, count: 0 } })
     const { tool } = op.run
     if (isToolName(tool) && declarationOf(tool).effect === 'acts') tab.preview?.setVerified(true)
@@ -73,11 +73,13 @@ async function show(context: ToolContext, observe: string | undefined): Promise<
   const { op } = context
   if (observe && (await reportObserved(context, observe))) return true
   const { alwaysPage } = op.run
-  await reading(context, {}, async (top) => {
-    if (top.shownAt === undefined || alwaysPage)
-      op.report({ page: await pageView(context, top, { selectors: alwaysPage }) })
-    else op.report({ changes: await changesOf(context, top) })
-  })
+  const findings = await reading(context, {}, async (top) =>
+    top.shownAt === undefined || alwaysPage
+      ? { page: await pageView(context, top, { selectors: alwaysPage }) }
+      : { changes: await changesOf(context, top) },
+  ).catch(ignoring(op, 'STALE_FRAME'))
+  op.report(findings ?? { settled: false, pending: op.findings.pending ?? 'it keeps reloading' })
+  if (!findings) op.note('This was done, but the page was replaced each time that it was read. Use inspect.')
   return true
 }
 
