@@ -49,8 +49,11 @@ export type PageParams<Name extends PageMethod> = Exclude<(typeof PAGE_METHODS)[
 export type PageAnswer<Name extends PageMethod> = z.infer<(typeof PAGE_METHODS)[Name]['answer']>
 
 export type PageCall = { [Name in PageMethod]: { method: Name; params: PageParams<Name> } }[PageMethod]
-/** A call that a busy page gets to only after `notAfter` does nothing. */
-export type PageRequest = PageCall & { notAfter: number }
+/**
+ * A call that a busy page gets to only after `notAfter` does nothing. Nor does a prefetched one that another trip has
+ * overtaken, such as the trip that ends a cancelled action.
+ */
+export type PageRequest = PageCall & { notAfter: number; isPrefetched?: boolean }
 
 /** Requests that run in turn, as far as the first that fails. */
 export type PageTrip = {

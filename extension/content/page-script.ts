@@ -43,14 +43,17 @@ const HANDLERS: Handlers<PageSession, Omit<typeof PAGE_METHODS, keyof typeof SES
 /** What the worker calls in a document. It has a session only while the tab is handed over. */
 export class PageScript {
   #session: PageSession | undefined
+  #trips = 0
 
   /** Both ways it is JSON: Chrome's own copying is several times slower, drops nulls and mangles lone surrogates. */
   async call(json: string): Promise<string> {
     const trip: PageTrip = JSON.parse(json)
     const excerpts = trip.wantsExcerpts ? [] : undefined
     const outcomes: PageOutcome[] = []
+    const number = ++this.#trips
     for (const request of trip.requests) {
-      if (!outcomes.at(-1)?.error) outcomes.push(await this.#answer(request, trip, excerpts))
+      if (outcomes.at(-1)?.error || (request.isPrefetched && number < this.#trips)) break
+      outcomes.push(await this.#answer(request, trip, excerpts))
     }
     const session = this.#session
     session?.announcements.noteAnswers(outcomes)

@@ -33,6 +33,31 @@ test.for(CASES)(
   },
 )
 
+test('a click that is cancelled while it scrolls to its target leaves the page to the user', async ({
+  agent,
+  open,
+  site,
+  user,
+}) => {
+  const hang = site.hang()
+  const tab = await open(`<button id="mine" style="position: fixed" onclick="saw('mine')">Mine</button>
+    <button id="far" style="margin-top: 3000px" onclick="saw('far')">Far</button>
+    <script>addEventListener('scroll', () => { ${hang.script}; ${BUSY} setTimeout(saw, 200, 'awake') }, { once: true })</script>`)
+  const controller = new AbortController()
+  const call = tab.call('click', { selector: '#far' }, { signal: controller.signal })
+  await hang.reached()
+  controller.abort()
+  await expect(call).rejects.toThrow()
+  await agent.ok('list_tabs')
+  hang.release()
+  await expect.poll(() => site.seen()).toEqual(['awake'])
+
+  await user.select(tab.url)
+  await (await user.page(tab.url)).click('#mine')
+
+  expect(await site.seen()).toEqual(['awake', 'mine'])
+})
+
 test.for(CASES)('a %s that outlasts the hang arrives once', async ([tool, args, event, seen], { open, site }) => {
   const hang = site.hang()
   hang.release()

@@ -45,11 +45,11 @@ test('a page that reloads faster than it can be read opens, and nothing is said 
   agent,
   site,
 }) => {
-  const url = site.page('<h1>Shop</h1><script>onload = () => location.reload()</script>')
+  const url = site.page(`${'<button>Go</button>'.repeat(2000)}<script>onload = () => location.reload()</script>`)
   let tabId: string
 
   // Now and then a read does win the race.
-  for (const observe of [undefined, 'html', undefined, 'html']) {
+  for (const observe of [undefined, 'html']) {
     const result = await agent.ok('open', { url, tabId, observe })
     tabId = result.tabId
     if (result.observed) expect(result.observed.matched).toBe(true)

@@ -223,7 +223,7 @@ export class PageDocument {
     const ahead = this.#batcher.takeQueued(op)
     const requests: PageRequest[] = [
       ...ahead.map(({ call }) => ({ ...call, notAfter: op.endsAt })),
-      ...own.map((call) => ({ ...call, notAfter: notAfter ?? op.endsAt })),
+      ...own.map((call, index) => ({ ...call, notAfter: notAfter ?? op.endsAt, isPrefetched: index > 0 })),
     ]
     const methods = requests.map(({ method }) => method)
     if (methods.length === 0) return { outcomes: [] }
