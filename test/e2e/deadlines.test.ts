@@ -6,6 +6,7 @@ import { notifications } from '../support/sites.ts'
 
 // These tests wait out the real limits. They run at once, each in a browser of its own, and before every other file.
 const test = browserTest({ headed: true }).concurrent
+const testHeadless = browserTest().concurrent
 
 const BUTTON = `<button onclick="saw('click')">Go</button>`
 const KEYS = `<input onkeydown="event.repeat || saw('down ' + event.key)" onkeyup="saw('up ' + event.key)">`
@@ -115,7 +116,7 @@ test('a screenshot token outlasts the sleep of its tab, but not 60 s', { timeout
   expect(await site.seen()).toEqual(['hit'])
 })
 
-test('a hung page costs its agent a TIMEOUT at 15 s, and another agent nothing', async ({ newAgent, site }) => {
+testHeadless('a hung page costs its agent a TIMEOUT at 15 s, and another agent nothing', async ({ newAgent, site }) => {
   const [agent, other] = [await newAgent(), await newAgent()]
   const hang = site.hang()
   const hung = await agent.open(site.page(`<button onclick="${hang.script}">Go</button>`, { host: 'hung.localhost' }))
@@ -148,72 +149,80 @@ test('a hung page costs its agent a TIMEOUT at 15 s, and another agent nothing',
   expect(site.requestsTo(new URL(hang.url).pathname), 'the second click is never sent').toHaveLength(1)
 })
 
-test('the host answers by the deadline when the extension does not, and the call never runs late', async ({
-  chromium,
-  open,
-  site,
-}) => {
-  const tab = await open(BUTTON)
+testHeadless(
+  'the host answers by the deadline when the extension does not, and the call never runs late',
+  async ({ chromium, open, site }) => {
+    const tab = await open(BUTTON)
 
-  const result = await chromium.withWorkerFrozen(() =>
-    atDeadline(LIMITS.deadlineMs, () => tab.call('click', { selector: 'button' })),
-  )
+    const result = await chromium.withWorkerFrozen(() =>
+      atDeadline(LIMITS.deadlineMs, () => tab.call('click', { selector: 'button' })),
+    )
 
-  expect(result.error?.code).toBe('TIMEOUT')
-  await tab.ok('hover', { selector: 'button' })
-  expect(await site.seen()).toEqual([])
-})
+    expect(result.error?.code).toBe('TIMEOUT')
+    await tab.ok('hover', { selector: 'button' })
+    expect(await site.seen()).toEqual([])
+  },
+)
 
-test('an endless loop after a click is a TIMEOUT; other tabs work, and this one can be closed', async ({
-  newAgent,
-  site,
-  user,
-}) => {
-  const agent = await newAgent()
-  const looping = await agent.open(site.page('<button onclick="for (;;);">Go</button>', { host: 'loop.localhost' }))
-  const healthy = await agent.open(site.page(BUTTON))
+testHeadless(
+  'an endless loop after a click is a TIMEOUT; other tabs work, and this one can be closed',
+  async ({ newAgent, site, user }) => {
+    const agent = await newAgent()
+    const looping = await agent.open(site.page('<button onclick="for (;;);">Go</button>', { host: 'loop.localhost' }))
+    const healthy = await agent.open(site.page(BUTTON))
 
-  const result = await atDeadline(LIMITS.deadlineMs, () => looping.call('click', { selector: 'button' }))
+    const result = await atDeadline(LIMITS.deadlineMs, () => looping.call('click', { selector: 'button' }))
 
-  expect(result).toMatchObject({ error: { code: 'TIMEOUT' }, dispatched: true })
-  await healthy.ok('click', { selector: 'button' })
-  await looping.ok('close_tab')
-  expect(await site.seen()).toEqual(['click'])
-  expect(await user.urls()).not.toContain(looping.url)
-})
+    expect(result).toMatchObject({ error: { code: 'TIMEOUT' }, dispatched: true })
+    await healthy.ok('click', { selector: 'button' })
+    await looping.ok('close_tab')
+    expect(await site.seen()).toEqual(['click'])
+    expect(await user.urls()).not.toContain(looping.url)
+  },
+)
 
-test('a response that never ends is readable and clickable, and said to be loading', async ({ newAgent, site }) => {
-  const url = site.route('/endless', (_request, response) =>
-    response
-      .writeHead(200, { 'content-type': 'text/html' })
-      .write(`<!doctype html><meta charset="utf-8"><p>So far</p><button onclick="fetch('/clicked')">Go</button>`),
-  )
+testHeadless(
+  'a response that never ends is readable and clickable, and said to be loading',
+  async ({ newAgent, site }) => {
+    const url = site.route('/endless', (_request, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .write(`<!doctype html><meta charset="utf-8"><p>So far</p><button onclick="fetch('/clicked')">Go</button>`),
+    )
 
-  const tab = await (await newAgent()).open(url)
-  await tab.ok('click', { selector: 'button' })
+    const tab = await (await newAgent()).open(url)
+    await tab.ok('click', { selector: 'button' })
 
-  expect(tab.opened).toMatchObject({ settled: false, page: { loading: true, text: expect.stringContaining('So far') } })
-  expect(site.requestsTo('/clicked')).toHaveLength(1)
-})
+    expect(tab.opened).toMatchObject({
+      settled: false,
+      page: { loading: true, text: expect.stringContaining('So far') },
+    })
+    expect(site.requestsTo('/clicked')).toHaveLength(1)
+  },
+)
 
-test('a new page that is too busy to be read is still starting, and a hung one is a TIMEOUT', async ({
-  newAgent,
-  site,
-}) => {
-  const [one, other] = [await newAgent(), await newAgent()]
-  let isBusy = true
-  site.route('/part', (_request, response) => setTimeout(() => response.end(isBusy ? 'more' : ''), 300))
-  const busy = site.page(`<p>Ready</p><script>
+testHeadless(
+  'a new page that is too busy to be read is still starting, and a hung one is a TIMEOUT',
+  async ({ newAgent, site }) => {
+    const [one, other] = [await newAgent(), await newAgent()]
+    let isBusy = true
+    site.route('/part', (_request, response) => setTimeout(() => response.end(isBusy ? 'more' : ''), 300))
+    const busy = site.page(`<p>Ready</p><script>
     const load = () => { const part = new XMLHttpRequest(); part.open('GET', '/part', false); part.send(); return part.response }
     onload = () => { while (load()); }</script>`)
-  const hang = site.hang()
-  const hung = site.page(`<script>onload = () => ${hang.script}</script>`, { host: '127.0.0.1' })
+    const hang = site.hang()
+    const hung = site.page(`<script>onload = () => ${hang.script}</script>`, { host: '127.0.0.1' })
 
-  const [starting, stuck] = await Promise.all([one.call('open', { url: busy }), other.call('open', { url: hung })])
-  isBusy = false
-  hang.release()
+    const [starting, stuck] = await Promise.all([one.call('open', { url: busy }), other.call('open', { url: hung })])
+    isBusy = false
+    hang.release()
 
-  expect(stuck.error.code).toBe('TIMEOUT')
-  expect(starting).toMatchObject({ ok: true, settled: false, notes: [expect.stringContaining('too busy to be read')] })
-  expect((await one.ok('inspect', { tabId: starting.tabId })).page.text).toBe('Ready')
-})
+    expect(stuck.error.code).toBe('TIMEOUT')
+    expect(starting).toMatchObject({
+      ok: true,
+      settled: false,
+      notes: [expect.stringContaining('too busy to be read')],
+    })
+    expect((await one.ok('inspect', { tabId: starting.tabId })).page.text).toBe('Ready')
+  },
+)

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import puppeteer, { type Browser, type CDPSession } from 'puppeteer-core'
 import { inject } from 'vitest'
+import { isProcessAlive } from '../../host/shared/process.ts'
 import { EXTENSION_ID } from '../../protocol/identity.ts'
 import { LOOPBACK_NAMES_ONLY, startScratchBrowser } from '../../scripts/lib/scratch-browser.ts'
 import { openDisplay } from './display.ts'
@@ -106,7 +107,7 @@ export class Chromium {
 
   untilHostListens() {
     return until('the host to listen', async () => {
-      const pids = (await this.#home.hostRecords()).map(({ pid }) => pid)
+      const pids = (await this.#home.hostRecords()).map(({ pid }) => pid).filter(isProcessAlive)
       return pids.length > 0 && (await this.hostPids()).some((pid) => pids.includes(pid))
     })
   }
@@ -247,6 +248,6 @@ export class Chromium {
   }
 
   #untilGone(pids: number[]) {
-    return until('the host to exit', async () => !(await this.hostPids()).some((pid) => pids.includes(pid)))
+    return until('the host to exit', () => !pids.some(isProcessAlive))
   }
 }

@@ -2,6 +2,8 @@ import axe from 'axe-core'
 import { expect } from 'vitest'
 import { until } from './until.ts'
 
+const TABS_WITHOUT_PAUSE = 10
+
 export const texts = (panel, selector) => () => panel.$$eval(selector, (all) => all.map((one) => one.textContent))
 export const focused = (panel) => () =>
   panel.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent)
@@ -9,8 +11,10 @@ export const focused = (panel) => () =>
 /** Goes round with Tab until the control of that name has the focus, and presses Enter. */
 export async function pressByKeys(panel, name, key = 'Enter') {
   await until(`Tab to reach ${name}`, async () => {
-    if ((await focused(panel)()) === name) return true
-    await panel.keyboard.press('Tab')
+    for (let presses = 0; presses < TABS_WITHOUT_PAUSE; presses++) {
+      if ((await focused(panel)()) === name) return true
+      await panel.keyboard.press('Tab')
+    }
   })
   await panel.keyboard.press(key)
 }

@@ -1,4 +1,5 @@
-import { readdir, rm, stat } from 'node:fs/promises'
+import { readdirSync, statSync } from 'node:fs'
+import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Agent, type AgentOptions } from './agent.ts'
 import { Chromium, type ChromiumOptions } from './chromium.ts'
@@ -115,12 +116,12 @@ export class Testbed {
 
   /** What a test can change and `reset` cannot put back: the installed files, the profile's ID and the windows. */
   async #describe() {
-    const changedAt = async (path: string) => {
-      const stats = await stat(path).catch(() => undefined)
-      const names = stats?.isDirectory() ? await readdir(path) : []
-      return [stats?.ctimeMs, ...(await Promise.all(names.map((name) => changedAt(join(path, name)))))]
+    const changedAt = (path: string) => {
+      const stats = statSync(path, { throwIfNoEntry: false })
+      const names = stats?.isDirectory() ? readdirSync(path) : []
+      return [stats?.ctimeMs, ...names.map((name) => changedAt(join(path, name)))]
     }
-    const files = await Promise.all(INSTALLED.map((path) => changedAt(join(this.home.folder, path))))
+    const files = INSTALLED.map((path) => changedAt(join(this.home.folder, path)))
     const profile = await this.chromium?.inWorker(async () => (await chrome.storage.local.get('profile')).profile.id)
     return JSON.stringify([files, profile, await this.chromium?.windowShapes()])
   }
