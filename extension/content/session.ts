@@ -110,6 +110,8 @@ export class PageSession implements FormsContext, DeveloperContext {
   /** Each worker greets the page once. A worker that has restarted finds the session as the last one left it. */
   greet(isAgentsTurn: boolean): void {
     this.keepListening()
+    // The last worker may have died while a trip of its own was setting the guards.
+    if (this.driver.isAgentInput) endInput(this)
     this.driver.isAgentsTurn ||= isAgentsTurn
     this.probe.ask('greeted', '')
     if (window !== top) return

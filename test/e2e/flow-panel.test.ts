@@ -71,8 +71,9 @@ test('a recorded step expects what it caused, and nothing that the next one did'
   const names = ['apples', 'beans', 'carrots', 'dates']
   const pair = (name) => `<button>Look at ${name}</button>
     <button onclick="save('${name}'); history.pushState(null, '', '/${name}'); confirm('Keep the ${name}?')">Buy ${name}</button>`
-  for (const name of [...names, 'search']) site.route(`/save/${name}`, sendJson(200, {}))
+  for (const name of [...names, 'search', 'gift']) site.route(`/save/${name}`, sendJson(200, {}))
   const url = site.page(`${names.map(pair).join('')}<button>Find</button>
+    <label><input type="checkbox" onclick="save('gift')"> Gift</label>
     <label>Search <input oninput="save('search')"></label>
     <script>function save(name) { const request = new XMLHttpRequest(); request.open('POST', '/save/' + name, false); request.send() }</script>`)
   await user.open(url)
@@ -82,8 +83,8 @@ test('a recorded step expects what it caused, and nothing that the next one did'
   const page = await user.page(url)
   page.on('dialog', (dialog) => dialog.accept())
   await until('the indicator', () => page.evaluate(() => document.documentElement.lastElementChild !== document.body))
-  for (const button of await page.$$('button')) await button.click()
-  await page.type('input', 'figs')
+  for (const button of await page.$$('button, [type=checkbox]')) await button.click()
+  await page.type('[oninput]', 'figs')
   await panel.press('Stop recording')
   await panel.enter("Flow's name", 'Shop')
   await panel.shows('Saved to')
@@ -94,6 +95,7 @@ test('a recorded step expects what it caused, and nothing that the next one did'
       [{ dialog: `Keep the ${name}?` }, { write: `POST /save/${name}`, status: 200 }, { url: `/${name}` }],
     ]),
     undefined,
+    [{ write: 'POST /save/gift', status: 200 }],
     undefined,
   ])
 })

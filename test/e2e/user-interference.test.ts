@@ -1,4 +1,5 @@
-import { browserTest, expect } from '../support/index.ts'
+import { writeFlow } from '../support/flows.ts'
+import { browserTest, expect, until } from '../support/index.ts'
 
 const test = browserTest()
 
@@ -121,4 +122,25 @@ test("the user's draft is kept though the page trims or redraws it, or the agent
 
   await tab.ok('click', { selector: 'text=Send' })
   expect(site.requestsTo('/done').map(({ path }) => path)).toEqual(['/done?note=see+the+plan'])
+})
+
+test("the user's file chooser opens while a click waits for its button", async ({ home, open, site, user }) => {
+  // A headless browser closes its chooser at once. One that is intercepted never opens.
+  const tab = await open(`<button style="margin-top: 3000px">Send</button><div style="position: fixed; inset: 0"></div>
+    <input type="file" style="position: fixed; top: 0" oncancel="saw('chooser')">
+    <script>addEventListener('scroll', () => saw('waiting'), { once: true })</script>`)
+  await user.select(tab.url)
+  const page = await user.page(tab.url)
+  const path = await writeFlow(home, [{ tool: 'click', target: { role: 'button', name: 'Send' } }])
+  const controller = new AbortController()
+  const running = tab.call('run_flow', { path }, { signal: controller.signal })
+  await site.untilSeen('waiting')
+
+  await until('a chooser', async () => {
+    await page.click('input')
+    return (await site.seen()).includes('chooser')
+  })
+
+  controller.abort()
+  await expect(running, 'the flow was still waiting').rejects.toThrow()
 })

@@ -1,6 +1,6 @@
 import type { Interception, PageCall, PageParams } from '../../../protocol/page-api.ts'
 import type { Operation } from '../base/operation.ts'
-import { interceptChoosers } from '../cdp/file-chooser.ts'
+import { allowChoosers, interceptChoosers } from '../cdp/file-chooser.ts'
 import type { ToolContext } from '../context/tool-context.ts'
 import type { PageDocument } from '../page/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
@@ -24,25 +24,32 @@ function canActAtOnce({ tab, conversation }: ToolContext, document: PageDocument
   return document.isTop && isSetUp && !isRestricted && !tab.documents.known.some(({ block }) => block)
 }
 
-/** Like `aimAt`. Where it can, the same trip sets the guards that `act` and `sendClick` are about to ask for. */
+/**
+ * Like `aimAt`. Where it can, the same trip sets the guards that `act` and `sendClick` are about to ask for. It tries that
+ * once, since the page is the user's for as long as we wait for an element.
+ */
 export async function aimAndGuard(
   context: ToolContext,
   document: PageDocument,
   params: PageParams<'aim'>,
 ): Promise<Aim> {
-  const { op, tab, services } = context
-  if (!canActAtOnce(context, document)) return aimAt(context, document, params)
-  await op.do(() => services.requestRules.guardPopups(tab))
-  // Only a trip that is sent after this shows that the page has got it.
-  interceptChoosers(op, tab.debugger, () => {})
+  const { op, tab } = context
+  if (!op.isFirst('aim', params) || !canActAtOnce(context, document)) return aimAt(context, document, params)
+  // Before the trip, whose answer then shows that the page has got it.
+  interceptChoosers(op, tab.debugger)
   endInputWith(op, document)
-  const guards: PageCall[] = [
+  const prefetch: PageCall[] = [
     { method: 'beginInput', params: blockedIn(tab) },
     { method: 'guardClick', params: null },
   ]
-  const aim = await aimAt(context, document, params, guards)
-  if (canActAtOnce(context, document)) return aim
-  // The user has taken over or changed a setting meanwhile.
-  document.callAhead(op, 'endInput', null)
+  const giveChoosersBack = (): void => void (op.dispatched || allowChoosers(tab.debugger))
+  const point = await document.call(op, 'aim', params, { prefetch }).catch((error: unknown) => {
+    giveChoosersBack()
+    throw error
+  })
+  if (canActAtOnce(context, document)) return { document, local: point, point }
+  // Meanwhile the user has taken over or changed a setting, or a frame has come.
+  giveChoosersBack()
+  await op.do(() => document.tell('endInput', null))
   return aimAt(context, document, params)
 }

@@ -1,5 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts'
-import type { PageCall, PageParams, Point } from '../../../protocol/page-api.ts'
+import type { PageParams, Point } from '../../../protocol/page-api.ts'
 import { ignoring } from '../base/operation.ts'
 import type { ClickOptions } from '../cdp/input.ts'
 import type { ToolContext } from '../context/tool-context.ts'
@@ -13,14 +13,9 @@ import { retryUntilActionable } from './target.ts'
 export type Aim = { document: PageDocument; local: Point; point: Point }
 
 /** Where to point at a held element. It sends no input. */
-export async function aimAt(
-  context: ToolContext,
-  document: PageDocument,
-  params: PageParams<'aim'>,
-  prefetch: PageCall[] = [],
-): Promise<Aim> {
+export async function aimAt(context: ToolContext, document: PageDocument, params: PageParams<'aim'>): Promise<Aim> {
   const { op } = context
-  const local = await document.call(op, 'aim', params, { prefetch })
+  const local = await document.call(op, 'aim', params)
   const point = await liftToTab(op, document, local, true)
   const hasWaited = await admitUnder(context, point)
   return hasWaited ? aimAt(context, document, params) : { document, local, point }

@@ -3,15 +3,22 @@ import type { DebuggerSession } from './session.ts'
 
 export type Chooser = { frameId: string; backendNodeId?: number; sessionId?: string }
 
+function setInterception(session: DebuggerSession, reach: string | undefined): void {
+  if (session.chooserReach === reach) return
+  session.chooserReach = reach
+  session.sendEverywhere('Page.setInterceptFileChooserDialog', { enabled: reach !== undefined }).catch(() => {})
+}
+
+export function allowChoosers(session: DebuggerSession): void {
+  setInterception(session, undefined)
+}
+
 /** Keeps the system's file chooser from opening in front of the user until the operation ends. */
-export function interceptChoosers(op: Operation, session: DebuggerSession, onOpen: (chooser: Chooser) => void): void {
-  const stopListening = session.on('Page.fileChooserOpened', (chooser, sessionId) => onOpen({ ...chooser, sessionId }))
-  const intercept = (enabled: boolean): Promise<unknown> =>
-    session.sendEverywhere('Page.setInterceptFileChooserDialog', { enabled }).catch(() => {})
-  op.onEnd(stopListening)
-  if (op.isFirst('choosers', session)) op.onEnd(() => void intercept(false))
+export function interceptChoosers(op: Operation, session: DebuggerSession, onOpen?: (chooser: Chooser) => void): void {
+  if (onOpen) op.onEnd(session.on('Page.fileChooserOpened', (chooser, sessionId) => onOpen({ ...chooser, sessionId })))
+  if (op.isFirst('choosers', session)) op.onEnd(() => allowChoosers(session))
   // Again if an earlier step has brought a new frame or a new attachment.
-  if (op.isFirst(`choosers ${session.attachedAt} ${[...session.children]}`, session)) void intercept(true)
+  if (!op.isOver) setInterception(session, `${session.attachedAt} ${[...session.children]}`)
 }
 
 /** Hands the input behind a chooser, which need not be in the document, to our script. False if there is none. */

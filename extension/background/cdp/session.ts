@@ -42,6 +42,8 @@ export class DebuggerSession {
   readonly children = new Set<string>()
   /** The debugger's number for the world of our own script, in each frame, and the session that has it. */
   readonly ownWorlds = new Map<string, { id: number; child: string | undefined }>()
+  /** Names the attachment and the frames in which file choosers are intercepted, while they are. */
+  chooserReach: string | undefined
   readonly #deps: SessionDeps
   readonly #setUps: SetUp[] = []
   readonly #events = new Map<string, Emitter<{ params: unknown; sessionId?: string }>>()

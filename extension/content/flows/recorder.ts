@@ -46,6 +46,8 @@ export class Recorder {
   #pressed: (Described & { x: number; y: number }) | undefined
   /** Described as it was before the first edit. */
   #edited: Described | undefined
+  /** A checkbox changes only after the page's handlers of its click have run. */
+  #clicked: Moment | undefined
   #delivered: Promise<unknown> = Promise.resolve()
 
   constructor(page: InputContext) {
@@ -91,6 +93,9 @@ export class Recorder {
     // Enter in a one-line field edits nothing, though it is announced as an edit.
     on('beforeinput', ({ inputType }: InputEvent) => inputType !== 'insertLineBreak' && this.#onEdit())
     for (const type of ['input', 'paste']) on(type, () => this.#onEdit())
+    on('click', () => {
+      this.#clicked = now()
+    })
     on('change', (event) => this.#onChange(event))
     for (const type of ['focusout', 'pagehide']) on(type, () => this.#send(undefined))
     this.#page.activity.startObserving()
@@ -232,7 +237,8 @@ export class Recorder {
     if (field instanceof HTMLSelectElement) {
       const labels = [...field.selectedOptions].map(({ label }) => label)
       this.#send({ tool: 'select', args: field.multiple ? { values: labels } : { value: labels[0] ?? '' }, target })
-    } else if (isNativeToggle(field)) this.#send({ tool: 'fill', args: { value: `${field.checked}` }, target })
+    } else if (isNativeToggle(field))
+      this.#send({ tool: 'fill', args: { value: `${field.checked}` }, target }, this.#clicked)
     // The browser does not say where a chosen file is.
     else
       this.#send(

@@ -153,7 +153,9 @@ export class Activity {
 
   beginReaction(): void {
     const startedAt = performance.now()
-    const causedFrom = startedAt - this.#approachedAt < APPROACH_MS ? this.#approachedAt : startedAt
+    // Guards that were set with the aim may be set again, and the scroll before them still counts.
+    const approaches = [this.#approachedAt, ...(this.reaction?.until === Infinity ? [this.reaction.causedFrom] : [])]
+    const causedFrom = Math.min(startedAt, ...approaches.filter((at) => startedAt - at < APPROACH_MS))
     this.#approachedAt = -Infinity
     const times = { startedAt, causedFrom, until: Infinity, rewrittenAt: 0, restyledAt: 0 }
     this.reaction = {
