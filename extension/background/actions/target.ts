@@ -20,20 +20,25 @@ export type Target = { document: PageDocument; slot: Slot }
 type Wanted = Partial<Omit<PageParams<'locate'>, 'selector'>> & { step: Step | 'look'; checks?: Check[] }
 
 const MAY_PASS: ErrorCode[] = ['NOT_FOUND', 'NOT_VISIBLE', 'DISABLED', 'COVERED', 'TARGET_CHANGED']
+/** Most transitions are over by then. */
+const EAGER_MS = 300
+const RETRY_PAUSE_MS = 50
 
-/** Tries again frame by frame, for up to a second, while the refusal is one that a moment may cure. */
+/** Tries again for up to a second, while the refusal is one that a moment may cure: frame by frame, and then less often. */
 export async function retryUntilActionable<Value>(
   op: Operation,
   document: PageDocument,
   attempt: () => Promise<Value>,
 ): Promise<Value> {
-  const giveUpAt = Date.now() + LIMITS.actionableMs
+  const startedAt = Date.now()
+  const giveUpAt = startedAt + LIMITS.actionableMs
   for (;;) {
     try {
       return await attempt()
     } catch (error) {
       if (!(error instanceof ToolError && MAY_PASS.includes(error.code)) || Date.now() > giveUpAt) throw error
     }
+    if (Date.now() - startedAt > EAGER_MS) await op.pause(RETRY_PAUSE_MS)
     await document.call(op, 'nextFrame', null)
   }
 }
