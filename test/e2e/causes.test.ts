@@ -1,4 +1,4 @@
-import { browserTest, expect } from '../support/index.ts'
+import { browserTest, expect, until } from '../support/index.ts'
 
 const test = browserTest()
 
@@ -84,8 +84,7 @@ test("a click waits for a WebSocket's answer", async ({ open, site }) => {
 })
 
 test('a status line that says "Busy" shows that a socket has more to say', async ({ open, site }) => {
-  site.acceptSockets().on('connection', (socket) => {
-    socket.send('Engine | Ready')
+  const sockets = site.acceptSockets().on('connection', (socket) => {
     socket.on('message', (data) => {
       socket.send('Engine | Busy')
       if (`${data}` === 'short') setTimeout(() => socket.send('Engine | Idle'), 200)
@@ -94,6 +93,9 @@ test('a status line that says "Busy" shows that a socket has more to say', async
   const tab = await open(`${HELPERS}<button id="short">Short</button><button id="long">Long</button><script>
     const socket = new WebSocket('ws://' + location.host); socket.onmessage = ({ data }) => show(data)
     onclick = ({ target }) => socket.send(target.id)</script>`)
+  // With this, the line changes three times in a row, as a clock does.
+  const socket = await until('the socket', () => [...sockets.clients][0])
+  socket.send('Engine | Ready')
   await tab.ok('wait_for', { text: 'Ready' })
   expect((await tab.ok('click', { selector: '#short' })).changes).toBe('~ Engine | Idle')
   expect((await tab.ok('click', { selector: '#long' })).pending).toBe('a message from its server')

@@ -216,8 +216,9 @@ export class Activity {
     const { reaction } = this
     const temper = this.#temperOf(node)
     for (const child of added) reaction?.tempers.set(child, temper)
-    if (reaction && temper === 'still' && performance.now() < reaction.until) reaction.count++
-    else this.#restlessness.note(node, added)
+    const isReacting = reaction !== undefined && performance.now() < reaction.until
+    if (isReacting && temper === 'still') reaction.count++
+    else this.#restlessness.note(node, added, isReacting)
     return temper
   }
 

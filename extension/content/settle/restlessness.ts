@@ -8,11 +8,12 @@ const TICKS = { least: 3, leastGapMs: 5, mostGapMs: 1_500 }
 export class Restlessness {
   readonly #changes = new WeakMap<Node, { at: number; inARow: number }>()
 
-  note(node: Node, added: Iterable<Node> = []): void {
+  /** A change that may be the answer to an action keeps a node restless, but is no sign that it ticks. */
+  note(node: Node, added: Iterable<Node> = [], mayBeAnswer: boolean = false): void {
     const at = performance.now()
     const last = this.#changes.get(node)
     const goesOn = last && at - last.at < TICKS.mostGapMs
-    const change = { at, inARow: goesOn ? last.inARow + Number(at - last.at > TICKS.leastGapMs) : 1 }
+    const change = { at, inARow: goesOn ? last.inARow + Number(!mayBeAnswer && at - last.at > TICKS.leastGapMs) : 1 }
     for (const changed of [node, ...added]) this.#changes.set(changed, change)
   }
 
