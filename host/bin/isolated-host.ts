@@ -3,6 +3,7 @@
 import { IsolatedHost } from '../server/isolated/host.ts'
 import { findHome } from '../shared/home.ts'
 import { crashOf, openLog } from '../shared/log.ts'
+import { warmUpFromFirstCall } from '../shared/warm-up.ts'
 
 const home = findHome()
 const log = openLog(home.log)
@@ -11,6 +12,7 @@ let isStopping = false
 const host = new IsolatedHost(home, log, stop, async (stream) =>
   (await import('../client/cli/serve-command.ts')).serveCommand(stream),
 )
+warmUpFromFirstCall()
 
 function stop(): void {
   if (isStopping) return

@@ -7,6 +7,7 @@ import { clientLines } from '../setup/install/client-lines.ts'
 import { replacementCheck } from '../setup/install/replacement.ts'
 import { findHome } from '../shared/home.ts'
 import { crashOf, LINK_CLOSED, openLog } from '../shared/log.ts'
+import { warmUpFromFirstCall } from '../shared/warm-up.ts'
 
 const WATCH_MS = 500
 
@@ -27,6 +28,7 @@ const host = new ProfileHost({
     onClose: () => stop(LINK_CLOSED),
   }),
 })
+warmUpFromFirstCall()
 
 function stop(why: string): void {
   if (isStopping) return

@@ -7,6 +7,8 @@ import type { PolicyStore } from './policy-store.ts'
 /** Why a site is blocked: by `sites.deny`, by `allowlist` mode, by the user's answer, or for want of one. */
 export type SiteBlock = { site: string; why: 'denied' | 'unlisted' | 'refused' | 'unapproved' }
 
+type Place = { url: string; origin: string | undefined; site: string }
+
 /** Where a conversation's grants are stored. */
 type GrantStore = { get(): Grant[]; set(grants: Grant[]): void }
 
@@ -27,6 +29,7 @@ export function originOf(url: string): string | undefined {
 export class SiteAccess {
   readonly #policy: PolicyStore
   readonly #grants: GrantStore
+  #lastParsed: Place | undefined
 
   constructor(policy: PolicyStore, grants: GrantStore) {
     this.#policy = policy
@@ -38,9 +41,9 @@ export class SiteAccess {
    * blocked. A preview needs no approval for its own origin.
    */
   blockFor(url: string, previewOrigin?: string): SiteBlock | undefined {
-    const origin = originOf(url)
+    const { origin, site } = this.#parse(url)
     if (!origin) return undefined
-    const [site, verdict, { mode }] = [siteOf(origin), this.#policy.verdictOn(origin), this.#policy.current.sites]
+    const [verdict, { mode }] = [this.#policy.verdictOn(origin), this.#policy.current.sites]
     if (verdict === 'denied') return { site, why: 'denied' }
     if (origin === previewOrigin) return undefined
     const allow = [...this.sitesWith('site'), ...this.sitesWith('look')]
@@ -98,6 +101,14 @@ export class SiteAccess {
     const isLeft = ({ isShared, site = '' }: Grant): boolean =>
       !isShared || origins.some((origin) => isListed([site], origin))
     if (!this.#grants.get().every(isLeft)) this.#grants.set(this.#grants.get().filter(isLeft))
+  }
+
+  /** One call asks about the same address a dozen times. */
+  #parse(url: string): Place {
+    if (this.#lastParsed?.url === url) return this.#lastParsed
+    const origin = originOf(url)
+    this.#lastParsed = { url, origin, site: origin ? siteOf(origin) : '' }
+    return this.#lastParsed
   }
 }
 

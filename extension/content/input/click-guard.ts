@@ -89,7 +89,7 @@ function onPress(page: InputContext, event: Event): void {
     guard.refusal = error
   }
   if (guard.refusal || guard.dropsRelease) swallow(event)
-  else guard.note = keepPickerShut(event, elementAt(point)) ?? guard.note
+  else guard.note = keepPickerShut(event) ?? guard.note
 }
 
 function onTouch({ action: { guard }, driver }: InputContext, event: Event): void {

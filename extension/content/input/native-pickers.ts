@@ -1,4 +1,5 @@
 import { withTags } from '../dom/dom.ts'
+import { elementAt } from './hit.ts'
 
 // A select's list and the pickers of date and colour inputs are windows of the operating system. They would open in
 // front of the user, and we cannot see into them.
@@ -8,7 +9,9 @@ const INPUT_ADVICE = "The browser's own picker was blocked. Set the value with f
 const SELECT_ADVICE = 'This is a native select: choose with the select tool.'
 
 /** Cancels the part of a click that would open one, and says what to do instead. */
-export function keepPickerShut(event: MouseEvent, hit: Element | undefined): string | undefined {
+export function keepPickerShut(event: MouseEvent): string | undefined {
+  if (event.type !== 'mousedown' && event.type !== 'click') return undefined
+  const hit = elementAt({ x: event.clientX, y: event.clientY })
   if (event.type === 'mousedown' && hit instanceof HTMLSelectElement && hit.size <= 1 && !hit.multiple) {
     event.preventDefault()
     hit.focus()

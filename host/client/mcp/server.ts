@@ -7,6 +7,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Reply } from '../../../protocol/result.ts'
 import { renderResult } from '../../shared/render/render.ts'
 import { VERSION } from '../../shared/version.ts'
+import { warmUpFromFirstCall } from '../../shared/warm-up.ts'
 import type { Caller, ClientOptions } from '../client.ts'
 import { createClient } from '../create-client.ts'
 import { DESKTOP_PREVIEW, OWN_NAMES } from './presets.ts'
@@ -108,6 +109,7 @@ export function serveMcp({ json = false, preset, timeoutMs = LIMITS.mcpCallMs, .
     })
     return server
   }
+  warmUpFromFirstCall()
   serveStdio(createServer, {
     transport: new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LINE_BYTES }),
     onerror: (error) => console.error(`tabreins mcp: ${error.message}`),
