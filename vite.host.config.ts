@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { defineConfig, type Plugin } from 'vite'
+import { defineConfig, minifySync, type Plugin } from 'vite'
 import pkg from './package.json' with { type: 'json' }
 
 /** `tabreins setup` copies the folder away from this package, and Node must still load it as ES modules. */
@@ -23,10 +23,23 @@ function withSkill(): Plugin {
   }
 }
 
+/** It comes minified, so the white space that the bundler puts back helps no reader. The first line names its source. */
+function compactPdfLibrary(): Plugin {
+  return {
+    name: 'compact-pdf-library',
+    generateBundle(_options, bundle): void {
+      const chunk = Object.values(bundle).find(({ name }) => name === 'pdfjs')
+      if (chunk?.type !== 'chunk') this.error('The bundle has no pdfjs chunk')
+      const { code } = minifySync(chunk.fileName, chunk.code, { compress: false, mangle: false })
+      chunk.code = `${chunk.code.split('\n', 1)[0]}\n${code}`
+    },
+  }
+}
+
 export default defineConfig({
   root: import.meta.dirname,
   publicDir: false,
-  plugins: [ownPackageJson(), withSkill()],
+  plugins: [ownPackageJson(), withSkill(), compactPdfLibrary()],
   ssr: { noExternal: true },
   build: {
     ssr: true,
