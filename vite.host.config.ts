@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { defineConfig, minifySync, type Plugin } from 'vite'
 import pkg from './package.json' with { type: 'json' }
 
@@ -36,10 +37,21 @@ function compactPdfLibrary(): Plugin {
   }
 }
 
+/** Node spends time on each file that it loads, so what every client needs is in a few. The first match wins. */
+const SHARED_CHUNKS = [
+  // All that a command needs to reach a running host.
+  { name: 'home', test: /host[\\/]shared[\\/](home|version)\.ts$/ },
+  { name: 'protocol', test: (id: string): boolean => resolve(id).startsWith(join(import.meta.dirname, 'protocol')) },
+  { name: 'client', test: /host[\\/]client[\\/]create-client\.ts$/ },
+]
+
 export default defineConfig({
   root: import.meta.dirname,
   publicDir: false,
   plugins: [ownPackageJson(), withSkill(), compactPdfLibrary()],
+  resolve: {
+    alias: { '@modelcontextprotocol/server/_shims': join(import.meta.dirname, 'host/client/mcp/sdk-shims.ts') },
+  },
   ssr: { noExternal: true },
   build: {
     ssr: true,
@@ -61,6 +73,7 @@ export default defineConfig({
       external: ['bufferutil', 'utf-8-validate'],
       output: {
         comments: { jsdoc: false, annotation: false },
+        codeSplitting: { groups: SHARED_CHUNKS },
         entryFileNames: '[name].js',
         // Beside the entries, so that import.meta.dirname means the same folder in every module.
         chunkFileNames: '[name]-[hash].js',
