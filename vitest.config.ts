@@ -8,7 +8,7 @@ const inBrowser = {
   isolate: false,
   testTimeout: 60_000,
   hookTimeout: 60_000,
-  maxConcurrency: 10,
+  maxConcurrency: 12,
   expect: { poll: { timeout: 10_000, interval: 20 } },
 }
 

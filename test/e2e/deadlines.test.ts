@@ -3,6 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { browserTest, expect } from '../support/index.ts'
 import { shoot } from '../support/picture.ts'
 import { notifications } from '../support/sites.ts'
+import './deadlines/short-waits.ts'
 
 // These tests wait out the real limits. They run at once, each in a browser of its own, and before every other file.
 const test = browserTest({ headed: true }).concurrent

@@ -57,23 +57,6 @@ test('when the host dies mid-call the call is not repeated, and the agent keeps 
   expect(await site.seen()).toEqual(['down', 'up'])
 })
 
-test('after a host restart, an idle client keeps its conversation and a dead one loses it', async ({
-  newAgent,
-  site,
-  chromium,
-  user,
-}) => {
-  const [idle, dead] = [await newAgent(), await newAgent()]
-  const kept = await idle.open(site.page('<h1>Kept</h1>'))
-  const orphan = await dead.open(site.page('<h1>Orphan</h1>'))
-  // Frozen, so that this host never learns of the client's death.
-  for (const pid of await chromium.hostPids()) process.kill(pid, 'SIGSTOP')
-  await dead.kill()
-  await chromium.killHost()
-  await expect.poll(() => user.urls(), { timeout: 30_000, interval: 250 }).not.toContain(orphan.url)
-  expect(await idsOf(idle)).toEqual([kept.id])
-})
-
 test('a long call sends progress', async ({ open }) => {
   const tab = await open('<p>Game</p>')
   const reports = []

@@ -14,19 +14,6 @@ test("Gemini CLI's own argument is passed over", async ({ open, site }) => {
   expect(await site.seen()).toEqual([1])
 })
 
-test("a call ends within the client's time, and says how far it got", async ({ newAgent, site }) => {
-  const agent = await newAgent({ args: ['--timeout', '5'] })
-  const tab = await agent.open(site.page('<button onclick="saw(1)">Go</button>'))
-  const [click, wait] = [
-    { tool: 'click', selector: 'button' },
-    { tool: 'wait_for', text: 'Never', timeoutMs: 30_000 },
-  ]
-  const { ok, error, steps } = await tab.call('batch', { steps: [click, wait, click] })
-  expect([ok, error.code, steps[0].ok]).toEqual([false, 'TIMEOUT', true])
-  expect(error.message).not.toContain('30')
-  expect(await site.seen()).toEqual([1])
-})
-
 test("a server that is started in / takes the client's first root as its project", async ({ home }) => {
   await writeFile(join(home.project, 'a.html'), '<h1>Heron</h1>')
   const client = new Client({ name: 'editor', version: '1' }, { capabilities: { roots: {} } })

@@ -1,5 +1,4 @@
 import { browserTest, expect } from '../support/index.ts'
-import { Panel } from '../support/panel.ts'
 import { expectBlocked } from '../support/sites.ts'
 
 const test = browserTest({
@@ -80,13 +79,4 @@ test('only an answer that we cut is said to be cut', async ({ open }) => {
   const tab = await open(`${TOOLS}<script>offer('say', ({ times }) => 'Saving…'.repeat(times))</script>`)
   const say = (times) => tab.ok('page_tool', { name: 'say', input: { times } })
   expect([(await say(1)).partial, (await say(5_000)).partial]).toEqual([undefined, expect.stringContaining('is cut')])
-})
-
-test('Stop withdraws a tool that had not answered when its call ended', async ({ open, site, user }) => {
-  const tab = await open(TOOLS)
-  await user.select(tab.url)
-  const [panel, result] = await Promise.all([user.openPanel(), tab.ok('page_tool', { name: 'hang' })])
-  expect([result.settled, await site.seen()]).toEqual([false, ['began']])
-  await new Panel(panel).press('Stop')
-  await site.untilSeen('aborted')
 })

@@ -5,8 +5,7 @@ import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { linkByLines } from '../../host/transport/line-link.ts'
-import { RELAY_METHODS, RELAYED_CLIENT_METHODS } from '../../protocol/relay-link.ts'
+import { bareClient } from '../support/bare-client.ts'
 import { ORDER_FORM } from '../support/flows.ts'
 import { Agent, browserTest, expect, Home } from '../support/index.ts'
 import { Panel } from '../support/panel.ts'
@@ -37,20 +36,6 @@ async function listen(home: Home) {
   onTestFinished(() => relay.kill() && exited)
   expect(String(await once(relay.stdout, 'data'))).toContain('Listening')
   return socket
-}
-
-/** Speaks to a relay with none of a real client's care: it sends no heartbeat. */
-async function bareClient(home: Home, hello, handlers = {}) {
-  const relay = spawn(process.execPath, [home.cli, 'relay'], { env: home.env, cwd: home.project })
-  const { peer, closed } = linkByLines(
-    { input: relay.stdout, output: relay.stdin },
-    { local: RELAYED_CLIENT_METHODS, remote: RELAY_METHODS, handlers: { progress: () => {}, ...handlers } },
-  )
-  const close = () => relay.stdin.end() && closed
-  onTestFinished(close)
-  await peer.request('hello', { clientName: 'Far', ...hello })
-  const call = async (tool, args = {}) => (await peer.request('call', { callId: 1, tool, args })).result
-  return { call, close, closed }
 }
 
 test("over ssh, every file is one of the client's project", async ({ home, site }) => {
@@ -104,7 +89,11 @@ test("a client that claims a folder of the browser's machine as its project is a
     asked.push(given)
     throw new Error('Not here')
   }
-  const { call } = await bareClient(home, { remote: { machine: 'far', project }, project }, { findFile })
+  const { call } = await bareClient(
+    { home, onTestFinished },
+    { remote: { machine: 'far', project }, project },
+    { findFile },
+  )
   const { tabId } = await call('open', { url: site.page('<input type=file onchange="saw(1)">') })
   const path = join(project, 'private.html')
   expect((await call('open_file', { path })).ok).toBe(false)
@@ -133,21 +122,11 @@ test('a broken link says how far the input got, and nothing is replayed', async 
   expect(await site.seen()).toEqual(['keydown', 'keyup'])
 })
 
-test('a relay that hears nothing more of its client ends the input', async ({ home, site }) => {
-  const { call, closed } = await bareClient(home, { conversation: 'work', remote: { machine: 'far' } })
-  const { tabId } = await call('open', { url: site.page('<script>onkeyup = () => saw(1)</script>') })
-  call('press_key', { tabId, key: 'Shift', holdMs: 5_000, count: 10 }).catch(() => {})
-  await closed
-  await site.untilSeen(1, 3)
-  const next = await bareClient(home, { conversation: 'work', remote: { machine: 'far' } })
-  expect((await next.call('inspect', { tabId })).ok).toBe(true)
-  expect(await site.seen()).toEqual([1, 1, 1])
-})
-
 test('a named conversation belongs to one project on one machine', async ({ home }) => {
-  const from = async (machine, project) =>
-    (await (await bareClient(home, { conversation: 'work', remote: { machine, project } })).call('list_tabs')).error
-      ?.message
+  const from = async (machine, project) => {
+    const { call } = await bareClient({ home, onTestFinished }, { conversation: 'work', remote: { machine, project } })
+    return (await call('list_tabs')).error?.message
+  }
   expect(await from('far', '/shop')).toBeUndefined()
   expect(await from('further', '/shop')).toContain('began on another machine')
   expect(await from('far', '/blog')).toContain('began in /shop')

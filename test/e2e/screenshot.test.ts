@@ -1,39 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { browserTest, expect, Tab, until } from '../support/index.ts'
+import { browserTest, expect, until } from '../support/index.ts'
 import { shoot } from '../support/picture.ts'
 
 const test = browserTest({ headed: true })
 
-const testHeadless = browserTest()
-
 const block = (colour, style, more = '') => `<div ${more} style="background:#${colour};${style}"></div>`
-
-test('a token outlasts the arrival of the debugging bar', async ({ agent, chromium, open, site, user }) => {
-  // The bar stays for some seconds after an earlier test.
-  await chromium.restart()
-  await agent.connected()
-  const { url, height } = await user.open(
-    site.page(block('f00', 'position:fixed;bottom:0;width:20px;height:20px', 'onclick="saw(1)"')),
-  )
-  const hasBar = async () => (await user.tab(url)).height < height
-  const first = await open('Makes the group')
-  await until('the bar to come', hasBar)
-  await user.dragIntoGroup(url, first.url)
-  const shared = await until('the tab to be shared', async () =>
-    (await first.agent.tabs()).find((tab) => tab.url === url),
-  )
-  await first.ok('close_tab')
-  await until('the bar to go', async () => !(await hasBar()), 15_000)
-  const tab = new Tab(first.agent, shared)
-
-  const { token, picture } = await shoot(tab)
-  await until('the bar to come back', hasBar)
-  await tab.ok('point', { token, action: 'click', ...picture.find('ff0000') })
-
-  expect(picture.height).toBeLessThan(height)
-  expect(await site.seen()).toEqual([1])
-})
 
 test('a background tab is captured as it is now, and the bytes travel only as an image', async ({
   open,
@@ -131,22 +103,6 @@ test('a PDF is captured with its viewer left in place', async ({ agent, site }) 
   await until('the page to be drawn', async () => (await shoot(tab)).picture.middle === 'ff0000')
 })
 
-test('a hung page is CAPTURE_FAILED, and not a timeout', async ({ open, site }) => {
-  const hang = site.hang()
-  const start = site.gate('/start')
-  const tab = await open(
-    `<button onclick="setTimeout(() => fetch('/start').then(() => ${hang.script}), 300)">Go</button>`,
-  )
-  await tab.ok('click', { selector: 'button' })
-  start.release()
-  await hang.reached()
-
-  const { error } = await tab.call('screenshot')
-
-  expect(error).toMatchObject({ code: 'CAPTURE_FAILED', message: expect.stringContaining('6 s') })
-  hang.release()
-})
-
 test('resize sets a width alone or a colour scheme, outlasts navigation, and resets', async ({ open, site }) => {
   const html = `<style>@media (prefers-color-scheme: dark) { body { background: #000 } }
     @media (min-width: 501px) { p { display: none } }</style><p>Narrow</p>`
@@ -169,17 +125,3 @@ test('resize sets a width alone or a colour scheme, outlasts navigation, and res
 })
 
 // Xvfb has no window manager to minimize a window.
-testHeadless('a minimized window is captured, and is named when a capture fails', async ({ open, site, user }) => {
-  const [start, hang] = [site.gate('/start'), site.hang()]
-  const tab = await open(`${block('f00', 'height:50px')}<script>fetch('/start').then(() => ${hang.script})</script>`)
-  const { windowId } = await user.tab(tab.url)
-  await user.evaluate((id) => chrome.windows.update(id, { state: 'minimized' }), windowId)
-  expect((await shoot(tab)).picture.find('ff0000')).toBeDefined()
-  start.release()
-  await hang.reached()
-
-  const { error } = await tab.call('screenshot')
-
-  expect(error).toMatchObject({ code: 'CAPTURE_FAILED', message: expect.stringContaining('minimized') })
-  hang.release()
-})
