@@ -17,6 +17,7 @@ import { endInput, installClickGuard } from './input/click-guard.ts'
 import { listenForChildren } from './input/frames.ts'
 import { Lateness } from './input/late-input.ts'
 import { Marker } from './input/marker.ts'
+import { PaintHold } from './input/paint-hold.ts'
 import { installTypingGuard } from './input/typing.ts'
 import { Lifeline } from './link/lifeline.ts'
 import { notify } from './link/notify.ts'
@@ -64,6 +65,7 @@ export class PageSession implements FormsContext, DeveloperContext {
   readonly action: Action
   readonly clipboard: PageClipboard
   readonly marker: Marker = new Marker(this.scope, this.activity.markerId)
+  readonly paintHold: PaintHold = new PaintHold()
   readonly secretCover: SecretCover = new SecretCover(this.scope, this.secrets)
   readonly announcedFrames = new Map<string, MessageEventSource | null>()
   readonly recorder: Recorder = new Recorder(this)

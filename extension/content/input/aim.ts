@@ -65,6 +65,7 @@ function hasMoved(before: DOMRect, now: DOMRect, tolerance: number): boolean {
 
 /** Where to click the held element: in view, at rest and uncovered. The worker retries a refusal for a while. */
 export async function aim(page: InputContext, { slot, repeat, middleButton }: PageParams<'aim'>): Promise<Point> {
+  await page.paintHold.untilOver()
   const target = page.action.held(slot)
   const { aimed } = page.action
   if (!isVisible(surfaceOf(page, target)))
