@@ -92,7 +92,7 @@ export class Desk {
       if (pages.has('a save that is refused in words')) return [200, 'The change was not saved.']
       return [
         200,
-        request.url === '/api/clear' ? 'The address was cleared.' : `Change ${Date.now() % 9_000} was saved.`,
+        request.url === '/api/clear' ? 'The address was cleared.' : `Change ${1_000 + (Date.now() % 9_000)} was saved.`,
       ]
     }
     if (request.url !== '/list') return [200, request.url === '/orders' ? pages.orders() : pages.addresses()]
