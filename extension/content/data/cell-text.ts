@@ -54,8 +54,9 @@ function isPlainText(element: Element, kind: string): boolean {
   return isPlain
 }
 
-export function textOf(page: ReadContext, element: Element): string {
-  return page.redactor.redact(drawnText(element, READ_CHARS, (node) => marked(node, maskedData(page, node))))
+export function textOf(page: ReadContext, element: Element, isLeftOut?: (node: Text) => boolean): string {
+  const dataOf = (node: Text): string => (isLeftOut?.(node) ? '' : marked(node, maskedData(page, node)))
+  return page.redactor.redact(drawnText(element, READ_CHARS, dataOf))
 }
 
 /** A page often hides the real box behind a drawing of its own. */
@@ -82,7 +83,7 @@ export function descriptionOf(page: ReadContext, element: Element): string {
   const names = [
     'aria-valuetext',
     'aria-valuenow',
-    ...(isBar || tagOf(element) === 'input' ? ['value'] : []),
+    ...(isBar || (tagOf(element) === 'input' && !matches(element, TOGGLES)) ? ['value'] : []),
     'aria-label',
     'alt',
     'title',

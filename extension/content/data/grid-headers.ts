@@ -11,6 +11,7 @@ import {
   matches,
   parentElement,
   rawText,
+  styleOf,
   tagOf,
 } from '../dom/dom.ts'
 import { memoWith } from '../dom/memo.ts'
@@ -23,7 +24,7 @@ import { descriptionOf, textOf, VALUES } from './cell-text.ts'
 const HEADERS = 'th:not([scope=row], [role=rowheader], [role=gridcell]), [role=columnheader]'
 const EDGE_PX = 3
 /** How far up a table's wrappers are searched for a header that is a table of its own. */
-const WRAPPERS = 4
+const WRAPPERS = 6
 
 export function isHeaderRow(row: Element): boolean {
   if (tagOf(parentElement(row) ?? row) === 'thead') return true
@@ -35,11 +36,16 @@ export function isHeaderRow(row: Element): boolean {
   return cells.every((cell) => matches(cell, HEADERS) || !(rawText(cell).trim() || contains(cell, VALUES)))
 }
 
+/** An icon font draws a word such as `arrow_upward` as a picture. In a header, that comes and goes with the pointer. */
+function isIconWord({ parentElement: holder }: Text): boolean {
+  return holder !== null && /^[^,]*(icons|symbols)/i.test(styleOf(holder).fontFamily)
+}
+
 /** A header's own words. Those of a group of columns may have the columns' headers inside. */
 const wordsOf = memoWith((page: ReadContext, header: Element): string => {
   const [inner] = descendants(header, HEADERS)
   const own = inner ? [...childElements(header)].filter((child) => !isWithin(inner, child)) : [header]
-  const text = foldSpace(own.map((part) => textOf(page, part)).join(' ')).replace(/ ?[▲▼△▽↑↓⇅↕]+$/u, '')
+  const text = foldSpace(own.map((part) => textOf(page, part, isIconWord)).join(' ')).replace(/ ?[▲▼△▽↑↓⇅↕]+$/u, '')
   if (text || inner) return text
   // On a narrow screen a table hides its header, and words may be there for screen readers alone.
   if (!contains(header, 'select, svg title, style') && rawText(header).trim())

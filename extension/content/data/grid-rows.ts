@@ -1,4 +1,5 @@
 import {
+  attribute,
   CELLS,
   contains,
   descendants,
@@ -38,8 +39,21 @@ function rowsWithoutRole(grid: Element): Element[] {
   return areRows ? holders.flatMap(([holder]) => holder ?? []) : []
 }
 
+/** A table that draws only the rows in view keeps room for the others in an empty row. */
+function isSpacer(row: Element | undefined): boolean {
+  const [cell, second] = row ? ownCells(row) : []
+  if (!row || second || rawText(row).trim() || (cell && firstElement(cell))) return false
+  return [row, cell].some((part) => part && /height|padding/.test(attribute(part, 'style') ?? ''))
+}
+
+function withoutSpacers(rows: Element[]): Element[] {
+  const body = rows.filter((row) => tagOf(parentElement(row) ?? row) === 'tbody')
+  const spacers = [body[0], body.at(-1)].filter(isSpacer)
+  return rows.filter((row) => !spacers.includes(row))
+}
+
 export function rowElements(grid: Element): Element[] {
-  if (hasTableRows(grid)) return [...grid.rows]
+  if (hasTableRows(grid)) return withoutSpacers([...grid.rows])
   const rows = rowsOf(grid)
   if (rows.length === 0) return rowsWithoutRole(grid)
   return contains(grid, GRIDS) ? rows.filter((row) => gridOf(row) === grid) : rows

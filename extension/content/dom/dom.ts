@@ -23,8 +23,8 @@ export const nextSibling = getter(Node.prototype, 'nextSibling')
 const textContent = getter(Node.prototype, 'textContent')
 
 export const CELLS: string = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
-/** Some grids give the role of a row to the box around all rows too. */
-export const ROWS: string = 'tr, [role=row]:not(:has(> [role=row]:first-child))'
+/** Some grids give the role of a row to the box around all rows too, or to a cell. */
+export const ROWS: string = 'tr, [role=row]:not(td, th, :has(> [role=row]:first-child))'
 
 export function attribute(element: Element, name: string): string | null {
   return Element.prototype.getAttribute.call(element, name)

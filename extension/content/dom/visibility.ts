@@ -26,7 +26,12 @@ function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
   // Custom controls lay a transparent real one over their drawing.
   if (/^(input|select|textarea)$/.test(tagOf(element)))
     return style.pointerEvents === 'none' || matches(element, VALUE_CARRIER)
-  const fadesInOnScroll = style.transitionDuration !== '0s' && boxOf(element).top >= innerHeight
+  // A decoration that fades in does so under the pointer.
+  const fadesIn =
+    style.transitionDuration !== '0s' &&
+    /opacity|all/.test(style.transitionProperty) &&
+    !matches(element, '[aria-hidden=true]')
+  const fadesInOnScroll = fadesIn && boxOf(element).top >= innerHeight
   return !fadesInOnScroll
 }
 

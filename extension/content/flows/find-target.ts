@@ -166,13 +166,17 @@ function byHints(page: LocateContext, all: Element[], target: Target): Found {
 function rivalOf(page: LocateContext, found: Element, target: Target, row: Element | undefined): Element | undefined {
   if (!target.testId || hasTestId(found, target)) return undefined
   const isRival = (other: Element): boolean =>
-    hasTestId(other, target) && roleOf(page, other) !== undefined && isUsable(other) && !isWithin(found, other)
+    hasTestId(other, target) && roleOf(page, other) !== undefined && isUsable(page, other) && !isWithin(found, other)
   return (row ? descendants(row, '*') : everyElement()).find(isRival)
 }
 
 function find(page: LocateContext, target: Target): Found {
   const rowFor = (element: Element): Element | undefined => (target.row ? namedRowOf(page, element, target) : undefined)
-  const fitting = named(page, target, (element) => (!target.row || rowFor(element) !== undefined) && isUsable(element))
+  const fitting = named(
+    page,
+    target,
+    (element) => (!target.row || rowFor(element) !== undefined) && isUsable(page, element),
+  )
   // A code editor keeps a field of its own inside it, which takes the keys.
   const isHelper = (element: Element): boolean => fitting.some((other) => other !== element && isWithin(element, other))
   const all = target.role === 'textbox' ? fitting.filter((element) => !isHelper(element)) : fitting

@@ -10,7 +10,9 @@ import { elementsSaying } from './sayings.ts'
 
 export const FLOW_HANDLERS: Handlers<InputContext & { readonly recorder: Recorder }, typeof FLOW_PAGE_METHODS> = {
   describe: (page, { selector }) => {
-    const [only, second] = findAll(page, selector, 'read').slice(0, 20).filter(isUsable)
+    const [only, second] = findAll(page, selector, 'read')
+      .slice(0, 20)
+      .filter((one) => isUsable(page, one))
     return only && !second ? locatorOf(page, only) : null
   },
   findTarget,

@@ -4,12 +4,11 @@ import { activeElement, attribute, descendants, isFrame, lineage } from '../dom/
 import { isFormField } from '../dom/fields.ts'
 import { isVisible } from '../dom/visibility.ts'
 import { isTextInput, requireWritable } from '../input/focus.ts'
-import { drawingOf } from '../input/hit.ts'
 import { requireInTime } from '../input/late-input.ts'
 import { innerField, requireEnabled } from '../input/target.ts'
 import type { Call } from '../link/handlers.ts'
 import { codeEditorInput, editorOf } from '../semantics/code-editors.ts'
-import { isChecked, isMixed, mention, standInFor, wholeValue } from '../semantics/controls.ts'
+import { drawingOf, isChecked, isMixed, mention, standInFor, wholeValue } from '../semantics/controls.ts'
 import { declaredRole, editorAround, isEditor } from '../semantics/roles.ts'
 import { holdsMoreThanItGives } from '../semantics/undrawn.ts'
 import type { FormsContext } from './context.ts'
@@ -91,12 +90,14 @@ function planFor(page: FormsContext, field: Element, value: string): Plan {
   throw new ToolError('NOT_EDITABLE', `The ${mention(page, field)} does not take text. ${adviceFor(field)}`)
 }
 
-/** A date picker takes typed text only once the focus leaves. Other fields keep it, or their suggestions would close. */
-function commitDate(field: HTMLElement): void {
+/** A picker of dates or numbers takes typed text only once the focus leaves. Other fields would lose their suggestions. */
+function commit(field: HTMLElement): void {
   const isPicker = [...lineage(field)].slice(0, 4).some((at) => DATE_PICKER.test(attribute(at, 'class') ?? ''))
-  if (!isPicker || activeElement() !== field) return
+  if (!(isPicker || attribute(field, 'role') === 'spinbutton') || activeElement() !== field) return
   field.blur()
   field.focus()
+  // Some wait a few frames to see whether the focus has really gone.
+  if (isPicker) field.dispatchEvent(new FocusEvent('focusout', { bubbles: true, composed: true }))
 }
 
 export function fillField(page: FormsContext, { value }: { value: string }, call: Call): void {
@@ -112,7 +113,7 @@ export function fillField(page: FormsContext, { value }: { value: string }, call
   // This notes a secret field's value, which the page's change handler may wipe.
   page.secrets.isSecret(field)
   fire(field, 'change')
-  commitDate(field)
+  commit(field)
 }
 
 /** Editors take a paste as it is, where typed text would set off Enter, auto-indent and bracket closing. */

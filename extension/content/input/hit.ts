@@ -1,11 +1,11 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Point } from '../../../protocol/page-api.ts'
-import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
+import { boxOf, closest, drawnChildren, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
 import { labelsOf } from '../dom/fields.ts'
 import { screenBox } from '../dom/screen.ts'
 import { hasArea, imageUnder, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
-import { isNativeToggle, mention, standInFor } from '../semantics/controls.ts'
+import { drawingOf, mention, standInFor } from '../semantics/controls.ts'
 import { ariaRole, declaredRole } from '../semantics/roles.ts'
 import type { InputContext } from './context.ts'
 
@@ -32,22 +32,17 @@ function isDrawnOver(hit: Element, input: Element): boolean {
   return !closest(hit, (element) => !isWithin(input, element) && declaredRole(element) !== undefined)
 }
 
-/** The styled switch or slider handle that keeps this real control out of sight, with no label to stand in for it. */
-export function drawingOf(page: InputContext, element: Element): Element | undefined {
-  const isSlider = element instanceof HTMLInputElement && element.type === 'range'
-  const parent = (isSlider || isNativeToggle(element)) && !isVisible(element) ? drawnParent(element) : null
-  if (!parent || !isVisible(parent)) return undefined
-  return isSlider || (page.probe.listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined
-}
-
 /** What a person would aim at to use the element. */
 export function surfaceOf(page: InputContext, element: Element): Element {
   const label = standInFor(element)
   if (label) return label
   if (element instanceof HTMLAreaElement) return imageUnder(element) ?? element
-  // A picker's input is as narrow as the text typed so far, or lies off screen.
+  // A picker's input is as narrow as the text typed so far, or lies off screen, or leaves the pointer to its frame.
   const isTuckedAway = (): boolean =>
-    boxOf(element).width < 20 || styleOf(element).opacity === '0' || !isVisible(element)
+    boxOf(element).width < 20 ||
+    styleOf(element).opacity === '0' ||
+    styleOf(element).pointerEvents === 'none' ||
+    !isVisible(element)
   if (isPickerInput(element) && isTuckedAway()) {
     const isFrame = (at: Element): boolean => boxOf(at).width >= 40 && boxOf(at).height >= 16 && isVisible(at)
     return [...lineage(element)].slice(1, 6).find(isFrame) ?? element

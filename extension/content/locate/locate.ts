@@ -16,7 +16,7 @@ import { blockerOf, hidesItself, isVisible } from '../dom/visibility.ts'
 import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
 import { roleOf } from '../semantics/clickables.ts'
-import { isFileInput, standInFor } from '../semantics/controls.ts'
+import { isFileInput, isPresented } from '../semantics/controls.ts'
 import { nameOf } from '../semantics/names.ts'
 import { isSemanticRow, rowOf } from '../semantics/rows.ts'
 import { undrawnWithin } from '../semantics/undrawn.ts'
@@ -33,8 +33,8 @@ function shown(selector: string): string {
 }
 
 /** Hidden file inputs and labelled checkboxes are still there to be used. */
-export function isUsable(element: Element): boolean {
-  return isVisible(element) || isFileInput(element) || standInFor(element) !== undefined
+export function isUsable(page: LocateContext, element: Element): boolean {
+  return isFileInput(element) || isPresented(page, element)
 }
 
 function byCss(selector: string): Element[] {
@@ -74,7 +74,7 @@ function byText(page: LocateContext, wanted: string, needsAll: boolean): Element
   let nextCount = MANY
   for (const region of regionsMentioning(page, pageRoot(), wanted)) {
     if (!needsAll && controls.size > nextCount) {
-      if ([...controls].filter(isUsable).length > MANY) break
+      if ([...controls].filter((one) => isUsable(page, one)).length > MANY) break
       nextCount *= 2
     }
     for (const node of [region, ...drawnNodes(region, (element) => !hidesItself(element))]) {
@@ -94,7 +94,7 @@ function byText(page: LocateContext, wanted: string, needsAll: boolean): Element
       else plain.add(holder)
     }
   }
-  const usable = [...controls].filter(isUsable)
+  const usable = [...controls].filter((one) => isUsable(page, one))
   const innermost =
     usable.length > MANY
       ? usable
@@ -172,7 +172,7 @@ export function findOne(page: LocateContext, selector: string): Element {
     throw hidden.length > 0 ? notVisible(page, selector, hidden) : notFound(page, selector)
   }
   const usable: Element[] = []
-  for (const element of all) if (usable.length <= CANDIDATES && isUsable(element)) usable.push(element)
+  for (const element of all) if (usable.length <= CANDIDATES && isUsable(page, element)) usable.push(element)
   // With a modal dialog open, its "Close" is the only one that a person could mean.
   const reachable = usable.filter((element) => !blockerOf(element))
   const [only, second] = reachable.length === 1 && usable.length <= CANDIDATES ? reachable : usable

@@ -13,6 +13,7 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { memo } from '../dom/memo.ts'
+import { stylesAttribute, stylesClass } from '../dom/style-rules.ts'
 import { isDrawn, isOnScreen } from '../dom/visibility.ts'
 import { SMALL_PAGE_ELEMENTS } from '../locate/search.ts'
 import { maskedContent } from '../secrets/masked-text.ts'
@@ -26,7 +27,6 @@ import { costOf, publish } from './format.ts'
 import type { Line } from './lines.ts'
 import { outline } from './outline.ts'
 import { overlays } from './overlays.ts'
-import { stylesAttribute, stylesClass } from './style-rules.ts'
 import { wordlessChanges } from './wordless-changes.ts'
 
 // A small page is compared whole. On a large one we compare the sections that the agent has seen or touched, and learn

@@ -74,7 +74,7 @@ function describe(
     showsName && isNameStruck(page, element) && 'struck',
     element instanceof HTMLSelectElement
       ? describeSelect(page, element)
-      : facts.value && !open && !nameIsValue && `= ${JSON.stringify(facts.value)}`,
+      : facts.value && (!open || facts.role === 'slider') && !nameIsValue && `= ${JSON.stringify(facts.value)}`,
     showsHref && shortHref(page, facts.href ?? ''),
     facts.checked && 'checked',
     facts.mixed && 'mixed',

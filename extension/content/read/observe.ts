@@ -6,14 +6,14 @@ import { foldSpace } from '../../../protocol/text.ts'
 import { isFrame, pageRoot } from '../dom/dom.ts'
 import { drawnText, isOpaque } from '../dom/text.ts'
 import { marked, unmarked } from '../dom/text-marks.ts'
-import { isDrawn, isVisible } from '../dom/visibility.ts'
+import { isDrawn } from '../dom/visibility.ts'
 import type { Call } from '../link/handlers.ts'
 import { findAll } from '../locate/locate.ts'
 import { regionsMentioning, SEARCHED_CHARS } from '../locate/search.ts'
 import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { verbatim } from '../secrets/secrets.ts'
 import { editorOf, isCodeEditor, modelText } from '../semantics/code-editors.ts'
-import { isChecked, isMixed, safeValue, standInFor } from '../semantics/controls.ts'
+import { isChecked, isMixed, isPresented, safeValue } from '../semantics/controls.ts'
 import { locatorOf } from '../semantics/locator.ts'
 import { isEditor } from '../semantics/roles.ts'
 import type { ReadContext } from './context.ts'
@@ -76,7 +76,7 @@ export function observe(page: ReadContext, { selector }: { selector: string }): 
     value: safeValue(page, first, LIMITS.observedChars),
     checked: isChecked(first),
     mixed: isMixed(first) || undefined,
-    visible: isVisible(first) || standInFor(first) !== undefined,
+    visible: isPresented(page, first),
     selector: verbatim.clip(selectorOf(page, first), LIMITS.locatorBytes),
     frameKey: isFrame(first) ? page.frameKeys.keyOf(first) : undefined,
     locator: all.length === 1 ? locatorOf(page, first) : undefined,
@@ -115,6 +115,6 @@ function presentMatches(page: ReadContext, selector: string, needsAll: boolean):
 export function isShown(page: ReadContext, { selector, text }: PageParams<'isShown'>, call: Call): boolean {
   if (!selector) return showsText(page, pageRoot(), text ?? '', call)
   return presentMatches(page, selector, Boolean(text)).some(
-    (element) => (isVisible(element) || standInFor(element)) && (!text || showsText(page, element, text, call)),
+    (element) => isPresented(page, element) && (!text || showsText(page, element, text, call)),
   )
 }

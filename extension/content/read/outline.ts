@@ -21,7 +21,7 @@ import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
 import { maskedData, shortText } from '../secrets/masked-text.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { isCodeEditor, isGutter } from '../semantics/code-editors.ts'
-import { isFileInput, standInFor } from '../semantics/controls.ts'
+import { drawingOf, isFileInput, standInFor } from '../semantics/controls.ts'
 import { labelledBy, nameOf } from '../semantics/names.ts'
 import { ariaRole, FIELD_ROLES, isEditor } from '../semantics/roles.ts'
 import { isSemanticRow } from '../semantics/rows.ts'
@@ -259,7 +259,8 @@ class Walk {
       if (picture && (!(level.inControl || level.mute) || picture.startsWith('(image:'))) add(` ${picture} `)
       return false
     }
-    if (!(hasArea(element) || isVisible(element) || isFileInput(element))) return isFormField(element)
+    const isThere = hasArea(element) || isVisible(element) || isFileInput(element) || drawingOf(this.#page, element)
+    if (!isThere) return isFormField(element)
     add({ control: element, at: element, open: !isPlain(this.#page, element) })
     if (isRow(element)) this.#lines.rowEdge()
     return isPlain(this.#page, element) && !widgetsOf(element)

@@ -1,12 +1,12 @@
 import { defuse } from '../../../protocol/defuse.ts'
 import { activeElement, attribute, boxOf, closest, matches, pageRoot, rawText, tagOf } from '../dom/dom.ts'
+import { stylesAttribute, stylesClass } from '../dom/style-rules.ts'
 import { hasArea, isDrawn, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { roleOf } from '../semantics/clickables.ts'
 import { nameOf } from '../semantics/names.ts'
 import { caretNow, surfaceNow, type Trace, type TraceRecord } from '../settle/traces.ts'
 import type { ReadContext } from './context.ts'
-import { stylesAttribute, stylesClass } from './style-rules.ts'
 
 // What an action did to a page on which every line reads as before.
 

@@ -13,6 +13,7 @@ import {
   nextElement,
   previousElement,
   ROWS,
+  rawText,
   styleOf,
   tagOf,
 } from '../dom/dom.ts'
@@ -46,8 +47,11 @@ const LEAST_COLUMNS = 4
 const LEVELS = 8
 const SCROLL_BAR_PX = 20
 
+/** An empty part of a table takes its size from its only cell. */
 function inlineStyle(element: Element | null): string {
-  return (element && attribute(element, 'style')) ?? ''
+  if (!element) return ''
+  const only = /^(tbody|tfoot|tr)$/.test(tagOf(element)) && firstElement(element) === lastElement(element)
+  return attribute(element, 'style') ?? (only && !rawText(element).trim() ? inlineStyle(firstElement(element)) : '')
 }
 
 function spanOf(element: Element, unit: Unit): Span {

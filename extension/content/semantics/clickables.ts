@@ -6,6 +6,7 @@ import {
   closest,
   contains,
   drawnParent,
+  firstElement,
   hasMoreElementsThan,
   isFrame,
   matches,
@@ -15,7 +16,7 @@ import {
   tagOf,
 } from '../dom/dom.ts'
 import { memo, memoWith } from '../dom/memo.ts'
-import { hasArea, isVisible } from '../dom/visibility.ts'
+import { hasArea, hidesItself, isVisible } from '../dom/visibility.ts'
 import type { ListenerKind } from '../link/probe-link.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { contentsOf, soleControlIn } from './contents.ts'
@@ -112,11 +113,17 @@ function isDelegatedItem(page: SemanticsContext, element: Element): boolean {
   return false
 }
 
-/** A label's or a button's inside is clicked through it. */
+/** A switch keeps its real box, with no size, beside the parts that are drawn. */
+function drawsAToggle(outer: Element): boolean {
+  const box = firstElement(outer)
+  return box !== null && matches(box, 'input[role=switch]') && !hidesItself(box) && !hasArea(box)
+}
+
+/** A label's, a button's or a switch's inside is clicked through it. */
 function isPartOfAControl(element: Element): boolean {
   const takesItsClicks = (outer: Element): boolean =>
     (outer instanceof HTMLLabelElement && outer.control !== null) ||
-    (outer !== element && /^(button|link|option|tab)$/.test(declaredRole(outer) ?? ''))
+    (outer !== element && (/^(button|link|option|tab)$/.test(declaredRole(outer) ?? '') || drawsAToggle(outer)))
   return closest(element, takesItsClicks) !== undefined
 }
 

@@ -1,11 +1,23 @@
 import type { Control } from '../../../protocol/envelope.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MASK } from '../../../protocol/text.ts'
-import { attribute, boxOf, closest, descendants, drawnParent, matches, rootOf, styleOf, tagOf } from '../dom/dom.ts'
+import {
+  attribute,
+  boxOf,
+  closest,
+  descendants,
+  drawnParent,
+  firstElement,
+  matches,
+  rootOf,
+  styleOf,
+  tagOf,
+} from '../dom/dom.ts'
 import { editorText } from '../dom/editor-text.ts'
 import { isFormField, labelsOf } from '../dom/fields.ts'
 import { memoWith } from '../dom/memo.ts'
-import { hasArea, isVisible } from '../dom/visibility.ts'
+import { stylesTick } from '../dom/style-rules.ts'
+import { hasArea, isDrawn, isVisible } from '../dom/visibility.ts'
 import { shortText } from '../secrets/masked-text.ts'
 import { roleOf } from './clickables.ts'
 import { drawnCode, isCodeEditor, modelText } from './code-editors.ts'
@@ -16,6 +28,8 @@ import { ariaRole, declaredRole, isEditor, TOGGLE_ROLES } from './roles.ts'
 export type ControlFacts = Omit<Control, 'ref'>
 
 export const SHOWN_VALUE_CHARS: number = 200
+
+const DISABLED_CLASS = /(^|[\s_-])disabled(\s|$)/
 
 function flag(element: Element, name: string): boolean | undefined {
   const value = attribute(element, name)
@@ -35,14 +49,31 @@ export function isMixed(element: Element): boolean {
   return matches(element, '[aria-checked=mixed], [aria-pressed=mixed]')
 }
 
+/** A switch that a script draws may leave its hidden box behind. One that CSS draws may leave `aria-checked` behind. */
+function isTicked(box: HTMLInputElement): boolean {
+  const stated = flag(box, 'aria-checked') ?? box.checked
+  if (stated === box.checked) return stated
+  const isShown = isVisible(box) && styleOf(box).opacity !== '0'
+  return isShown || stylesTick(box) ? box.checked : stated
+}
+
 /** False for a box that is half ticked. */
 export function isChecked(element: Element): boolean | undefined {
-  if (isNativeToggle(element)) return element.checked && !isMixed(element)
+  if (isNativeToggle(element)) return isTicked(element) && !isMixed(element)
   const byDefault = TOGGLE_ROLES.has(ariaRole(element)) ? false : undefined
   return flag(element, 'aria-checked') ?? flag(element, 'aria-pressed') ?? byDefault
 }
 
+/** A day or an entry that says so by a class and by its cursor. Either alone means too many other things. */
+function looksDisabled(element: Element): boolean {
+  const isMarked = (part: Element | null): boolean =>
+    part !== null && DISABLED_CLASS.test(attribute(part, 'class') ?? '')
+  if (!isMarked(element) && !isMarked(drawnParent(element))) return false
+  return [element, firstElement(element)].some((part) => part && styleOf(part).cursor === 'not-allowed')
+}
+
 export function isDisabled(element: Element): boolean {
+  if (looksDisabled(element)) return true
   // A link cannot be disabled, so style sheets do it by a class that turns the pointer off.
   if (styleOf(element).pointerEvents === 'none' && closest(element, (at) => matches(at, '.disabled, .is-disabled')))
     return true
@@ -105,6 +136,21 @@ export function standInFor(element: Element): HTMLLabelElement | undefined {
   return labelsOf(element).find((label) => isVisible(label) && hasArea(label))
 }
 
+/** The styled switch or slider handle that keeps this real control out of sight, with no label to stand in for it. */
+export function drawingOf(page: SemanticsContext, element: Element): Element | undefined {
+  const isSlider = element instanceof HTMLInputElement && element.type === 'range'
+  if (!isSlider && !isNativeToggle(element)) return undefined
+  const liesBeneath = styleOf(element).opacity === '0' && Number(styleOf(element).zIndex) < 0
+  const parent = liesBeneath || !isVisible(element) ? drawnParent(element) : null
+  if (!parent || !isVisible(parent)) return undefined
+  return isSlider || (page.probe.listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined
+}
+
+/** Whether a person sees the element, or the label or drawing that stands for it. */
+export function isPresented(page: SemanticsContext, element: Element): boolean {
+  return isVisible(element) || Boolean(standInFor(element) ?? (isDrawn(element) && drawingOf(page, element)))
+}
+
 function isExpanded(element: Element): boolean | undefined {
   if (element instanceof HTMLDetailsElement) return element.open
   const parent = drawnParent(element)
@@ -113,14 +159,24 @@ function isExpanded(element: Element): boolean | undefined {
     : flag(element, 'aria-expanded')
 }
 
+/** As in `class="page page-active"`. */
+function hasChosenVariant(element: Element): boolean {
+  const classes = attribute(element, 'class')?.split(/\s+/) ?? []
+  return classes.some((name) => {
+    const plain = name.replace(/[-_]{1,2}(active|selected)$/, '')
+    return plain !== name && classes.includes(plain)
+  })
+}
+
 /** Most menus and filters mark their current entry with a class alone. */
 function isCurrent(page: SemanticsContext, element: Element): boolean {
   const stated = attribute(element, 'aria-current')
-  if (stated !== null) return stated !== 'false'
-  return (
-    /^(link|tab|clickable)$/.test(roleOf(page, element) ?? '') &&
-    matches(element, ':is(.active, .selected, .is-active, .is-selected):not([aria-haspopup=true][aria-expanded])')
-  )
+  // In a calendar, the current date is today, whichever day is chosen.
+  if (stated !== null && stated !== 'date') return stated !== 'false'
+  if (!/^(link|tab|clickable|treeitem)$/.test(roleOf(page, element) ?? '')) return false
+  const isMarked =
+    matches(element, '.active, .selected, .is-active, .is-selected, .is-checked') || hasChosenVariant(element)
+  return isMarked && !matches(element, '[aria-haspopup=true][aria-expanded]')
 }
 
 function isInvalid(element: Element): boolean {

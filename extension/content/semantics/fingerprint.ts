@@ -109,7 +109,11 @@ export function isSameRowToRead(page: SemanticsContext, element: Element, finger
 /** A row that is itself the control stands for what it says. A list that draws only some rows reuses it for others. */
 export function itemHolds(page: SemanticsContext, element: Element, { name: before }: Fingerprint): boolean {
   const now = declaredName(page, element)
-  if (before === now || !(isSemanticRow(element) || ariaRole(element) === 'option' || isOneOfMany(element))) return true
+  if (before === now) return true
+  if (!(isSemanticRow(element) || ariaRole(element) === 'option' || isOneOfMany(element))) {
+    // A calendar reuses the button of "Friday, January 15" for "Friday, February 19".
+    return !(/\d/.test(before) && /\d/.test(now) && stemOf(before) !== stemOf(now) && hasNamesake(page, element))
+  }
   return withoutTimes(before) === withoutTimes(now) || (stemOf(before) === stemOf(now) && !hasNamesake(page, element))
 }
 

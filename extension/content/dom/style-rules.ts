@@ -1,5 +1,5 @@
-import { rootOf, shadowOf } from '../dom/dom.ts'
-import { memo } from '../dom/memo.ts'
+import { matches, rootOf, shadowOf } from './dom.ts'
+import { memo } from './memo.ts'
 
 /** A sheet from another site cannot be read, and may hold anything. */
 const ANYTHING = undefined
@@ -23,14 +23,14 @@ const selectorsOf = memo((sheet: CSSStyleSheet): string | typeof ANYTHING => {
   }
 })
 
+function selectorsFor(element: Element): (string | typeof ANYTHING)[] {
+  return [rootOf(element), shadowOf(element)]
+    .flatMap((root) => (root ? [...root.styleSheets, ...root.adoptedStyleSheets] : []))
+    .map(selectorsOf)
+}
+
 function isSelected(element: Element, pattern: RegExp): boolean {
-  const sheets = [rootOf(element), shadowOf(element)].flatMap((root) =>
-    root ? [...root.styleSheets, ...root.adoptedStyleSheets] : [],
-  )
-  return sheets.some((sheet) => {
-    const selectors = selectorsOf(sheet)
-    return selectors === ANYTHING || pattern.test(selectors)
-  })
+  return selectorsFor(element).some((selectors) => selectors === ANYTHING || pattern.test(selectors))
 }
 
 function literally(name: string): string {
@@ -44,4 +44,17 @@ export function stylesClass(element: Element, name: string): boolean {
 
 export function stylesAttribute(element: Element, name: string): boolean {
   return isSelected(element, new RegExp(`\\[${literally(name)}`))
+}
+
+/** Whether a rule that we can read goes by whether this very box is ticked. */
+export function stylesTick(box: Element): boolean {
+  const compounds = selectorsFor(box).flatMap((selectors) => selectors?.match(/[^\s,>+~()]*:checked/g) ?? [])
+  return compounds.some((compound) => {
+    try {
+      return matches(box, compound.replace(/:checked$/, '') || '*')
+    } catch {
+      // A part of a longer selector need not be one itself.
+      return false
+    }
+  })
 }
