@@ -33,6 +33,8 @@ export const INPUT_METHODS = {
   guardPoint: method<null>()(none),
   cameLate: method<null>()(z.object({ patienceMs: z.number() }).nullable()),
   restsOnTarget: method<null>()(z.boolean()),
+  /** Waits for as long as Chrome drops the input to a new page. `aim` does so by itself. */
+  untilTakesInput: method<null>()(none),
   pointerIsAt: method<Point>()(z.boolean()),
   clickVerdict: method<null>()(z.object({ note: z.string().optional() })),
   /** The visible centre of a held element, with no hit check: during a drag the dragged thing covers everything. */

@@ -59,7 +59,7 @@ test.for([
   },
 )
 
-test('a selector for the boxes around two tables is ambiguous, and makes no rows of them', async ({ open }) => {
+test('a selector for the boxes around two tables says that each row holds a table', async ({ open }) => {
   const tab = await open(`<div class="box"><table>${HEAD}${BODY}</table></div>`.repeat(2))
-  expect((await tab.call('extract', { selector: '.box' })).error?.code).toBe('AMBIGUOUS_SELECTOR')
+  expect((await tab.ok('extract', { selector: '.box' })).notes).toEqual([expect.stringContaining('a whole table')])
 })

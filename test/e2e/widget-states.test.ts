@@ -28,11 +28,16 @@ test.for([
   },
 )
 
-test('a switch that CSS draws goes by its box, when the page forgets aria-checked', async ({ open }) => {
-  const tab = await open(`<style>input:checked + span { outline: solid }</style>
+test.for(['localhost', '127.0.0.1'])(
+  'a switch that CSS from %s draws goes by its box, when the page forgets aria-checked',
+  async (host, { open, site }) => {
+    const send = (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/css' }).end('input:checked + span { outline: solid }')
+    const tab = await open(`<link rel="stylesheet" href="${site.route('/style.css', send, { host })}">
     <label><input type="checkbox" role="switch" aria-checked="false" ${SIZELESS}>${TRACK}Notify</label>`)
-  expect((await tab.ok('click', { selector: 'text=Notify' })).changes).toContain('switch "Notify" checked')
-})
+    expect((await tab.ok('click', { selector: 'text=Notify' })).changes).toContain('switch "Notify" checked')
+  },
+)
 
 test('a slider with parts to click shows its value', async ({ open }) => {
   const { opened } = await open(`<div role="slider" aria-label="Rating" aria-valuenow="2" tabindex="0">

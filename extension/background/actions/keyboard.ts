@@ -36,6 +36,8 @@ export async function withKeyboard(
     await requireOnShow(op, named, 'enabled')
     return { named, document: (await focusedIn(op, tab.documents, named)).document }
   }
+  // Before the focus is looked at, which a page that is loading may still move.
+  tab.documents.top?.callAhead(op, 'untilTakesInput', null)
   const found = selector
     ? (await find(context, { selector, frameId }, { step: { ...KEYS, at: undefined } })).document
     : undefined
@@ -101,8 +103,8 @@ export async function typeText(
   if (focus.secret) await keepTyped(context, document, plain)
   op.onEnd(() => context.conversation.vault.claimTyped(plain))
   if (!focus.editable) op.note('The focus was not in a text field, so the keys may have entered nothing.')
-  document.callAhead(op, 'beginTyping', null)
-  await document.call(op, 'guardKeys', null)
+  document.callAhead(op, 'guardKeys', null)
+  await document.call(op, 'beginTyping', null)
   const firstBreak = characters.findIndex((character) => FIELD_BREAK.test(character))
   /** How many keys are sure to land in a text field. */
   const inField = !focus.editable ? 0 : firstBreak < 0 ? characters.length : firstBreak + 1

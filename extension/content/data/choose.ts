@@ -116,10 +116,8 @@ export function listsAt(page: ReadContext, selector: string, leastCards: number)
   const [first] = all
   const grid = first && matches(first, ROWS) && !refIn(selector) ? gridOf(first) : undefined
   if (grid && all.every((row) => gridOf(row) === grid)) return [weigh(page, gridList(page, grid, matching))]
-  const isList = (element: Element): boolean =>
-    matches(element, `${GRIDS}, ${ROWS}, tbody, ul, ol`) ||
-    (contains(element, 'thead, [role=columnheader]') && descendants(element, ROWS).length > all.length + 1)
-  if (all.length > 1 && !all.some(isList)) return [weigh(page, cardList(page, commonHolder(all), matching, selector))]
+  if (all.length > 1 && !all.some((element) => matches(element, `${GRIDS}, ${ROWS}, tbody, ul, ol`)))
+    return [weigh(page, cardList(page, commonHolder(all), matching, selector))]
   const named = all.length === 1 && first ? first : findOne(page, selector)
   if (matches(named, GRIDS) && contains(named, ROWS)) return [weigh(page, gridList(page, named))]
   const around =

@@ -35,6 +35,14 @@ function describeOthers(page: DataContext, main: Candidate, rest: Candidate[]): 
   ]
 }
 
+/** A selector for one table's box may match those of the others too. */
+function flattening(list: List): string[] {
+  const cards = list.kind === 'list' && contains(list.root, 'thead') ? list.draw(new Columns()).rows : []
+  return cards.some(({ parts }) => parts.some((part) => contains(part, 'thead')))
+    ? ["Each row here is a box with a whole table in it. For a table's own rows, give a selector for that one table."]
+    : []
+}
+
 export function findList(page: DataContext, { selector }: { selector?: string }): PageAnswer<'findList'> {
   const [main, ...rest] = selector ? listsAt(page, selector, 2) : listsIn(page, pageRoot(), 2)
   if (!main) {
@@ -50,7 +58,7 @@ export function findList(page: DataContext, { selector }: { selector?: string })
     contains(list.root, 'tfoot') && list.draw(new Columns()).footers > 0
       ? ["The table's footer is left out. Use read to see it."]
       : []
-  return { trait: main.list.trait, notes: [...describeOthers(page, main, rest), ...footer] }
+  return { trait: main.list.trait, notes: [...describeOthers(page, main, rest), ...footer, ...flattening(list)] }
 }
 
 /** The list that is being collected. The page may have drawn it anew, or be the next one. */

@@ -46,15 +46,23 @@ export function stylesAttribute(element: Element, name: string): boolean {
   return isSelected(element, new RegExp(`\\[${literally(name)}`))
 }
 
-/** Whether a rule that we can read goes by whether this very box is ticked. */
+/** What stands before each `:checked`. */
+const tickedIn = memo((selectors: string): string[] =>
+  selectors
+    .split('\n')
+    .flatMap((line) => (line.includes(':checked') && line.match(/[^\s,>+~()]*:checked/g)) || [])
+    .map((compound) => compound.replace(/:checked$/, '') || '*'),
+)
+
+/** Whether any style rule goes by whether this very box is ticked. */
 export function stylesTick(box: Element): boolean {
-  const compounds = selectorsFor(box).flatMap((selectors) => selectors?.match(/[^\s,>+~()]*:checked/g) ?? [])
-  return compounds.some((compound) => {
+  const fits = (compound: string): boolean => {
     try {
-      return matches(box, compound.replace(/:checked$/, '') || '*')
+      return matches(box, compound)
     } catch {
       // A part of a longer selector need not be one itself.
       return false
     }
-  })
+  }
+  return selectorsFor(box).some((selectors) => selectors === ANYTHING || tickedIn(selectors).some(fits))
 }

@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts'
 import type { Point } from '../../../protocol/page-api.ts'
-import { boxOf, closest, drawnChildren, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
+import { boxOf, closest, drawnChildren, drawnParent, isWithin, lineage, shadowOf, styleOf } from '../dom/dom.ts'
 import { labelsOf } from '../dom/fields.ts'
 import { screenBox } from '../dom/screen.ts'
 import { hasArea, imageUnder, isVisible } from '../dom/visibility.ts'
@@ -8,6 +8,9 @@ import { shortText } from '../secrets/masked-text.ts'
 import { drawingOf, mention, standInFor } from '../semantics/controls.ts'
 import { ariaRole, declaredRole } from '../semantics/roles.ts'
 import type { InputContext } from './context.ts'
+
+/** A box up to this tall around a picker's input is the picker, and takes its clicks. */
+const PICKER_PX = 64
 
 /** The innermost element at a point, through open and closed shadow roots. */
 export function elementAt({ x, y }: Point): Element | undefined {
@@ -37,16 +40,15 @@ export function surfaceOf(page: InputContext, element: Element): Element {
   const label = standInFor(element)
   if (label) return label
   if (element instanceof HTMLAreaElement) return imageUnder(element) ?? element
-  // A picker's input is as narrow as the text typed so far, or lies off screen, or leaves the pointer to its frame.
+  // A picker's input is as narrow as the text typed so far, or lies off screen.
   const isTuckedAway = (): boolean =>
-    boxOf(element).width < 20 ||
-    styleOf(element).opacity === '0' ||
-    styleOf(element).pointerEvents === 'none' ||
-    !isVisible(element)
+    boxOf(element).width < 20 || styleOf(element).opacity === '0' || !isVisible(element)
   if (isPickerInput(element) && isTuckedAway()) {
     const isFrame = (at: Element): boolean => boxOf(at).width >= 40 && boxOf(at).height >= 16 && isVisible(at)
     return [...lineage(element)].slice(1, 6).find(isFrame) ?? element
   }
+  const frame = isPickerInput(element) && styleOf(element).pointerEvents === 'none' ? drawnParent(element) : null
+  if (frame && boxOf(frame).height <= PICKER_PX) return frame
   const drawing = drawingOf(page, element)
   if (drawing) return drawing
   if (hasArea(element)) return element

@@ -37,12 +37,10 @@ export const INPUT_HANDLERS: Handlers<InputContext, typeof INPUT_METHODS> = {
   locate,
   aim,
   guardClick,
-  guardKeys: ({ action, paintHold }, _, { notAfter }) => {
-    action.lateness.watch('keyboard', notAfter)
-    return paintHold.untilOver()
-  },
+  guardKeys: ({ action }, _, { notAfter }) => action.lateness.watch('keyboard', notAfter),
   guardPoint: ({ action }, _, { notAfter }) => action.lateness.watch('mouse', notAfter),
   cameLate: ({ action }) => action.lateness.cameLate(),
+  untilTakesInput: ({ paintHold }) => paintHold.untilOver(),
   pointerIsAt,
   restsOnTarget,
   clickVerdict,

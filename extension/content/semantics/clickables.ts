@@ -37,6 +37,7 @@ const PRESSABLE =
   '[aria-haspopup]:not([aria-haspopup=false]), [aria-pressed], [role=columnheader][aria-sort][tabindex], [role=gridcell][aria-selected][tabindex]'
 const DRAG_CURSORS = /^(grab|move|all-scroll|\w+-resize)$/
 const FACE_CHARS = 100
+const SWITCH_PX = 48
 const ICON_PARTS = 6
 const DELEGATION_DEPTH = 4
 const TOOLBAR_CONTROLS = 4
@@ -116,7 +117,13 @@ function isDelegatedItem(page: SemanticsContext, element: Element): boolean {
 /** A switch keeps its real box, with no size, beside the parts that are drawn. */
 function drawsAToggle(outer: Element): boolean {
   const box = firstElement(outer)
-  return box !== null && matches(box, 'input[role=switch]') && !hidesItself(box) && !hasArea(box)
+  return (
+    box !== null &&
+    matches(box, 'input[role=switch]') &&
+    !hidesItself(box) &&
+    !hasArea(box) &&
+    boxOf(outer).height <= SWITCH_PX
+  )
 }
 
 /** A label's, a button's or a switch's inside is clicked through it. */

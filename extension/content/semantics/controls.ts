@@ -54,7 +54,8 @@ function isTicked(box: HTMLInputElement): boolean {
   const stated = flag(box, 'aria-checked') ?? box.checked
   if (stated === box.checked) return stated
   const isShown = isVisible(box) && styleOf(box).opacity !== '0'
-  return isShown || stylesTick(box) ? box.checked : stated
+  const isKeptUp = stated !== box.defaultChecked
+  return isShown || (!isKeptUp && stylesTick(box)) ? box.checked : stated
 }
 
 /** False for a box that is half ticked. */
@@ -140,7 +141,8 @@ export function standInFor(element: Element): HTMLLabelElement | undefined {
 export function drawingOf(page: SemanticsContext, element: Element): Element | undefined {
   const isSlider = element instanceof HTMLInputElement && element.type === 'range'
   if (!isSlider && !isNativeToggle(element)) return undefined
-  const liesBeneath = styleOf(element).opacity === '0' && Number(styleOf(element).zIndex) < 0
+  const liesBeneath =
+    styleOf(element).opacity === '0' && Number(styleOf(element).zIndex) < 0 && labelsOf(element).length === 0
   const parent = liesBeneath || !isVisible(element) ? drawnParent(element) : null
   if (!parent || !isVisible(parent)) return undefined
   return isSlider || (page.probe.listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined

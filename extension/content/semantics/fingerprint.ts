@@ -12,6 +12,8 @@ type RowPrint = { key: string; cells: string[]; field?: FieldPrint }
 export type Fingerprint = { name: string; row?: RowPrint }
 
 const LEAST_PEERS = 3
+const MONTH = '(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*'
+const DATE = new RegExp(`\\b${MONTH} \\d|\\d ${MONTH}\\b|\\b\\d{4}-\\d\\d-\\d\\d\\b`)
 const TIME =
   /\d{1,2}:\d\d(:\d\d([.,]\d+)?)?(\s?[ap]m)?|\d+(\.\d+)?\s?(ms|s|secs?|seconds?|mins?|minutes?|hours?)\b|\d+[mhd] ago|just now/gi
 
@@ -112,7 +114,7 @@ export function itemHolds(page: SemanticsContext, element: Element, { name: befo
   if (before === now) return true
   if (!(isSemanticRow(element) || ariaRole(element) === 'option' || isOneOfMany(element))) {
     // A calendar reuses the button of "Friday, January 15" for "Friday, February 19".
-    return !(/\d/.test(before) && /\d/.test(now) && stemOf(before) !== stemOf(now) && hasNamesake(page, element))
+    return !(DATE.test(before) && DATE.test(now) && hasNamesake(page, element))
   }
   return withoutTimes(before) === withoutTimes(now) || (stemOf(before) === stemOf(now) && !hasNamesake(page, element))
 }
