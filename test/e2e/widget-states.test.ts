@@ -97,3 +97,10 @@ test("a day's ref does not follow its button to another month", async ({ open, s
   expect((await tab.call('click', { selector: ref })).error?.code).toBe('STALE_REF')
   expect(await site.seen()).toEqual([])
 })
+
+test('a numbered button keeps its ref when it toggles', async ({ open }) => {
+  const button = (name) => `<button aria-label="${name}" onclick="ariaLabel = 'Unmute track 2'"></button>`
+  const tab = await open(['Unmute track 1', 'Mute track 2', 'Mute track 3'].map(button).join(''))
+  const { ref } = tab.opened.page.controls[1]
+  expect((await tab.ok('click', { selector: ref })).changes).toContain(`[${ref} button "Unmute track 2"]`)
+})
