@@ -23,7 +23,7 @@ import { contentsOf, soleControlIn } from './contents.ts'
 import type { SemanticsContext } from './context.ts'
 import { isResizer } from './guessed-names.ts'
 import { labelledBy } from './names.ts'
-import { ariaRole, declaredRole } from './roles.ts'
+import { ariaRole, declaredRole, SWITCH_PX } from './roles.ts'
 import { isSemanticRow } from './rows.ts'
 import { isSpareTwin, takesTheClick } from './twins.ts'
 
@@ -37,7 +37,6 @@ const PRESSABLE =
   '[aria-haspopup]:not([aria-haspopup=false]), [aria-pressed], [role=columnheader][aria-sort][tabindex], [role=gridcell][aria-selected][tabindex]'
 const DRAG_CURSORS = /^(grab|move|all-scroll|\w+-resize)$/
 const FACE_CHARS = 100
-const SWITCH_PX = 48
 const ICON_PARTS = 6
 const DELEGATION_DEPTH = 4
 const TOOLBAR_CONTROLS = 4

@@ -23,7 +23,7 @@ import { roleOf } from './clickables.ts'
 import { drawnCode, isCodeEditor, modelText } from './code-editors.ts'
 import type { SemanticsContext } from './context.ts'
 import { isNameGuessed, nameOf } from './names.ts'
-import { ariaRole, declaredRole, isEditor, TOGGLE_ROLES } from './roles.ts'
+import { ariaRole, declaredRole, isEditor, SWITCH_PX, TOGGLE_ROLES } from './roles.ts'
 
 export type ControlFacts = Omit<Control, 'ref'>
 
@@ -145,7 +145,9 @@ export function drawingOf(page: SemanticsContext, element: Element): Element | u
     styleOf(element).opacity === '0' && Number(styleOf(element).zIndex) < 0 && labelsOf(element).length === 0
   const parent = liesBeneath || !isVisible(element) ? drawnParent(element) : null
   if (!parent || !isVisible(parent)) return undefined
-  return isSlider || (page.probe.listenerOn(parent) !== 'none' && boxOf(parent).height <= 48) ? parent : undefined
+  return isSlider || (page.probe.listenerOn(parent) !== 'none' && boxOf(parent).height <= SWITCH_PX)
+    ? parent
+    : undefined
 }
 
 /** Whether a person sees the element, or the label or drawing that stands for it. */

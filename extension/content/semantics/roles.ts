@@ -30,6 +30,9 @@ export const TOGGLE_ROLES: ReadonlySet<string> = new Set([
   'menuitemradio',
 ])
 
+/** The tallest box that is taken for the drawing of a checkbox or a switch. */
+export const SWITCH_PX: number = 48
+
 /** Controls whose content is their value, and so cannot be their name. */
 export const FIELD_ROLES: ReadonlySet<string> = new Set([
   'combobox',
